@@ -1,0 +1,1 @@
+//! Image services: Gemini and OpenAI-compatible ones, behind one interface.

@@ -1,0 +1,45 @@
+//! What a file says about itself, apart from its pixels.
+
+use super::Format;
+use super::metadata::Metadata;
+use crate::pixels::Space;
+use crate::pixels::turn::Turn;
+
+#[derive(Clone)]
+pub struct Info {
+    pub format: Format,
+    /// The upright size at full resolution.
+    pub width: u32,
+    pub height: u32,
+    /// The space of the decoded pixels: the file's own if it is an RGB matrix profile, else sRGB.
+    pub space: Space,
+    /// The file stores shades of grey, so a result that is still grey is saved as grey.
+    pub grey: bool,
+    /// Frames or pages; 1 for a still picture.
+    pub frames: u32,
+    /// The frames are an animation, not pages or icon sizes.
+    pub animated: bool,
+    /// The turn that decoding applied to set the stored pixels upright.
+    pub turn: Turn,
+    /// The quality that a JPEG was saved at, estimated from its tables.
+    pub jpeg_quality: Option<u8>,
+    pub metadata: Metadata,
+}
+
+impl Info {
+    /// An upright sRGB still with no metadata.
+    pub fn plain(format: Format, width: u32, height: u32) -> Self {
+        Self {
+            format,
+            width,
+            height,
+            space: Space::SRGB,
+            grey: false,
+            frames: 1,
+            animated: false,
+            turn: Turn::NONE,
+            jpeg_quality: None,
+            metadata: Metadata::default(),
+        }
+    }
+}

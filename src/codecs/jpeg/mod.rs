@@ -1,0 +1,1 @@
+//! JPEG in both directions, on the fast path.

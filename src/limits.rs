@@ -1,0 +1,76 @@
+//! Every bound on input, in one place. `docs/limits.md` lists them for users.
+
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+
+/// Pixels along one side of any picture.
+pub const SIDE: u32 = 1_000_000;
+/// Bytes of a picture file, or of standard input.
+pub const FILE_BYTES: u64 = 2_000_000_000;
+/// Bytes of one colour profile or one block of metadata, once decompressed.
+pub const METADATA_BYTES: usize = 16_000_000;
+/// Frames of an animation, or pages of a document.
+pub const FRAMES: u32 = 10_000;
+/// Any radius, sigma or feather, in pixels.
+pub const RADIUS: f64 = 1000.0;
+/// Characters of drawn text or of `--raw` options.
+pub const TEXT_CHARS: usize = 10_000;
+/// Characters of a prompt.
+pub const PROMPT_CHARS: usize = 32_000;
+/// Operations in one step.
+pub const OPERATIONS: usize = 200;
+/// Steps in one recipe.
+pub const RECIPE_STEPS: usize = 1000;
+/// Bytes of a recipe file.
+pub const RECIPE_BYTES: u64 = 1_000_000;
+/// Bytes of a list of files.
+pub const FILE_LIST_BYTES: u64 = 256_000_000;
+/// Bytes of a `.cube` file.
+pub const LUT_BYTES: u64 = 100_000_000;
+/// Entries along one side of a 3D `.cube` table.
+pub const LUT_SIDE: usize = 129;
+/// Candidates in one `try`.
+pub const CANDIDATES: usize = 12;
+/// Reference pictures in one AI request.
+pub const REFERENCES: usize = 13;
+/// Bytes of a service's reply.
+pub const REPLY_BYTES: u64 = 100_000_000;
+/// How long one call to a service may take.
+pub const SERVICE_TIME: Duration = Duration::from_secs(300);
+/// How long another program, such as ImageMagick, may run.
+pub const PROGRAM_TIME: Duration = Duration::from_secs(120);
+/// How much memory ImageMagick may use.
+pub const PROGRAM_MEMORY_BYTES: u64 = 4_000_000_000;
+/// Bytes of a session's name.
+pub const NAME_BYTES: usize = 100;
+/// Bytes of cached frames over all sessions, past which the least recently used are dropped.
+pub const CACHE_BYTES: u64 = 2_000_000_000;
+
+/// The most pixels that an input or a result may have. `--max-pixels` sets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PixelLimit(pub u64);
+
+impl Default for PixelLimit {
+    fn default() -> Self {
+        Self(500_000_000)
+    }
+}
+
+impl PixelLimit {
+    /// Call this before allocating a picture of that size.
+    pub fn check(self, width: impl Into<u64>, height: impl Into<u64>) -> Result<()> {
+        let (width, height) = (width.into(), height.into());
+        if width.max(height) > SIDE.into() {
+            return Err(Error::limit(format!("{width}x{height} is over the limit of {SIDE} pixels a side."))
+                .hint("Use a smaller size."));
+        }
+        let pixels = width * height;
+        if pixels > self.0 {
+            let (megapixels, limit) = (pixels.div_ceil(1_000_000), self.0 as f64 / 1e6);
+            return Err(Error::limit(format!("{width}x{height} is over the limit of {limit} megapixels."))
+                .hint(format!("Use a smaller size, or raise the limit with --max-pixels {megapixels}MP")));
+        }
+        Ok(())
+    }
+}

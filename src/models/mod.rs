@@ -1,0 +1,1 @@
+//! Small pretrained models that run on this machine.

@@ -1,0 +1,67 @@
+//! How much each pixel of a picture is selected.
+
+use rayon::prelude::*;
+
+use super::{Picture, Rect, Sample, Shape};
+
+/// One weight a pixel, from 0 (untouched) to 255 (wholly selected).
+#[derive(Clone, PartialEq)]
+pub struct Mask {
+    pub width: u32,
+    pub height: u32,
+    pub weights: Vec<u8>,
+}
+
+impl Mask {
+    /// Builds a mask on all cores from weights on the scale 0 to 1.
+    pub fn from_fn(width: u32, height: u32, weight_at: impl Fn(u32, u32) -> f32 + Sync) -> Self {
+        let mut weights = vec![0; width as usize * height as usize];
+        weights.par_chunks_mut(width as usize).enumerate().for_each(|(y, row)| {
+            for (x, weight) in row.iter_mut().enumerate() {
+                *weight = u8::from_unit(weight_at(x as u32, y as u32));
+            }
+        });
+        Self { width, height, weights }
+    }
+
+    #[inline]
+    pub fn row(&self, y: u32) -> &[u8] {
+        &self.weights[y as usize * self.width as usize..][..self.width as usize]
+    }
+
+    /// One weight on the scale 0 to 1.
+    #[inline]
+    pub fn get(&self, x: u32, y: u32) -> f32 {
+        self.row(y)[x as usize].unit()
+    }
+
+    /// The smallest box around every weight above `floor`; none if there is no such weight.
+    pub fn bounds_above(&self, floor: u8) -> Option<Rect> {
+        let span = |y: u32| {
+            let row = self.row(y);
+            row.iter().copied().max().filter(|&most| most > floor)?;
+            let left = row.iter().position(|&weight| weight > floor)?;
+            let right = row.iter().rposition(|&weight| weight > floor)?;
+            Some(Rect::between(left as u32, y, right as u32 + 1, y + 1))
+        };
+        (0..self.height).into_par_iter().filter_map(span).reduce_with(Rect::union)
+    }
+
+    /// The selected share of the picture, from 0 to 1.
+    pub fn coverage(&self) -> f64 {
+        let sum: u64 = self.weights.iter().map(|&weight| u64::from(weight)).sum();
+        sum as f64 / 255.0 / self.weights.len() as f64
+    }
+
+    #[must_use]
+    pub fn inverted(mut self) -> Self {
+        self.weights.iter_mut().for_each(|weight| *weight = !*weight);
+        self
+    }
+
+    /// The mask as a grey picture, white where selected.
+    pub fn to_picture(&self) -> Picture {
+        let samples: Vec<[u8; 3]> = self.weights.iter().map(|&weight| [weight; 3]).collect();
+        Picture::from_samples(Shape::rgb8(self.width, self.height), samples.into_flattened())
+    }
+}

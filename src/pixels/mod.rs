@@ -1,0 +1,19 @@
+//! Buffers, colour and geometry: the ground that every other module stands on.
+
+mod colour;
+mod mask;
+mod picture;
+mod rect;
+pub mod resample;
+mod rows;
+pub mod simd;
+mod space;
+pub mod turn;
+
+pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
+pub use mask::Mask;
+pub(crate) use picture::by_layout;
+pub use picture::{Picture, Sample, Shape};
+pub use rect::Rect;
+pub use rows::{Rows, Source, gather, map_rows, map_strips, read_padded, read_rect, strip_rows};
+pub use space::Space;

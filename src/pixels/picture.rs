@@ -1,0 +1,363 @@
+//! Pixels in memory: interleaved RGB or RGBA, 8 or 16 bits, with straight (not premultiplied) alpha.
+//!
+//! Grey pictures are held as RGB too, so that a kernel has four layouts to serve and no more.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Rect;
+
+/// A picture's size and layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shape {
+    pub width: u32,
+    pub height: u32,
+    pub alpha: bool,
+    /// Sixteen bits a sample, not eight.
+    pub deep: bool,
+}
+
+impl Shape {
+    pub const fn rgb8(width: u32, height: u32) -> Self {
+        Self { width, height, alpha: false, deep: false }
+    }
+
+    pub const fn rgba8(width: u32, height: u32) -> Self {
+        Self { width, height, alpha: true, deep: false }
+    }
+
+    #[must_use]
+    pub const fn sized(self, width: u32, height: u32) -> Self {
+        Self { width, height, ..self }
+    }
+
+    pub const fn channels(self) -> usize {
+        if self.alpha { 4 } else { 3 }
+    }
+
+    pub const fn pixel_bytes(self) -> usize {
+        self.channels() * if self.deep { 2 } else { 1 }
+    }
+
+    pub const fn row_bytes(self) -> usize {
+        self.width as usize * self.pixel_bytes()
+    }
+
+    pub const fn pixels(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn long_side(self) -> u32 {
+        self.width.max(self.height)
+    }
+
+    pub const fn bounds(self) -> Rect {
+        Rect { x: 0, y: 0, width: self.width, height: self.height }
+    }
+
+    /// This shape scaled by `factor`, each side rounded to nearest and at least 1.
+    #[must_use]
+    pub fn scaled(self, factor: f64) -> Self {
+        let side = |length: u32| ((f64::from(length) * factor).round() as u32).max(1);
+        self.sized(side(self.width), side(self.height))
+    }
+
+    /// This shape, shrunk if need be so that its long side is at most `side`.
+    #[must_use]
+    pub fn within(self, side: u32) -> Self {
+        self.scaled((f64::from(side) / f64::from(self.long_side())).min(1.0))
+    }
+}
+
+/// One channel of one pixel: `u8` or `u16`.
+pub trait Sample: bytemuck::Pod + Send + Sync + Ord + Into<u32> + Into<f32> {
+    const MAX: Self;
+    /// `MAX` as a float.
+    const FULL: f32;
+
+    /// The nearest sample to a value on the scale 0 to `FULL`, clipped.
+    fn nearest(level: f32) -> Self;
+
+    /// The value on the scale 0 to `FULL`.
+    #[inline(always)]
+    fn level(self) -> f32 {
+        self.into()
+    }
+
+    /// The value on the scale 0 to 1.
+    #[inline(always)]
+    fn unit(self) -> f32 {
+        self.level() * (1.0 / Self::FULL)
+    }
+
+    /// The nearest sample to a value on the scale 0 to 1, clipped.
+    #[inline(always)]
+    fn from_unit(value: f32) -> Self {
+        Self::nearest(value * Self::FULL)
+    }
+}
+
+macro_rules! sample {
+    ($type:ty) => {
+        impl Sample for $type {
+            const MAX: Self = <$type>::MAX;
+            const FULL: f32 = <$type>::MAX as f32;
+
+            #[inline(always)]
+            fn nearest(level: f32) -> Self {
+                // Adding 2^23 leaves the rounded value in the low bits. Unlike a saturating
+                // cast, this and the comparisons (which also turn NaN into 0) vectorise.
+                let low = if level > 0.0 { level } else { 0.0 };
+                let clipped = if low < Self::FULL { low } else { Self::FULL };
+                (clipped + 8_388_608.0).to_bits() as $type
+            }
+        }
+    };
+}
+sample!(u8);
+sample!(u16);
+
+/// Calls `function::<T, N>(…)` with the sample type and channel count of a shape.
+macro_rules! by_layout {
+    ($shape:expr, $($function:ident).+($($argument:expr),* $(,)?)) => {{
+        let shape: $crate::pixels::Shape = $shape;
+        match (shape.deep, shape.alpha) {
+            (false, false) => $($function).+::<u8, 3>($($argument),*),
+            (false, true) => $($function).+::<u8, 4>($($argument),*),
+            (true, false) => $($function).+::<u16, 3>($($argument),*),
+            (true, true) => $($function).+::<u16, 4>($($argument),*),
+        }
+    }};
+}
+pub(crate) use by_layout;
+
+#[derive(Clone, PartialEq)]
+enum Samples {
+    Eight(Vec<u8>),
+    Sixteen(Vec<u16>),
+}
+
+/// A whole picture, or a strip of rows from one.
+#[derive(Clone, PartialEq)]
+pub struct Picture {
+    shape: Shape,
+    samples: Samples,
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({:?})", self.shape)
+    }
+}
+
+impl Picture {
+    /// Black, and clear if it has alpha.
+    pub fn new(shape: Shape) -> Self {
+        let count = shape.pixels() * shape.channels();
+        let samples =
+            if shape.deep { Samples::Sixteen(vec![0; count]) } else { Samples::Eight(vec![0; count]) };
+        Self { shape, samples }
+    }
+
+    /// Takes over interleaved samples, whose type and count must be those of `shape`.
+    pub fn from_samples<T: Sample>(shape: Shape, samples: Vec<T>) -> Self {
+        assert_eq!(samples.len(), shape.pixels() * shape.channels(), "samples do not fill {shape:?}");
+        let samples = if shape.deep {
+            Samples::Sixteen(bytemuck::cast_vec(samples))
+        } else {
+            Samples::Eight(bytemuck::cast_vec(samples))
+        };
+        Self { shape, samples }
+    }
+
+    /// Builds a picture on all cores from RGBA values on the scale 0 to 1.
+    pub fn from_fn(shape: Shape, colour_at: impl Fn(u32, u32) -> [f32; 4] + Sync) -> Self {
+        fn fill<T: Sample, const N: usize>(picture: &mut Picture, at: impl Fn(u32, u32) -> [f32; 4] + Sync) {
+            let width = picture.width().max(1) as usize;
+            picture.pixels_mut::<T, N>().par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+                for (x, pixel) in row.iter_mut().enumerate() {
+                    let colour = at(x as u32, y as u32);
+                    *pixel = std::array::from_fn(|channel| T::from_unit(colour[channel]));
+                }
+            });
+        }
+        let mut picture = Self::new(shape);
+        match (shape.deep, shape.alpha) {
+            (false, false) => fill::<u8, 3>(&mut picture, colour_at),
+            (false, true) => fill::<u8, 4>(&mut picture, colour_at),
+            (true, false) => fill::<u16, 3>(&mut picture, colour_at),
+            (true, true) => fill::<u16, 4>(&mut picture, colour_at),
+        }
+        picture
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.shape.width
+    }
+
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.shape.height
+    }
+
+    /// The samples as bytes, 16-bit ones in the machine's order.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match &self.samples {
+            Samples::Eight(samples) => samples,
+            Samples::Sixteen(samples) => bytemuck::cast_slice(samples),
+        }
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        match &mut self.samples {
+            Samples::Eight(samples) => samples,
+            Samples::Sixteen(samples) => bytemuck::cast_slice_mut(samples),
+        }
+    }
+
+    #[inline]
+    pub fn samples<T: Sample>(&self) -> &[T] {
+        debug_assert_eq!(size_of::<T>() == 2, self.shape.deep);
+        bytemuck::cast_slice(self.bytes())
+    }
+
+    #[inline]
+    pub fn samples_mut<T: Sample>(&mut self) -> &mut [T] {
+        debug_assert_eq!(size_of::<T>() == 2, self.shape.deep);
+        bytemuck::cast_slice_mut(self.bytes_mut())
+    }
+
+    #[inline]
+    pub fn pixels<T: Sample, const N: usize>(&self) -> &[[T; N]] {
+        debug_assert_eq!(N, self.shape.channels());
+        self.samples().as_chunks().0
+    }
+
+    #[inline]
+    pub fn pixels_mut<T: Sample, const N: usize>(&mut self) -> &mut [[T; N]] {
+        debug_assert_eq!(N, self.shape.channels());
+        self.samples_mut().as_chunks_mut().0
+    }
+
+    #[inline]
+    pub fn row(&self, y: u32) -> &[u8] {
+        let length = self.shape.row_bytes();
+        &self.bytes()[y as usize * length..][..length]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, y: u32) -> &mut [u8] {
+        let length = self.shape.row_bytes();
+        &mut self.bytes_mut()[y as usize * length..][..length]
+    }
+
+    /// One pixel as RGBA on the scale 0 to 1. Hot loops use [`Self::pixels`] instead.
+    #[inline]
+    pub fn get(&self, x: u32, y: u32) -> [f32; 4] {
+        #[inline(always)]
+        fn at<T: Sample, const N: usize>(picture: &Picture, index: usize) -> [f32; 4] {
+            let pixel = picture.pixels::<T, N>()[index];
+            std::array::from_fn(|channel| pixel.get(channel).map_or(1.0, |sample| sample.unit()))
+        }
+        by_layout!(self.shape, at(self, y as usize * self.width() as usize + x as usize))
+    }
+
+    /// Sets one pixel from RGBA on the scale 0 to 1.
+    #[inline]
+    pub fn set(&mut self, x: u32, y: u32, colour: [f32; 4]) {
+        #[inline(always)]
+        fn at<T: Sample, const N: usize>(picture: &mut Picture, index: usize, colour: [f32; 4]) {
+            picture.pixels_mut::<T, N>()[index] =
+                std::array::from_fn(|channel| T::from_unit(colour[channel]));
+        }
+        let index = y as usize * self.width() as usize + x as usize;
+        by_layout!(self.shape, at(self, index, colour));
+    }
+
+    /// A copy of the part within `rect`, which must lie inside the picture.
+    #[must_use]
+    pub fn crop(&self, rect: Rect) -> Self {
+        let mut part = Self::new(self.shape.sized(rect.width, rect.height));
+        let (start, length) = (rect.x as usize * self.shape.pixel_bytes(), part.shape.row_bytes());
+        for y in 0..rect.height {
+            part.row_mut(y).copy_from_slice(&self.row(rect.y + y)[start..][..length]);
+        }
+        part
+    }
+
+    /// Copies `part`, which has this layout and must fit, to `x`, `y`.
+    pub fn paste(&mut self, part: &Self, x: u32, y: u32) {
+        let (start, length) = (x as usize * self.shape.pixel_bytes(), part.shape.row_bytes());
+        for row in 0..part.height() {
+            self.row_mut(y + row)[start..][..length].copy_from_slice(part.row(row));
+        }
+    }
+
+    /// The same picture in another layout. Dropping alpha ignores it: see [`Self::flatten`].
+    #[must_use]
+    pub fn convert(self, alpha: bool, deep: bool) -> Self {
+        fn from<T: Sample, const N: usize>(source: &Picture, target: &mut Picture) {
+            let pixels = source.pixels::<T, N>();
+            match (target.shape.deep, target.shape.alpha) {
+                (false, false) => copy::<T, N, u8, 3>(pixels, target.pixels_mut()),
+                (false, true) => copy::<T, N, u8, 4>(pixels, target.pixels_mut()),
+                (true, false) => copy::<T, N, u16, 3>(pixels, target.pixels_mut()),
+                (true, true) => copy::<T, N, u16, 4>(pixels, target.pixels_mut()),
+            }
+        }
+        fn copy<T: Sample, const N: usize, U: Sample, const M: usize>(
+            source: &[[T; N]],
+            target: &mut [[U; M]],
+        ) {
+            let scaled = |sample: &T| U::nearest(sample.level() * (U::FULL / T::FULL));
+            for (from, to) in source.iter().zip(target) {
+                *to = std::array::from_fn(|channel| from.get(channel).map_or(U::MAX, scaled));
+            }
+        }
+        let shape = Shape { alpha, deep, ..self.shape };
+        if shape == self.shape {
+            return self;
+        }
+        let mut target = Self::new(shape);
+        by_layout!(self.shape, from(&self, &mut target));
+        target
+    }
+
+    /// The picture laid over an opaque colour, without alpha.
+    #[must_use]
+    pub fn flatten(self, ground: [f32; 3]) -> Self {
+        fn over<T: Sample>(source: &Picture, target: &mut Picture, ground: [f32; 3]) {
+            for (from, to) in source.pixels::<T, 4>().iter().zip(target.pixels_mut::<T, 3>()) {
+                let alpha = from[3].unit();
+                *to =
+                    std::array::from_fn(|c| T::from_unit(from[c].unit() * alpha + ground[c] * (1.0 - alpha)));
+            }
+        }
+        if !self.shape.alpha {
+            return self;
+        }
+        let mut target = Self::new(Shape { alpha: false, ..self.shape });
+        if self.shape.deep {
+            over::<u16>(&self, &mut target, ground);
+        } else {
+            over::<u8>(&self, &mut target, ground);
+        }
+        target
+    }
+
+    /// Whether no pixel is even slightly clear.
+    pub fn is_opaque(&self) -> bool {
+        fn all<T: Sample, const N: usize>(picture: &Picture) -> bool {
+            N == 3 || picture.pixels::<T, N>().iter().all(|pixel| pixel[N - 1] == T::MAX)
+        }
+        by_layout!(self.shape, all(self))
+    }
+}

@@ -1,0 +1,167 @@
+//! Pictures as streams of strips, so that memory stays flat and each strip stays in the cache.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use rayon::prelude::*;
+
+use super::{Picture, Rect, Shape};
+use crate::error::Result;
+
+/// Anything that can produce rows of a picture on demand: a file, a buffer, or an operation on
+/// another source. The pixels must not depend on how a reader divides the rows.
+pub trait Rows: Send + Sync {
+    fn shape(&self) -> Shape;
+
+    /// The given rows, at full width. The range is never empty and lies inside the picture.
+    fn read(&self, rows: Range<u32>) -> Result<Picture>;
+
+    /// How many rows beyond those asked for a read has to compute. Readers take taller strips
+    /// from a source with a long reach, so that little is computed twice.
+    fn reach(&self) -> u32 {
+        0
+    }
+
+    /// The whole picture, if it already is in memory.
+    fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
+        None
+    }
+}
+
+pub type Source = Arc<dyn Rows>;
+
+impl Rows for Picture {
+    fn shape(&self) -> Shape {
+        Picture::shape(self)
+    }
+
+    fn read(&self, rows: Range<u32>) -> Result<Picture> {
+        Ok(self.crop(Rect::between(0, rows.start, self.width(), rows.end)))
+    }
+
+    fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
+        Some(self)
+    }
+}
+
+impl Picture {
+    pub fn into_source(self) -> Source {
+        Arc::new(self)
+    }
+}
+
+/// A good strip height for `source` that is a multiple of `multiple`.
+pub fn strip_rows(source: &dyn Rows, multiple: u32) -> u32 {
+    // A strip and its copy on the way to a file should both fit a core's second-level cache.
+    const STRIP_BYTES: usize = 200_000;
+    let fitting = (STRIP_BYTES / source.shape().row_bytes()).clamp(1, 1024) as u32;
+    fitting.max(source.reach().saturating_mul(8)).next_multiple_of(multiple)
+}
+
+/// Runs `work` on all cores for each band of `rows_each` rows out of `height`, and returns the
+/// results from top to bottom. Bands are started in order, which lets a sequential decoder stream.
+pub fn map_strips<T: Send>(
+    height: u32,
+    rows_each: u32,
+    work: impl Fn(Range<u32>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let count = height.div_ceil(rows_each);
+    let next = AtomicU32::new(0);
+    let worker = |_| {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            if index >= count {
+                return Ok(done);
+            }
+            let top = index * rows_each;
+            let result = work(top..top.saturating_add(rows_each).min(height));
+            done.push((index, result.inspect_err(|_| next.store(count, Ordering::Relaxed))?));
+        }
+    };
+    let workers = rayon::current_num_threads().min(count as usize);
+    let shares: Vec<Vec<(u32, T)>> = (0..workers).into_par_iter().map(worker).collect::<Result<_>>()?;
+    let mut all: Vec<_> = shares.into_iter().flatten().collect();
+    all.sort_unstable_by_key(|&(index, _)| index);
+    Ok(all.into_iter().map(|(_, result)| result).collect())
+}
+
+/// The whole of `source` in memory.
+pub fn gather(source: &Source) -> Result<Arc<Picture>> {
+    match source.clone().in_memory() {
+        Some(picture) => Ok(picture),
+        None => read_rect(source.as_ref(), source.shape().bounds()).map(Arc::new),
+    }
+}
+
+/// The part of `source` within `rect`, read on all cores.
+pub fn read_rect(source: &dyn Rows, rect: Rect) -> Result<Picture> {
+    let (shape, rows_each) = (source.shape().sized(rect.width, rect.height), strip_rows(source, 1));
+    let start = rect.x as usize * shape.pixel_bytes();
+    Picture::from_strips(shape, rows_each, |rows, target| {
+        let strip = source.read(rect.y + rows.start..rect.y + rows.end)?;
+        for (y, row) in target.chunks_mut(shape.row_bytes()).enumerate() {
+            row.copy_from_slice(&strip.row(y as u32)[start..][..row.len()]);
+        }
+        Ok(())
+    })
+}
+
+impl Picture {
+    /// Builds a picture on all cores; `fill` is given each band's rows and its bytes to set.
+    pub fn from_strips(
+        shape: Shape,
+        rows_each: u32,
+        fill: impl Fn(Range<u32>, &mut [u8]) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let mut picture = Self::new(shape);
+        let bands = picture.bytes_mut().chunks_mut(rows_each as usize * shape.row_bytes());
+        let bands: Vec<_> = bands.map(std::sync::Mutex::new).collect();
+        map_strips(shape.height, rows_each, |rows| {
+            let band = &bands[(rows.start / rows_each) as usize];
+            fill(rows, &mut band.lock().expect("each band is locked once"))
+        })?;
+        Ok(picture)
+    }
+}
+
+/// `rows` with `margin` more above and below, repeating the edge row where the picture ends.
+pub fn read_padded(source: &dyn Rows, rows: Range<u32>, margin: u32) -> Result<Picture> {
+    let shape = source.shape();
+    let real = rows.start.saturating_sub(margin)..(rows.end + margin).min(shape.height);
+    let strip = source.read(real.clone())?;
+    let height = rows.end - rows.start + 2 * margin;
+    if strip.height() == height {
+        return Ok(strip);
+    }
+    let mut padded = Picture::new(shape.sized(shape.width, height));
+    for y in 0..height {
+        let wanted = (rows.start + y).saturating_sub(margin).min(real.end - 1);
+        padded.row_mut(y).copy_from_slice(strip.row(wanted - real.start));
+    }
+    Ok(padded)
+}
+
+/// A source of `shape` whose rows `read` computes on demand, with the given [`Rows::reach`].
+pub fn map_rows(
+    shape: Shape,
+    reach: u32,
+    read: impl Fn(Range<u32>) -> Result<Picture> + Send + Sync + 'static,
+) -> Source {
+    struct Computed<F>(Shape, u32, F);
+    impl<F: Fn(Range<u32>) -> Result<Picture> + Send + Sync> Rows for Computed<F> {
+        fn shape(&self) -> Shape {
+            self.0
+        }
+
+        fn read(&self, rows: Range<u32>) -> Result<Picture> {
+            (self.2)(rows)
+        }
+
+        fn reach(&self) -> u32 {
+            self.1
+        }
+    }
+    Arc::new(Computed(shape, reach, read))
+}
