@@ -1,0 +1,142 @@
+//! What a JPEG says before its first scan.
+
+use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
+
+use super::annotations::{self, ADOBE, JFIF};
+use super::quality::{self, Steps};
+use super::segments::{self, Segment, number};
+use crate::error::{Error, Result};
+
+/// What the components stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    Grey,
+    YCbCr,
+    Rgb,
+    /// Four inks, stored as they are or as YCCK.
+    Inks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Component {
+    pub id: u8,
+    /// Its blocks across and down in each unit (the standard's MCU).
+    pub across: usize,
+    pub down: usize,
+    pub table: u8,
+}
+
+/// The picture's size, and how its components are cut into blocks.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub width: u32,
+    pub height: u32,
+    pub components: Vec<Component>,
+}
+
+impl Frame {
+    /// Pixels across and down in each unit.
+    pub fn unit(&self) -> (usize, usize) {
+        let most =
+            |blocks: fn(&Component) -> usize| 8 * self.components.iter().map(blocks).fold(1, usize::max);
+        (most(|component| component.across), most(|component| component.down))
+    }
+
+    /// Units across and down in the picture.
+    pub fn units(&self) -> (usize, usize) {
+        let (across, down) = self.unit();
+        ((self.width as usize).div_ceil(across), (self.height as usize).div_ceil(down))
+    }
+
+    fn parse(body: &[u8]) -> Option<Self> {
+        let count = usize::from(*body.get(5)?);
+        let component = |&[id, sampling, table]: &[u8; 3]| {
+            let (across, down) = (usize::from(sampling >> 4), usize::from(sampling & 15));
+            let sound = (1..=4).contains(&across) && (1..=4).contains(&down);
+            // A lone component is never interleaved, whatever it declares.
+            let (across, down) = if count == 1 { (1, 1) } else { (across, down) };
+            sound.then_some(Component { id, across, down, table })
+        };
+        let components =
+            body.get(6..6 + 3 * count)?.as_chunks().0.iter().map(component).collect::<Option<_>>()?;
+        Some(Self { width: number(body, 3)?.into(), height: number(body, 1)?.into(), components })
+    }
+}
+
+pub struct Header<'a> {
+    /// Every segment up to the first scan, which is the last.
+    pub segments: Vec<Segment<'a>>,
+    /// The frame's marker, which tells how the scans are coded.
+    pub coding: u8,
+    /// Bits a sample.
+    pub precision: u8,
+    pub frame: Frame,
+    pub model: Model,
+}
+
+impl<'a> Header<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let mut segments = Vec::new();
+        let mut all = segments::walk(bytes);
+        while segments.last().is_none_or(|last: &Segment| last.marker != segments::SCAN) {
+            let cut = || Error::unreadable("The JPEG is truncated: it ends before its first pixel.");
+            segments.push(all.next().ok_or_else(cut)?);
+        }
+        let is_frame = |marker| matches!(marker, 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF);
+        let start = segments.iter().find(|segment| is_frame(segment.marker));
+        let (start, frame) = start
+            .and_then(|start| Some((*start, Frame::parse(start.body)?)))
+            .filter(|(_, frame)| frame.width > 0 && frame.height > 0)
+            .ok_or_else(|| Error::unreadable("The JPEG is damaged: its header gives no valid size."))?;
+        let model = model(&frame, &segments)?;
+        Ok(Self { segments, coding: start.marker, precision: start.body[0], frame, model })
+    }
+
+    /// The bodies of the segments with this marker.
+    pub fn bodies(&self, marker: u8) -> impl Iterator<Item = &'a [u8]> {
+        self.segments.iter().filter(move |segment| segment.marker == marker).map(|segment| segment.body)
+    }
+
+    /// The quantisation table last defined under this number.
+    pub fn steps(&self, table: u8) -> Option<Steps> {
+        let mut found = None;
+        for mut body in self.bodies(segments::QUANT_TABLES) {
+            while let Some((&kind, rest)) = body.split_first() {
+                let size = if kind < 16 { 1 } else { 2 };
+                let (values, rest) = rest.split_at_checked(64 * size)?;
+                if kind & 15 == table {
+                    let steps = found.insert([0; 64]);
+                    for (value, place) in values.chunks(size).zip(ZIGZAG_ORDER) {
+                        steps[place] = value.iter().fold(0, |step, &byte| step << 8 | u16::from(byte));
+                    }
+                }
+                body = rest;
+            }
+        }
+        found
+    }
+
+    pub fn quality(&self) -> Option<u8> {
+        self.steps(self.frame.components[0].table).map(|steps| quality::estimate(&steps))
+    }
+
+    pub fn profile(&self) -> Option<Vec<u8>> {
+        annotations::profile(&self.segments)
+    }
+}
+
+/// The standard leaves colour open, so this follows the custom that libjpeg set.
+fn model(frame: &Frame, segments: &[Segment]) -> Result<Model> {
+    let named_rgb = frame.components.iter().map(|component| component.id).eq(*b"RGB");
+    let adobe_rgb =
+        ADOBE.bodies(segments).last().and_then(|body| body.get(6)).map(|&transform| transform == 0);
+    match frame.components.len() {
+        1 => Ok(Model::Grey),
+        3 if JFIF.bodies(segments).next().is_none() && adobe_rgb.unwrap_or(named_rgb) => Ok(Model::Rgb),
+        3 => Ok(Model::YCbCr),
+        4 => Ok(Model::Inks),
+        count => Err(Error::unreadable(format!(
+            "The JPEG has {count} channels, which is no known kind of colour."
+        ))),
+    }
+}
