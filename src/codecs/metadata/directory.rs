@@ -1,0 +1,184 @@
+//! The tagged directories that both an EXIF block and a TIFF file are made of.
+//!
+//! Reading skips whatever is damaged and copies no more than the input holds, however its
+//! offsets overlap. Values keep their byte order, as some texts depend on it.
+
+use std::collections::BTreeMap;
+
+pub const EXIF: u16 = 0x8769;
+pub const GPS: u16 = 0x8825;
+pub const X_RESOLUTION: u16 = 282;
+pub const Y_RESOLUTION: u16 = 283;
+pub const RESOLUTION_UNIT: u16 = 296;
+
+pub const BYTE: u16 = 1;
+pub const SHORT: u16 = 3;
+pub const LONG: u16 = 4;
+const RATIONAL: u16 = 5;
+pub const UNDEFINED: u16 = 7;
+
+/// Bytes before the first value: byte order, magic number and the main directory's offset.
+pub const HEADER_BYTES: usize = 8;
+const ENTRY_BYTES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub kind: u16,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Directory {
+    pub big_endian: bool,
+    pub fields: BTreeMap<u16, Field>,
+    /// The [`EXIF`] and [`GPS`] directories, which only the main one has.
+    pub children: BTreeMap<u16, Directory>,
+}
+
+fn unit_bytes(kind: u16) -> Option<usize> {
+    match kind {
+        1 | 2 | 6 | 7 | 129 => Some(1),
+        3 | 8 => Some(2),
+        4 | 9 | 11 | 13 => Some(4),
+        5 | 10 | 12 => Some(8),
+        _ => None,
+    }
+}
+
+impl Directory {
+    /// The main directory of a TIFF structure. Later ones, such as a thumbnail's, are not read.
+    pub fn parse(tiff: &[u8]) -> Option<Self> {
+        let tiff = tiff.strip_prefix(b"Exif\0\0").unwrap_or(tiff);
+        let big_endian = match tiff.get(..4)? {
+            b"MM\0*" => true,
+            b"II*\0" => false,
+            _ => return None,
+        };
+        let mut main = Self { big_endian, ..Self::default() };
+        main.read(tiff, main.unpack(tiff.get(4..HEADER_BYTES)?))?;
+        for tag in [EXIF, GPS] {
+            let mut child = Self { big_endian, ..Self::default() };
+            if main.number(tag).and_then(|offset| child.read(tiff, offset)).is_some() {
+                main.children.insert(tag, child);
+            }
+            main.fields.remove(&tag);
+        }
+        Some(main)
+    }
+
+    fn read(&mut self, tiff: &[u8], offset: u32) -> Option<()> {
+        let (count, entries) = tiff.get(offset as usize..)?.split_at_checked(2)?;
+        let mut allowance = tiff.len();
+        for entry in entries.chunks_exact(ENTRY_BYTES).take(self.unpack(count) as usize) {
+            let Some((kind, bytes)) = self.value_of(entry, tiff) else { continue };
+            let Some(rest) = allowance.checked_sub(bytes.len()) else { continue };
+            allowance = rest;
+            let tag = self.unpack(&entry[..2]) as u16;
+            self.fields.entry(tag).or_insert_with(|| Field { kind, bytes: bytes.to_vec() });
+        }
+        Some(())
+    }
+
+    fn value_of<'a>(&self, entry: &'a [u8], tiff: &'a [u8]) -> Option<(u16, &'a [u8])> {
+        let kind = self.unpack(&entry[2..4]) as u16;
+        let length = unit_bytes(kind)?.checked_mul(self.unpack(&entry[4..8]) as usize)?;
+        let place = if length <= 4 { &entry[8..] } else { tiff.get(self.unpack(&entry[8..]) as usize..)? };
+        Some((kind, place.get(..length).filter(|bytes| !bytes.is_empty())?))
+    }
+
+    fn unpack(&self, bytes: &[u8]) -> u32 {
+        let append = |number: u32, &byte: &u8| number << 8 | u32::from(byte);
+        if self.big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
+    }
+
+    fn pack(&self, number: u32, length: usize, out: &mut Vec<u8>) {
+        if self.big_endian {
+            out.extend(&number.to_be_bytes()[4 - length..]);
+        } else {
+            out.extend(&number.to_le_bytes()[..length]);
+        }
+    }
+
+    /// The first value of a field of whole numbers.
+    pub fn number(&self, tag: u16) -> Option<u32> {
+        let field = self.fields.get(&tag)?;
+        Some(self.unpack(field.bytes.get(..unit_bytes(field.kind).filter(|&length| length <= 4)?)?))
+    }
+
+    pub fn ratio(&self, tag: u16) -> Option<f64> {
+        let field = self.fields.get(&tag).filter(|field| field.kind == RATIONAL)?;
+        let part = |start: usize| field.bytes.get(start..start + 4).map(|part| f64::from(self.unpack(part)));
+        Some(part(0)? / part(4)?).filter(|ratio| ratio.is_finite())
+    }
+
+    pub fn text(&self, tag: u16) -> Option<String> {
+        let bytes = self.fields.get(&tag)?.bytes.split(|&byte| byte == 0).next()?;
+        Some(String::from_utf8_lossy(bytes).trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    /// Sets a field of [`SHORT`] or [`LONG`] numbers.
+    pub fn set(&mut self, tag: u16, kind: u16, numbers: &[u32]) {
+        let mut bytes = Vec::new();
+        numbers.iter().for_each(|&number| self.pack(number, if kind == SHORT { 2 } else { 4 }, &mut bytes));
+        self.fields.insert(tag, Field { kind, bytes });
+    }
+
+    pub fn set_dpi(&mut self, dpi: [f64; 2]) {
+        const INCH: u32 = 2;
+        for (tag, dots) in [X_RESOLUTION, Y_RESOLUTION].into_iter().zip(dpi) {
+            let parts = if dots.fract() == 0.0 { 1 } else { 1000 };
+            self.set(tag, RATIONAL, &[(dots * f64::from(parts)).round() as u32, parts]);
+        }
+        self.set(RESOLUTION_UNIT, SHORT, &[INCH]);
+    }
+
+    /// A TIFF structure with this as its main directory.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.finish(vec![0; HEADER_BYTES])
+    }
+
+    /// Completes a file that holds room for the header, and then any picture data.
+    pub fn finish(&self, mut file: Vec<u8>) -> Vec<u8> {
+        let mut header = if self.big_endian { b"MM\0*".to_vec() } else { b"II*\0".to_vec() };
+        self.pack(self.append_to(&mut file), 4, &mut header);
+        file[..HEADER_BYTES].copy_from_slice(&header);
+        file
+    }
+
+    /// Appends the entries, then their long values, then the children. Returns the entries' offset.
+    fn append_to(&self, file: &mut Vec<u8>) -> u32 {
+        let word_start = |file: &mut Vec<u8>| {
+            file.resize(file.len().next_multiple_of(2), 0);
+            file.len()
+        };
+        let (start, count) = (word_start(file), self.fields.len() + self.children.len());
+        file.resize(start + 2 + count * ENTRY_BYTES + 4, 0);
+        let mut entries = BTreeMap::new();
+        for (&tag, field) in &self.fields {
+            let mut value = Vec::new();
+            if field.bytes.len() <= 4 {
+                value.extend(&field.bytes);
+            } else {
+                self.pack(word_start(file) as u32, 4, &mut value);
+                file.extend(&field.bytes);
+            }
+            entries.insert(tag, (field.kind, field.bytes.len() / unit_bytes(field.kind).unwrap_or(1), value));
+        }
+        for (&tag, child) in &self.children {
+            let mut value = Vec::new();
+            self.pack(child.append_to(file), 4, &mut value);
+            entries.insert(tag, (LONG, 1, value));
+        }
+        let mut table = Vec::new();
+        self.pack(entries.len() as u32, 2, &mut table);
+        for (tag, (kind, count, mut value)) in entries {
+            self.pack(tag.into(), 2, &mut table);
+            self.pack(kind.into(), 2, &mut table);
+            self.pack(count as u32, 4, &mut table);
+            value.resize(4, 0);
+            table.extend(value);
+        }
+        file[start..][..table.len()].copy_from_slice(&table);
+        start as u32
+    }
+}
