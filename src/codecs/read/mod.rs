@@ -1,11 +1,29 @@
 //! Turns the bytes of a file into upright pixels, telling the format by content.
+//!
+//! Each format has one `open` function, which reads the header and puts off the pixels. What all
+//! formats share (limits, frames, colour, orientation) happens here and in `opened`.
 
+mod animation;
+pub mod blocks;
+pub mod colour;
+mod fields;
+mod opened;
+mod png;
+mod samples;
+mod sniff;
+
+use std::io::Cursor;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::Info;
+use super::{Format, Info, jpeg};
+use crate::error::{Error, Result};
 use crate::limits::PixelLimit;
 use crate::notice::Notice;
 use crate::pixels::Source;
+pub use animation::{Animation, Frame};
+use opened::Opened;
+pub use sniff::sniff;
 
 /// A whole file, shared with a decoder that streams from it.
 pub type Bytes = Arc<Vec<u8>>;
@@ -24,8 +42,99 @@ pub struct Options {
     pub shrink_to: Option<(u32, u32)>,
 }
 
+impl Options {
+    /// The position, from 0, of the frame to take out of `count`.
+    fn frame_index(&self, count: u32) -> Result<usize> {
+        let frame = self.frame.unwrap_or(1);
+        if (1..=count).contains(&frame) {
+            return Ok(frame as usize - 1);
+        }
+        let (holds, hint) = match count {
+            1 => ("one picture".into(), "Leave out --frame.".into()),
+            _ => (format!("{count} frames or pages"), format!("Choose from --frame 1 to --frame {count}")),
+        };
+        Err(Error::invalid(format!("There is no frame {frame}: the file holds {holds}.")).hint(hint))
+    }
+}
+
 pub struct Decoded {
     pub pixels: Source,
     pub info: Info,
     pub notices: Vec<Notice>,
+}
+
+pub fn decode(bytes: &Bytes, options: &Options) -> Result<Decoded> {
+    let format = sniff::require(bytes)?;
+    guarded(format, || match format {
+        Format::Jpeg => options.frame_index(1).and_then(|_| jpeg::decode(bytes, options)),
+        _ => open(format, bytes, options)?.decode(options),
+    })
+}
+
+/// What [`decode`] would say of the file, without decoding pixels where the format allows.
+pub fn inspect(bytes: &Bytes, options: &Options) -> Result<Info> {
+    let format = sniff::require(bytes)?;
+    guarded(format, || match format {
+        Format::Jpeg => {
+            jpeg::inspect(bytes).and_then(|info| options.limit.check(info.width, info.height).map(|()| info))
+        }
+        _ => Ok(open(format, bytes, options)?.header.info()),
+    })
+}
+
+/// Every frame of a file whose [`Info::animated`] is set.
+pub fn animation(bytes: &Bytes, options: &Options) -> Result<Animation> {
+    let format = sniff::require(bytes)?;
+    guarded(format, || open(format, bytes, options)?.animation(options))
+}
+
+fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let opened = match format {
+        Format::Png => png::open(bytes),
+        _ => Err(Error::internal(format!("{format} has no reader of this kind"))),
+    }?;
+    check_size(format, opened.header.width, opened.header.height, options)?;
+    Ok(opened)
+}
+
+fn check_size(format: Format, width: u32, height: u32, options: &Options) -> Result<()> {
+    if width == 0 || height == 0 {
+        return Err(damaged(format, format!("it gives its size as {width}x{height}")));
+    }
+    options.limit.check(width, height)
+}
+
+/// Runs a decoder, taking a panic inside it as a sign of a damaged file.
+pub fn guarded<T>(format: Format, decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(damaged(format, "its data contradicts itself")))
+}
+
+fn damaged(format: Format, cause: impl ToString) -> Error {
+    let cause = cause.to_string();
+    Error::unreadable(format!("The {format} file is damaged: {}.", cause.trim_end_matches('.')))
+}
+
+fn cut_short(format: Format) -> Error {
+    Error::unreadable(format!("The {format} file is truncated: it ends before its picture does."))
+        .hint("Download or copy it again.")
+}
+
+/// A sound file that uses `feature`, which the decoder lacks.
+fn unsupported(format: Format, feature: impl std::fmt::Display) -> Error {
+    Error::unreadable(format!("The {format} file uses {feature}, which is not supported."))
+        .hint("Export it again as PNG, JPEG or a plain TIFF.")
+}
+
+/// Lets a decoder own its input, so that frames can be drawn from it later.
+struct Shared(Bytes);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+fn cursor(bytes: &Bytes) -> Cursor<Shared> {
+    Cursor::new(Shared(bytes.clone()))
 }

@@ -1,0 +1,160 @@
+//! Decides what a file's colour description means for its pixels.
+//!
+//! An RGB matrix profile stays with the picture. Anything else is converted to sRGB, with a note.
+
+mod code_points;
+mod tables;
+
+use std::sync::Arc;
+
+use moxcms::{ColorProfile, DataColorSpace};
+use rayon::prelude::*;
+
+use crate::notice::Notice;
+use crate::pixels::{Picture, Sample, Space, by_layout};
+use code_points::Hdr;
+use tables::{Lookup, Tone};
+
+/// Pixels converted at a time: few enough to stay in the cache.
+const BATCH: usize = 16_384;
+
+/// What a file's samples stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    Rgb,
+    Grey,
+    Cmyk,
+}
+
+enum Conversion {
+    Tone(Tone),
+    Lookup(Box<Lookup>),
+    Hdr(Hdr),
+}
+
+/// Cheap to make and to clone: tables are built on first use.
+#[derive(Clone)]
+pub struct Colours {
+    pub model: Model,
+    /// The space that the pixels are in once converted.
+    pub space: Space,
+    pub notice: Option<Notice>,
+    conversion: Option<Arc<Conversion>>,
+}
+
+impl Colours {
+    pub fn new(icc: Option<&[u8]>, model: Model) -> Self {
+        let plain = Self { model, space: Space::SRGB, notice: None, conversion: None };
+        let Some(icc) = icc.filter(|icc| !icc.is_empty()) else {
+            let message = "Converted from CMYK to sRGB. The file has no profile, so colours are approximate.";
+            return Self { notice: (model == Model::Cmyk).then(|| converted(message)), ..plain };
+        };
+        match (model, Space::from_icc(icc)) {
+            (Model::Rgb, Some(space)) => return Self { space, ..plain },
+            (Model::Grey, Some(space)) if space.is_srgb() => return plain,
+            _ => {}
+        }
+        let Ok(profile) = ColorProfile::new_from_slice(icc) else { return plain.ignoring("is damaged") };
+        let name = Space::name_of(&profile);
+        let (kind, conversion) = match (model, profile.color_space) {
+            (Model::Grey, DataColorSpace::Gray | DataColorSpace::Rgb) => {
+                ("grey", Tone::new(&profile).map(Conversion::Tone))
+            }
+            (Model::Rgb, DataColorSpace::Rgb) => ("RGB", Lookup::new(profile).map(Conversion::Lookup)),
+            (Model::Cmyk, DataColorSpace::Cmyk) => ("CMYK", Lookup::new(profile).map(Conversion::Lookup)),
+            _ => return plain.ignoring("is for another kind of picture"),
+        };
+        match conversion {
+            Some(conversion) => plain.converting(conversion, &format!("{kind} ({name})")),
+            None => plain.ignoring("is incomplete"),
+        }
+    }
+
+    /// From the code points of ITU-T H.273, which `nclx` boxes and `cICP` chunks hold.
+    pub fn from_code_points(primaries: u16, transfer: u16, model: Model) -> Self {
+        if let Some(hdr) = Hdr::new(primaries, transfer) {
+            return Self::new(None, model).converting(Conversion::Hdr(hdr), "HDR");
+        }
+        Self::new(code_points::profile(primaries, transfer).as_deref(), model)
+    }
+
+    fn converting(self, conversion: Conversion, from: &str) -> Self {
+        let notice = Some(converted(&format!("Converted from {from} to sRGB.")));
+        Self { notice, conversion: Some(Arc::new(conversion)), ..self }
+    }
+
+    fn ignoring(self, why: &str) -> Self {
+        let message = format!("The colour profile {why} and was ignored, so colours may be off.");
+        Self { notice: Some(Notice::warning("PROFILE_IGNORED", message)), ..self }
+    }
+
+    /// Whether [`Self::apply`] changes anything.
+    pub fn converts(&self) -> bool {
+        self.conversion.is_some() && self.model != Model::Cmyk
+    }
+
+    /// Converts RGB pixels, or grey ones held as RGB, to [`Self::space`].
+    pub fn apply(&self, picture: &mut Picture) {
+        if let Some(conversion) = self.conversion.as_deref().filter(|_| self.converts()) {
+            by_layout!(picture.shape(), conversion.apply(picture));
+        }
+    }
+
+    /// Converts interleaved inks, where 0 is bare paper, to sRGB.
+    pub fn separate<T: Sample>(&self, cmyk: &[T], rgb: &mut [T]) {
+        let (cmyk, rgb) = (cmyk.as_chunks::<4>().0, rgb.as_chunks_mut::<3>().0);
+        for (cmyk, rgb) in cmyk.chunks(BATCH).zip(rgb.chunks_mut(BATCH)) {
+            if let Some(Conversion::Lookup(lookup)) = self.conversion.as_deref()
+                && let Some(colours) = lookup.convert(cmyk)
+            {
+                rgb.iter_mut().zip(colours).for_each(|(pixel, colour)| *pixel = colour);
+                continue;
+            }
+            for (pixel, &[cyan, magenta, yellow, black]) in rgb.iter_mut().zip(cmyk) {
+                let paper = 1.0 - black.unit();
+                *pixel = [cyan, magenta, yellow].map(|ink| T::from_unit((1.0 - ink.unit()) * paper));
+            }
+        }
+    }
+}
+
+fn converted(message: &str) -> Notice {
+    Notice::note("CONVERTED_TO_SRGB", message)
+}
+
+impl Conversion {
+    fn apply<T: Sample, const N: usize>(&self, picture: &mut Picture) {
+        let strip = picture.shape().pixels() < 64 * BATCH;
+        let pixels = picture.pixels_mut::<T, N>();
+        // A strip's reader is already on a worker, and may hold a lock that other workers wait for.
+        if strip {
+            pixels.chunks_mut(BATCH).for_each(|batch| self.convert(batch));
+        } else {
+            pixels.par_chunks_mut(BATCH).for_each(|batch| self.convert(batch));
+        }
+    }
+
+    fn convert<T: Sample, const N: usize>(&self, pixels: &mut [[T; N]]) {
+        match self {
+            Self::Tone(tone) => tone.convert(pixels),
+            Self::Hdr(hdr) => hdr.convert(pixels),
+            Self::Lookup(lookup) => {
+                let colours = lookup.convert(pixels).unwrap_or_default();
+                pixels
+                    .iter_mut()
+                    .zip(colours)
+                    .for_each(|(pixel, colour)| pixel[..3].copy_from_slice(&colour));
+            }
+        }
+    }
+}
+
+/// A sample on the 16-bit scale, on which all tables here are built.
+fn widen<T: Sample>(sample: T) -> u16 {
+    (Into::<u32>::into(sample) * (65_535 / Into::<u32>::into(T::MAX))) as u16
+}
+
+/// `curve`, from 0 to 1, at each 16-bit value.
+fn tabulate(curve: impl Fn(f32) -> f32) -> Vec<f32> {
+    (0..=u16::MAX).map(|value| curve(value.unit())).collect()
+}

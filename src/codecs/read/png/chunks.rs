@@ -1,0 +1,134 @@
+//! What a PNG's chunks say, wherever in the file they stand.
+
+use std::io::Read;
+
+use crate::codecs::Format;
+use crate::codecs::metadata::Metadata;
+use crate::codecs::read::colour::{Colours, Model};
+use crate::codecs::read::fields::Fields;
+use crate::codecs::read::opened::Header;
+use crate::codecs::read::{blocks, cut_short, damaged, unsupported};
+use crate::error::Result;
+use crate::limits;
+
+const METRES_PER_INCH: f64 = 0.0254;
+
+fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut fields = Fields::big(file).at(8);
+    let chunks = std::iter::from_fn(move || {
+        let (length, name) = (fields.u32()?, fields.take(4)?);
+        let data = fields.take_up_to(length as usize);
+        fields = fields.at(4);
+        Some((name, data))
+    });
+    chunks.take_while(|(name, _)| name != b"IEND")
+}
+
+pub fn header(file: &[u8]) -> Result<Header> {
+    let mut fields = match chunks(file).next() {
+        Some((b"IHDR", data)) => Fields::big(data),
+        Some((b"CgBI", _)) => return Err(unsupported(Format::Png, "Apple's private CgBI layout")),
+        Some(_) => return Err(damaged(Format::Png, "it does not start with a header")),
+        None => return Err(cut_short(Format::Png)),
+    };
+    let (Some(width), Some(height), Some(kind)) = (fields.u32(), fields.u32(), fields.at(1).u8()) else {
+        return Err(cut_short(Format::Png));
+    };
+    let model = if matches!(kind, 0 | 4) { Model::Grey } else { Model::Rgb };
+    let find = |wanted: &[u8]| chunks(file).find(|(name, _)| *name == wanted).map(|(_, data)| data);
+    let colours = match (find(b"cICP"), find(b"iCCP")) {
+        (Some(&[primaries, transfer, ..]), icc) if icc.is_none() || matches!(transfer, 16 | 18) => {
+            Colours::from_code_points(primaries.into(), transfer.into(), model)
+        }
+        // A profile that does not inflate is passed on as it is, to be reported as damaged.
+        (_, Some(data)) => Colours::new(Some(profile(data).as_deref().unwrap_or(data)), model),
+        _ => Colours::new(None, model),
+    };
+    let mut header = Header { colours, ..Header::plain(Format::Png, width, height) };
+    if let Some(mut control) = find(b"acTL").map(Fields::big) {
+        let present = chunks(file).filter(|(name, _)| name == b"fcTL").count() as u32;
+        if let frames @ 1.. = control.u32().unwrap_or(0).min(present) {
+            (header.frames, header.plays) = (frames, control.u32());
+        }
+    }
+    Ok(header.oriented_by(metadata(file)))
+}
+
+fn profile(data: &[u8]) -> Option<Vec<u8>> {
+    let mut fields = Fields::big(data);
+    fields.text()?;
+    inflate(fields.at(1).rest)
+}
+
+fn inflate(data: &[u8]) -> Option<Vec<u8>> {
+    let mut plain = Vec::new();
+    flate2::read::ZlibDecoder::new(data).take(limits::METADATA_BYTES as u64).read_to_end(&mut plain).ok()?;
+    (plain.len() < limits::METADATA_BYTES).then_some(plain)
+}
+
+fn metadata(file: &[u8]) -> Metadata {
+    // Only the first few are inflated, or a small file could hold gigabytes of them.
+    const TEXTS: usize = 8;
+    let mut metadata = Metadata::default();
+    let mut texts = 0;
+    for (name, data) in chunks(file) {
+        match name {
+            b"eXIf" => metadata.exif = blocks::exif(data),
+            b"pHYs" => metadata.dpi = resolution(Fields::big(data)),
+            b"tEXt" | b"zTXt" | b"iTXt" if texts < TEXTS => {
+                texts += usize::from(read_text(name, Fields::big(data), &mut metadata).is_some());
+            }
+            _ => {}
+        }
+    }
+    metadata
+}
+
+fn resolution(mut fields: Fields) -> Option<[f64; 2]> {
+    let dpi = [fields.u32()?, fields.u32()?].map(|per_metre| {
+        // Whole dots a metre cannot express 300 dpi exactly.
+        let dpi = f64::from(per_metre) * METRES_PER_INCH;
+        if (dpi - dpi.round()).abs() < METRES_PER_INCH { dpi.round() } else { dpi }
+    });
+    (fields.u8()? == 1 && dpi[0] > 0.0 && dpi[1] > 0.0).then_some(dpi)
+}
+
+/// Takes XMP from its standard chunk, and the blocks that ImageMagick and exiftool store as text.
+/// Returns none for any other text.
+fn read_text(chunk: &[u8], mut fields: Fields, metadata: &mut Metadata) -> Option<()> {
+    let keyword = fields.text()?;
+    let text = || text(chunk, fields);
+    let block = || from_hex(&text()?);
+    match keyword {
+        b"XML:com.adobe.xmp" => metadata.xmp = text(),
+        b"Raw profile type xmp" => metadata.xmp = metadata.xmp.take().or_else(block),
+        b"Raw profile type exif" | b"Raw profile type APP1" => {
+            metadata.exif = metadata.exif.take().or_else(|| blocks::exif(&block()?));
+        }
+        b"Raw profile type iptc" | b"Raw profile type 8bim" => {
+            metadata.iptc = metadata.iptc.take().or_else(|| blocks::iptc(&block()?));
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn text(chunk: &[u8], mut fields: Fields) -> Option<Vec<u8>> {
+    let compressed = match chunk {
+        b"tEXt" => false,
+        b"zTXt" => fields.u8().is_some(),
+        _ => {
+            let flags = fields.take(2)?;
+            let (_language, _translation) = (fields.text()?, fields.text()?);
+            flags[0] == 1
+        }
+    };
+    if compressed { inflate(fields.rest) } else { Some(fields.rest.to_vec()) }
+}
+
+/// A raw profile is a name, a length, then lines of hexadecimal digits.
+fn from_hex(text: &[u8]) -> Option<Vec<u8>> {
+    let words = str::from_utf8(text).ok()?.split_whitespace().skip(2);
+    let digits: Vec<u32> = words.flat_map(str::chars).map(|c| c.to_digit(16)).collect::<Option<_>>()?;
+    Some(digits.as_chunks().0.iter().map(|[high, low]| (high * 16 + low) as u8).collect())
+}

@@ -1,0 +1,42 @@
+//! Brings a decoder's samples into one of the four layouts of a [`Picture`].
+
+use crate::pixels::{Picture, Sample, Shape};
+
+/// What stands in for the part of a picture that a truncated file lacks.
+pub const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
+
+/// A picture from interleaved grey, grey and alpha, RGB or RGBA: 1 to 4 `channels`.
+pub fn picture<T: Sample>(width: u32, height: u32, channels: usize, samples: Vec<T>) -> Picture {
+    let shape = Shape { width, height, alpha: channels.is_multiple_of(2), deep: size_of::<T>() == 2 };
+    let samples = match channels {
+        1 => samples.iter().map(|&grey| [grey; 3]).collect::<Vec<_>>().into_flattened(),
+        2 => {
+            let pairs = samples.as_chunks().0.iter();
+            pairs.map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect::<Vec<_>>().into_flattened()
+        }
+        _ => samples,
+    };
+    Picture::from_samples(shape, samples)
+}
+
+/// Marks the rows from `top` down as missing.
+pub fn blank_from(picture: &mut Picture, top: u32) {
+    for y in top..picture.height() {
+        (0..picture.width()).for_each(|x| picture.set(x, y, MISSING));
+    }
+}
+
+/// Turns colour that was multiplied by its alpha back into straight colour.
+pub fn unpremultiply(picture: &mut Picture) {
+    fn divide<T: Sample>(pixels: &mut [[T; 4]]) {
+        for [colour @ .., alpha] in pixels.iter_mut().filter(|pixel| pixel[3] != T::MAX) {
+            let gain = if alpha.level() > 0.0 { T::FULL / alpha.level() } else { 0.0 };
+            *colour = colour.map(|sample| T::nearest(sample.level() * gain));
+        }
+    }
+    match picture.shape() {
+        Shape { alpha: false, .. } => {}
+        Shape { deep: true, .. } => divide::<u16>(picture.pixels_mut()),
+        Shape { deep: false, .. } => divide::<u8>(picture.pixels_mut()),
+    }
+}
