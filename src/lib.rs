@@ -2,12 +2,18 @@
 #![allow(dead_code, unused_imports)]
 
 mod ai;
+mod analysis;
 mod codecs;
 mod disk;
 mod error;
 mod limits;
 mod models;
 mod notice;
+mod ops;
 mod pixels;
 mod program;
+mod region;
+mod render;
+mod scene;
 mod shell;
+mod values;

@@ -1,8 +1,11 @@
 //! Buffers, colour and geometry: the ground that every other module stands on.
 
+pub mod blur;
 mod colour;
+pub mod gaussian;
 mod mask;
 mod picture;
+mod plane;
 mod rect;
 pub mod resample;
 mod rows;
@@ -14,6 +17,7 @@ pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
 pub use mask::Mask;
 pub(crate) use picture::by_layout;
 pub use picture::{Picture, Sample, Shape};
+pub use plane::{Plane, WideBlur};
 pub use rect::Rect;
-pub use rows::{Rows, Source, gather, map_rows, map_strips, read_padded, read_rect, strip_rows};
+pub use rows::{Rows, Source, crop, gather, map_rows, map_strips, read_padded, read_rect, strip_rows};
 pub use space::Space;

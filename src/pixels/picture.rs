@@ -78,6 +78,15 @@ pub trait Sample: bytemuck::Pod + Send + Sync + Ord + Into<u32> + Into<f32> {
     /// The nearest sample to a value on the scale 0 to `FULL`, clipped.
     fn nearest(level: f32) -> Self;
 
+    /// The sample with this level, which must be at most `MAX`.
+    fn from_level(level: u16) -> Self;
+
+    /// The level as a place in a table.
+    #[inline(always)]
+    fn index(self) -> usize {
+        Into::<u32>::into(self) as usize
+    }
+
     /// The value on the scale 0 to `FULL`.
     #[inline(always)]
     fn level(self) -> f32 {
@@ -102,6 +111,11 @@ macro_rules! sample {
         impl Sample for $type {
             const MAX: Self = <$type>::MAX;
             const FULL: f32 = <$type>::MAX as f32;
+
+            #[inline(always)]
+            fn from_level(level: u16) -> Self {
+                level as $type
+            }
 
             #[inline(always)]
             fn nearest(level: f32) -> Self {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{Picture, Rect, Shape};
 use crate::error::Result;
+use crate::notice::Notice;
 
 /// Anything that can produce rows of a picture on demand: a file, a buffer, or an operation on
 /// another source. The pixels must not depend on how a reader divides the rows.
@@ -21,6 +22,11 @@ pub trait Rows: Send + Sync {
     /// from a source with a long reach, so that little is computed twice.
     fn reach(&self) -> u32 {
         0
+    }
+
+    /// Damage that a streaming decoder met, known only once its rows have been read.
+    fn damage(&self) -> Option<Notice> {
+        None
     }
 
     /// The whole picture, if it already is in memory.
@@ -164,4 +170,16 @@ pub fn map_rows(
         }
     }
     Arc::new(Computed(shape, reach, read))
+}
+
+/// The part of `source` within `rect`, as a stream; the source itself if that is all of it.
+pub fn crop(source: &Source, rect: Rect) -> Source {
+    let (shape, source) = (source.shape(), source.clone());
+    if rect == shape.bounds() {
+        return source;
+    }
+    map_rows(shape.sized(rect.width, rect.height), source.reach(), move |rows| {
+        let strip = source.read(rect.y + rows.start..rect.y + rows.end)?;
+        Ok(strip.crop(Rect { y: 0, height: strip.height(), ..rect }))
+    })
 }

@@ -23,3 +23,28 @@ pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
     }
     kernel()
 }
+
+/// Moves 8-bit pixels of `N` channels in and out of AVX2 registers, four to each half.
+#[cfg(target_arch = "x86_64")]
+pub mod avx2 {
+    use std::arch::x86_64::{__m128i, __m256i, _mm256_set_m128i};
+
+    use bytemuck::{cast, pod_read_unaligned};
+
+    /// Loads eight pixels. With three channels it reads four bytes past them.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn load_pixels<const N: usize>(bytes: &[u8]) -> __m256i {
+        let bytes = &bytes[..4 * N + 16];
+        _mm256_set_m128i(pod_read_unaligned::<__m128i>(&bytes[4 * N..]), pod_read_unaligned(&bytes[..16]))
+    }
+
+    /// The shuffle that fills each pixel's 32-bit lane with the given channels; -1 gives zero.
+    #[inline]
+    pub fn spread<const N: usize>(channels: [i8; 4]) -> __m256i {
+        cast::<[i8; 32], _>(std::array::from_fn(|byte| {
+            let (pixel, channel) = (byte / 4 % 4, channels[byte % 4]);
+            if channel < 0 { -1 } else { (pixel * N) as i8 + channel }
+        }))
+    }
+}

@@ -211,11 +211,11 @@ impl Conversion {
     fn convert<T: Sample, const N: usize>(&self, picture: &mut Picture) {
         let steps = (self.encoded[0].len() - 1) as f32;
         for pixel in picture.pixels_mut::<T, N>() {
-            let light = |c: usize| self.linear[c][Into::<u32>::into(pixel[c]) as usize];
+            let light = |c: usize| self.linear[c][pixel[c].index()];
             let light = multiply(&self.matrix, [light(0), light(1), light(2)]);
             for c in 0..3 {
                 let index = u16::nearest(light[c].clamp(0.0, 1.0).sqrt() * steps);
-                pixel[c] = T::nearest(self.encoded[c][usize::from(index)].into());
+                pixel[c] = T::from_level(self.encoded[c][usize::from(index)]);
             }
         }
     }

@@ -1,0 +1,4 @@
+//! Pixels in, numbers out.
+
+pub mod preview;
+pub mod stats;

@@ -1,0 +1,158 @@
+//! The small sRGB picture that an agent looks at, reduced from the same strips that fill a frame.
+
+use crate::error::Result;
+use crate::pixels::blur::{premultiplied, straight};
+use crate::pixels::simd::vectorised;
+use crate::pixels::{Picture, Sample, Shape, Space, by_layout, resample};
+
+/// Vision models take this size without shrinking it, so its coordinates map back exactly.
+pub const LONG_SIDE: u32 = 1024;
+
+/// How a picture of one shape becomes its preview.
+#[derive(Clone, Copy)]
+pub struct Reduction {
+    /// Each square of this side becomes one pixel. Strips must start at multiples of it.
+    pub factor: u32,
+    reduced: Shape,
+    pub shape: Shape,
+}
+
+impl Reduction {
+    pub fn new(whole: Shape) -> Self {
+        // Averaging whole squares is nearly free, so it serves alone if it lands near the full size.
+        const NEAR_ENOUGH: u32 = 960;
+        let long = whole.long_side();
+        let enough = long.div_ceil(LONG_SIDE);
+        let factor = if enough == 1 || long / enough >= NEAR_ENOUGH { enough } else { enough - 1 };
+        let (width, height) = (whole.width.div_ceil(factor), whole.height.div_ceil(factor));
+        let reduced = Shape { width, height, alpha: whole.alpha, deep: false };
+        Self { factor, reduced, shape: reduced.within(LONG_SIDE) }
+    }
+
+    /// What to multiply the preview's coordinates by.
+    pub fn scale(whole: Shape) -> f64 {
+        crate::values::rounded(
+            f64::from(whole.long_side()) / f64::from(Self::new(whole).shape.long_side()),
+            4,
+        )
+    }
+
+    /// One strip's rows of the reduced picture.
+    pub fn reduce(&self, strip: &Picture, space: &Space) -> Picture {
+        let (factor, shape) = (self.factor as usize, strip.shape());
+        let mut reduced = if factor == 1 {
+            strip.clone()
+        } else {
+            let mut reduced =
+                Picture::new(shape.sized(self.reduced.width, shape.height.div_ceil(self.factor)));
+            if !shape.deep && factor <= 16 && strip.is_opaque() {
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        if shape.alpha {
+                            average_bytes::<4>(strip, factor, &mut reduced)
+                        } else {
+                            average_bytes::<3>(strip, factor, &mut reduced)
+                        }
+                    },
+                );
+            } else {
+                by_layout!(shape, average(strip, factor, &mut reduced));
+            }
+            reduced
+        }
+        .convert(shape.alpha, false);
+        space.convert_to_srgb(&mut reduced);
+        reduced
+    }
+
+    /// The opaque preview, from every strip's reduced rows in order.
+    pub fn assemble(&self, parts: impl IntoIterator<Item = Picture>) -> Result<Picture> {
+        let mut samples = Vec::with_capacity(self.reduced.row_bytes() * self.reduced.height as usize);
+        parts.into_iter().for_each(|part| samples.extend_from_slice(part.bytes()));
+        let mut preview = Picture::from_samples(self.reduced, samples);
+        if self.shape != self.reduced {
+            preview = resample::resize(&preview, self.shape.width, self.shape.height)?;
+        }
+        Ok(on_checkerboard(preview))
+    }
+}
+
+/// An 8-bit picture with a checkerboard showing wherever it is clear.
+pub fn on_checkerboard(picture: Picture) -> Picture {
+    const SQUARE: usize = 12;
+    if !picture.shape().alpha {
+        return picture;
+    }
+    let (width, mut result) =
+        (picture.width() as usize, Picture::new(Shape::rgb8(picture.width(), picture.height())));
+    let rows = result.pixels_mut::<u8, 3>().chunks_mut(width).zip(picture.pixels::<u8, 4>().chunks(width));
+    for (y, (to, from)) in rows.enumerate() {
+        for (x, (to, from)) in to.iter_mut().zip(from).enumerate() {
+            let (ground, alpha) =
+                (if (x / SQUARE + y / SQUARE).is_multiple_of(2) { 255 } else { 204 }, u16::from(from[3]));
+            *to = std::array::from_fn(|c| {
+                ((u16::from(from[c]) * alpha + ground * (255 - alpha) + 127) / 255) as u8
+            });
+        }
+    }
+    result
+}
+
+/// The mean of each square of opaque 8-bit pixels; a square that hangs over repeats the edge.
+#[inline(always)]
+fn average_bytes<const N: usize>(strip: &Picture, factor: usize, reduced: &mut Picture) {
+    let (lanes, padded) = (strip.shape().row_bytes(), reduced.width() as usize * factor * N);
+    let (mut columns, mut squares) = (vec![0_u16; padded + factor * N], vec![0_u16; padded]);
+    let share = 65_536_u32.div_ceil((factor * factor) as u32) as u16;
+    for y in 0..reduced.height() {
+        columns.fill(0);
+        for row in (0..factor as u32).map(|k| strip.row((y * factor as u32 + k).min(strip.height() - 1))) {
+            columns.iter_mut().zip(row).for_each(|(sum, &sample)| *sum = sum.wrapping_add(sample.into()));
+        }
+        (lanes..padded).for_each(|lane| columns[lane] = columns[lane - N]);
+        // Summing at every lane wastes most of the sums, but it vectorises and a strided sum does not.
+        squares.fill((factor * factor / 2) as u16);
+        for k in 0..factor {
+            squares
+                .iter_mut()
+                .zip(&columns[k * N..])
+                .for_each(|(sum, &column)| *sum = sum.wrapping_add(column));
+        }
+        squares
+            .iter_mut()
+            .for_each(|sum| *sum = (((u32::from(*sum) * u32::from(share)) >> 16) as u16).min(255));
+        for (pixel, means) in
+            reduced.row_mut(y).as_chunks_mut::<N>().0.iter_mut().zip(squares.chunks_exact(factor * N))
+        {
+            *pixel = std::array::from_fn(|channel| means[channel] as u8);
+        }
+    }
+}
+
+fn average<T: Sample, const N: usize>(strip: &Picture, factor: usize, reduced: &mut Picture) {
+    let (width, across) = (strip.width() as usize, reduced.width() as usize);
+    let mut columns = vec![[0.0_f32; N]; width];
+    for (band, row) in
+        strip.pixels::<T, N>().chunks(width * factor).zip(reduced.pixels_mut::<T, N>().chunks_mut(across))
+    {
+        columns.fill([0.0; N]);
+        vectorised(
+            #[inline(always)]
+            || {
+                for line in band.chunks(width) {
+                    for (sums, pixel) in columns.iter_mut().zip(line) {
+                        let levels = premultiplied(pixel);
+                        *sums = std::array::from_fn(|channel| sums[channel] + levels[channel]);
+                    }
+                }
+            },
+        );
+        for (pixel, square) in row.iter_mut().zip(columns.chunks(factor)) {
+            let share = 1.0 / (square.len() * (band.len() / width)) as f32;
+            *pixel = straight(std::array::from_fn(|channel| {
+                square.iter().map(|sums| sums[channel]).sum::<f32>() * share
+            }));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! One use of an operation, with its value and settings as text.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Op, Value};
+use crate::error::{Error, Result};
+use crate::pixels::Colour;
+use crate::{shell, values};
+
+/// Sessions store calls, so a released operation must go on reading the values that it once took.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub op: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// A switch has an empty value.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: BTreeMap<String, String>,
+    /// What resolving found out and a replay needs: a seed, a version, the name of a kept file.
+    /// Nobody can type these.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub kept: BTreeMap<String, String>,
+}
+
+impl Call {
+    pub fn new(op: &str, value: impl ToString) -> Self {
+        Self { value: Some(value.to_string()), ..Self::bare(op) }
+    }
+
+    pub fn bare(op: &str) -> Self {
+        Self { op: op.into(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, setting: &str, value: impl ToString) -> Self {
+        self.settings.insert(setting.into(), value.to_string());
+        self
+    }
+
+    #[must_use]
+    pub fn keeping(mut self, name: &str, value: impl ToString) -> Self {
+        self.kept.insert(name.into(), value.to_string());
+        self
+    }
+
+    pub fn spec(&self) -> Result<&'static Op> {
+        super::find(&self.op).ok_or_else(|| {
+            Error::failed(
+                "NEWER_FORMAT",
+                format!("This version has no operation {}.", values::cite(&self.op)),
+            )
+            .hint("Install the newest version of image.")
+        })
+    }
+
+    /// Checks the call. An error with no next step of its own gets the operation's example.
+    pub fn action(&self) -> Result<Action> {
+        let op = self.spec()?;
+        (op.parse)(self).map_err(|error| {
+            if error.hint.is_empty() {
+                error.hint(format!("Example: {}", op.example_command()))
+            } else {
+                error
+            }
+        })
+    }
+
+    /// The value; empty if there is none.
+    pub fn text(&self) -> &str {
+        self.value.as_deref().unwrap_or_default()
+    }
+
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.get(name).map(String::as_str)
+    }
+
+    pub fn kept(&self, name: &str) -> Option<&str> {
+        self.kept.get(name).map(String::as_str)
+    }
+
+    /// The value as a number in `range`, which may end in one of `units`.
+    pub fn number(&self, units: &[&str], range: RangeInclusive<f64>) -> Result<f64> {
+        values::bounded(&self.op, self.text(), units, range)
+    }
+
+    /// The same for an optional value.
+    pub fn number_or(&self, default: f64, units: &[&str], range: RangeInclusive<f64>) -> Result<f64> {
+        if self.value.is_some() { self.number(units, range) } else { Ok(default) }
+    }
+
+    /// The same for a setting.
+    pub fn setting_number(
+        &self,
+        name: &str,
+        units: &[&str],
+        range: RangeInclusive<f64>,
+    ) -> Result<Option<f64>> {
+        self.setting(name).map(|text| values::bounded(name, text, units, range)).transpose()
+    }
+
+    pub fn setting_colour(&self, name: &str) -> Result<Option<Colour>> {
+        self.setting(name).map(str::parse).transpose()
+    }
+
+    /// The error for a value that is not of the operation's form at all.
+    pub fn malformed(&self) -> Error {
+        let range = self.spec().map_or("another value", |op| op.range);
+        Error::invalid(format!("--{} takes {range}, not {}.", self.op, values::cite(self.text())))
+    }
+
+    /// A whole command that makes this call with another value.
+    pub fn suggest(&self, value: impl ToString) -> String {
+        format!("image edit {}", shell::join(Self { value: Some(value.to_string()), ..self.clone() }.words()))
+    }
+
+    /// The words that type this call.
+    pub fn words(&self) -> Vec<String> {
+        let op = self.spec().ok();
+        let mut words = flag_words(&self.op, self.value.as_deref());
+        if words.len() == 2 && op.is_some_and(|op| op.value == Value::None) {
+            words.pop();
+        }
+        for (name, value) in &self.settings {
+            let switch = op.and_then(|op| op.setting(name)).is_some_and(|setting| setting.value.is_empty());
+            words.extend(flag_words(name, Some(value.as_str()).filter(|_| !switch)));
+        }
+        words
+    }
+}
+
+/// A flag and its value, joined by `=` when the value would otherwise be taken for a flag.
+pub(super) fn flag_words(name: &str, value: Option<&str>) -> Vec<String> {
+    match value {
+        Some(value) if value.starts_with("--") || ["-o", "-h"].contains(&value) => {
+            vec![format!("--{name}={value}")]
+        }
+        Some(value) => vec![format!("--{name}"), value.into()],
+        None => vec![format!("--{name}")],
+    }
+}

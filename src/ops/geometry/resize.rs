@@ -1,0 +1,110 @@
+//! `--resize`: a new size with the same aspect ratio.
+
+use std::fmt;
+
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
+use crate::pixels::Shape;
+use crate::scene::Scene;
+use crate::values;
+
+pub const OP: Op = Op {
+    name: "resize",
+    aliases: &["scale"],
+    group: Group::Geometry,
+    summary: "Change the size, keeping the aspect ratio",
+    details: "800 sets the width, x600 the height, 800x600 fits inside that box and 50% scales. It uses a \
+              Lanczos3 filter, and clear pixels never bleed into their neighbours. Resize late, then sharpen.",
+    keywords: "smaller, larger, bigger, shrink, enlarge, downscale, upscale, thumbnail, dimensions, resolution",
+    value: Value::Required("SIZE"),
+    range: "800, x600, 800x600 or 50%",
+    example: "800",
+    extremes: &["1", "x1", "0.01%", "300%"],
+    featured: true,
+    motion: Motion::Scales,
+    usual: |text| Size::read(text).map(|size| size.to_string()),
+    parse,
+    ..Op::BASE
+};
+
+#[derive(Clone, Copy)]
+enum Size {
+    Width(f64),
+    Height(f64),
+    Inside(f64, f64),
+    Percent(f64),
+}
+
+impl Size {
+    fn read(text: &str) -> Option<Self> {
+        let side =
+            |text: &str| values::number_in(text, &["px"]).filter(|side| *side >= 1.0 && side.fract() == 0.0);
+        if let Some(percent) = values::percent(text) {
+            return (percent > 0.0).then_some(Self::Percent(percent));
+        }
+        match values::split_size(text) {
+            None => side(text).map(Self::Width),
+            Some((width, height)) if height.is_empty() => side(&width).map(Self::Width),
+            Some((width, height)) if width.is_empty() => side(&height).map(Self::Height),
+            Some((width, height)) => Some(Self::Inside(side(&width)?, side(&height)?)),
+        }
+    }
+
+    fn factor(self, shape: Shape) -> f64 {
+        let (across, down) = (f64::from(shape.width), f64::from(shape.height));
+        match self {
+            Self::Width(width) => width / across,
+            Self::Height(height) => height / down,
+            Self::Inside(width, height) => (width / across).min(height / down),
+            Self::Percent(percent) => percent / 100.0,
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Width(width) => write!(f, "{width}"),
+            Self::Height(height) => write!(f, "x{height}"),
+            Self::Inside(width, height) => write!(f, "{width}x{height}"),
+            Self::Percent(percent) => write!(f, "{percent}%"),
+        }
+    }
+}
+
+fn parse(call: &Call) -> Result<Action> {
+    let size = Size::read(call.text()).ok_or_else(|| misread(call))?;
+    Ok(Action::scale(move |shape, scene| {
+        let scaling = scaled(shape, size.factor(shape), scene)?;
+        if let Size::Inside(width, height) = size
+            && (f64::from(scaling.width), f64::from(scaling.height)) != (width, height)
+        {
+            let message = format!(
+                "Kept the aspect ratio, which gives {}x{}. For exactly {size}, use --cover {size} (crops) or --stretch {size}.",
+                scaling.width, scaling.height
+            );
+            scene.tell(Notice::note("FITTED_INSIDE", message));
+        }
+        Ok(scaling)
+    }))
+}
+
+/// Both sides times `factor`, if the result is within the pixel limit.
+pub fn scaled(shape: Shape, factor: f64, scene: &Scene) -> Result<Scaling> {
+    let side = |length: u32| (f64::from(length) * factor).round().max(1.0);
+    scene.check_size(side(shape.width), side(shape.height))?;
+    let Shape { width, height, .. } = shape.scaled(factor);
+    Ok(Scaling { width, height, crop: None })
+}
+
+fn misread(call: &Call) -> Error {
+    match values::number(call.text()) {
+        Some(factor) if (0.0..10.0).contains(&factor) => {
+            let percent = if factor == 0.0 { 50.0 } else { values::rounded(factor * 100.0, 2) };
+            Error::invalid("--resize takes whole pixels (at least 1) or a percentage, not a factor.")
+                .hint(format!("Did you mean: {}", call.suggest(format!("{percent}%"))))
+        }
+        _ => call.malformed(),
+    }
+}

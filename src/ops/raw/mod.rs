@@ -1,0 +1,5 @@
+//! ImageMagick as the last layer.
+
+use super::Op;
+
+pub const OPS: &[&Op] = &[];

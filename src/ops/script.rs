@@ -1,0 +1,101 @@
+//! The operations of one step, with the options that apply to all of them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::call::flag_words;
+use super::{Call, Motion, Setting};
+use crate::error::Result;
+use crate::region::Region;
+use crate::scene::AiChoice;
+use crate::shell;
+use crate::values::Placement;
+
+/// Flags that belong to the whole step, wherever they are typed.
+pub const STEP_OPTIONS: &[Setting] = &[
+    Setting { name: "in", value: "REGION", help: "change only this part of the picture" },
+    Setting { name: "feather", value: "PX", help: "soften the region's edge over this many pixels" },
+    Setting {
+        name: "strength",
+        value: "PERCENT",
+        help: "blend the result with the picture before it, 0 to 100",
+    },
+    Setting { name: "provider", value: "NAME", help: "the AI service: gemini (default) or openai" },
+    Setting { name: "model", value: "NAME", help: "the service's model, or the local one" },
+    Setting { name: "ref", value: "FILE", help: "a reference picture for a prompt; may be repeated" },
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Script {
+    pub calls: Vec<Call>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    /// What [`Region::keep`] returned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_region: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feather: Option<f64>,
+    /// In percent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength: Option<f64>,
+    #[serde(flatten)]
+    pub ai: AiChoice,
+}
+
+impl Script {
+    pub fn of(calls: Vec<Call>) -> Self {
+        Self { calls, ..Self::default() }
+    }
+
+    pub fn parsed_region(&self) -> Result<Option<Region>> {
+        self.region.as_deref().map(str::parse).transpose()
+    }
+
+    /// Whether the result is mixed with the picture before it, which also ends a colour run.
+    pub fn is_blended(&self) -> bool {
+        self.region.is_some() || self.strength.is_some_and(|strength| strength < 100.0)
+    }
+
+    /// How many paid calls one picture takes.
+    pub fn service_calls(&self) -> usize {
+        let region = self.parsed_region().ok().flatten().is_some_and(|region| region.calls_service());
+        let calls = self.calls.iter().filter(|call| call.spec().is_ok_and(|op| (op.calls_service)(call)));
+        calls.count() + usize::from(region)
+    }
+
+    /// The closest tie of any part of the step to where the pixels lie.
+    pub fn placement(&self) -> Placement {
+        let region = self.parsed_region().ok().flatten().map(|region| region.placement());
+        let calls = self.calls.iter().filter_map(|call| Some((call.spec().ok()?.placement)(call)));
+        calls.chain(region).max().unwrap_or(Placement::Free)
+    }
+
+    /// The calls that move pixels by at least `motion`.
+    pub fn moving(&self, motion: Motion) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(move |call| call.spec().is_ok_and(|op| op.motion >= motion))
+    }
+
+    /// The words that type this step.
+    pub fn words(&self) -> Vec<String> {
+        let options = [
+            ("in", self.region.clone()),
+            ("feather", self.feather.map(|pixels| pixels.to_string())),
+            ("strength", self.strength.map(|percent| percent.to_string())),
+            ("provider", self.ai.provider.clone()),
+            ("model", self.ai.model.clone()),
+        ];
+        let references = self.ai.references.iter().map(|path| ("ref", Some(path.clone())));
+        let given = options.into_iter().chain(references).filter(|(_, value)| value.is_some());
+        let options = given.flat_map(|(name, value)| flag_words(name, value.as_deref()));
+        self.calls.iter().flat_map(Call::words).chain(options).collect()
+    }
+}
+
+/// The step ready to paste after `image edit`.
+impl fmt::Display for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shell::join(self.words()))
+    }
+}

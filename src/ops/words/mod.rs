@@ -1,0 +1,221 @@
+//! Reads typed words into a step, accepting other spellings that have one clear meaning.
+
+mod mistakes;
+
+use std::ffi::OsString;
+
+use super::{Call, Op, STEP_OPTIONS, Script, Value};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::region::Region;
+use crate::{limits, values};
+
+/// Flags that stand for an operation and part of its value: flag, operation, value.
+const SHORTHANDS: &[(&str, &str, &str)] =
+    &[("width", "resize", "{}"), ("height", "resize", "x{}"), ("flop", "flip", "h"), ("mirror", "flip", "h")];
+
+/// The rest of the command around the words, so that an error can print the whole line corrected.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// Such as `image edit`.
+    pub before: String,
+    /// The command's own flags, quoted.
+    pub after: String,
+}
+
+impl Line {
+    pub fn edit() -> Self {
+        Self { before: "image edit".into(), after: String::new() }
+    }
+
+    /// The whole command with `middle`, which is already quoted, in place of the words.
+    pub fn around(&self, middle: impl std::fmt::Display) -> String {
+        let parts = [self.before.clone(), middle.to_string(), self.after.clone()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub struct Parsed {
+    pub script: Script,
+    /// Words that belong to no flag: files, a step's number or a prompt, as the command sees fit.
+    pub bare: Vec<OsString>,
+    pub notices: Vec<Notice>,
+}
+
+/// Whether a word is a flag and not a value, such as a negative number, that starts with a dash.
+pub fn is_flag(word: &str) -> bool {
+    word.strip_prefix('-').is_some_and(|rest| rest.trim_start_matches('-').starts_with(char::is_alphabetic))
+}
+
+/// Reads and checks every operation, setting and step option in `words`.
+pub fn parse(words: &[OsString], line: &Line) -> Result<Parsed> {
+    let text: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let parsed = Parsed { script: Script::default(), bare: Vec::new(), notices: Vec::new() };
+    let mut reader = Reader { words: &text, next: 0, line, parsed, regions: Vec::new() };
+    while let Some(word) = text.get(reader.next) {
+        reader.next += 1;
+        if word == "--" {
+            reader.parsed.bare.extend_from_slice(&words[reader.next..]);
+            break;
+        } else if is_flag(word) {
+            reader.flag(word)?;
+        } else {
+            reader.parsed.bare.push(words[reader.next - 1].clone());
+        }
+    }
+    reader.finish()
+}
+
+struct Reader<'a> {
+    words: &'a [String],
+    next: usize,
+    line: &'a Line,
+    parsed: Parsed,
+    /// Each `--in`, with the number of operations before it.
+    regions: Vec<(usize, String)>,
+}
+
+impl Reader<'_> {
+    fn flag(&mut self, word: &str) -> Result<()> {
+        let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let name = flag.trim_start_matches('-').to_lowercase().replace('_', "-").replace("colour", "color");
+        let at = self.next - 1;
+        let last = self.parsed.script.calls.last().and_then(|call| call.spec().ok());
+        if let Some(setting) = last.and_then(|op| op.setting(&name)) {
+            let value = if setting.value.is_empty() {
+                String::new()
+            } else {
+                self.value(flag, attached, setting.help)?
+            };
+            self.parsed.script.calls.last_mut().map(|call| call.settings.insert(name, value));
+        } else if let Some(option) = STEP_OPTIONS.iter().find(|option| option.name == name) {
+            let value = self.value(flag, attached, option.help)?;
+            self.option(option.name, value)?;
+        } else if let Some(op) = super::find(&name) {
+            let call = self.call(op, attached)?;
+            self.push(call, flag)?;
+        } else if let Some(&(_, op, pattern)) = SHORTHANDS.iter().find(|(short, ..)| *short == name) {
+            let value = if pattern.contains("{}") {
+                self.value(flag, attached, "a size in pixels")?
+            } else {
+                String::new()
+            };
+            let mut value = pattern.replace("{}", &value);
+            // `--width 800 --height 600` is one box, not two changes of size.
+            if name == "height"
+                && at >= 2
+                && self.words[at - 2] == "--width"
+                && last.is_some_and(|last| last.name == op)
+            {
+                value.insert_str(0, self.parsed.script.calls.pop().unwrap_or_default().text());
+            }
+            self.push(Call::new(op, value), flag)?;
+        } else {
+            return Err(mistakes::unknown_flag(&name, attached, self.words, at, self.line));
+        }
+        Ok(())
+    }
+
+    /// The next word, unless it is a long flag: `--raw -blur` has a value and `--blur --crop` has none.
+    fn peek_value(&self) -> Option<&str> {
+        self.words
+            .get(self.next)
+            .map(String::as_str)
+            .filter(|word| !(word.starts_with("--") && is_flag(word)))
+    }
+
+    fn take_value(&mut self, attached: Option<&str>) -> Option<String> {
+        attached.map(String::from).or_else(|| self.peek_value().map(String::from).inspect(|_| self.next += 1))
+    }
+
+    fn value(&mut self, flag: &str, attached: Option<&str>, meaning: &str) -> Result<String> {
+        self.take_value(attached).ok_or_else(|| {
+            Error::usage(format!("{flag} needs a value: {meaning}."))
+                .hint("See the forms with: image help ops")
+        })
+    }
+
+    fn call(&mut self, op: &Op, attached: Option<&str>) -> Result<Call> {
+        let example = || format!("Example: {}", op.example_command());
+        let start = self.next - 1;
+        let value = match op.value {
+            Value::None
+                if attached.is_some()
+                    || self.peek_value().is_some_and(|word| values::number(word).is_some()) =>
+            {
+                return Err(Error::usage(format!("--{} takes no value.", op.name)).hint(example()));
+            }
+            Value::None => None,
+            Value::Optional(_)
+                if attached.is_none() && !self.peek_value().is_some_and(|word| fits(op, word)) =>
+            {
+                None
+            }
+            _ => Some(self.take_value(attached).ok_or_else(|| {
+                Error::usage(format!("--{} needs a value: {}.", op.name, op.range)).hint(example())
+            })?),
+        };
+        if let Some(value) = &value {
+            mistakes::check_split_value(op, value, self.words, start..self.next, self.line)?;
+        }
+        Ok(Call { value, ..Call::bare(op.name) })
+    }
+
+    fn push(&mut self, mut call: Call, typed_flag: &str) -> Result<()> {
+        if self.parsed.script.calls.len() >= limits::OPERATIONS {
+            let message = format!("A step takes at most {} operations.", limits::OPERATIONS);
+            return Err(Error::limit(message).hint("Split them over several edits."));
+        }
+        if let Some(usual) = call.value.as_deref().and_then(call.spec()?.usual) {
+            call.value = Some(usual);
+        }
+        if typed_flag.strip_prefix("--") != Some(&call.op) {
+            self.parsed
+                .notices
+                .push(Notice::note("RESPELLED", format!("Read {typed_flag} as --{}.", call.op)));
+        }
+        self.parsed.script.calls.push(call);
+        Ok(())
+    }
+
+    fn option(&mut self, name: &str, value: String) -> Result<()> {
+        let script = &mut self.parsed.script;
+        let example = |error: Error| {
+            error.hint("Example: image edit --blur 4 --in 50%x50%+0+0 --feather 20 --strength 80")
+        };
+        match name {
+            "in" => {
+                value.parse::<Region>()?;
+                self.regions.push((script.calls.len(), value.clone()));
+                script.region = Some(value);
+            }
+            "feather" => {
+                script.feather =
+                    Some(values::bounded(name, &value, &["px"], 0.0..=limits::RADIUS).map_err(example)?);
+            }
+            "strength" => script.strength = Some(mistakes::strength(&value).map_err(example)?),
+            "provider" => script.ai.provider = Some(value),
+            "model" => script.ai.model = Some(value),
+            _ => script.ai.references.push(value),
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Parsed> {
+        for call in &self.parsed.script.calls {
+            call.action()?;
+        }
+        mistakes::check_blending(&self.parsed.script, &self.regions)?;
+        Ok(self.parsed)
+    }
+}
+
+/// Whether the word after an operation with an optional value is that value. A number is, even
+/// out of range, so that the error is about the range; a file's name is not.
+fn fits(op: &Op, word: &str) -> bool {
+    let numeric = word.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) && !is_flag(word);
+    let file = word == "-"
+        || word.contains('/')
+        || word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    !file && (numeric || Call::new(op.name, word).action().is_ok())
+}

@@ -1,0 +1,53 @@
+//! Mixes a step's result with the picture before it, through the step's mask.
+
+use super::Selection;
+use crate::error::{Error, Result};
+use crate::pixels::blur::{premultiplied, straight};
+use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+
+/// `after` where `selection` is (everywhere without one), to a `strength` of 0 to 1.
+pub fn blend(before: Source, after: Source, selection: Option<Selection>, strength: f32) -> Result<Source> {
+    let (old, new) = (before.shape(), after.shape());
+    if old.bounds() != new.bounds() {
+        return Err(Error::usage(
+            "This step changes the picture's size, so it cannot take --in or --strength.",
+        )
+        .hint("Run it without them."));
+    }
+    let shape = Shape { alpha: old.alpha || new.alpha, deep: old.deep || new.deep, ..old };
+    let bounds = selection.as_ref().map_or(shape.bounds(), |selection| selection.bounds);
+    Ok(map_rows(shape, before.reach().max(after.reach()), move |rows| {
+        let mut strip = before.read(rows.clone())?.convert(shape.alpha, shape.deep);
+        if let Some(part) = bounds.intersect(Rect::between(0, rows.start, shape.width, rows.end)) {
+            let changed = after.read(part.rows())?.convert(shape.alpha, shape.deep);
+            by_layout!(shape, mix(&mut strip, rows.start, &changed, part, selection.as_ref(), strength));
+        }
+        Ok(strip)
+    }))
+}
+
+/// `strip` starts at row `top` of the picture, and `changed` at the top of `part`.
+fn mix<T: Sample, const N: usize>(
+    strip: &mut Picture,
+    top: u32,
+    changed: &Picture,
+    part: Rect,
+    selection: Option<&Selection>,
+    strength: f32,
+) {
+    let (width, columns) = (strip.width() as usize, part.x as usize..part.right() as usize);
+    let everywhere = vec![u8::MAX; width];
+    let old_rows = strip.pixels_mut::<T, N>().chunks_mut(width).skip((part.y - top) as usize);
+    for ((old, new), y) in old_rows.zip(changed.pixels::<T, N>().chunks(width)).zip(part.rows()) {
+        let weights = selection.map_or(&everywhere[..], |selection| selection.mask.row(y));
+        for x in columns.clone().filter(|&x| weights[x] > 0) {
+            if weights[x] == u8::MAX && strength >= 1.0 {
+                old[x] = new[x];
+            } else if old[x] != new[x] {
+                let (share, from, to) =
+                    (weights[x].unit() * strength, premultiplied(&old[x]), premultiplied(&new[x]));
+                old[x] = straight(std::array::from_fn(|c| from[c] + (to[c] - from[c]) * share));
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! A picture part-way through a list of steps. Sessions, `apply` and `batch` all draw on this one
+//! path, which is why they give the same pixels.
+
+use std::sync::Arc;
+
+use super::blend::blend;
+use super::run::{RunLength, fuse};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Scaling, Script, Tone};
+use crate::pixels::{Mask, Rect, Shape, Source, crop, gather, resample};
+use crate::scene::Scene;
+use crate::values::rounded;
+
+/// Streams are chained at most this deep, which bounds the stack and the open strips.
+const MOST_STAGES: u32 = 16;
+
+#[derive(Clone)]
+pub struct Canvas {
+    /// The picture where the open colour run began; the picture itself if no run is open.
+    base: Source,
+    tones: Vec<Tone>,
+    length: RunLength,
+    /// The run's result, once something has asked for it or a frame holds it.
+    shown: Option<Source>,
+    stages: u32,
+    /// The size that `base` stands for, when it was decoded smaller for the resize that follows.
+    nominal: Option<Shape>,
+}
+
+/// A step's region on the picture before it.
+#[derive(Clone)]
+pub struct Selection {
+    pub mask: Arc<Mask>,
+    pub bounds: Rect,
+}
+
+pub struct Performed {
+    /// What to store and replay. It has no calls if every value was neutral.
+    pub resolved: Script,
+    pub selection: Option<Selection>,
+}
+
+impl Canvas {
+    pub fn new(picture: Source) -> Self {
+        Self {
+            base: picture,
+            tones: Vec::new(),
+            length: RunLength::default(),
+            shown: None,
+            stages: 0,
+            nominal: None,
+        }
+    }
+
+    /// A picture of size `full` that was decoded smaller, for steps that begin by shrinking it.
+    pub fn reduced(picture: Source, full: Shape) -> Self {
+        Self { nominal: Some(full), ..Self::new(picture) }
+    }
+
+    /// The picture now. Little or nothing is computed until its rows are read.
+    pub fn picture(&mut self) -> Source {
+        if self.tones.is_empty() {
+            return self.base.clone();
+        }
+        self.shown.get_or_insert_with(|| fuse(&self.base, &self.tones)).clone()
+    }
+
+    /// The picture where the open colour run began.
+    pub fn base(&self) -> &Source {
+        &self.base
+    }
+
+    /// Swaps in a stored copy of [`Self::base`].
+    pub fn set_base(&mut self, stored: Source) {
+        (self.base, self.shown, self.stages) = (stored, None, 0);
+    }
+
+    /// Swaps in a stored copy of [`Self::picture`].
+    pub fn set_picture(&mut self, stored: Source) {
+        if self.tones.is_empty() { self.set_base(stored) } else { self.shown = Some(stored) }
+    }
+
+    /// Performs one step, as typed or as resolved earlier.
+    pub fn perform(&mut self, script: &Script, scene: &Scene) -> Result<Performed> {
+        let mut scene = scene.clone();
+        scene.ai = script.ai.clone();
+        let mut resolved = Script { calls: Vec::new(), ..script.clone() };
+        if script.strength == Some(0.0) {
+            return Ok(Performed { resolved, selection: None });
+        }
+        if !script.is_blended() {
+            self.run(&script.calls, &scene, &mut resolved.calls)?;
+            return Ok(Performed { resolved, selection: None });
+        }
+        let before = self.settled()?;
+        let selection = select(&mut resolved, &before, &scene)?;
+        scene.region = selection.as_ref().map(|selection| selection.mask.clone());
+        let mut inner = Self::new(before.clone());
+        inner.run(&script.calls, &scene, &mut resolved.calls)?;
+        if !resolved.calls.is_empty() {
+            let strength = script.strength.unwrap_or(100.0) as f32 / 100.0;
+            // The blend reads what lies under it twice, so a chain of blends would double each time.
+            self.stages = MOST_STAGES;
+            self.replace(blend(before, inner.picture(), selection.clone(), strength)?);
+        }
+        Ok(Performed { resolved, selection })
+    }
+
+    /// Applies `calls` and adds to `done` those that did something.
+    fn run(&mut self, calls: &[Call], scene: &Scene, done: &mut Vec<Call>) -> Result<()> {
+        for call in calls {
+            let changed = match call.action()? {
+                Action::Nothing => false,
+                Action::Affine(map) => self.colour(vec![Tone::Affine(map)], true)?,
+                Action::Colour(tones) => self.colour(tones(scene)?, false)?,
+                Action::Turn(turn) => self.filter(|picture| turn.apply(picture.clone()))?,
+                Action::Filter(filter) => self.filter(|picture| filter(picture, scene))?,
+                Action::Scale(scaling) => {
+                    let nominal = self.nominal.take();
+                    let shape = nominal.unwrap_or(self.base.shape());
+                    let scaling = scaling(shape, scene)?;
+                    warn_of_enlarging(call, shape, scaling, scene);
+                    self.filter(|picture| scale(picture, scaling, scene))? || nominal.is_some()
+                }
+                Action::Resolve(resolve) => {
+                    let chosen = resolve(&self.settled()?, scene)?;
+                    self.run(&chosen, scene, done)?;
+                    false
+                }
+            };
+            done.extend(changed.then(|| call.clone()));
+        }
+        Ok(())
+    }
+
+    fn colour(&mut self, tones: Vec<Tone>, affine: bool) -> Result<bool> {
+        if tones.is_empty() {
+            return Ok(false);
+        }
+        if self.length.extended(affine).is_none() {
+            let picture = self.settled()?;
+            self.replace(picture);
+        }
+        self.length = self.length.extended(affine).unwrap_or_default();
+        self.tones.extend(tones);
+        self.shown = None;
+        Ok(true)
+    }
+
+    fn filter(&mut self, filter: impl FnOnce(&Source) -> Result<Source>) -> Result<bool> {
+        let before = self.settled()?;
+        let after = filter(&before)?;
+        let changed = !Arc::ptr_eq(&before, &after);
+        if changed {
+            self.replace(after);
+        }
+        Ok(changed)
+    }
+
+    /// The picture now, in memory if reading it again and again would be dear.
+    fn settled(&mut self) -> Result<Source> {
+        if self.base.reach() > 0 || self.stages >= MOST_STAGES {
+            self.set_base(gather(&self.base)?);
+        }
+        Ok(self.picture())
+    }
+
+    fn replace(&mut self, picture: Source) {
+        *self = Self { stages: self.stages + 1, ..Self::new(picture) };
+    }
+}
+
+/// Makes the step's mask, and records in `script` what a replay needs to make it again.
+fn select(script: &mut Script, picture: &Source, scene: &Scene) -> Result<Option<Selection>> {
+    let Some(region) = script.parsed_region()? else { return Ok(None) };
+    if script.kept_region.is_none() {
+        script.kept_region = region.keep(picture, scene)?;
+    }
+    let mask = region.mask(script.kept_region.as_deref(), script.feather.unwrap_or(0.0), picture, scene)?;
+    let bounds = mask.bounds_above(0).ok_or_else(|| {
+        Error::invalid("The region selects nothing in this picture.")
+            .hint("See the forms with: image help in")
+    })?;
+    Ok(Some(Selection { mask: Arc::new(mask), bounds }))
+}
+
+fn scale(picture: &Source, scaling: Scaling, scene: &Scene) -> Result<Source> {
+    scene.check_size(scaling.width.into(), scaling.height.into())?;
+    let same = picture.shape() == picture.shape().sized(scaling.width, scaling.height);
+    let resized = if same {
+        picture.clone()
+    } else {
+        resample::resize(picture.as_ref(), scaling.width, scaling.height)?.into_source()
+    };
+    Ok(scaling.crop.map_or(resized.clone(), |rect| crop(&resized, rect)))
+}
+
+fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, scene: &Scene) {
+    let factor =
+        (f64::from(to.width) / f64::from(from.width)).max(f64::from(to.height) / f64::from(from.height));
+    if factor > 1.0 {
+        let message = format!(
+            "--{} enlarges {}x{} by {} times, which adds no detail.",
+            call.op,
+            from.width,
+            from.height,
+            rounded(factor, 2)
+        );
+        scene.tell(Notice::warning("ENLARGED", message));
+    }
+}

@@ -1,0 +1,11 @@
+//! Turns a list of operations into a stream of strips, in as few passes as the contract allows.
+
+mod blend;
+mod canvas;
+mod gentler;
+mod plan;
+mod run;
+
+pub use canvas::{Canvas, Performed, Selection};
+pub use gentler::clipping_warnings;
+pub use plan::{Plan, first_scaling, only_turn};

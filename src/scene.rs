@@ -1,0 +1,159 @@
+//! What an operation or a region may know and reach, besides its pixels.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use crate::codecs::read;
+use crate::error::{Error, Result};
+use crate::limits::PixelLimit;
+use crate::notice::Notice;
+use crate::pixels::{Mask, Picture, Space, gather};
+
+/// The ways in which a step can reach outside the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outside {
+    /// One paid call to an image service.
+    Service,
+    /// Fetching a model.
+    Download,
+    /// Running another program.
+    Program,
+}
+
+/// The machine, as far as the command allows it to be used.
+pub trait Host: Sync {
+    /// Reads a file that the user named.
+    fn read_file(&self, path: &str, limit: u64) -> Result<Vec<u8>>;
+    /// An environment variable that is set and not empty.
+    fn variable(&self, name: &str) -> Option<String>;
+    /// Ask before each use; the error says why it is not allowed.
+    fn permit(&self, outside: Outside) -> Result<()>;
+    /// Where downloaded models are kept.
+    fn models_folder(&self) -> PathBuf;
+    fn pixel_limit(&self) -> PixelLimit;
+}
+
+/// Keeps what steps need in order to be replayed, under names made by [`digest`].
+pub trait Store: Sync {
+    fn put(&self, name: &str, bytes: &[u8]) -> Result<()>;
+    fn get(&self, name: &str) -> Result<Option<Vec<u8>>>;
+}
+
+/// A store for commands that keep no session.
+#[derive(Default)]
+pub struct MemoryStore(Mutex<HashMap<String, Vec<u8>>>);
+
+impl Store for MemoryStore {
+    fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        locked(&self.0).insert(name.into(), bytes.to_vec());
+        Ok(())
+    }
+
+    fn get(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        Ok(locked(&self.0).get(name).cloned())
+    }
+}
+
+/// A name for content: 32 hex digits that depend on every part and on where the parts divide.
+pub fn digest(parts: &[&[u8]]) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().to_hex()[..32].into()
+}
+
+/// The step's choice of service and model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AiChoice {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Paths of reference pictures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Scene<'a> {
+    pub space: Space,
+    pub host: &'a dyn Host,
+    pub store: &'a dyn Store,
+    pub ai: AiChoice,
+    /// The step's `--in` region. The result is blended through it afterwards, so an operation
+    /// needs it only to do less work or to know where to look.
+    pub region: Option<Arc<Mask>>,
+    notices: Arc<Mutex<Vec<Notice>>>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(space: Space, host: &'a dyn Host, store: &'a dyn Store) -> Self {
+        Self { space, host, store, ai: AiChoice::default(), region: None, notices: Arc::default() }
+    }
+
+    /// The same surroundings for a trial whose notices nobody should see.
+    #[must_use]
+    pub fn quiet(&self) -> Self {
+        Self { notices: Arc::default(), ..self.clone() }
+    }
+
+    /// Adds a warning or a note to the answer.
+    pub fn tell(&self, notice: Notice) {
+        let mut notices = locked(&self.notices);
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        std::mem::take(&mut locked(&self.notices))
+    }
+
+    /// Checks a result's size before it is allocated.
+    pub fn check_size(&self, width: f64, height: f64) -> Result<()> {
+        self.host.pixel_limit().check(width as u64, height as u64)
+    }
+
+    /// Keeps `bytes` with the session and returns the name that [`Self::kept`] takes.
+    pub fn keep(&self, bytes: &[u8]) -> Result<String> {
+        let name = digest(&[bytes]);
+        self.store.put(&name, bytes)?;
+        Ok(name)
+    }
+
+    /// Keeps a copy of a file that the user named, so that the step replays after it is gone.
+    pub fn keep_file(&self, path: &str, limit: u64) -> Result<String> {
+        self.keep(&self.host.read_file(path, limit)?)
+    }
+
+    pub fn kept(&self, name: &str) -> Result<Vec<u8>> {
+        self.store.get(name)?.ok_or_else(|| {
+            Error::failed(
+                "SESSION_DAMAGED",
+                "A file that a step needs is missing from the session, or damaged.",
+            )
+            .hint("Go back to the original with: image reset")
+        })
+    }
+
+    /// Decodes a second picture, such as an overlay, into this scene's colour space.
+    pub fn decode(&self, bytes: Vec<u8>) -> Result<Picture> {
+        let programs = self.host.permit(Outside::Program).is_ok();
+        let options = read::Options { limit: self.host.pixel_limit(), programs, ..Default::default() };
+        let read::Decoded { pixels, info, .. } = read::decode(&Arc::new(bytes), &options)?;
+        let whole = gather(&pixels)?;
+        drop(pixels);
+        let mut picture = Arc::unwrap_or_clone(whole);
+        info.space.convert(&mut picture, &self.space);
+        Ok(picture)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
