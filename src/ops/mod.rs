@@ -3,6 +3,7 @@
 
 mod action;
 mod ai;
+mod auto;
 mod call;
 mod colour;
 mod compose;
@@ -21,7 +22,10 @@ pub use words::{Line, Parsed, is_flag, parse};
 
 /// Every operation, in the order of the reference page.
 pub fn all() -> impl Iterator<Item = &'static Op> {
-    [geometry::OPS, colour::OPS, detail::OPS, compose::OPS, ai::OPS, raw::OPS].into_iter().flatten().copied()
+    [geometry::OPS, colour::OPS, auto::OPS, detail::OPS, compose::OPS, ai::OPS, raw::OPS]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 /// The operation with this name or alias, given without dashes.

@@ -1,0 +1,1 @@
+//! Shapes, wraps and draws text.

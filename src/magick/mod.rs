@@ -1,0 +1,1 @@
+//! Runs ImageMagick on one picture, allowing only operators that touch nothing else.

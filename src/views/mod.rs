@@ -1,0 +1,1 @@
+//! Pictures made to be looked at: comparisons, grids, contact sheets and charts.
