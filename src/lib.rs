@@ -13,6 +13,7 @@ mod models;
 mod notice;
 mod ops;
 mod pixels;
+mod plain_text;
 mod program;
 mod region;
 mod render;
