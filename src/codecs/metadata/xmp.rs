@@ -103,7 +103,40 @@ fn properties<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = Property<'a>> {
 /// The packet as a document, without the padding and stray bytes that follow many.
 fn parse(packet: &[u8]) -> Option<Document<'_>> {
     let (start, end) = (memchr::memchr(b'<', packet)?, memchr::memrchr(b'>', packet)?);
-    Document::parse(str::from_utf8(packet.get(start..=end)?).ok()?).ok()
+    let text = str::from_utf8(packet.get(start..=end)?).ok()?;
+    Document::parse(Some(text).filter(|text| is_shallow(text))?).ok()
+}
+
+/// Whether the parser, which recurses into each element, can read `text` on an ordinary stack.
+fn is_shallow(mut text: &str) -> bool {
+    const DEEPEST: u32 = 100;
+    let mut depth = 0_u32;
+    while let Some((_, tag)) = text.split_once('<').filter(|_| depth <= DEEPEST) {
+        let mut asides = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter();
+        if let Some((inside, closing)) =
+            asides.find_map(|(open, close)| Some((tag.strip_prefix(open)?, close)))
+        {
+            text = inside.split_once(closing).map_or("", |(_, rest)| rest);
+            continue;
+        }
+        let mut quote = None;
+        let end = tag.bytes().position(|byte| {
+            match quote {
+                None if byte == b'"' || byte == b'\'' => quote = Some(byte),
+                Some(open) if byte == open => quote = None,
+                _ => {}
+            }
+            byte == b'>' && quote.is_none()
+        });
+        let inside;
+        (inside, text) = tag.split_at(end.unwrap_or(tag.len()));
+        depth = if inside.starts_with('/') {
+            depth.saturating_sub(1)
+        } else {
+            depth + u32::from(!inside.ends_with('/'))
+        };
+    }
+    depth <= DEEPEST
 }
 
 pub fn has_location(packet: &[u8]) -> bool {

@@ -1,0 +1,64 @@
+//! Icons: the picture at several sizes, each stored as a PNG.
+
+use image::ExtendedColorType;
+use image::codecs::ico::{IcoEncoder, IcoFrame};
+
+use super::plan::Labels;
+use super::{png, samples};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::pixels::resample::resize;
+use crate::pixels::{Picture, Shape, Source, gather};
+
+const USUAL_SIZES: [u32; 4] = [16, 32, 48, 256];
+
+/// One square for each of `sizes`; with none given, the usual sizes in the picture's own proportions.
+pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
+    let (picture, squares) = (gather(pixels)?, !sizes.is_empty());
+    let side = picture.shape().long_side();
+    let mut sizes = if squares { sizes.to_vec() } else { USUAL_SIZES.map(|size| size.min(side)).to_vec() };
+    // Readers that take only one picture take the first.
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes.dedup();
+    let frames = sizes.iter().map(|&size| {
+        let entry = entry(&picture, size, squares)?;
+        let file = png::encode(&entry, false, &Labels::default(), png::Effort::Small)?;
+        IcoFrame::with_encoded(file, entry.width(), entry.height(), ExtendedColorType::Rgba8)
+            .map_err(Error::internal)
+    });
+    let mut file = Vec::new();
+    IcoEncoder::new(&mut file)
+        .encode_images(&frames.collect::<Result<Vec<_>>>()?)
+        .map_err(Error::internal)?;
+    notices.extend(remarks(picture.shape(), &sizes, squares));
+    Ok(file)
+}
+
+fn entry(picture: &Picture, size: u32, square: bool) -> Result<Picture> {
+    let shape = picture.shape().scaled(f64::from(size) / f64::from(picture.shape().long_side()));
+    let scaled =
+        if shape == picture.shape() { picture.clone() } else { resize(picture, shape.width, shape.height)? };
+    let scaled = samples::without_hidden_colour(scaled.convert(true, false));
+    if !square {
+        return Ok(scaled);
+    }
+    let mut canvas = Picture::new(Shape::rgba8(size, size));
+    canvas.paste(&scaled, (size - shape.width) / 2, (size - shape.height) / 2);
+    Ok(canvas)
+}
+
+fn remarks(shape: Shape, sizes: &[u32], squares: bool) -> Vec<Notice> {
+    let list: Vec<_> = sizes.iter().rev().map(u32::to_string).collect();
+    let padding = if squares && shape.width != shape.height { ", each padded to a square" } else { "" };
+    let mut notices = vec![Notice::note("ICON_SIZES", format!("Icon sizes: {}{padding}.", list.join(", ")))];
+    if !squares && shape.width != shape.height {
+        let message = "The icon is not square, so it may be shown stretched. To pad it, add --sizes 16,32,48";
+        notices.push(Notice::warning("ICON_NOT_SQUARE", message));
+    }
+    if let Some(size) = sizes.first().filter(|&&size| size > shape.long_side()) {
+        let message =
+            format!("Size {size} enlarges the {}x{} picture and adds no detail.", shape.width, shape.height);
+        notices.push(Notice::warning("ENLARGED", message));
+    }
+    notices
+}

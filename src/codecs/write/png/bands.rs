@@ -1,0 +1,80 @@
+//! Deflates bands of rows apart from each other, so that they join into one zlib stream.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::{DeflateEncoder, ZlibEncoder};
+
+use super::filter;
+use crate::error::{Error, Result};
+
+/// A band starts with an empty window, which at this length costs a fraction of a percent.
+const BAND_BYTES: usize = 1_000_000;
+const ADLER_MODULUS: u64 = 65_521;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    Quick,
+    Small,
+}
+
+pub struct Band {
+    /// Deflate blocks that end on a byte, none of them final.
+    blocks: Vec<u8>,
+    adler: u32,
+    length: usize,
+}
+
+pub fn rows_each(row_bytes: usize) -> u32 {
+    (BAND_BYTES / row_bytes).max(8) as u32
+}
+
+impl Band {
+    pub fn new(filtered: &[u8], effort: Effort) -> Result<Self> {
+        let level = Compression::new(if effort == Effort::Quick { 2 } else { 7 });
+        let mut encoder = DeflateEncoder::new(Vec::with_capacity(filtered.len() / 2), level);
+        encoder.write_all(filtered).and_then(|()| encoder.flush()).map_err(Error::internal)?;
+        let blocks = std::mem::take(encoder.get_mut());
+        Ok(Self { blocks, adler: simd_adler32::adler32(&filtered), length: filtered.len() })
+    }
+
+    pub fn of_samples(samples: &[u8], row_bytes: usize, pixel_bytes: usize, effort: Effort) -> Result<Self> {
+        let predicted = Self::new(&filter::adaptive(samples, row_bytes, pixel_bytes), effort)?;
+        if effort == Effort::Quick || !filter::is_drawn(samples, pixel_bytes) {
+            return Ok(predicted);
+        }
+        let plain = Self::new(&filter::none(samples, row_bytes), effort)?;
+        Ok(if plain.blocks.len() < predicted.blocks.len() { plain } else { predicted })
+    }
+}
+
+/// Gives `put` the stream in pieces, one for each band.
+pub fn join(bands: Vec<Band>, mut put: impl FnMut(&[&[u8]])) {
+    const HEADER: &[u8] = &[0x78, 0x9c];
+    const EMPTY_FINAL_BLOCK: &[u8] = &[0x03, 0x00];
+    let (count, mut adler) = (bands.len(), 1);
+    for (index, band) in bands.into_iter().enumerate() {
+        adler = joined_adler(adler, &band);
+        let header = if index == 0 { HEADER } else { &[] };
+        if index + 1 < count {
+            put(&[header, &band.blocks]);
+        } else {
+            put(&[header, &band.blocks, EMPTY_FINAL_BLOCK, &adler.to_be_bytes()]);
+        }
+    }
+}
+
+/// The checksum of some bytes and then a band's, from the checksum of each.
+fn joined_adler(before: u32, band: &Band) -> u32 {
+    let halves = |adler: u32| (u64::from(adler & 0xffff), u64::from(adler >> 16));
+    let ((sum, total), (band_sum, band_total)) = (halves(before), halves(band.adler));
+    let carried = sum + ADLER_MODULUS - 1;
+    let total = (total + band_total + carried * band.length as u64) % ADLER_MODULUS;
+    (total << 16 | ((carried + band_sum) % ADLER_MODULUS)) as u32
+}
+
+/// A whole zlib stream, for a label.
+pub fn deflate(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(Error::internal)
+}
