@@ -1,4 +1,6 @@
 //! Pixels in, numbers out.
 
+pub mod content;
 pub mod preview;
 pub mod stats;
+pub mod tilt;

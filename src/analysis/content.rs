@@ -1,0 +1,59 @@
+//! Finds what a plain or clear border surrounds.
+
+use crate::error::Result;
+use crate::pixels::blur::premultiplied;
+use crate::pixels::{Picture, Rect, Rows, Sample, by_layout, map_strips, strip_rows};
+
+/// The four corner pixels as RGBA from 0 to 1: top left, top right, bottom left, bottom right.
+pub fn corners(source: &dyn Rows) -> Result<[[f32; 4]; 4]> {
+    let shape = source.shape();
+    let (top, bottom) = (source.read(0..1)?, source.read(shape.height - 1..shape.height)?);
+    let right = shape.width - 1;
+    Ok([top.get(0, 0), top.get(right, 0), bottom.get(0, 0), bottom.get(right, 0)])
+}
+
+/// The border's colour: that of the corner which most others agree with, the top left on a tie.
+pub fn ground(source: &dyn Rows, tolerance_percent: f64) -> Result<[f32; 4]> {
+    let corners = corners(source)?;
+    let alike = |a: &[f32; 4], b: &[f32; 4]| {
+        !differs(&visible(*a), &visible(*b), tolerance_percent as f32 / 100.0 + f32::EPSILON)
+    };
+    let agreeing = |corner: &[f32; 4]| corners.iter().filter(|other| alike(corner, other)).count();
+    Ok(corners.into_iter().rev().max_by_key(agreeing).unwrap_or(corners[0]))
+}
+
+/// The smallest box around every pixel that differs from the [`ground`] by more than the
+/// tolerance in some channel; none if no pixel does. The colour under a clear pixel is ignored.
+pub fn bounds(source: &dyn Rows, tolerance_percent: f64) -> Result<Option<Rect>> {
+    let (ground, tolerance) = (visible(ground(source, tolerance_percent)?), tolerance_percent as f32 / 100.0);
+    let boxes = map_strips(source.shape().height, strip_rows(source, 1), |rows| {
+        let strip = source.read(rows.clone())?;
+        let found = by_layout!(strip.shape(), strip_bounds(&strip, ground, tolerance));
+        Ok(found.map(|rect| Rect { y: rect.y + rows.start, ..rect }))
+    })?;
+    Ok(boxes.into_iter().flatten().reduce(Rect::union))
+}
+
+fn strip_bounds<T: Sample, const N: usize>(
+    strip: &Picture,
+    ground: [f32; 4],
+    tolerance: f32,
+) -> Option<Rect> {
+    // The slack absorbs rounding, so that a tolerance of 0 still matches equal pixels.
+    let (ground, limit) = (ground.map(|value| value * T::FULL), tolerance * T::FULL + 0.05);
+    let is_content = |pixel: &[T; N]| differs(&premultiplied(pixel), &ground, limit);
+    let span = |(y, row): (usize, &[[T; N]])| {
+        let (left, right) = (row.iter().position(is_content)?, row.iter().rposition(is_content)?);
+        Some(Rect::between(left as u32, y as u32, right as u32 + 1, y as u32 + 1))
+    };
+    strip.pixels::<T, N>().chunks(strip.width() as usize).enumerate().filter_map(span).reduce(Rect::union)
+}
+
+fn visible([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
+    [red * alpha, green * alpha, blue * alpha, alpha]
+}
+
+#[inline]
+fn differs(a: &[f32], b: &[f32], limit: f32) -> bool {
+    a.iter().zip(b).any(|(a, b)| (a - b).abs() > limit)
+}
