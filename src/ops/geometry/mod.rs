@@ -4,7 +4,9 @@ mod crop;
 mod flip;
 mod resize;
 mod rotate;
+mod straighten;
+mod warp;
 
 use super::Op;
 
-pub const OPS: &[&Op] = &[&resize::OP, &crop::OP, &rotate::OP, &flip::OP];
+pub const OPS: &[&Op] = &[&resize::OP, &crop::OP, &rotate::OP, &flip::OP, &straighten::OP];

@@ -1,37 +1,87 @@
 //! `--rotate`: turns the picture clockwise.
 
+use super::warp::{Warp, turned_size};
 use crate::error::Result;
-use crate::ops::{Action, Call, Group, Motion, Op, Value};
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
 use crate::pixels::turn::Turn;
+use crate::pixels::{Colour, Source};
+use crate::scene::Scene;
 use crate::values;
 
 pub const OP: Op = Op {
     name: "rotate",
     group: Group::Geometry,
     summary: "Turn the picture clockwise",
-    details: "A negative angle, or left, turns anticlockwise. Multiples of 90 are exact.",
-    keywords: "turn, sideways, upside down, orientation",
+    details: "A negative angle, or left, turns anticlockwise. Multiples of 90 are exact. Any other angle grows \
+              the canvas to hold the whole picture, and the new corners are transparent (white in a JPEG) \
+              unless --color is given. To level a horizon with no empty corners, use --straighten.",
+    keywords: "turn, sideways, upside down, orientation, angle, spin",
     value: Value::Required("DEG"),
     range: "-360 to 360, clockwise",
     example: "90",
-    extremes: &["-270", "180"],
+    extremes: &["-270", "180", "45", "-0.01", "359.9 --color red"],
+    settings: &[Setting {
+        name: "color",
+        value: "COLOR",
+        help: "what fills the corners; default transparent",
+    }],
     featured: true,
     motion: Motion::Moves,
+    clipping: Clipping::Intended,
     usual: |text| degrees(text).map(|degrees| degrees.to_string()),
     parse,
     ..Op::BASE
 };
 
+pub const DEGREES: &[&str] = &["degrees", "deg", "°"];
+
 fn degrees(text: &str) -> Option<f64> {
     match text.to_lowercase().as_str() {
         "left" | "ccw" | "anticlockwise" | "counterclockwise" => Some(-90.0),
         "right" | "cw" | "clockwise" => Some(90.0),
-        _ => values::number_in(text, &["degrees", "deg", "°"]).filter(|degrees| degrees.abs() <= 360.0),
+        _ => values::number_in(text, DEGREES).filter(|degrees| degrees.abs() <= 360.0),
     }
 }
 
+/// An angle with its direction in words, since tools disagree on which way is positive.
+pub fn direction(degrees: f64) -> String {
+    format!("{}° {}", degrees.abs(), if degrees < 0.0 { "anticlockwise" } else { "clockwise" })
+}
+
 fn parse(call: &Call) -> Result<Action> {
-    let degrees =
-        degrees(call.text()).filter(|degrees| degrees % 90.0 == 0.0).ok_or_else(|| call.malformed())?;
-    Ok(Action::Turn(Turn::clockwise((degrees.rem_euclid(360.0) / 90.0) as u32)))
+    let degrees = degrees(call.text()).ok_or_else(|| call.malformed())?;
+    let fill = call.setting_colour("color")?.unwrap_or(Colour::CLEAR);
+    if let Some(turn) = exact(degrees) {
+        return Ok(Action::Turn(turn));
+    }
+    Ok(Action::filter(move |source, scene| {
+        let turned = rotated(source, degrees, fill, scene)?;
+        let (shape, in_jpeg) =
+            (turned.shape(), if fill == Colour::CLEAR { " (white in a JPEG)" } else { "" });
+        let message = format!(
+            "Turned {}: the canvas is now {}x{} and its corners are {fill}{in_jpeg}. --straighten crops them off.",
+            direction(degrees),
+            shape.width,
+            shape.height
+        );
+        scene.tell(Notice::note("ROTATED", message));
+        Ok(turned)
+    }))
+}
+
+fn exact(degrees: f64) -> Option<Turn> {
+    (degrees % 90.0 == 0.0).then(|| Turn::clockwise((degrees.rem_euclid(360.0) / 90.0) as u32))
+}
+
+/// `source` turned clockwise on a canvas that holds all of it.
+pub fn rotated(source: &Source, degrees: f64, fill: Colour, scene: &Scene) -> Result<Source> {
+    if let Some(turn) = exact(degrees) {
+        return turn.apply(source.clone());
+    }
+    let (width, height) = turned_size(source.shape(), degrees);
+    let (width, height) = (width.ceil(), height.ceil());
+    scene.check_size(width, height)?;
+    let size = (width as u32, height as u32);
+    Warp::turning(source.shape(), degrees, size, Some(scene.space.encode(fill))).apply(source)
 }

@@ -1,0 +1,80 @@
+//! `--straighten`: levels a tilted picture and crops off the empty corners.
+
+use super::rotate::{DEGREES, direction};
+use super::warp::{Warp, turned_size};
+use crate::analysis::tilt;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Group, Motion, Op, Value};
+use crate::pixels::Source;
+use crate::scene::Scene;
+use crate::values;
+
+pub const OP: Op = Op {
+    name: "straighten",
+    aliases: &["deskew"],
+    group: Group::Geometry,
+    summary: "Level a tilted picture, with no empty corners",
+    details: "Turns the picture clockwise (a negative angle turns it anticlockwise) and keeps the largest box \
+              of the same shape that it still fills, so the result is a little smaller. auto measures the \
+              tilt of the horizon or of lines of text, and changes nothing if it finds none. To keep every \
+              pixel, use --rotate.",
+    keywords: "level, horizon, tilt, tilted, crooked, skew, slanted, wonky, scan",
+    value: Value::Optional("DEG|auto"),
+    range: "-45 to 45, clockwise, or auto",
+    example: "2",
+    extremes: &["45", "-45", "0.01", "auto"],
+    featured: true,
+    motion: Motion::Moves,
+    usual: |text| values::number_in(text, DEGREES).map(|degrees| degrees.to_string()),
+    parse,
+    ..Op::BASE
+};
+
+const STEEPEST: f64 = 45.0;
+
+fn parse(call: &Call) -> Result<Action> {
+    if call.value.is_none() || call.text().eq_ignore_ascii_case("auto") {
+        return Ok(Action::resolve(measure));
+    }
+    let degrees = values::number_in(call.text(), DEGREES).ok_or_else(|| call.malformed())?;
+    if degrees.abs() > STEEPEST {
+        return Err(Error::invalid("--straighten must be between -45 and 45; --rotate turns further."));
+    }
+    Ok(if degrees == 0.0 {
+        Action::Nothing
+    } else {
+        Action::filter(move |source, scene| straighten(source, degrees, scene))
+    })
+}
+
+fn measure(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
+    let measured = tilt::measure(source.as_ref())?;
+    let notice = match measured.map(|degrees| values::rounded(degrees.clamp(-STEEPEST, STEEPEST), 2)) {
+        Some(degrees) if degrees.abs() >= 0.05 => return Ok(vec![Call::new(OP.name, degrees)]),
+        Some(_) => Notice::note("ALREADY_LEVEL", "The picture is already level."),
+        None => Notice::warning(
+            "NO_TILT_FOUND",
+            "Found no horizon or lines to level by. Give the angle yourself, such as --straighten 2.",
+        ),
+    };
+    scene.tell(notice);
+    Ok(Vec::new())
+}
+
+fn straighten(source: &Source, degrees: f64, scene: &Scene) -> Result<Source> {
+    let shape = source.shape();
+    let (width, height) = (f64::from(shape.width), f64::from(shape.height));
+    // A box fits in the turned picture exactly when the box, turned back, fits in the picture.
+    let (across, down) = turned_size(shape, degrees);
+    let factor = (width / across).min(height / down);
+    let size = (((width * factor) as u32).max(1), ((height * factor) as u32).max(1));
+    let message = format!(
+        "Turned {} and cropped to {}x{} to leave no empty corners.",
+        direction(degrees),
+        size.0,
+        size.1
+    );
+    scene.tell(Notice::note("STRAIGHTENED", message));
+    Warp::turning(shape, degrees, size, None).apply(source)
+}
