@@ -1,52 +1,112 @@
 //! The part of a picture that `--in` names, and the mask that selects it.
 
-use std::str::FromStr;
+mod by_colour;
+mod feather;
+mod file;
+mod found;
+mod kept;
+mod parse;
+mod shapes;
+
+use by_colour::Tones;
+pub use file::read_picture;
+pub use found::{faces, subject};
+pub use kept::{keep_mask, kept_mask};
+use shapes::{Outline, Side};
 
 use crate::error::{Error, Result};
-use crate::pixels::{Mask, Source};
+use crate::pixels::{Colour, Mask, Source};
 use crate::scene::Scene;
-use crate::values::{Area, Placement, cite};
+use crate::values::{Area, Length, Placement};
 
 /// Each form as it is typed, with what it selects, for help and the reference page.
-pub const FORMS: &[(&str, &str)] = &[("WxH+X+Y", "a box, in pixels or percent from the top left")];
+pub const FORMS: &[(&str, &str)] = &[
+    ("WxH+X+Y", "a box, in pixels or percent from the top left; centred without +X+Y"),
+    ("ellipse:WxH+X+Y", "the ellipse that fills that box"),
+    ("gradient:SIDE[,LENGTH]", "full at top, bottom, left or right, fading out over LENGTH (default 100%)"),
+    ("shadows", "dark tones, fading out at middle grey"),
+    ("midtones", "tones around middle grey"),
+    ("highlights", "light tones, fading out at middle grey"),
+    ("color:COLOR[,TOLERANCE]", "colours within TOLERANCE percent of COLOR (default 15)"),
+    ("mask:FILE", "where a picture is white or, if it has transparency, where it is opaque"),
+    ("subject", "the main person or object, found offline"),
+    ("background", "everything but the subject"),
+    ("faces", "an oval around each face, found offline"),
+    ("find:TEXT", "a box around each thing that TEXT describes; one paid call to Gemini"),
+    ("not:REGION", "everything outside another region"),
+];
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Region {
-    Box(Area),
+pub struct Region {
+    form: Form,
+    inverted: bool,
 }
 
-impl FromStr for Region {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Area::parse(text).map(Self::Box).ok_or_else(|| {
-            Error::invalid(format!("{} is not a region.", cite(text)))
-                .hint("See the forms with: image help in")
-        })
-    }
+#[derive(Clone, Debug, PartialEq)]
+enum Form {
+    Area(Outline, Area),
+    Gradient(Side, Length),
+    Tones(Tones),
+    /// With its tolerance, from 0 to 1.
+    Colour(Colour, f32),
+    File(String),
+    Subject,
+    Faces,
+    Find(String),
 }
 
 impl Region {
     pub fn calls_service(&self) -> bool {
-        false
+        matches!(self.form, Form::Find(_))
     }
 
     pub fn placement(&self) -> Placement {
-        let Self::Box(area) = self;
-        area.placement()
+        match &self.form {
+            Form::Area(_, area) => area.placement(),
+            Form::Gradient(..) | Form::Tones(_) | Form::Colour(..) => Placement::Free,
+            // What was kept can be stretched to a new size, but cannot follow a crop or a turn.
+            Form::File(_) | Form::Subject | Form::Faces | Form::Find(_) => Placement::Relative,
+        }
     }
 
     /// Does, once, whatever a replay must not repeat (a model, a service, reading a file), and
     /// returns what [`Self::mask`] needs in its place.
-    pub fn keep(&self, _picture: &Source, _scene: &Scene) -> Result<Option<String>> {
-        Ok(None)
+    pub fn keep(&self, picture: &Source, scene: &Scene) -> Result<Option<String>> {
+        Ok(Some(match &self.form {
+            Form::File(path) => keep_mask(&file::read(path, picture.shape(), scene)?, scene)?,
+            Form::Subject => keep_mask(&subject(picture, scene)?, scene)?,
+            Form::Faces => kept::keep_boxes(&found::heads(picture, scene)?, scene)?,
+            Form::Find(thing) => kept::keep_boxes(&found::things(thing, picture, scene)?, scene)?,
+            Form::Area(..) | Form::Gradient(..) | Form::Tones(_) | Form::Colour(..) => return Ok(None),
+        }))
     }
 
-    /// The mask on `picture`. An empty region is an error.
-    pub fn mask(&self, _kept: Option<&str>, _feather: f64, picture: &Source, _scene: &Scene) -> Result<Mask> {
-        let (Self::Box(area), shape) = (self, picture.shape());
-        let rect = area.clipped(shape).ok_or_else(|| Error::invalid("The region is empty."))?;
-        let inside = |x, y| f32::from(rect.columns().contains(&x) && rect.rows().contains(&y));
-        Ok(Mask::from_fn(shape.width, shape.height, inside))
+    /// The mask on `picture`, which may select nothing.
+    pub fn mask(&self, kept: Option<&str>, feather: f64, picture: &Source, scene: &Scene) -> Result<Mask> {
+        let shape = picture.shape();
+        let kept = || kept.ok_or_else(|| Error::internal("a region was used before it was found"));
+        let mask = match &self.form {
+            Form::Area(outline, area) => shapes::area(*outline, *area, shape)?,
+            Form::Gradient(side, length) => shapes::gradient(*side, *length, shape),
+            Form::Tones(tones) => by_colour::tones(*tones, picture, scene)?,
+            Form::Colour(colour, tolerance) => by_colour::near(*colour, *tolerance, picture, scene)?,
+            Form::File(_) | Form::Subject => kept_mask(kept()?, shape, scene)?,
+            Form::Faces => shapes::boxes(Outline::Ellipse, &kept::kept_boxes(kept()?, scene)?, shape),
+            Form::Find(_) => shapes::boxes(Outline::Box, &kept::kept_boxes(kept()?, scene)?, shape),
+        };
+        let mask = if self.inverted { mask.inverted() } else { mask };
+        Ok(match self.form {
+            _ if feather == 0.0 => mask,
+            Form::Area(..) | Form::File(_) | Form::Find(_) => feather::inwards(mask, feather),
+            // Fading these inwards would leave a rim round the subject, or uncover a hidden face.
+            _ => feather::both_ways(mask, feather),
+        })
     }
+}
+
+/// 0 at `from`, 1 at `to`, and between them a curve with no corner for the eye to catch.
+#[inline]
+fn fade(value: f32, from: f32, to: f32) -> f32 {
+    let way = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    way * way * (3.0 - 2.0 * way)
 }

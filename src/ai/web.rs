@@ -1,0 +1,38 @@
+//! The HTTP client that every use of the network shares.
+
+use std::time::Duration;
+
+use reqwest::blocking::Client;
+use reqwest::redirect::Policy;
+
+use crate::error::{Error, Result};
+
+const CONNECTING: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy)]
+pub enum Redirects {
+    Followed,
+    /// For a request that carries a key or a picture, which must reach one host only.
+    Refused,
+}
+
+/// A client that gives up after `silence` without progress.
+pub fn client(redirects: Redirects, silence: Duration) -> Result<Client> {
+    // This fails only when a provider is already installed.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let policy = match redirects {
+        Redirects::Followed => Policy::limited(5),
+        Redirects::Refused => Policy::none(),
+    };
+    let builder = Client::builder().user_agent(concat!("image/", env!("CARGO_PKG_VERSION"))).referer(false);
+    builder.redirect(policy).connect_timeout(CONNECTING).timeout(silence).build().map_err(|cause| {
+        Error::failed("NETWORK_ERROR", format!("Cannot set up a secure connection: {}", root_cause(&cause)))
+            .hint("Install the system's CA certificates, or point SSL_CERT_FILE at them.")
+    })
+}
+
+/// The innermost reason for a failure; the outer ones only repeat the address.
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    let innermost = std::iter::successors(Some(error), |error| error.source()).last();
+    innermost.unwrap_or(error).to_string()
+}

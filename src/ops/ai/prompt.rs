@@ -1,0 +1,119 @@
+//! `--prompt`: an edit described in words and made by a service.
+
+use std::sync::Arc;
+
+use super::fitting::Fitting;
+use super::purchase::{self, Purchase, Request};
+use super::remove_background;
+use crate::ai::Upload;
+use crate::error::{Error, Result};
+use crate::models::subject_model;
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Group, Op, Setting, Value};
+use crate::pixels::{Picture, Rect, Shape, Source, Space, crop, map_rows};
+use crate::scene::Scene;
+use crate::values::{Placement, rounded};
+
+pub const OP: Op = Op {
+    name: "prompt",
+    group: Group::Ai,
+    summary: "Have Gemini or OpenAI make an edit described in words",
+    details: "Sends the picture, at most 2048 pixels a side and without metadata, to a paid service, which needs \
+              GEMINI_API_KEY or, with --provider openai, OPENAI_API_KEY. The service redraws all that it is sent, so \
+              use --in: then only that part and its surroundings are sent, and the rest stays exactly as it is. \
+              --ref adds a reference picture. The reply is kept, so undo, redo and asking again cost nothing.",
+    keywords: "ai, generative, inpaint, remove object, replace, add, restyle, gemini, openai, instruction",
+    value: Value::Quoted("TEXT"),
+    range: "an instruction in words",
+    example: "'add a rainbow'",
+    settings: &[Setting { name: "seed", value: "N", help: "a whole number; another one buys another take" }],
+    featured: true,
+    placement: |_| Placement::Absolute,
+    calls_service: |call| !remove_background::is_asked_by(call.text()),
+    parse,
+    ..Op::BASE
+};
+
+/// Pixels of surroundings that even the smallest region is sent with.
+const LEAST_MARGIN: u32 = 16;
+
+fn parse(call: &Call) -> Result<Action> {
+    purchase::check_prompt(call.text())?;
+    let (call, seed) = (call.clone(), purchase::seed(call.setting("seed"))?);
+    let (Some(reply), Some(fitting)) = (call.kept("reply"), call.kept("fitting")) else {
+        return Ok(Action::resolve(move |picture, scene| Ok(vec![resolve(&call, seed, picture, scene)?])));
+    };
+    let (reply, fitting) =
+        (reply.to_owned(), serde_json::from_str::<Fitting>(fitting).map_err(Error::internal)?);
+    Ok(Action::filter(move |picture, scene| {
+        let mut patch = fitting.fit(&purchase::decode(&Arc::new(scene.kept(&reply)?))?, picture)?;
+        Space::SRGB.convert(&mut patch, &scene.space);
+        Ok(paste(picture.clone(), patch, fitting.area))
+    }))
+}
+
+fn resolve(call: &Call, seed: Option<u32>, picture: &Source, scene: &Scene) -> Result<Call> {
+    let is_remote = |name: &str| subject_model(name).is_none();
+    let names_service = scene.ai.provider.is_some()
+        || !scene.ai.references.is_empty()
+        || scene.ai.model.as_deref().is_some_and(is_remote);
+    if remove_background::is_asked_by(call.text()) && !names_service {
+        let message =
+            "Done offline as --remove-background; nothing was sent. To use a service, add --provider.";
+        scene.tell(Notice::note("DONE_OFFLINE", message));
+        return Ok(Call::bare(remove_background::OP.name));
+    }
+    let area = area_to_send(picture.shape(), scene);
+    let shown = scene.space.srgb_source(picture);
+    let part = crop(&shown, area);
+    let upload = Upload::picture(part.as_ref())?;
+    let purchase = Request { prompt: call.text(), picture: Some(&upload), aspect: None, seed }.buy(scene)?;
+    let Shape { width, height, .. } = upload.shape;
+    if (width, height) != (area.width, area.height) {
+        scene.tell(Notice::note(
+            "RESIZED_FOR_API",
+            format!("Resized to {width}x{height} for API compatibility."),
+        ));
+    }
+    let fitting = Fitting::choose(&purchase.picture, part.as_ref(), area, scene)?;
+    let changed = fitting.changed_share(&purchase.picture, &shown, scene.region.as_deref())?;
+    report(&purchase, &fitting, changed, scene);
+    let fitting = serde_json::to_string(&fitting).map_err(Error::internal)?;
+    Ok(call.clone().keeping("reply", purchase.name).keeping("fitting", fitting))
+}
+
+/// The step's region with enough around it for the service to match light and texture.
+fn area_to_send(shape: Shape, scene: &Scene) -> Rect {
+    let region = scene.region.as_ref().and_then(|mask| mask.bounds_above(0));
+    region.map_or(shape.bounds(), |region| {
+        region.grown((region.width.max(region.height) / 4).max(LEAST_MARGIN), shape.bounds())
+    })
+}
+
+fn report(purchase: &Purchase, fitting: &Fitting, changed: f64, scene: &Scene) {
+    let (percent, reply) = (rounded(changed * 100.0, 1), purchase.picture.shape());
+    scene.tell(Notice::note("AI_CHANGED", format!("{} changed {percent}% of the picture.", purchase.maker)));
+    let factor = rounded(fitting.enlargement(), 1);
+    if factor > 1.0 {
+        let advice = if scene.region.is_some() { " in the region" } else { "; --in keeps the rest sharp" };
+        let message = format!(
+            "Its {}x{} reply was enlarged {factor} times, so fine detail is lost{advice}.",
+            reply.width, reply.height
+        );
+        scene.tell(Notice::note("DETAIL_LOST", message));
+    }
+}
+
+fn paste(picture: Source, patch: Picture, area: Rect) -> Source {
+    let shape = Shape { alpha: patch.shape().alpha, ..picture.shape() };
+    if area == shape.bounds() {
+        return patch.into_source();
+    }
+    map_rows(shape, picture.reach(), move |rows| {
+        let mut strip = picture.read(rows.clone())?.convert(shape.alpha, shape.deep);
+        if let Some(part) = area.intersect(Rect::between(0, rows.start, shape.width, rows.end)) {
+            strip.paste(&patch.crop(Rect { x: 0, y: part.y - area.y, ..part }), part.x, part.y - rows.start);
+        }
+        Ok(strip)
+    })
+}

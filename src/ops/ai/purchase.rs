@@ -1,0 +1,90 @@
+//! Gets a picture from a service, paying for it once: the reply is stored under the name of the
+//! request before anything is done with it.
+
+use std::sync::Arc;
+
+use crate::ai::{Aspect, Order, Service, Upload};
+use crate::codecs::read;
+use crate::error::{Error, Result};
+use crate::limits::{self, PixelLimit};
+use crate::notice::Notice;
+use crate::pixels::{Picture, gather};
+use crate::region::read_picture;
+use crate::scene::{Outside, Scene};
+use crate::values;
+
+const REPLY_PIXELS: u64 = 100_000_000;
+
+/// What a prompt asks for; the service, the model and the references are the scene's.
+pub struct Request<'a> {
+    pub prompt: &'a str,
+    pub picture: Option<&'a Upload>,
+    pub aspect: Option<Aspect>,
+    pub seed: Option<u32>,
+}
+
+pub struct Purchase {
+    /// The reply's name in the scene's store.
+    pub name: String,
+    /// In sRGB.
+    pub picture: Picture,
+    /// The service and its model, for messages.
+    pub maker: String,
+}
+
+impl Request<'_> {
+    pub fn buy(&self, scene: &Scene) -> Result<Purchase> {
+        let provider = scene.ai.provider.as_deref().map(str::parse).transpose()?;
+        let service =
+            Service::painter(provider, scene.ai.model.as_deref(), &|name| scene.host.variable(name))?;
+        let Self { prompt, picture, aspect, seed } = *self;
+        let order = Order { prompt, picture, references: &references(scene)?, aspect, seed };
+        let (name, maker) = (service.fingerprint(&order), service.to_string());
+        if let Some(picture) = scene.store.get(&name)?.and_then(|bytes| decode(&Arc::new(bytes)).ok()) {
+            let other = seed.map_or(1, |seed| seed + 1);
+            let message = format!("Reused the reply already paid for. For another take, add --seed {other}.");
+            scene.tell(Notice::note("REPLY_REUSED", message));
+            return Ok(Purchase { name, picture, maker });
+        }
+        scene.host.permit(Outside::Service)?;
+        let bytes = Arc::new(service.paint(&order)?);
+        let picture = decode(&bytes).map_err(|error| match error.code {
+            "LIMIT_EXCEEDED" => service.oversized(&format!("{} megapixels", REPLY_PIXELS / 1_000_000)),
+            _ => service.malformed("what it sent is not a whole picture"),
+        })?;
+        scene.store.put(&name, &bytes)?;
+        Ok(Purchase { name, picture, maker })
+    }
+}
+
+/// A reply in sRGB. It has a limit of its own, so that a low `--max-pixels` cannot throw one away.
+pub fn decode(bytes: &read::Bytes) -> Result<Picture> {
+    let options = read::Options { limit: PixelLimit(REPLY_PIXELS), ..Default::default() };
+    let read::Decoded { pixels, info, .. } = read::decode(bytes, &options)?;
+    gather(&info.space.srgb_source(&pixels)).map(Arc::unwrap_or_clone)
+}
+
+fn references(scene: &Scene) -> Result<Vec<Upload>> {
+    let paths = &scene.ai.references;
+    if paths.len() > limits::REFERENCES {
+        return Err(Error::limit(format!("A prompt takes at most {} --ref pictures.", limits::REFERENCES))
+            .hint("Use fewer."));
+    }
+    paths.iter().map(|path| Upload::reference(&read_picture(path, scene)?, paths.len())).collect()
+}
+
+pub fn check_prompt(prompt: &str) -> Result<()> {
+    if prompt.trim().is_empty() {
+        return Err(Error::invalid("The prompt is empty."));
+    }
+    if prompt.chars().count() > limits::PROMPT_CHARS {
+        return Err(Error::limit(format!("A prompt has at most {} characters.", limits::PROMPT_CHARS))
+            .hint("Shorten it."));
+    }
+    Ok(())
+}
+
+/// The value of `--seed`, if there is one.
+pub fn seed(text: Option<&str>) -> Result<Option<u32>> {
+    text.map(|text| Ok(values::bounded("seed", text, &[], 0.0..=f64::from(i32::MAX))? as u32)).transpose()
+}

@@ -1,0 +1,112 @@
+//! Regions that have to be looked for: by a model on this machine, or by a service.
+
+use crate::ai::{Edges, Order, Service, Upload};
+use crate::error::{Error, Result};
+use crate::models::{self, Library, Model, U2NETP};
+use crate::notice::Notice;
+use crate::pixels::{Mask, Rect, Rows, Source, resample};
+use crate::scene::{Outside, Scene};
+use crate::values::cite;
+
+/// An oval this much larger than a face's box takes in the chin, the ears and the hairline.
+const HEAD: f64 = 1.35;
+/// Boxes come back on a scale of 1,000, so a larger picture would only cost more.
+const FINDING_SIDE: u32 = 1536;
+const BY_HAND: &str = "Name the part yourself, with --in WxH+X+Y or --in ellipse:WxH+X+Y.";
+
+/// How much each pixel belongs to the main person or object. Finding none is an error.
+pub fn subject(picture: &Source, scene: &Scene) -> Result<Mask> {
+    let model = chosen_model(scene)?;
+    let mask =
+        locally(picture, scene, |shown, library, notices| models::subject(shown, model, library, notices))?;
+    if mask.bounds_above(127).is_none() {
+        return Err(nothing(format!("The {} model found no subject in this picture.", model.name)));
+    }
+    let unsure = mask.weights.iter().filter(|weight| (32..224).contains(*weight)).count();
+    if unsure as f64 > 0.3 * mask.coverage() * mask.weights.len() as f64 {
+        let message = "The model is unsure where the subject ends: look at the preview.";
+        scene.tell(Notice::warning("SUBJECT_UNCLEAR", message));
+    }
+    Ok(mask)
+}
+
+/// `--model` names a local model, unless it is there for a prompt in the same step.
+fn chosen_model(scene: &Scene) -> Result<&'static Model> {
+    let Some(name) = scene.ai.model.as_deref() else { return Ok(&U2NETP) };
+    let for_service = scene.ai.provider.is_some() || name.contains("gemini") || name.starts_with("gpt-");
+    models::subject_model(name).or(for_service.then_some(&U2NETP)).ok_or_else(|| {
+        Error::invalid(format!("There is no local model {}.", cite(name)))
+            .hint("Use --model u2netp (any subject, the default) or --model modnet (portraits).")
+    })
+}
+
+/// The box of each face, the largest first; there may be none.
+pub fn faces(picture: &Source, scene: &Scene) -> Result<Vec<Rect>> {
+    locally(picture, scene, models::faces)
+}
+
+/// A box around each head. Finding none is an error.
+pub(super) fn heads(picture: &Source, scene: &Scene) -> Result<Vec<Edges>> {
+    let (faces, shape) = (faces(picture, scene)?, picture.shape());
+    let count = match faces.len() {
+        0 => return Err(nothing("No face was found in this picture.".into())),
+        1 => "1 face".into(),
+        count => format!("{count} faces"),
+    };
+    scene.tell(Notice::note(
+        "FACES_FOUND",
+        format!("Found {count}; one that is turned away or half hidden can be missed."),
+    ));
+    let span = |start: u32, length: u32, side: u32| {
+        let (middle, reach) = (f64::from(start) + f64::from(length) / 2.0, f64::from(length) * HEAD / 2.0);
+        [middle - reach, middle + reach].map(|edge| edge / f64::from(side))
+    };
+    let head = |face: Rect| {
+        let ([left, right], [top, bottom]) =
+            (span(face.x, face.width, shape.width), span(face.y, face.height, shape.height));
+        [left, top, right, bottom]
+    };
+    Ok(faces.into_iter().map(head).collect())
+}
+
+/// A box around each match for `thing`. The answer is paid for, so it is kept before it is used.
+pub(super) fn things(thing: &str, picture: &Source, scene: &Scene) -> Result<Vec<Edges>> {
+    let service = Service::finder(&|name| scene.host.variable(name))?;
+    let upload =
+        Upload::picture(&resample::shrink_to(scene.space.srgb_source(picture).as_ref(), FINDING_SIDE)?)?;
+    let name = service.fingerprint(&Order { prompt: thing, picture: Some(&upload), ..Order::default() });
+    let boxes = match scene.store.get(&name)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+        Some(boxes) => boxes,
+        None => {
+            scene.host.permit(Outside::Service)?;
+            let boxes = service.find(&upload, thing)?;
+            scene.store.put(&name, &serde_json::to_vec(&boxes).map_err(Error::internal)?)?;
+            boxes
+        }
+    };
+    match boxes.len() {
+        0 => return Err(nothing(format!("{service} did not find {} in this picture.", cite(thing)))),
+        1 => {}
+        count => {
+            scene.tell(Notice::note("SEVERAL_FOUND", format!("Found {count} matches, and used them all.")))
+        }
+    }
+    Ok(boxes)
+}
+
+fn locally<T>(
+    picture: &Source,
+    scene: &Scene,
+    run: impl FnOnce(&dyn Rows, &Library, &mut Vec<Notice>) -> Result<T>,
+) -> Result<T> {
+    let online = scene.host.permit(Outside::Download).is_ok();
+    let library = Library::new(scene.host.models_folder(), &|name| scene.host.variable(name), online);
+    let mut notices = Vec::new();
+    let result = run(scene.space.srgb_source(picture).as_ref(), &library, &mut notices);
+    notices.into_iter().for_each(|notice| scene.tell(notice));
+    result
+}
+
+fn nothing(message: String) -> Error {
+    Error::failed("EMPTY_REGION", message).hint(BY_HAND)
+}

@@ -1,0 +1,99 @@
+//! Regions that geometry alone decides: boxes, ellipses and gradients.
+
+use rayon::prelude::*;
+
+use super::fade;
+use crate::ai::Edges;
+use crate::error::{Error, Result};
+use crate::pixels::{Mask, Sample, Shape};
+use crate::values::{Area, Length};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outline {
+    Box,
+    Ellipse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Top,
+    Bottom,
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn named(name: &str) -> Option<Self> {
+        match name.trim().to_lowercase().as_str() {
+            "top" => Some(Self::Top),
+            "bottom" => Some(Self::Bottom),
+            "left" => Some(Self::Left),
+            "right" => Some(Self::Right),
+            _ => None,
+        }
+    }
+}
+
+pub fn area(outline: Outline, area: Area, shape: Shape) -> Result<Mask> {
+    if area.clipped(shape).is_none() {
+        let message = format!(
+            "The region {area} is empty: it lies outside the {}x{} picture.",
+            shape.width, shape.height
+        );
+        return Err(Error::invalid(message).hint("Give WxH+X+Y from the top left, such as 50%x50%+25%+25%."));
+    }
+    Ok(draw(outline, &[area.edges(shape)], shape))
+}
+
+/// The union of boxes given as shares of the picture, each grown to whole pixels.
+pub fn boxes(outline: Outline, boxes: &[Edges], shape: Shape) -> Mask {
+    // A share such as 0.3 is not exact in binary, and must not claim the next pixel.
+    const SLACK: f64 = 1e-6;
+    let (width, height) = (f64::from(shape.width), f64::from(shape.height));
+    let in_pixels = |&[left, top, right, bottom]: &Edges| {
+        let [left, top] = [left * width, top * height].map(|edge| (edge + SLACK).floor());
+        let [right, bottom] = [right * width, bottom * height].map(|edge| (edge - SLACK).ceil());
+        [left, top, right, bottom]
+    };
+    draw(outline, &boxes.iter().map(in_pixels).collect::<Vec<_>>(), shape)
+}
+
+/// `boxes` are in whole pixels, and may reach outside the picture.
+fn draw(outline: Outline, boxes: &[[f64; 4]], shape: Shape) -> Mask {
+    let mut weights = vec![0; shape.pixels()];
+    weights.par_chunks_mut(shape.width as usize).enumerate().for_each(|(y, row)| {
+        let y = y as f64 + 0.5;
+        for &edges @ [left, _, right, _] in
+            boxes.iter().filter(|[_, top, _, bottom]| (*top..*bottom).contains(&y))
+        {
+            for (x, weight) in row.iter_mut().enumerate().take(right as usize).skip(left as usize) {
+                *weight = match outline {
+                    Outline::Box => u8::MAX,
+                    Outline::Ellipse => u8::from_unit(in_ellipse(edges, x as f64 + 0.5, y)).max(*weight),
+                };
+            }
+        }
+    });
+    Mask { width: shape.width, height: shape.height, weights }
+}
+
+/// How much of the pixel centred on `x`, `y` the ellipse covers, from its distance to the outline.
+#[inline]
+fn in_ellipse([left, top, right, bottom]: [f64; 4], x: f64, y: f64) -> f32 {
+    let (across, down) = ((right - left) / 2.0, (bottom - top) / 2.0);
+    let (u, v) = ((x - left) / across - 1.0, (y - top) / down - 1.0);
+    let radius = (u * u + v * v).sqrt();
+    let slope = ((u / across).powi(2) + (v / down).powi(2)).sqrt();
+    if slope == 0.0 { 1.0 } else { (0.5 + (1.0 - radius) * radius / slope) as f32 }
+}
+
+pub fn gradient(side: Side, length: Length, shape: Shape) -> Mask {
+    let vertical = matches!(side, Side::Top | Side::Bottom);
+    let extent = if vertical { shape.height } else { shape.width };
+    let last = (length.of(extent) as f32 - 1.0).max(0.5);
+    Mask::from_fn(shape.width, shape.height, |x, y| {
+        let along = if vertical { y } else { x };
+        let distance = if matches!(side, Side::Top | Side::Left) { along } else { extent - 1 - along };
+        1.0 - fade(distance as f32, 0.0, last)
+    })
+}
