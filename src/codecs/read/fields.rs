@@ -59,3 +59,38 @@ impl<'a> Fields<'a> {
         self.number(4).map(|number| number as u32)
     }
 }
+
+/// Reads bits, the highest of each byte first.
+pub struct Bits<'a> {
+    bytes: &'a [u8],
+    position: usize,
+}
+
+impl<'a> Bits<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    /// The next `count` bits, at most 24, with zeros past the end; none once all have been read.
+    pub fn peek(&self, count: u32) -> Option<u32> {
+        let rest = self.bytes.get(self.position / 8..).filter(|rest| !rest.is_empty())?;
+        let word = u32::from_be_bytes(std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
+        Some((word << (self.position % 8)).unbounded_shr(32 - count))
+    }
+
+    pub fn skip(&mut self, count: u32) {
+        self.position += count as usize;
+    }
+
+    pub fn take(&mut self, count: u32) -> Option<u32> {
+        self.peek(count).inspect(|_| self.skip(count))
+    }
+
+    pub fn flag(&mut self) -> Option<bool> {
+        self.take(1).map(|bit| bit == 1)
+    }
+
+    pub fn to_byte_boundary(&self) -> u32 {
+        (self.position.next_multiple_of(8) - self.position) as u32
+    }
+}

@@ -5,12 +5,25 @@
 
 mod animation;
 pub mod blocks;
+mod bmp;
 pub mod colour;
 mod fields;
+mod gif;
+#[cfg(any(feature = "avif", feature = "heic"))]
+mod heif;
+mod ico;
+#[cfg(feature = "jxl")]
+mod jxl;
 mod opened;
 mod png;
+mod raw;
 mod samples;
 mod sniff;
+#[cfg(feature = "svg")]
+mod svg;
+pub mod system;
+mod tiff;
+mod webp;
 
 use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
@@ -23,6 +36,7 @@ use crate::notice::Notice;
 use crate::pixels::Source;
 pub use animation::{Animation, Frame};
 use opened::Opened;
+pub use opened::{Header, partial, require_most};
 pub use sniff::sniff;
 
 /// A whole file, shared with a decoder that streams from it.
@@ -40,6 +54,8 @@ pub struct Options {
     pub once: bool,
     /// The caller will shrink the picture to this upright size, so a JPEG may be decoded smaller.
     pub shrink_to: Option<(u32, u32)>,
+    /// The caller will scale the picture to this size, so an SVG is drawn at it.
+    pub draw_at: Option<(u32, u32)>,
 }
 
 impl Options {
@@ -91,10 +107,42 @@ pub fn animation(bytes: &Bytes, options: &Options) -> Result<Animation> {
 fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> {
     let opened = match format {
         Format::Png => png::open(bytes),
-        _ => Err(Error::internal(format!("{format} has no reader of this kind"))),
+        Format::Webp => webp::open(bytes),
+        Format::Gif => gif::open(bytes, options),
+        Format::Tiff => tiff::open(bytes, options),
+        Format::Bmp => bmp::open(bytes, options),
+        Format::Ico => ico::open(bytes, options),
+        Format::Raw => raw::open(bytes, options),
+        #[cfg(any(feature = "avif", feature = "heic"))]
+        Format::Avif | Format::Heic => heif::open(format, bytes, options),
+        #[cfg(feature = "jxl")]
+        Format::Jxl => jxl::open(bytes, options),
+        #[cfg(feature = "svg")]
+        Format::Svg => svg::open(bytes, options),
+        _ => Err(left_out(format)),
     }?;
     check_size(format, opened.header.width, opened.header.height, options)?;
     Ok(opened)
+}
+
+/// The cargo feature that this build would need to read `format`, if it lacks it.
+pub fn missing_feature(format: Format) -> Option<&'static str> {
+    match format {
+        Format::Avif if !cfg!(feature = "avif") => Some("avif"),
+        Format::Heic if !cfg!(feature = "heic") => Some("heic"),
+        Format::Jxl if !cfg!(feature = "jxl") => Some("jxl"),
+        Format::Svg if !cfg!(feature = "svg") => Some("svg"),
+        _ => None,
+    }
+}
+
+fn left_out(format: Format) -> Error {
+    let Some(feature) = missing_feature(format) else {
+        return Error::internal(format!("a {format} was read as an animation"));
+    };
+    Error::failed("DECODER_MISSING", format!("This build was made without {format}.")).hint(format!(
+        "Convert the file to PNG, or build again with: cargo build --release --features {feature}"
+    ))
 }
 
 fn check_size(format: Format, width: u32, height: u32, options: &Options) -> Result<()> {
@@ -110,12 +158,12 @@ pub fn guarded<T>(format: Format, decode: impl FnOnce() -> Result<T>) -> Result<
         .unwrap_or_else(|_| Err(damaged(format, "its data contradicts itself")))
 }
 
-fn damaged(format: Format, cause: impl ToString) -> Error {
+pub fn damaged(format: Format, cause: impl ToString) -> Error {
     let cause = cause.to_string();
     Error::unreadable(format!("The {format} file is damaged: {}.", cause.trim_end_matches('.')))
 }
 
-fn cut_short(format: Format) -> Error {
+pub fn cut_short(format: Format) -> Error {
     Error::unreadable(format!("The {format} file is truncated: it ends before its picture does."))
         .hint("Download or copy it again.")
 }

@@ -11,9 +11,10 @@ use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, gather};
 
-/// An animation may hold this many times the pixels of the largest still.
-const ANIMATION_ALLOWANCE: u64 = 4;
+/// An animation's frames together may have this many times the pixels of the largest still.
+const ANIMATION_STILLS: u64 = 4;
 
+#[derive(Clone)]
 pub struct Header {
     pub format: Format,
     /// The size as stored, before `turn`.
@@ -49,6 +50,16 @@ impl Header {
         Self { turn: metadata.orientation(), metadata, ..self }
     }
 
+    /// An animation with so many `whole` frames, in a file that may be `cut` short after them.
+    pub fn animated(mut self, whole: u32, plays: u32, cut: bool) -> Self {
+        if cut && whole > 0 {
+            let message =
+                format!("The file is truncated or damaged: whatever followed frame {whole} is lost.");
+            self.notices.push(Notice::warning("TRUNCATED", message));
+        }
+        Self { frames: whole.max(1), plays: Some(plays), ..self }
+    }
+
     pub fn info(self) -> Info {
         let (width, height) =
             if self.turn.transpose { (self.height, self.width) } else { (self.width, self.height) };
@@ -58,7 +69,10 @@ impl Header {
             frames: self.frames,
             animated: self.plays.is_some() && self.frames > 1,
             turn: self.turn,
-            metadata: self.metadata,
+            metadata: Metadata {
+                dpi: self.metadata.dpi.or_else(|| self.metadata.exif_dpi()),
+                ..self.metadata
+            },
             ..Info::plain(self.format, width, height)
         }
     }
@@ -108,6 +122,13 @@ pub fn require_most(format: Format, decoded: f64) -> Result<()> {
     Err(Error { message, ..cut_short(format) })
 }
 
+/// The warning for a picture of which some could not be decoded.
+pub fn partial(decoded: f64) -> Option<Notice> {
+    let percent = (decoded * 100.0).floor();
+    let message = format!("The file is truncated or damaged: only {percent}% of it could be decoded.");
+    (decoded < 1.0).then(|| Notice::warning("TRUNCATED", message))
+}
+
 enum Body {
     Still(Box<dyn FnOnce() -> Result<Scan>>),
     Moving(Box<dyn FnOnce() -> Result<Frames>>),
@@ -127,18 +148,24 @@ impl Opened {
         Self { header, body: Body::Moving(Box::new(frames)) }
     }
 
-    pub fn decode(self, options: &Options) -> Result<Decoded> {
-        let Self { mut header, body } = self;
-        let index = options.frame_index(header.frames)?;
-        let Scan { mut picture, decoded } = match body {
-            Body::Still(scan) => scan()?,
+    /// The stored pixels of the frame at `index`. A file of pages has chosen its page already.
+    pub fn scan(self, index: usize) -> Result<Scan> {
+        match self.body {
+            Body::Still(scan) => scan(),
             Body::Moving(frames) => {
-                check_length(&header, index as u32 + 1, options)?;
                 let last = frames()?.take(index + 1).try_fold(None, |_, frame| frame.map(Some))?;
-                last.ok_or_else(|| cut_short(header.format))?.0
+                Ok(last.ok_or_else(|| cut_short(self.header.format))?.0)
             }
-        };
-        require_most(header.format, decoded)?;
+        }
+    }
+
+    pub fn decode(self, options: &Options) -> Result<Decoded> {
+        let mut header = self.header.clone();
+        let index = options.frame_index(header.frames)?;
+        if header.plays.is_some() {
+            check_length(&header, index as u32 + 1, options)?;
+        }
+        let Scan { mut picture, decoded } = self.scan(index)?;
         if picture.shape().alpha && picture.is_opaque() {
             let deep = picture.shape().deep;
             picture = picture.convert(false, deep);
@@ -147,12 +174,7 @@ impl Opened {
         (header.width, header.height) = (picture.width(), picture.height());
 
         let mut notices = std::mem::take(&mut header.notices);
-        if decoded < 1.0 {
-            let percent = (decoded * 100.0).floor();
-            let message =
-                format!("The file is truncated or damaged: only {percent}% of it could be decoded.");
-            notices.push(Notice::warning("TRUNCATED", message));
-        }
+        notices.extend(partial(decoded));
         notices.extend(header.colours.notice.clone());
         if options.frame.is_none() && header.format != Format::Ico {
             notices.extend(header.frames_notice());
@@ -184,7 +206,7 @@ fn check_length(header: &Header, count: u32, options: &Options) -> Result<()> {
         return Err(Error::limit(format!("{count} frames are over the limit of {}.", limits::FRAMES))
             .hint("Take an earlier frame as a still with --frame N."));
     }
-    let needed = (u64::from(width) * u64::from(height) * u64::from(count)).div_ceil(ANIMATION_ALLOWANCE);
+    let needed = (u64::from(width) * u64::from(height) * u64::from(count)).div_ceil(ANIMATION_STILLS);
     if needed > options.limit.0 {
         let megapixels = needed.div_ceil(1_000_000);
         return Err(Error::limit(format!("{count} frames of {width}x{height} are over the pixel limit."))

@@ -1,9 +1,10 @@
 //! Brings a decoder's samples into one of the four layouts of a [`Picture`].
 
+use super::colour::Colours;
 use crate::pixels::{Picture, Sample, Shape};
 
 /// What stands in for the part of a picture that a truncated file lacks.
-pub const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
+const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
 
 /// A picture from interleaved grey, grey and alpha, RGB or RGBA: 1 to 4 `channels`.
 pub fn picture<T: Sample>(width: u32, height: u32, channels: usize, samples: Vec<T>) -> Picture {
@@ -29,14 +30,44 @@ pub fn blank_from(picture: &mut Picture, top: u32) {
 /// Turns colour that was multiplied by its alpha back into straight colour.
 pub fn unpremultiply(picture: &mut Picture) {
     fn divide<T: Sample>(pixels: &mut [[T; 4]]) {
-        for [colour @ .., alpha] in pixels.iter_mut().filter(|pixel| pixel[3] != T::MAX) {
-            let gain = if alpha.level() > 0.0 { T::FULL / alpha.level() } else { 0.0 };
-            *colour = colour.map(|sample| T::nearest(sample.level() * gain));
-        }
+        pixels.iter_mut().for_each(|pixel| straighten(pixel));
     }
     match picture.shape() {
         Shape { alpha: false, .. } => {}
         Shape { deep: true, .. } => divide::<u16>(picture.pixels_mut()),
         Shape { deep: false, .. } => divide::<u8>(picture.pixels_mut()),
     }
+}
+
+/// A picture from interleaved CMYK, with alpha if there are five `channels`.
+pub fn from_inks<T: Sample>(
+    width: u32,
+    height: u32,
+    channels: usize,
+    samples: &[T],
+    colours: &Colours,
+) -> Picture {
+    let mut rgb = vec![T::zeroed(); samples.len() / channels * 3];
+    if channels == 4 {
+        colours.separate(samples, &mut rgb);
+        return picture(width, height, 3, rgb);
+    }
+    let pixels = samples.as_chunks::<5>().0;
+    colours.separate(&pixels.iter().flat_map(|pixel| &pixel[..4]).copied().collect::<Vec<_>>(), &mut rgb);
+    let joined = rgb.as_chunks().0.iter().zip(pixels).flat_map(|(&[r, g, b], inks)| [r, g, b, inks[4]]);
+    picture(width, height, 4, joined.collect())
+}
+
+/// Divides a pixel's colour by its last sample.
+pub fn straighten<T: Sample>(pixel: &mut [T]) {
+    if let [colour @ .., alpha] = pixel
+        && *alpha != T::MAX
+    {
+        let gain = if alpha.level() > 0.0 { T::FULL / alpha.level() } else { 0.0 };
+        colour.iter_mut().for_each(|sample| *sample = T::nearest(sample.level() * gain));
+    }
+}
+
+pub fn invert<T: Sample>(sample: &mut T) {
+    *sample = T::nearest(T::FULL - sample.level());
 }

@@ -5,6 +5,7 @@ use std::io::Read;
 use memchr::memmem;
 
 use super::fields::Fields;
+use super::tiff;
 use crate::codecs::Format;
 use crate::error::{Error, Result};
 
@@ -60,7 +61,9 @@ pub fn sniff(bytes: &[u8]) -> Option<Format> {
     }
     match bytes {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Format::Webp),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Format::Tiff),
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
+            Some(if tiff::is_camera_raw(bytes) { Format::Raw } else { Format::Tiff })
+        }
         [_, _, _, _, b'f', b't', b'y', b'p', ..] => by_brand(bytes),
         [b'B', b'M', ..] if matches!(Fields::little(bytes).at(14).u32(), Some(12..=124)) => Some(Format::Bmp),
         [0, 0, 1 | 2, 0, 1..=255, 0, ..] => Some(Format::Ico),

@@ -70,17 +70,23 @@ impl Colours {
         }
     }
 
-    /// From the code points of ITU-T H.273, which `nclx` boxes and `cICP` chunks hold.
-    pub fn from_code_points(primaries: u16, transfer: u16, model: Model) -> Self {
-        if let Some(hdr) = Hdr::new(primaries, transfer) {
-            return Self::new(None, model).converting(Conversion::Hdr(hdr), "HDR");
+    /// From a profile, or the code points of ITU-T H.273 that `nclx` boxes and `cICP` chunks hold.
+    /// A profile outranks them, except that it cannot describe HDR.
+    pub fn with_code_points(icc: Option<&[u8]>, primaries: u16, transfer: u16, model: Model) -> Self {
+        match (Hdr::new(primaries, transfer), icc) {
+            (Some(hdr), _) => Self::new(None, model).converting(Conversion::Hdr(hdr), "HDR"),
+            (None, Some(_)) => Self::new(icc, model),
+            (None, None) => Self::new(code_points::profile(primaries, transfer).as_deref(), model),
         }
-        Self::new(code_points::profile(primaries, transfer).as_deref(), model)
     }
 
     fn converting(self, conversion: Conversion, from: &str) -> Self {
-        let notice = Some(converted(&format!("Converted from {from} to sRGB.")));
-        Self { notice, conversion: Some(Arc::new(conversion)), ..self }
+        Self { conversion: Some(Arc::new(conversion)), ..self.converted_from(from) }
+    }
+
+    /// With the note that the pixels were in `from` and are now sRGB.
+    pub fn converted_from(self, from: &str) -> Self {
+        Self { notice: Some(converted(&format!("Converted from {from} to sRGB."))), ..self }
     }
 
     fn ignoring(self, why: &str) -> Self {

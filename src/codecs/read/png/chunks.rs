@@ -11,7 +11,8 @@ use crate::codecs::read::{blocks, cut_short, damaged, unsupported};
 use crate::error::Result;
 use crate::limits;
 
-const METRES_PER_INCH: f64 = 0.0254;
+/// The unit of a resolution that is more than an aspect ratio.
+const METRES: u8 = 1;
 
 fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let mut fields = Fields::big(file).at(8);
@@ -36,19 +37,21 @@ pub fn header(file: &[u8]) -> Result<Header> {
     };
     let model = if matches!(kind, 0 | 4) { Model::Grey } else { Model::Rgb };
     let find = |wanted: &[u8]| chunks(file).find(|(name, _)| *name == wanted).map(|(_, data)| data);
-    let colours = match (find(b"cICP"), find(b"iCCP")) {
-        (Some(&[primaries, transfer, ..]), icc) if icc.is_none() || matches!(transfer, 16 | 18) => {
-            Colours::from_code_points(primaries.into(), transfer.into(), model)
+    // A profile that does not inflate is passed on as it is, to be reported as damaged.
+    let icc = find(b"iCCP").map(|data| profile(data).unwrap_or_else(|| data.to_vec()));
+    let colours = match find(b"cICP") {
+        Some(&[primaries, transfer, ..]) => {
+            Colours::with_code_points(icc.as_deref(), primaries.into(), transfer.into(), model)
         }
-        // A profile that does not inflate is passed on as it is, to be reported as damaged.
-        (_, Some(data)) => Colours::new(Some(profile(data).as_deref().unwrap_or(data)), model),
-        _ => Colours::new(None, model),
+        _ => Colours::new(icc.as_deref(), model),
     };
     let mut header = Header { colours, ..Header::plain(Format::Png, width, height) };
     if let Some(mut control) = find(b"acTL").map(Fields::big) {
         let present = chunks(file).filter(|(name, _)| name == b"fcTL").count() as u32;
-        if let frames @ 1.. = control.u32().unwrap_or(0).min(present) {
-            (header.frames, header.plays) = (frames, control.u32());
+        let (promised, plays) = (control.u32().unwrap_or(0), control.u32().unwrap_or(0));
+        let cut = memchr::memmem::rfind(file, b"IEND").is_none();
+        if promised.min(present) > 0 {
+            header = header.animated(promised.min(present - u32::from(cut)), plays, cut);
         }
     }
     Ok(header.oriented_by(metadata(file)))
@@ -74,7 +77,9 @@ fn metadata(file: &[u8]) -> Metadata {
     for (name, data) in chunks(file) {
         match name {
             b"eXIf" => metadata.exif = blocks::exif(data),
-            b"pHYs" => metadata.dpi = resolution(Fields::big(data)),
+            b"pHYs" if data.get(8) == Some(&METRES) => {
+                metadata.dpi = blocks::dpi_from_metres(Fields::big(data))
+            }
             b"tEXt" | b"zTXt" | b"iTXt" if texts < TEXTS => {
                 texts += usize::from(read_text(name, Fields::big(data), &mut metadata).is_some());
             }
@@ -82,15 +87,6 @@ fn metadata(file: &[u8]) -> Metadata {
         }
     }
     metadata
-}
-
-fn resolution(mut fields: Fields) -> Option<[f64; 2]> {
-    let dpi = [fields.u32()?, fields.u32()?].map(|per_metre| {
-        // Whole dots a metre cannot express 300 dpi exactly.
-        let dpi = f64::from(per_metre) * METRES_PER_INCH;
-        if (dpi - dpi.round()).abs() < METRES_PER_INCH { dpi.round() } else { dpi }
-    });
-    (fields.u8()? == 1 && dpi[0] > 0.0 && dpi[1] > 0.0).then_some(dpi)
 }
 
 /// Takes XMP from its standard chunk, and the blocks that ImageMagick and exiftool store as text.

@@ -1,0 +1,86 @@
+//! GIF, still or animated.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use gif::{ColorOutput, DecodeOptions, DecodingError, DisposalMethod, MemoryLimit, Repeat};
+
+use super::animation::{Canvas, Disposal, Frames, Patch};
+use super::colour::{Colours, Model};
+use super::opened::{Header, Opened, Scan, require_most};
+use super::{Bytes, Options, Shared, cursor, cut_short, damaged};
+use crate::codecs::Format;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::pixels::{Picture, Shape};
+
+type Decoder = gif::Decoder<Cursor<Shared>>;
+
+pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let mut decoder = start(bytes, true)?;
+    let (mut width, mut height) = (u32::from(decoder.width()), u32::from(decoder.height()));
+    let (mut whole, mut cut) = (0, false);
+    while !cut && let Some(frame) = decoder.read_next_frame().transpose() {
+        let Ok(frame) = frame else {
+            cut = true;
+            continue;
+        };
+        options.limit.check(frame.width, frame.height)?;
+        if whole == 0 {
+            // Some writers give too small a screen; browsers enlarge it to hold the first frame.
+            width = width.max(u32::from(frame.left) + u32::from(frame.width));
+            height = height.max(u32::from(frame.top) + u32::from(frame.height));
+        }
+        whole += 1;
+    }
+    // The file counts repeats after the first showing.
+    let plays = match decoder.repeat() {
+        Repeat::Infinite => 0,
+        Repeat::Finite(repeats) => u32::from(repeats) + 1,
+    };
+    let mut header = Header::plain(Format::Gif, width, height).animated(whole, plays, cut);
+    header.colours = Colours::new(decoder.icc_profile(), Model::Rgb);
+    header.metadata.xmp = decoder.xmp_metadata().map(<[u8]>::to_vec);
+    let (bytes, options) = (bytes.clone(), *options);
+    Ok(Opened::moving(header, move || {
+        let (mut decoder, mut canvas) = (start(&bytes, false)?, Canvas::new(width, height, false));
+        Ok(Box::new(std::iter::repeat_with(move || frame(&mut decoder, &mut canvas, &options))) as Frames)
+    }))
+}
+
+fn failure(cause: DecodingError) -> Error {
+    match cause {
+        DecodingError::UnexpectedEof | DecodingError::Io(_) => cut_short(Format::Gif),
+        cause => damaged(Format::Gif, cause),
+    }
+}
+
+fn start(bytes: &Bytes, skim: bool) -> Result<Decoder> {
+    let mut options = DecodeOptions::new();
+    options.set_color_output(ColorOutput::RGBA);
+    options
+        .set_memory_limit(limits::FILE_BYTES.try_into().map_or(MemoryLimit::Unlimited, MemoryLimit::Bytes));
+    options.skip_frame_decoding(skim);
+    options.allow_unknown_blocks(true);
+    options.read_info(cursor(bytes)).map_err(failure)
+}
+
+fn frame(decoder: &mut Decoder, canvas: &mut Canvas, options: &Options) -> Result<(Scan, Duration)> {
+    let frame = decoder.next_frame_info().map_err(failure)?.ok_or_else(|| cut_short(Format::Gif))?.clone();
+    options.limit.check(frame.width, frame.height)?;
+    let mut picture = Picture::new(Shape::rgba8(frame.width.into(), frame.height.into()));
+    let height = picture.height();
+    let passes: &[_] = if frame.interlaced { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
+    let order = passes.iter().flat_map(|&(first, step)| (first..height).step_by(step));
+    let rows = order.take_while(|&y| decoder.fill_buffer(picture.row_mut(y)).unwrap_or(false)).count();
+    let decoded = if picture.bytes().is_empty() { 1.0 } else { rows as f64 / f64::from(height) };
+    require_most(Format::Gif, decoded)?;
+    let disposal = match frame.dispose {
+        DisposalMethod::Any | DisposalMethod::Keep => Disposal::Keep,
+        DisposalMethod::Background => Disposal::Clear,
+        DisposalMethod::Previous => Disposal::Restore,
+    };
+    let picture =
+        canvas.show(&Patch { picture, x: frame.left.into(), y: frame.top.into(), blend: true, disposal });
+    Ok((Scan { picture, decoded }, Duration::from_millis(u64::from(frame.delay) * 10)))
+}

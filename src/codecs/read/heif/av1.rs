@@ -1,0 +1,112 @@
+//! AV1 pictures, decoded by `rav1d`, which offers only dav1d's C interface.
+
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+
+use rav1d::include::dav1d::data::Dav1dData;
+use rav1d::include::dav1d::dav1d::{Dav1dContext, Dav1dLogger, Dav1dSettings};
+use rav1d::include::dav1d::headers::{
+    DAV1D_PIXEL_LAYOUT_I400, DAV1D_PIXEL_LAYOUT_I420, DAV1D_PIXEL_LAYOUT_I444,
+};
+use rav1d::include::dav1d::picture::Dav1dPicture;
+use rav1d::src::lib as dav1d;
+
+use super::planes::{Plane, Planes, Signal};
+use crate::codecs::Format;
+use crate::codecs::read::damaged;
+use crate::error::Result;
+
+pub fn signal(data: &[u8]) -> Option<Signal> {
+    let mut header = MaybeUninit::uninit();
+    // SAFETY: `data` is only read, and `header` is only read once the call has filled it.
+    let header = unsafe {
+        let start = NonNull::new(data.first().map(|_| data.as_ptr().cast_mut())?);
+        let status = dav1d::dav1d_parse_sequence_header(NonNull::new(header.as_mut_ptr()), start, data.len());
+        (status.0 == 0).then(|| header.assume_init())?
+    };
+    let [primaries, transfer, matrix] = [header.pri, header.trc, header.mtrx].map(|code| code as u16);
+    Some(Signal { primaries, transfer, matrix, full_range: header.color_range != 0 })
+}
+
+pub fn decode(data: &[u8], most: u64) -> Result<Planes> {
+    Decoder::new(most)
+        .and_then(|mut decoder| decoder.picture(data))
+        .ok_or_else(|| damaged(Format::Avif, "its picture cannot be decoded"))
+}
+
+struct Decoder(Option<Dav1dContext>);
+
+impl Decoder {
+    fn new(most: u64) -> Option<Self> {
+        let (mut settings, mut decoder) = (MaybeUninit::<Dav1dSettings>::uninit(), Self(None));
+        // SAFETY: the call fills all of `settings`.
+        let mut settings = unsafe {
+            dav1d::dav1d_default_settings(NonNull::from(&mut settings).cast());
+            settings.assume_init()
+        };
+        // The tiles of a grid already keep every core busy.
+        settings.n_threads = if most < 1_000_000 { 1 } else { rayon::current_num_threads().min(16) as i32 };
+        settings.max_frame_delay = 1;
+        settings.all_layers = 0;
+        settings.frame_size_limit = most.try_into().unwrap_or(u32::MAX);
+        // SAFETY: with no callback nothing is logged; the default writes to standard error.
+        settings.logger = unsafe { Dav1dLogger::new(None, None) };
+        // SAFETY: both pointers are to live values of the right types.
+        let status = unsafe {
+            dav1d::dav1d_open(Some(NonNull::from(&mut decoder.0)), Some(NonNull::from(&mut settings)))
+        };
+        (status.0 == 0).then_some(decoder)
+    }
+
+    fn picture(&mut self, data: &[u8]) -> Option<Planes> {
+        let (mut input, mut picture) = (Dav1dData::default(), Dav1dPicture::default());
+        // SAFETY: the decoder is open, the new buffer holds `data.len()` bytes, the picture is read only
+        // after it was delivered, and both are released once.
+        unsafe {
+            let buffer = NonNull::new(dav1d::dav1d_data_create(Some(NonNull::from(&mut input)), data.len()))?;
+            buffer.as_ptr().copy_from_nonoverlapping(data.as_ptr(), data.len());
+            let delivered = dav1d::dav1d_send_data(self.0, Some(NonNull::from(&mut input))).0 == 0
+                && dav1d::dav1d_get_picture(self.0, Some(NonNull::from(&mut picture))).0 == 0;
+            let planes = if delivered { copy_planes(&picture) } else { None };
+            dav1d::dav1d_picture_unref(Some(NonNull::from(&mut picture)));
+            dav1d::dav1d_data_unref(Some(NonNull::from(&mut input)));
+            planes
+        }
+    }
+}
+
+impl Drop for Decoder {
+    fn drop(&mut self) {
+        // SAFETY: the context is open or none, and is not used again.
+        unsafe { dav1d::dav1d_close(Some(NonNull::from(&mut self.0))) }
+    }
+}
+
+/// # Safety
+/// `picture` must have come from the decoder and not have been released.
+unsafe fn copy_planes(picture: &Dav1dPicture) -> Option<Planes> {
+    let (width, height, bits) = (picture.p.w as u32, picture.p.h as u32, picture.p.bpc as u32);
+    let halved = [picture.p.layout != DAV1D_PIXEL_LAYOUT_I444, picture.p.layout == DAV1D_PIXEL_LAYOUT_I420];
+    let plane = |index: usize| {
+        let side = |length: u32, halved: bool| length.div_ceil(1 + u32::from(halved && index > 0)) as usize;
+        let (start, stride, rows) = (picture.data[index]?, side(width, halved[0]), side(height, halved[1]));
+        let mut values = Vec::with_capacity(stride * rows);
+        for y in 0..rows {
+            // SAFETY: each of the plane's rows holds `stride` samples: bytes at 8 bits, otherwise aligned words.
+            unsafe {
+                let row = start.as_ptr().byte_offset(y as isize * picture.stride[index.min(1)]);
+                if bits > 8 {
+                    values.extend(std::slice::from_raw_parts(row.cast::<u16>(), stride));
+                } else {
+                    values.extend(
+                        std::slice::from_raw_parts(row.cast::<u8>(), stride).iter().map(|&v| u16::from(v)),
+                    );
+                }
+            }
+        }
+        Some(Plane { values, stride })
+    };
+    let chroma =
+        if picture.p.layout == DAV1D_PIXEL_LAYOUT_I400 { None } else { Some([plane(1)?, plane(2)?]) };
+    Some(Planes { width, height, bits, luma: plane(0)?, chroma, halved })
+}

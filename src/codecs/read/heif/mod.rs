@@ -1,0 +1,106 @@
+//! HEIC and AVIF: one container, around pictures coded with HEVC or AV1.
+
+#[cfg(feature = "avif")]
+mod av1;
+mod codec;
+mod geometry;
+#[cfg(feature = "heic")]
+mod hevc;
+mod items;
+mod planes;
+mod tiles;
+
+use std::fs;
+use std::sync::Arc;
+
+use super::colour::{Colours, Model};
+use super::fields::Fields;
+use super::opened::{Header, Opened, Scan};
+use super::system::{INPUT, LIBHEIF, Workbench};
+use super::{Bytes, Options, blocks, check_size, damaged, guarded, png};
+use crate::codecs::Format;
+use crate::codecs::metadata::Metadata;
+use crate::error::{AtPath, Error, Result};
+use crate::limits;
+use crate::notice::Notice;
+use crate::pixels::turn::Turn;
+use crate::pixels::{Picture, gather};
+use geometry::Geometry;
+use items::{Item, Items};
+use tiles::Reader;
+
+pub fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let reader = Reader::new(format, bytes, options)?;
+    let pictures = reader.items.pictures();
+    let id = pictures[options.frame_index(pictures.len() as u32)?];
+    let (width, height) =
+        reader.item(id)?.size().ok_or_else(|| damaged(format, "its picture has no size"))?;
+    check_size(format, width, height, options)?;
+    let Geometry { crop, turn } = Geometry::of(reader.item(id)?, width, height);
+    let header = Header {
+        colours: colours(&reader, id)?,
+        frames: pictures.len() as u32,
+        turn,
+        metadata: metadata(&reader.items, id),
+        notices: sequence_notice(bytes).into_iter().collect(),
+        ..Header::plain(format, crop.width, crop.height)
+    };
+    let (bytes, options, alone) = (bytes.clone(), *options, pictures.len() == 1);
+    Ok(Opened::still(header, move || {
+        match guarded(format, || Reader::new(format, &bytes, &options)?.scan(id, crop)) {
+            Err(error) if alone && codec::is_lacking(&error) => from_system(&bytes, turn, &options, error),
+            result => result,
+        }
+    }))
+}
+
+/// A grid may leave its colours to its tiles.
+fn colours(reader: &Reader, id: u32) -> Result<Colours> {
+    let (item, tile) = (reader.item(id)?, reader.first_tile(id)?);
+    let model = if codec::is_monochrome(tile) { Model::Grey } else { Model::Rgb };
+    let icc = [item, tile]
+        .into_iter()
+        .find_map(|item| colour_box(item, b"prof").or_else(|| colour_box(item, b"rICC")));
+    let signal = reader.signal(id)?;
+    Ok(Colours::with_code_points(icc, signal.primaries, signal.transfer, model))
+}
+
+fn colour_box<'a>(item: &Item<'a>, kind: &[u8; 4]) -> Option<&'a [u8]> {
+    item.properties.iter().filter(|(name, _)| name == b"colr").find_map(|(_, data)| data.strip_prefix(kind))
+}
+
+/// The container alone says how to turn the picture; EXIF's orientation only repeats it.
+fn metadata(items: &Items, id: u32) -> Metadata {
+    let block = |wanted: fn(&Item) -> bool| {
+        let (_, item) = items.about(id, b"cdsc").find(|(_, item)| wanted(item))?;
+        items.data(item).filter(|data| data.len() <= limits::METADATA_BYTES)
+    };
+    Metadata {
+        exif: block(|item| item.kind == b"Exif").and_then(|data| blocks::exif(&data)),
+        xmp: block(|item| item.content_type == b"application/rdf+xml"),
+        ..Metadata::default()
+    }
+}
+
+fn sequence_notice(file: &[u8]) -> Option<Notice> {
+    let sizes = items::find(file, &[b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsz"])?;
+    let count = Fields::big(sizes).at(8).u32().filter(|&count| count > 1)?;
+    let message =
+        format!("The file also holds an animation of {count} frames, of which only the still is read.");
+    Some(Notice::warning("ANIMATION_DROPPED", message))
+}
+
+/// Asks libheif for a picture that uses a coding tool which the built-in decoder lacks.
+fn from_system(file: &[u8], turn: Turn, options: &Options, lack: Error) -> Result<Scan> {
+    const OUTPUT: &str = "output.png";
+    let program = LIBHEIF.require(&format!("{} It", lack.message), options)?;
+    let bench = Workbench::new(file)?;
+    bench.run(&program, &[INPUT, OUTPUT], limits::METADATA_BYTES as u64)?;
+    let path = bench.path().join(OUTPUT);
+    let opened = png::open(&Arc::new(fs::read(&path).at("read", &path)?))?;
+    check_size(Format::Heic, opened.header.width, opened.header.height, options)?;
+    // libheif has set it upright already, and three more of any turn undo it.
+    let upright = opened.scan(0)?.picture.into_source();
+    let stored: Arc<Picture> = gather(&turn.then(turn).then(turn).apply(upright)?)?;
+    Ok(Arc::unwrap_or_clone(stored).into())
+}

@@ -1,0 +1,73 @@
+//! Camera raw files, developed by LibRaw's programs at 16 bits with the camera's white balance.
+
+use memchr::memmem;
+
+use super::opened::{Header, Opened};
+use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, Workbench};
+use super::{Bytes, Options, blocks, cut_short, samples, tiff};
+use crate::codecs::Format;
+use crate::codecs::metadata::Metadata;
+use crate::codecs::metadata::directory::{Directory, EXIF, GPS};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::notice::Notice;
+use crate::pixels::Picture;
+
+/// The camera's white balance, 16 bits, sRGB's primaries and curve, to standard output.
+const DEVELOP: &[&str] = &["-w", "-6", "-o", "1", "-g", "2.4", "12.92", "-Z", "-", INPUT];
+/// Cameras put their metadata within this many bytes of the start.
+const HEAD_BYTES: usize = 1_000_000;
+
+pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let need = "A camera raw file";
+    let (develop, identify) = (LIBRAW.require(need, options)?, LIBRAW_IDENTIFY.require(need, options)?);
+    let bench = Workbench::new(bytes)?;
+    let report = bench.run(&identify, &["-v", INPUT], limits::METADATA_BYTES as u64).unwrap_or_default();
+    let (width, height) = output_size(&String::from_utf8_lossy(&report)).ok_or_else(|| {
+        Error::unreadable("LibRaw does not recognise this raw file: it is damaged, or from a newer camera.")
+            .hint("Update LibRaw, or convert the file to DNG or TIFF.")
+    })?;
+    // LibRaw sets the pixels upright itself, so the header has no turn.
+    let mut header = Header { metadata: metadata(bytes), ..Header::plain(Format::Raw, width, height) };
+    let message = "Developed the raw file with LibRaw: 16 bits, the camera's white balance, sRGB.";
+    header.notices.push(Notice::note("RAW_DEVELOPED", message));
+    let most = options.limit.0.saturating_mul(6).saturating_add(100);
+    Ok(Opened::still(header, move || {
+        let pixmap = bench.run(&develop, DEVELOP, most)?;
+        from_pixmap(&pixmap).map(Into::into).ok_or_else(|| cut_short(Format::Raw))
+    }))
+}
+
+fn output_size(report: &str) -> Option<(u32, u32)> {
+    let (width, height) =
+        report.lines().find_map(|line| line.strip_prefix("Output size:"))?.split_once('x')?;
+    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
+}
+
+/// Reads 16-bit Netpbm: grey from a monochrome camera, otherwise RGB.
+fn from_pixmap(file: &[u8]) -> Option<Picture> {
+    let mut parts = file.splitn(5, u8::is_ascii_whitespace);
+    let channels = if parts.next()? == b"P5" { 1 } else { 3 };
+    let mut number = || str::from_utf8(parts.next()?).ok()?.parse::<u32>().ok();
+    let (width, height, _maximum) = (number()?, number()?, number()?);
+    let values = parts.next()?.as_chunks().0.get(..width as usize * height as usize * channels)?;
+    Some(samples::picture(width, height, channels, values.iter().copied().map(u16::from_be_bytes).collect()))
+}
+
+/// Most raw files are TIFF structures. Canon's CR3 has a box for each directory, and others embed a JPEG's block.
+fn metadata(file: &[u8]) -> Metadata {
+    let head = &file[..file.len().min(HEAD_BYTES)];
+    let after = |mark: &[u8]| Directory::parse(&blocks::exif(&head[memmem::find(head, mark)?..])?);
+    let boxed = || {
+        let mut main = after(b"CMT1")?;
+        main.children.extend(
+            [(EXIF, b"CMT2"), (GPS, b"CMT4")].into_iter().filter_map(|(tag, name)| Some((tag, after(name)?))),
+        );
+        Some(main)
+    };
+    let tagged = tiff::metadata(file).filter(|metadata| metadata.camera().is_some());
+    tagged.unwrap_or_else(|| {
+        let exif = boxed().or_else(|| after(b"Exif\0\0")).map(|main| main.to_bytes());
+        Metadata { exif, ..Metadata::default() }
+    })
+}

@@ -1,0 +1,151 @@
+//! SVG, drawn at its own size on a clear ground, with nothing loaded from outside the file.
+
+use std::io::Read;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+
+use resvg::tiny_skia::{PixmapMut, Transform};
+use resvg::usvg::{self, FontdbResolver, ImageHrefResolver, ImageKind, Resolvers, Tree};
+
+use super::opened::{Header, Opened};
+use super::{Bytes, Options, check_size, damaged, guarded, inspect, samples, sniff};
+use crate::codecs::Format;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::pixels::{Picture, Shape};
+use crate::plain_text;
+
+/// Bytes of an SVG, once unzipped.
+const SVG_BYTES: u64 = 100_000_000;
+/// How long an SVG may take to read, and to draw.
+const SVG_TIME: std::time::Duration = std::time::Duration::from_secs(20);
+/// Parsing and drawing both recurse through nested elements.
+const STACK_BYTES: usize = 256 << 20;
+
+pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let (bytes, options) = (bytes.clone(), *options);
+    let (tree, skipped) = bounded(move || parse(&text(&bytes)?, &options))?;
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|side| (side.round() as u32).max(1));
+    let (width, height) = options.draw_at.unwrap_or((width, height));
+    check_size(Format::Svg, width, height, &options)?;
+    let mut header = Header::plain(Format::Svg, width, height);
+    if skipped {
+        let message =
+            "The SVG refers to pictures outside itself, which are never loaded. Embed them to see them.";
+        header.notices.push(Notice::warning("SVG_LINK_SKIPPED", message));
+    }
+    Ok(Opened::still(header, move || bounded(move || draw(&tree, width, height)).map(Into::into)))
+}
+
+/// Runs `work` on a deep stack and stops waiting after the time limit. The renderer cannot be
+/// interrupted, so its thread is then left to end with the process.
+fn bounded<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    let worker = move || drop(sender.send(guarded(Format::Svg, work)));
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
+    let seconds = SVG_TIME.as_secs();
+    receiver
+        .recv_timeout(SVG_TIME)
+        .map_err(|_| too_complex(&format!("takes over {seconds} seconds to draw")))?
+}
+
+fn too_complex(how: &str) -> Error {
+    Error::limit(format!("The SVG {how}.")).hint("Simplify it, or export it as PNG from its editor.")
+}
+
+/// The document, unzipped if need be.
+fn text(file: &[u8]) -> Result<String> {
+    let mut plain = Vec::new();
+    let reader: Box<dyn Read> = if file.starts_with(b"\x1f\x8b") {
+        Box::new(flate2::read::GzDecoder::new(file))
+    } else {
+        Box::new(file)
+    };
+    reader.take(SVG_BYTES + 1).read_to_end(&mut plain).map_err(|cause| damaged(Format::Svg, cause))?;
+    if plain.len() as u64 > SVG_BYTES {
+        return Err(too_complex(&format!("is over the limit of {} MB", SVG_BYTES / 1_000_000)));
+    }
+    plain_text::decode(&plain).map_err(|_| damaged(Format::Svg, "its text is not valid UTF-16"))
+}
+
+/// The drawing, and whether it refers to outside pictures.
+fn parse(text: &str, options: &Options) -> Result<(Tree, bool)> {
+    let (skipped, refusal) = (AtomicBool::new(false), Mutex::new(None));
+    let image_href = ImageHrefResolver {
+        resolve_data: Box::new(|_, data, settings, resolvers| {
+            embedded(data, options, settings, resolvers).unwrap_or_else(|error| {
+                *refusal.lock().ok()? = Some(error);
+                None
+            })
+        }),
+        resolve_string: Box::new(|_, _, _| {
+            skipped.store(true, Ordering::Relaxed);
+            None
+        }),
+    };
+    let system = options.programs;
+    let fonts = FontdbResolver::new(move || fonts(system));
+    let settings = usvg::Options { font_family: "DejaVu Sans".into(), ..Default::default() };
+    let tree = Tree::from_str(text.trim_start(), &settings, &Resolvers { image_href, font: &fonts });
+    let tree = tree.map_err(|cause| match cause {
+        usvg::Error::ElementsLimitReached => too_complex("has too many elements, or nests them too deeply"),
+        cause => damaged(Format::Svg, cause),
+    })?;
+    refusal.into_inner().ok().flatten().map_or(Ok((tree, skipped.into_inner())), Err)
+}
+
+/// A picture inside the document, held to the same limits as one outside.
+fn embedded(
+    data: Bytes,
+    options: &Options,
+    settings: &usvg::Options,
+    resolvers: &Resolvers,
+) -> Result<Option<ImageKind>> {
+    let kind = match sniff(&data) {
+        Some(Format::Jpeg) => ImageKind::JPEG,
+        Some(Format::Png) => ImageKind::PNG,
+        Some(Format::Gif) => ImageKind::GIF,
+        Some(Format::Webp) => ImageKind::WEBP,
+        Some(Format::Svg) => {
+            return Ok(Tree::from_data_nested(text(&data)?.as_bytes(), settings, resolvers)
+                .ok()
+                .map(ImageKind::SVG));
+        }
+        _ => return Ok(None),
+    };
+    inspect(&data, &Options { frame: None, ..*options })
+        .map_err(|error| error.within("A picture inside the SVG"))?;
+    Ok(Some(kind(data)))
+}
+
+/// The built-in fonts stand in for any that the system lacks, or that may not be read.
+fn fonts(system: bool) -> fontdb::Database {
+    let mut fonts = fontdb::Database::new();
+    for font in [
+        dejavu::sans::regular(),
+        dejavu::sans::bold(),
+        dejavu::serif::regular(),
+        dejavu::sans_mono::regular(),
+    ] {
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(font)));
+    }
+    if system {
+        fonts.load_system_fonts();
+    }
+    fonts.set_sans_serif_family("DejaVu Sans");
+    fonts.set_serif_family("DejaVu Serif");
+    fonts.set_monospace_family("DejaVu Sans Mono");
+    fonts
+}
+
+fn draw(tree: &Tree, width: u32, height: u32) -> Result<Picture> {
+    let mut picture = Picture::new(Shape::rgba8(width, height));
+    let mut ground = PixmapMut::from_bytes(picture.bytes_mut(), width, height)
+        .ok_or_else(|| too_complex("is too large to draw"))?;
+    let fit = Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
+    resvg::render(tree, fit, &mut ground);
+    samples::unpremultiply(&mut picture);
+    Ok(picture)
+}

@@ -1,0 +1,177 @@
+//! Expands one strip or tile. Damaged data yields the rows before the damage.
+
+use std::io::Read;
+
+use libjpeg_turbo_rs as turbo;
+use weezl::{BitOrder, LzwStatus};
+
+use super::fax::Fax;
+use super::photometric::YCBCR;
+use super::tags::{self, Tags};
+use crate::codecs::Format;
+use crate::codecs::read::fields::Fields;
+use crate::codecs::read::unsupported;
+use crate::error::Result;
+
+/// The size of a chunk once expanded.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub width: usize,
+    /// The rows that lie inside the page, out of `stored_rows`.
+    pub rows: usize,
+    pub stored_rows: usize,
+    pub row_bytes: usize,
+}
+
+enum Method {
+    None,
+    Lzw,
+    Deflate,
+    PackBits,
+    Fax(Fax),
+    /// With the segments that go before each chunk's own.
+    Jpeg(Vec<u8>),
+}
+
+pub struct Compression {
+    method: Method,
+    /// How many pixels across and down share their colour, outside JPEG.
+    subsampling: [usize; 2],
+}
+
+impl Compression {
+    pub fn read(page: &Tags) -> Result<Self> {
+        let ycbcr = page.number(tags::PHOTOMETRIC) == Some(YCBCR);
+        let refused = |name: &str| Err(unsupported(Format::Tiff, format!("{name} compression")));
+        let method = match page.number(tags::COMPRESSION).unwrap_or(1) {
+            1 => Method::None,
+            2 => Method::Fax(Fax::Huffman),
+            3 => Method::Fax(Fax::Group3 {
+                two_dimensional: page.number(tags::GROUP_3_OPTIONS).unwrap_or(0) & 1 == 1,
+            }),
+            4 => Method::Fax(Fax::Group4),
+            5 => Method::Lzw,
+            7 => Method::Jpeg(jpeg_start(page.bytes(tags::JPEG_TABLES), ycbcr)),
+            8 | 32946 => Method::Deflate,
+            32773 => Method::PackBits,
+            6 => return refused("the obsolete form of JPEG"),
+            34712 | 33003 | 33005 => return refused("JPEG 2000"),
+            34925 => return refused("LZMA"),
+            50000 => return refused("Zstandard"),
+            50001 => return refused("WebP"),
+            other => return refused(&format!("type {other}")),
+        };
+        let mut factors = page.numbers(tags::SUBSAMPLING).map(|factor| factor.clamp(1, 4) as usize);
+        let subsampled = ycbcr && !matches!(method, Method::Jpeg(_));
+        Ok(Self {
+            method,
+            subsampling: [(); 2].map(|()| if subsampled { factors.next().unwrap_or(2) } else { 1 }),
+        })
+    }
+
+    pub fn is_jpeg(&self) -> bool {
+        matches!(self.method, Method::Jpeg(_))
+    }
+
+    pub fn expand(&self, data: &[u8], extent: Extent) -> Vec<u8> {
+        let length = match self.subsampling {
+            [1, 1] => extent.rows * extent.row_bytes,
+            [across, down] => {
+                extent.width.div_ceil(across) * extent.rows.div_ceil(down) * (across * down + 2)
+            }
+        };
+        let mut bytes = match &self.method {
+            Method::None => Fields::big(data).take_up_to(length).to_vec(),
+            Method::Lzw => lzw(data, length),
+            Method::Deflate => inflate(data, length),
+            Method::PackBits => unpack_runs(data, length),
+            Method::Fax(fax) => fax.expand(data, extent),
+            Method::Jpeg(start) => jpeg(start, data, extent).unwrap_or_default(),
+        };
+        bytes.truncate(length);
+        if self.subsampling == [1, 1] { bytes } else { upsample(&bytes, self.subsampling, extent) }
+    }
+}
+
+fn lzw(mut data: &[u8], length: usize) -> Vec<u8> {
+    // Early writers packed the codes from the low end, as GIF does.
+    let mut decoder = match data {
+        [0, second, ..] if second & 1 == 1 => weezl::decode::Decoder::new(BitOrder::Lsb, 8),
+        _ => weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8),
+    };
+    let (mut bytes, mut filled) = (vec![0; length], 0);
+    while filled < length {
+        let step = decoder.decode_bytes(data, &mut bytes[filled..]);
+        (data, filled) = (&data[step.consumed_in..], filled + step.consumed_out);
+        if !matches!(step.status, Ok(LzwStatus::Ok)) {
+            break;
+        }
+    }
+    bytes.truncate(filled);
+    bytes
+}
+
+fn inflate(data: &[u8], length: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // What came out before an error is kept, and its length tells the caller.
+    let _ = flate2::bufread::ZlibDecoder::new(data).take(length as u64).read_to_end(&mut bytes);
+    bytes
+}
+
+fn unpack_runs(data: &[u8], length: usize) -> Vec<u8> {
+    let (mut fields, mut bytes) = (Fields::big(data), Vec::new());
+    while bytes.len() < length
+        && let Some(code) = fields.u8()
+    {
+        match usize::from(code) {
+            literal @ 0..128 => bytes.extend(fields.take_up_to(literal + 1)),
+            128 => {}
+            run => {
+                bytes.extend(fields.u8().into_iter().flat_map(|byte| std::iter::repeat_n(byte, 257 - run)))
+            }
+        }
+    }
+    bytes
+}
+
+/// The start of a JPEG file: Adobe's segment, to say whether samples are YCbCr, then the shared tables.
+fn jpeg_start(tables: Option<&[u8]>, ycbcr: bool) -> Vec<u8> {
+    let tables = tables.and_then(|tables| tables.get(2..tables.len().checked_sub(2)?)).unwrap_or_default();
+    [b"\xff\xd8\xff\xee\0\x0eAdobe\0\x64\0\0\0\0", &[u8::from(ycbcr)][..], tables].concat()
+}
+
+fn jpeg(start: &[u8], data: &[u8], extent: Extent) -> Option<Vec<u8>> {
+    /// Some writers pad a chunk to whole blocks, and a tile may be taller than its page.
+    const SLACK: usize = 2048;
+    let file = [start, data.get(2..)?].concat();
+    let channels = extent.row_bytes / extent.width;
+    let mut decoder = turbo::Decoder::new(&file).ok()?;
+    decoder.set_max_pixels((extent.width + 32) * (extent.stored_rows + SLACK));
+    decoder.set_output_format(match channels {
+        1 => turbo::PixelFormat::Grayscale,
+        3 => turbo::PixelFormat::Rgb,
+        4 => turbo::PixelFormat::Cmyk,
+        _ => return None,
+    });
+    let image = decoder.decode_image().ok().filter(|image| image.width >= extent.width)?;
+    Some(
+        image
+            .data
+            .chunks_exact(image.width * channels)
+            .map(|row| &row[..extent.row_bytes])
+            .collect::<Vec<_>>()
+            .concat(),
+    )
+}
+
+/// Subsampled YCbCr is stored in blocks: each pixel's luma, then the two colour values that they share.
+fn upsample(bytes: &[u8], [across, down]: [usize; 2], extent: Extent) -> Vec<u8> {
+    let block = across * down + 2;
+    let bands = bytes.chunks_exact(extent.width.div_ceil(across) * block);
+    let rows = bands.flat_map(|band| (0..down).map(move |y| (band, y))).take(extent.rows);
+    let pixel = move |band: &[u8], x: usize, y: usize| {
+        let values = &band[x / across * block..][..block];
+        [values[y * across + x % across], values[block - 2], values[block - 1]]
+    };
+    rows.flat_map(|(band, y)| (0..extent.width).flat_map(move |x| pixel(band, x, y))).collect()
+}

@@ -1,0 +1,102 @@
+//! TIFF and BigTIFF, as scanners, fax machines, print shops and photo editors write them.
+//!
+//! The `tiff` crate reads neither palettes nor Group 3 fax, so the layout is read here and the
+//! compressed data goes to the crates beneath it.
+
+mod compression;
+mod fax;
+mod layout;
+mod photometric;
+mod tags;
+mod unpack;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::colour::Colours;
+use super::opened::{Header, Opened, Scan, require_most};
+use super::{Bytes, Options, samples};
+use crate::codecs::Format;
+use crate::codecs::metadata::Metadata;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::pixels::{Picture, Sample, Shape};
+use layout::Layout;
+use photometric::Photometric;
+use tags::Tags;
+use unpack::Number;
+
+pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let pages = pages(bytes);
+    if pages.is_empty() {
+        return Err(Error::unreadable("The TIFF file is truncated or damaged: its directory is missing."));
+    }
+    let page = pages[options.frame_index(pages.len() as u32)?];
+    let layout = Layout::read(&page, options)?;
+    let photometric = Photometric::read(&page, &layout)?;
+    let mut header = Header::plain(Format::Tiff, layout.width, layout.height).oriented_by(page.metadata());
+    header.frames = pages.len() as u32;
+    header.colours = photometric.colours(page.bytes(tags::PROFILE));
+    if layout.number == Number::Float {
+        let message = "Floating-point samples became 16 bits: 0 is black, and 1 or more is white.";
+        header.notices.push(Notice::note("FLOAT_CONVERTED", message));
+    }
+    let (bytes, colours) = (bytes.clone(), header.colours.clone());
+    let scan = if layout.bits > 8 { scan::<u16> } else { scan::<u8> };
+    Ok(Opened::still(header, move || scan(&bytes, &layout, &photometric, &colours)))
+}
+
+/// Thumbnails, the levels of a pyramid and masks have directories too, but are not pages.
+fn pages(file: &[u8]) -> Vec<Tags<'_>> {
+    const REDUCED_OR_MASK: u32 = 0b101;
+    let is_page = |tags: &Tags| tags.number(tags::SUBFILE_TYPE).unwrap_or(0) & REDUCED_OR_MASK == 0;
+    let pages: Vec<_> = Tags::chain(file).filter(is_page).collect();
+    if pages.is_empty() { Tags::chain(file).take(1).collect() } else { pages }
+}
+
+/// The metadata of any file with a TIFF's structure.
+pub fn metadata(file: &[u8]) -> Option<Metadata> {
+    Some(Tags::chain(file).next()?.metadata())
+}
+
+/// Whether this TIFF structure holds a sensor's data, behind what may look like a small picture.
+pub fn is_camera_raw(file: &[u8]) -> bool {
+    const DNG_VERSION: u16 = 50706;
+    const MOSAIC: u32 = 32803;
+    const LINEAR_RAW: u32 = 34892;
+    /// Sony's, Samsung's, Nikon's, Kodak's and Pentax's.
+    const RAW_COMPRESSIONS: [u32; 7] = [32767, 32769, 32770, 32772, 34713, 65000, 65535];
+    let is_sensor = |tags: &Tags| {
+        matches!(tags.number(tags::PHOTOMETRIC), Some(MOSAIC | LINEAR_RAW))
+            || tags.number(tags::COMPRESSION).is_some_and(|method| RAW_COMPRESSIONS.contains(&method))
+    };
+    let holds_sensor = |tags: Tags| {
+        let mut inner = tags.numbers(tags::SUBDIRECTORIES).take(8).peekable();
+        is_sensor(&tags)
+            || (inner.peek().is_some() && tags.bytes(DNG_VERSION).is_some())
+            || inner.filter_map(|offset| tags.at(offset)).any(|inner| is_sensor(&inner))
+    };
+    matches!(file.get(8..12), Some(b"CR\x02\0" | b"IIII")) || Tags::chain(file).take(4).any(holds_sensor)
+}
+
+/// Decodes each strip, or row of tiles, on a core of its own.
+fn scan<T: Sample>(
+    file: &[u8],
+    layout: &Layout,
+    photometric: &Photometric,
+    colours: &Colours,
+) -> Result<Scan> {
+    let Layout { width, height, .. } = *layout;
+    let shape = Shape { width, height, alpha: photometric.has_alpha(), deep: size_of::<T>() == 2 };
+    let lost = AtomicU32::new(0);
+    let share = |lost: u32| 1.0 - f64::from(lost) / f64::from(height);
+    let picture = Picture::from_strips(shape, layout.chunk_height, |rows, target| {
+        let count = rows.end - rows.start;
+        let (values, found) = layout.band::<T>(file, rows, photometric.channels());
+        require_most(Format::Tiff, share(lost.fetch_add(count - found, Ordering::Relaxed) + count - found))?;
+        let mut band = photometric.picture(layout, count, values, colours);
+        samples::blank_from(&mut band, found);
+        target.copy_from_slice(band.bytes());
+        Ok(())
+    })?;
+    Ok(Scan { picture, decoded: share(lost.into_inner()) })
+}
