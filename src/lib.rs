@@ -18,6 +18,7 @@ mod program;
 mod region;
 mod render;
 mod scene;
+mod session;
 mod shell;
 mod values;
 mod views;

@@ -12,6 +12,12 @@ pub const FILE_BYTES: u64 = 2_000_000_000;
 pub const METADATA_BYTES: usize = 16_000_000;
 /// Frames of an animation, or pages of a document.
 pub const FRAMES: u32 = 10_000;
+/// An animation's frames together may have this many times the pixels of the largest still.
+pub const ANIMATION_STILLS: u64 = 4;
+/// Bytes of an SVG, once unzipped.
+pub const SVG_BYTES: u64 = 100_000_000;
+/// How long an SVG may take to read, and to draw.
+pub const SVG_TIME: Duration = Duration::from_secs(20);
 /// Any radius, sigma or feather, in pixels.
 pub const RADIUS: f64 = 1000.0;
 /// Characters of drawn text or of `--raw` options.
@@ -30,18 +36,26 @@ pub const FILE_LIST_BYTES: u64 = 256_000_000;
 pub const LUT_BYTES: u64 = 100_000_000;
 /// Entries along one side of a 3D `.cube` table.
 pub const LUT_SIDE: usize = 129;
+/// Bytes of a font file.
+pub const FONT_BYTES: u64 = 200_000_000;
+/// Installed fonts that one text may fall back on.
+pub const FALLBACK_FONTS: usize = 8;
 /// Candidates in one `try`.
 pub const CANDIDATES: usize = 12;
 /// Reference pictures in one AI request.
 pub const REFERENCES: usize = 13;
 /// Bytes of a service's reply.
 pub const REPLY_BYTES: u64 = 100_000_000;
+/// Pixels of a service's reply.
+pub const REPLY_PIXELS: u64 = 100_000_000;
 /// How long one call to a service may take.
 pub const SERVICE_TIME: Duration = Duration::from_secs(300);
 /// How long another program, such as ImageMagick, may run.
 pub const PROGRAM_TIME: Duration = Duration::from_secs(120);
 /// How much memory ImageMagick may use.
 pub const PROGRAM_MEMORY_BYTES: u64 = 4_000_000_000;
+/// Bytes of a session's history.
+pub const SESSION_BYTES: u64 = 200_000_000;
 /// Bytes of a session's name.
 pub const NAME_BYTES: usize = 100;
 /// Bytes of cached frames over all sessions, past which the least recently used are dropped.

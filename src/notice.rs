@@ -1,5 +1,7 @@
 //! Warnings and notes, which travel with a result.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,5 +42,28 @@ impl Notice {
 
     pub fn is_warning(&self) -> bool {
         self.level == Level::Warning
+    }
+}
+
+/// Gathers notices from any thread, each once. Clones share one list.
+#[derive(Clone, Default)]
+pub struct Notices(Arc<Mutex<Vec<Notice>>>);
+
+impl Notices {
+    pub fn tell(&self, notice: Notice) {
+        let mut notices = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
+    }
+
+    pub fn take(&self) -> Vec<Notice> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl From<Vec<Notice>> for Notices {
+    fn from(notices: Vec<Notice>) -> Self {
+        Self(Arc::new(Mutex::new(notices)))
     }
 }

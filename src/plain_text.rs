@@ -8,8 +8,8 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1.., 0, 1.., 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0, 1.., 0, 1.., ..] => utf16(bytes, u16::from_be_bytes)?,
+        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
         _ => match std::str::from_utf8(bytes) {
             Ok(text) => text.into(),
             Err(_) => bytes.iter().copied().map(char::from).collect(),

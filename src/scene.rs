@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::codecs::read;
 use crate::error::{Error, Result};
 use crate::limits::PixelLimit;
-use crate::notice::Notice;
+use crate::notice::{Notice, Notices};
 use crate::pixels::{Mask, Picture, Space, gather};
 
 /// The ways in which a step can reach outside the program.
@@ -88,30 +88,27 @@ pub struct Scene<'a> {
     /// The step's `--in` region. The result is blended through it afterwards, so an operation
     /// needs it only to do less work or to know where to look.
     pub region: Option<Arc<Mask>>,
-    notices: Arc<Mutex<Vec<Notice>>>,
+    notices: Notices,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(space: Space, host: &'a dyn Host, store: &'a dyn Store) -> Self {
-        Self { space, host, store, ai: AiChoice::default(), region: None, notices: Arc::default() }
+        Self { space, host, store, ai: AiChoice::default(), region: None, notices: Notices::default() }
     }
 
     /// The same surroundings for a trial whose notices nobody should see.
     #[must_use]
     pub fn quiet(&self) -> Self {
-        Self { notices: Arc::default(), ..self.clone() }
+        Self { notices: Notices::default(), ..self.clone() }
     }
 
     /// Adds a warning or a note to the answer.
     pub fn tell(&self, notice: Notice) {
-        let mut notices = locked(&self.notices);
-        if !notices.contains(&notice) {
-            notices.push(notice);
-        }
+        self.notices.tell(notice);
     }
 
     pub fn take_notices(&self) -> Vec<Notice> {
-        std::mem::take(&mut locked(&self.notices))
+        self.notices.take()
     }
 
     /// Checks a result's size before it is allocated.

@@ -2,6 +2,7 @@
 
 use super::{Action, Call};
 use crate::error::{Error, Result};
+use crate::notice::Notice;
 use crate::values::Placement;
 
 /// One registry entry. Write it as `Op { name: …, ..Op::BASE }`.
@@ -29,6 +30,10 @@ pub struct Op {
     pub featured: bool,
     pub motion: Motion,
     pub clipping: Clipping,
+    /// It hides what its value or `--in` names, so nothing may show through: no blend, no soft edge.
+    pub solid: bool,
+    /// A note on how the typed value was understood.
+    pub remark: fn(&Call) -> Option<Notice>,
     /// The usual spelling of a value that was typed another way.
     pub usual: fn(&str) -> Option<String>,
     /// Whether the call, once resolved, names a place in the picture.
@@ -55,6 +60,8 @@ impl Op {
         featured: false,
         motion: Motion::Still,
         clipping: Clipping::Ignored,
+        solid: false,
+        remark: |_| None,
         usual: |_| None,
         placement: |_| Placement::Free,
         calls_service: |_| false,

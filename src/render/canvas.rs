@@ -177,7 +177,11 @@ fn select(script: &mut Script, picture: &Source, scene: &Scene) -> Result<Option
     if script.kept_region.is_none() {
         script.kept_region = region.keep(picture, scene)?;
     }
-    let mask = region.mask(script.kept_region.as_deref(), script.feather.unwrap_or(0.0), picture, scene)?;
+    let mut mask =
+        region.mask(script.kept_region.as_deref(), script.feather.unwrap_or(0.0), picture, scene)?;
+    if script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid)) {
+        mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
+    }
     let bounds = mask.bounds_above(0).ok_or_else(|| {
         Error::invalid("The region selects nothing in this picture.")
             .hint("See the forms with: image help in")

@@ -115,6 +115,33 @@ pub fn strength(text: &str) -> Result<f64> {
     Ok(percent)
 }
 
+/// Refuses step options that the step's operations cannot honour.
+pub fn check_options(script: &Script) -> Result<()> {
+    for call in &script.calls {
+        let op = call.spec()?;
+        let message = match (&call.value, &script.region) {
+            _ if !op.solid => continue,
+            _ if script.strength.is_some_and(|strength| strength < 100.0) => {
+                "is always solid, so it cannot take --strength"
+            }
+            (None, None) => "needs a region",
+            (Some(_), Some(_)) => "takes its region as a value or from --in, not both",
+            _ => continue,
+        };
+        return Err(Error::usage(format!("--{} {message}.", op.name))
+            .hint(format!("Example: {}", op.example_command())));
+    }
+    // With no operation yet, the command may still have a bare prompt to add.
+    let prompted = script.calls.is_empty() || script.calls.iter().any(|call| call.op == "prompt");
+    if !prompted
+        && (!script.ai.references.is_empty() || (script.ai.provider.is_some() && script.service_calls() == 0))
+    {
+        return Err(Error::usage("--provider and --ref go with a prompt, and this step has none.")
+            .hint("Leave them out, or see: image help prompt"));
+    }
+    Ok(())
+}
+
 /// A step has one region, and blends only operations that leave pixels in place.
 pub fn check_blending(script: &Script, regions: &[(usize, String)]) -> Result<()> {
     let moving = script.moving(Motion::Scales).next();

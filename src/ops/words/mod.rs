@@ -5,6 +5,7 @@ mod mistakes;
 use std::ffi::OsString;
 
 use super::{Call, Op, STEP_OPTIONS, Script, Value};
+use crate::ai::Provider;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::region::Region;
@@ -174,6 +175,7 @@ impl Reader<'_> {
                 .notices
                 .push(Notice::note("RESPELLED", format!("Read {typed_flag} as --{}.", call.op)));
         }
+        self.parsed.notices.extend((call.spec()?.remark)(&call));
         self.parsed.script.calls.push(call);
         Ok(())
     }
@@ -194,7 +196,7 @@ impl Reader<'_> {
                     Some(values::bounded(name, &value, &["px"], 0.0..=limits::RADIUS).map_err(example)?);
             }
             "strength" => script.strength = Some(mistakes::strength(&value).map_err(example)?),
-            "provider" => script.ai.provider = Some(value),
+            "provider" => script.ai.provider = Some(value.parse::<Provider>().map(|_| value)?),
             "model" => script.ai.model = Some(value),
             _ => script.ai.references.push(value),
         }
@@ -205,6 +207,7 @@ impl Reader<'_> {
         for call in &self.parsed.script.calls {
             call.action()?;
         }
+        mistakes::check_options(&self.parsed.script)?;
         mistakes::check_blending(&self.parsed.script, &self.regions)?;
         Ok(self.parsed)
     }

@@ -1,0 +1,257 @@
+//! The ways in which a session's list of steps changes: edit, revise, reset, undo and redo.
+
+use super::history::{Change, Kind};
+use super::{Session, Step};
+use crate::analysis::stats::Stats;
+use crate::error::{Error, Result, Status};
+use crate::notice::Notice;
+use crate::ops::{Motion, Script};
+use crate::pixels::Rect;
+use crate::render::{Canvas, Selection, clipping_warnings};
+use crate::scene::Scene;
+use crate::values::Placement;
+
+/// What an edit or a revision did, beyond the new state.
+#[derive(Default)]
+pub struct Outcome {
+    /// The steps that were typed and made; none if all their values were neutral.
+    pub steps: Vec<Step>,
+    pub region: Option<RegionOutcome>,
+}
+
+pub struct RegionOutcome {
+    pub bounds: Rect,
+    pub before: Stats,
+    pub after: Stats,
+}
+
+/// A step to be made: one that was just typed, or an old one to replay on what is now under it.
+enum Pending {
+    Typed(Option<u32>, Script),
+    Replayed(Step),
+}
+
+impl Session<'_> {
+    /// Adds one step for each script, as one change that one `undo` reverses.
+    pub fn edit(&mut self, scripts: Vec<Script>) -> Result<Outcome> {
+        let pending = scripts.into_iter().map(|script| Pending::Typed(None, script)).collect();
+        self.change(Kind::Edit, self.steps().len(), pending)
+    }
+
+    /// Replaces step `number`, or drops it, and replays the later ones.
+    pub fn revise(&mut self, number: u32, script: Option<Script>) -> Result<Outcome> {
+        let steps = self.steps();
+        let index = self.index_of(number)?;
+        let later = &steps[index + 1..];
+        if let Some(step) = later.iter().find(|step| step.resolved.service_calls() > 0) {
+            return Err(self.refusal(
+                index,
+                &format!("step {} called a service on its result", step.number),
+                script.as_ref(),
+            ));
+        }
+        let replayed = later.iter().map(|&step| Pending::Replayed(step.clone()));
+        let pending =
+            script.map(|script| Pending::Typed(Some(number), script)).into_iter().chain(replayed).collect();
+        self.change(Kind::Revise(number), index, pending)
+    }
+
+    /// Goes back to the original, as a change that `undo` reverses.
+    pub fn reset(&mut self) -> Result<()> {
+        self.push(Change { kind: Kind::Reset, keep: 0, steps: Vec::new() })
+    }
+
+    /// Undoes or redoes until the first `position` changes are in effect.
+    pub fn go_to(&mut self, position: usize) -> Result<()> {
+        let mut record = self.record.clone();
+        record.history.position = position.min(record.history.changes.len());
+        self.commit(record)
+    }
+
+    /// Where step `number` stands among the steps in effect.
+    pub fn index_of(&self, number: u32) -> Result<usize> {
+        self.steps().iter().position(|step| step.number == number).ok_or_else(|| {
+            Error::new(
+                Status::Usage,
+                "NO_SUCH_STEP",
+                format!("Step {number} is not among the edits in effect on {}.", self.name),
+            )
+            .hint("List them with: image history")
+        })
+    }
+
+    fn change(&mut self, kind: Kind, keep: usize, pending: Vec<Pending>) -> Result<Outcome> {
+        let (steps, outcome) = self.make_steps(kind, keep, pending).inspect_err(|_| self.tidy())?;
+        if kind != Kind::Edit || !steps.is_empty() {
+            self.push(Change { kind, keep, steps })?;
+            self.evict_others();
+        }
+        Ok(outcome)
+    }
+
+    fn push(&mut self, change: Change) -> Result<()> {
+        let (mut record, dropped) = (self.record.clone(), self.record.history.redoable().len());
+        record.history.push(change);
+        self.commit(record)?;
+        if dropped > 0 {
+            let changes = if dropped == 1 { "change" } else { "changes" };
+            self.tell(Notice::note(
+                "REDO_DROPPED",
+                format!("{dropped} undone {changes} can no longer be redone."),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Performs `pending` after the first `keep` steps, and leaves the last picture in the cache.
+    fn make_steps(&mut self, kind: Kind, keep: usize, pending: Vec<Pending>) -> Result<(Vec<Step>, Outcome)> {
+        let mut steps: Vec<Step> = self.steps().into_iter().take(keep).cloned().collect();
+        let plan = self.record.plan(&steps)?;
+        let mut canvas = self.canvas_at(&plan, plan.end())?;
+        let kept = self.kept.clone();
+        let scene = Scene::new(self.space.clone(), self.host, kept.as_ref());
+        let (mut outcome, mut number, count) =
+            (Outcome::default(), self.record.history.last_number, pending.len());
+        if kind != Kind::Edit && !matches!(pending.first(), Some(Pending::Typed(..))) {
+            self.check_coordinates(keep, None)?;
+        }
+        for (index, pending) in pending.into_iter().enumerate() {
+            let (start, before) =
+                (canvas.clone(), steps.last().map_or(self.record.origin.stats, |step| step.stats));
+            let (mut step, selection, typed) = match pending {
+                Pending::Typed(given, typed) => {
+                    let performed = canvas.perform(&typed, &scene)?;
+                    if kind != Kind::Edit {
+                        self.check_coordinates(keep, Some((&typed, &performed.resolved)))?;
+                    } else if performed.resolved.calls.is_empty() {
+                        scene.take_notices().into_iter().for_each(|notice| self.tell(notice));
+                        continue;
+                    }
+                    number += u32::from(given.is_none());
+                    let step = Step {
+                        number: given.unwrap_or(number),
+                        typed,
+                        resolved: performed.resolved,
+                        stats: before,
+                        warnings: Vec::new(),
+                    };
+                    (step, performed.selection, true)
+                }
+                Pending::Replayed(step) => {
+                    let replay = canvas.perform(&step.resolved, &scene);
+                    // An operation that now has nothing to do must not end a run in the plan either.
+                    let resolved = replay
+                        .map_err(|error| error.within(format!("Step {} would fail", step.number)))?
+                        .resolved;
+                    (
+                        Step { resolved: Script { calls: step.resolved.calls.clone(), ..resolved }, ..step },
+                        None,
+                        false,
+                    )
+                }
+            };
+            let mut notices = scene.take_notices();
+            step.stats = if index + 1 == count {
+                self.store(&mut canvas, &steps, &step, &mut notices)?
+            } else {
+                Stats::measure(canvas.picture().as_ref(), &self.space)?
+            };
+            let fix = |gentler: Option<&Script>| {
+                gentler.map(|script| format!("image revise {} {script}", step.number))
+            };
+            notices.extend(clipping_warnings(&step.typed, [&before, &step.stats], &start, &scene, fix));
+            step.warnings = notices.iter().filter(|notice| notice.is_warning()).cloned().collect();
+            let take_back = if kind == Kind::Edit || typed {
+                "image undo".into()
+            } else {
+                format!("image revise {} --drop", step.number)
+            };
+            for notice in notices.into_iter().filter(|notice| typed || notice.is_warning()) {
+                self.tell(if notice.is_warning() && notice.fix.is_none() {
+                    notice.fix(&take_back)
+                } else {
+                    notice
+                });
+            }
+            if typed {
+                outcome.region = selection
+                    .map(|selection| self.measure_region(&selection, start, &mut canvas))
+                    .transpose()?;
+                outcome.steps.push(step.clone());
+            }
+            steps.push(step);
+        }
+        Ok((steps.split_off(keep), outcome))
+    }
+
+    /// Stores the picture after `step`, and first the one where its colour run began if that is new.
+    fn store(
+        &mut self,
+        canvas: &mut Canvas,
+        earlier: &[Step],
+        step: &Step,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Stats> {
+        let plan = self.record.plan(earlier.iter().chain([step]))?;
+        let (end, base) = (plan.end(), plan.base(plan.end()));
+        if base < end && self.frames.get(plan.key(base)).is_none() {
+            canvas.set_base(self.frames.add(plan.key(base), canvas.base().as_ref(), &self.space)?.0);
+        }
+        let before = self.frames.get(plan.key(plan.after(earlier.len())));
+        let (frame, stats) = self.frames.add(plan.key(end), canvas.picture().as_ref(), &self.space)?;
+        // `step.stats` still holds those of the picture before it.
+        if stats == step.stats && before.map(|before| before.ending()).transpose()? == Some(frame.ending()?) {
+            notices
+                .push(Notice::warning("NO_CHANGE", "This step changed nothing: every pixel is as it was."));
+        }
+        canvas.set_picture(frame);
+        Ok(stats)
+    }
+
+    fn measure_region(
+        &self,
+        selection: &Selection,
+        mut before: Canvas,
+        after: &mut Canvas,
+    ) -> Result<RegionOutcome> {
+        let Selection { mask, bounds } = selection;
+        let measure = |canvas: &mut Canvas| {
+            Stats::measure_within(canvas.picture().as_ref(), &self.space, mask, *bounds)
+        };
+        Ok(RegionOutcome { bounds: *bounds, before: measure(&mut before)?, after: measure(after)? })
+    }
+
+    /// Refuses a revision of the step at `index` that would move the pixels under a later step's coordinates.
+    fn check_coordinates(&self, index: usize, new: Option<(&Script, &Script)>) -> Result<()> {
+        let (steps, dropped) = (self.steps(), Script::default());
+        let (old, resolved) = (&steps[index].resolved, new.map_or(&dropped, |(_, resolved)| resolved));
+        let differs = |motion| !old.moving(motion).eq(resolved.moving(motion));
+        let breaks = match () {
+            () if differs(Motion::Moves) => Placement::Relative,
+            () if differs(Motion::Scales) => Placement::Absolute,
+            () => return Ok(()),
+        };
+        match steps[index + 1..].iter().find(|step| step.resolved.placement() >= breaks) {
+            Some(step) => {
+                let reason =
+                    format!("that would move the pixels under the coordinates of step {}", step.number);
+                Err(self.refusal(index, &reason, new.map(|(typed, _)| typed)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The error for a revision that cannot be made, with the way round.
+    fn refusal(&self, index: usize, reason: &str, script: Option<&Script>) -> Error {
+        let (history, number) = (&self.record.history, self.steps()[index].number);
+        let has_step =
+            |position: &usize| history.steps_at(*position).iter().any(|step| step.number == number);
+        let undos = (0..=history.position).rev().take_while(has_step).count();
+        let mut hint = format!("Go back to before it, then make the later steps again: image undo {undos}");
+        if let Some(script) = script {
+            hint += &format!("\nOr add it as a new step: image edit {script}");
+        }
+        Error::new(Status::Usage, "CANNOT_REVISE", format!("Step {number} cannot be revised: {reason}."))
+            .hint(hint)
+    }
+}

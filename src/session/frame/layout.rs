@@ -1,0 +1,100 @@
+//! Where every byte of a frame lies.
+//!
+//! A frame is a valid PNG whose deflate blocks are all stored, with one IDAT chunk to a row. So any
+//! row has a known offset and its own checksum, and strips are read and written in any order, on all
+//! cores, at the speed of a copy. Two private chunks carry the frame's key and its preview; programs
+//! that change a PNG drop them, which is how an outside edit is noticed.
+
+use crate::pixels::Shape;
+
+pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+pub const KEY_CHUNK: &[u8; 4] = b"imKY";
+pub const PREVIEW_CHUNK: &[u8; 4] = b"imPV";
+/// A chunk's length, type and checksum.
+pub const CHUNK_OVERHEAD: usize = 12;
+pub const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
+/// An empty last block, which the Adler checksum follows.
+pub const LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
+
+const BLOCK: usize = 65_535;
+const BLOCK_HEADER: usize = 5;
+
+pub fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], data: &[u8]) {
+    let start = file.len();
+    file.extend((data.len() as u32).to_be_bytes().iter().chain(kind));
+    file.extend_from_slice(data);
+    seal(file, start);
+}
+
+/// Ends the chunk that began at `start` with its checksum.
+fn seal(file: &mut Vec<u8>, start: usize) {
+    let checksum = crc32fast::hash(&file[start + 4..]);
+    file.extend(checksum.to_be_bytes());
+}
+
+/// Takes one chunk off the front of `bytes` and returns its type and data, if it is whole and sound.
+pub fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    let (body, rest) = rest.split_at_checked((u32::from_be_bytes(*length) as usize).checked_add(4)?)?;
+    let (checksum, rest) = rest.split_first_chunk()?;
+    *bytes = rest;
+    (crc32fast::hash(body) == u32::from_be_bytes(*checksum)).then(|| body.split_at(4))
+}
+
+pub fn header_data(shape: Shape) -> Vec<u8> {
+    let layout = [if shape.deep { 16 } else { 8 }, if shape.alpha { 6 } else { 2 }, 0, 0, 0];
+    [&shape.width.to_be_bytes()[..], &shape.height.to_be_bytes(), &layout].concat()
+}
+
+pub fn shape_from(header: &[u8]) -> Option<Shape> {
+    let side = |at: usize| {
+        Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?))
+            .filter(|side| (1..=crate::limits::SIDE).contains(side))
+    };
+    let shape =
+        Shape { width: side(0)?, height: side(4)?, deep: *header.get(8)? == 16, alpha: *header.get(9)? == 6 };
+    (header_data(shape) == header).then_some(shape)
+}
+
+/// The bytes of the chunk that holds one row.
+pub fn row_stride(shape: Shape) -> usize {
+    let payload = 1 + shape.row_bytes();
+    CHUNK_OVERHEAD + payload + BLOCK_HEADER * payload.div_ceil(BLOCK)
+}
+
+/// Appends one row's chunk; `row` has big-endian samples.
+pub fn push_row(file: &mut Vec<u8>, shape: Shape, row: &[u8]) {
+    let start = file.len();
+    file.extend_from_slice(&((row_stride(shape) - CHUNK_OVERHEAD) as u32).to_be_bytes());
+    file.extend_from_slice(b"IDAT");
+    // The first block also holds the row's filter byte, which is zero.
+    let (first, rest) = row.split_at(row.len().min(BLOCK - 1));
+    for (filter, block) in
+        [(&[0][..], first)].into_iter().chain(rest.chunks(BLOCK).map(|block| (&[][..], block)))
+    {
+        let length = (filter.len() + block.len()) as u16;
+        for part in [&[0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), filter, block] {
+            file.extend_from_slice(part);
+        }
+    }
+    seal(file, start);
+}
+
+/// Appends the samples in one row's chunk to `row`; none if the chunk is damaged.
+pub fn take_row(mut chunk: &[u8], samples: &mut Vec<u8>) -> Option<()> {
+    let (_, data) = take_chunk(&mut chunk).filter(|_| chunk.is_empty())?;
+    for (index, block) in data.chunks(BLOCK_HEADER + BLOCK).enumerate() {
+        samples.extend_from_slice(block.get(BLOCK_HEADER + usize::from(index == 0)..)?);
+    }
+    Some(())
+}
+
+/// The Adler checksum of two runs of bytes, from that of each and the length of the second.
+pub fn join_adler(first: u32, second: u32, second_length: u64) -> u32 {
+    const MODULUS: u64 = 65_521;
+    let halves = |adler: u32| (u64::from(adler & 0xffff), u64::from(adler >> 16));
+    let ((a1, b1), (a2, b2)) = (halves(first), halves(second));
+    let a = (a1 + a2 + MODULUS - 1) % MODULUS;
+    let b = (b1 + b2 + second_length % MODULUS * (a1 + MODULUS - 1)) % MODULUS;
+    (b << 16 | a) as u32
+}

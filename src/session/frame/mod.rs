@@ -1,0 +1,156 @@
+//! A frame: one full-size picture of a session, on disk as a PNG that any reader accepts.
+
+mod file;
+mod layout;
+mod write;
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::pixels::{Picture, Rows, Shape, map_strips, strip_rows};
+use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, SIGNATURE, ZLIB_HEADER, take_chunk};
+
+/// The code of the error for a row that fails its checksum. The frame is then no longer trusted,
+/// so running the command again rebuilds it.
+pub const DAMAGED: &str = "FRAME_DAMAGED";
+
+pub struct Frame {
+    file: File,
+    key: String,
+    shape: Shape,
+    /// The offset of the first row.
+    start: u64,
+}
+
+/// What follows the rows.
+#[derive(PartialEq)]
+pub struct Ending {
+    checksum: Vec<u8>,
+    /// A JPEG file.
+    pub preview: Vec<u8>,
+}
+
+impl Frame {
+    /// The frame at `path`; none if that is not a whole frame as this program wrote it.
+    pub fn open(path: &Path) -> Option<Self> {
+        // Anything but a plain file, a pipe above all, could block or lead elsewhere.
+        path.symlink_metadata().ok().filter(|found| found.is_file())?;
+        let frame = Self::from_file(File::open(path).ok()?)?;
+        if !frame.is_stamped() {
+            frame.ending().ok()?;
+            map_strips(frame.shape.height, strip_rows(&frame, 1), |rows| frame.read(rows).map(drop)).ok()?;
+            frame.stamp();
+        }
+        Some(frame)
+    }
+
+    fn from_file(file: File) -> Option<Self> {
+        let mut start = SIGNATURE.len() as u64;
+        file::read_at(&file, 0, SIGNATURE.len()).ok().filter(|bytes| bytes == SIGNATURE)?;
+        let mut next = || {
+            let length = u32::from_be_bytes(*file::read_at(&file, start, 4).ok()?.first_chunk()?) as usize;
+            let bytes =
+                file::read_at(&file, start, CHUNK_OVERHEAD + length.min(limits::METADATA_BYTES)).ok()?;
+            start += bytes.len() as u64;
+            take_chunk(&mut &bytes[..]).map(|(kind, data)| (kind.to_vec(), data.to_vec()))
+        };
+        let shape = layout::shape_from(&next().filter(|(kind, _)| kind == b"IHDR")?.1)?;
+        let key = String::from_utf8(next().filter(|(kind, _)| kind == KEY_CHUNK)?.1).ok()?;
+        let after_key = next()?;
+        let (_, data) = if after_key.0 == b"iCCP" { next()? } else { after_key };
+        let sound = data == ZLIB_HEADER && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let frame = Self { file, key, shape, start };
+        (sound && frame.length() > frame.offset(shape.height)).then_some(frame)
+    }
+
+    /// Names the pixels: see [`crate::render::Plan`].
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn length(&self) -> u64 {
+        self.file.metadata().map_or(0, |found| found.len())
+    }
+
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.file.metadata().ok()?.modified().ok()
+    }
+
+    pub fn ending(&self) -> Result<Ending> {
+        let offset = self.offset(self.shape.height);
+        let length = (self.length().saturating_sub(offset) as usize).min(limits::METADATA_BYTES);
+        let parse = |bytes: Vec<u8>| {
+            let rest = &mut &bytes[..];
+            let checksum = take_chunk(rest)?.1.strip_prefix(&LAST_BLOCK)?.to_vec();
+            let preview = take_chunk(rest).filter(|(kind, _)| kind == PREVIEW_CHUNK)?.1.to_vec();
+            (take_chunk(rest)?.0 == b"IEND" && rest.is_empty()).then_some(Ending { checksum, preview })
+        };
+        file::read_at(&self.file, offset, length).ok().and_then(parse).ok_or_else(|| self.damaged())
+    }
+
+    fn offset(&self, row: u32) -> u64 {
+        self.start + u64::from(row) * layout::row_stride(self.shape) as u64
+    }
+
+    /// The fraction of a second that marks this frame's modification time. Any write to the file
+    /// replaces it, so a frame that still has it need not be read to be trusted. One that has lost
+    /// it, if only by being copied, is checked row by row.
+    fn mark(&self) -> u32 {
+        // Some file systems count in hundreds of nanoseconds.
+        (crc32fast::hash(self.key.as_bytes()) % 9_999_999 + 1) * 100
+    }
+
+    fn is_stamped(&self) -> bool {
+        self.modified()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+            .is_some_and(|time| time.subsec_nanos() == self.mark())
+    }
+
+    fn stamp(&self) {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        // An unstamped frame is only slower to open.
+        let _ =
+            self.file.set_modified(UNIX_EPOCH + Duration::new(now.as_secs().saturating_sub(1), self.mark()));
+    }
+
+    fn damaged(&self) -> Error {
+        let _ = self.file.set_modified(UNIX_EPOCH);
+        Error::failed(DAMAGED, "One of the session's cached frames is damaged.")
+            .hint("To rebuild it: image show")
+    }
+}
+
+impl Rows for Frame {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn read(&self, rows: Range<u32>) -> Result<Picture> {
+        // Reading a little at a time keeps the chunks in the cache while they are checked and copied.
+        const AT_ONCE: usize = 100_000;
+        let (shape, stride) =
+            (self.shape.sized(self.shape.width, rows.len() as u32), layout::row_stride(self.shape));
+        let (mut bytes, count) =
+            (Vec::with_capacity(shape.row_bytes() * rows.len()), AT_ONCE.div_ceil(stride));
+        for top in rows.clone().step_by(count) {
+            let length = stride * count.min((rows.end - top) as usize);
+            let chunks = file::read_at(&self.file, self.offset(top), length).map_err(|_| self.damaged())?;
+            chunks
+                .chunks(stride)
+                .try_for_each(|chunk| layout::take_row(chunk, &mut bytes))
+                .ok_or_else(|| self.damaged())?;
+        }
+        Ok(if shape.deep {
+            Picture::from_samples(
+                shape,
+                bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect(),
+            )
+        } else {
+            Picture::from_samples(shape, bytes)
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! The one pass that computes a picture, stores it, measures it and makes its preview.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use flate2::{Compression, write::ZlibEncoder};
+use simd_adler32::Adler32;
+
+use super::layout::{self, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, SIGNATURE, ZLIB_HEADER, push_chunk};
+use super::{Frame, file};
+use crate::analysis::preview::Reduction;
+use crate::analysis::stats::{Stats, Tally};
+use crate::codecs::jpeg;
+use crate::codecs::metadata::Metadata;
+use crate::error::{AtPath, Error, Result};
+use crate::pixels::{Picture, Rows, Shape, Space, map_strips, strip_rows};
+
+const PREVIEW: jpeg::Settings =
+    jpeg::Settings { quality: 85, full_chroma: false, grey: false, optimise: false };
+
+impl Frame {
+    /// Writes `source` to a new file at `path`, and removes the file again if that fails.
+    pub fn write(path: &Path, key: &str, source: &dyn Rows, space: &Space) -> Result<(Self, Stats)> {
+        // A frame is never rewritten: other names and open readers share its bytes.
+        let _ = fs::remove_file(path);
+        let file = File::options().read(true).write(true).create_new(true).open(path).at("write", path)?;
+        let beginning = beginning(key, source.shape(), space)?;
+        let frame = Self { file, key: key.into(), shape: source.shape(), start: beginning.len() as u64 };
+        let stats =
+            frame.fill(path, &beginning, source, space).inspect_err(|_| drop(fs::remove_file(path)))?;
+        frame.stamp();
+        Ok((frame, stats))
+    }
+
+    fn fill(&self, path: &Path, beginning: &[u8], source: &dyn Rows, space: &Space) -> Result<Stats> {
+        let (shape, reduction) = (self.shape, Reduction::new(self.shape));
+        file::reserve(&self.file, self.offset(shape.height)).at("write", path)?;
+        let strips = map_strips(shape.height, strip_rows(source, reduction.factor), |rows| {
+            let mut strip = source.read(rows.clone())?;
+            let (tally, reduced) =
+                (Tally::of(&strip, rows.start, shape, space), reduction.reduce(&strip, space));
+            let adler = self.write_rows(rows.start, &mut strip).at("write", path)?;
+            Ok(((adler, rows.len()), (tally, reduced)))
+        })?;
+        let (adlers, (tallies, reduced)): (Vec<_>, (Vec<_>, Vec<_>)) = strips.into_iter().unzip();
+        let payload = |rows: usize| rows as u64 * (1 + shape.row_bytes() as u64);
+        let adler = adlers
+            .into_iter()
+            .fold(1, |total, (adler, rows)| layout::join_adler(total, adler, payload(rows)));
+        let preview = jpeg::encode(&reduction.assemble(reduced)?, &PREVIEW, None, &Metadata::default())?;
+        let mut ending = Vec::new();
+        push_chunk(&mut ending, b"IDAT", &[&LAST_BLOCK[..], &adler.to_be_bytes()].concat());
+        push_chunk(&mut ending, PREVIEW_CHUNK, &preview);
+        push_chunk(&mut ending, b"IEND", &[]);
+        file::write_at(&self.file, self.offset(shape.height), &ending).at("write", path)?;
+        // The beginning goes last, so that a frame cut short by a kill is no frame at all.
+        file::write_at(&self.file, 0, beginning).at("write", path)?;
+        Ok(Tally::finish(tallies, shape))
+    }
+
+    /// Stores a strip whose first row is `top`, and returns the Adler checksum of its rows.
+    fn write_rows(&self, top: u32, strip: &mut Picture) -> std::io::Result<u32> {
+        const AT_ONCE: usize = 200_000;
+        if self.shape.deep {
+            strip.samples_mut::<u16>().iter_mut().for_each(|sample| *sample = sample.to_be());
+        }
+        let (mut adler, stride) = (Adler32::new(), layout::row_stride(self.shape));
+        let mut chunks = Vec::with_capacity(AT_ONCE + stride);
+        for y in 0..strip.height() {
+            adler.write(&[0]);
+            adler.write(strip.row(y));
+            layout::push_row(&mut chunks, self.shape, strip.row(y));
+            if chunks.len() >= AT_ONCE || y + 1 == strip.height() {
+                file::write_at(&self.file, self.offset(top + y + 1) - chunks.len() as u64, &chunks)?;
+                chunks.clear();
+            }
+        }
+        Ok(adler.finish())
+    }
+}
+
+fn beginning(key: &str, shape: Shape, space: &Space) -> Result<Vec<u8>> {
+    let mut bytes = SIGNATURE.to_vec();
+    push_chunk(&mut bytes, b"IHDR", &layout::header_data(shape));
+    push_chunk(&mut bytes, KEY_CHUNK, key.as_bytes());
+    if let Some(icc) = space.icc() {
+        let mut chunk = ZlibEncoder::new(b"ICC profile\0\0".to_vec(), Compression::none());
+        let packed = chunk.write_all(icc).and_then(|()| chunk.finish());
+        push_chunk(&mut bytes, b"iCCP", &packed.map_err(Error::internal)?);
+    }
+    push_chunk(&mut bytes, b"IDAT", &ZLIB_HEADER);
+    Ok(bytes)
+}

@@ -1,0 +1,250 @@
+//! The frames that one session has on disk, and the names that they stand under.
+//!
+//! A frame is found by the key inside it, never by its name. It is written once, into `cache`, and
+//! reaches a public name by a hard link and a rename, so no reader sees half of one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Home;
+use super::frame::Frame;
+use crate::analysis::stats::Stats;
+use crate::disk::UNFINISHED;
+use crate::error::{AtPath, Result};
+use crate::limits;
+use crate::notice::Notice;
+use crate::pixels::{Rows, Space};
+use crate::shell;
+
+pub const ORIGINAL: &str = "0.png";
+pub const PREVIOUS: &str = "prev.png";
+pub const CURRENT: &str = "current.png";
+pub const PREVIEW: &str = "preview.jpg";
+const PUBLIC: [&str; 3] = [ORIGINAL, PREVIOUS, CURRENT];
+const CACHE: &str = "cache";
+/// Frames that nothing asks for stay while there are fewer than this, which makes a second undo quick.
+const COMFORTABLE: usize = 4;
+
+/// The keys that a state of the session wants on disk.
+pub struct Wanted {
+    pub original: String,
+    pub previous: Option<String>,
+    pub current: String,
+    /// At most three more that save a replay: where colour runs began, and what `redo` shows.
+    pub useful: Vec<String>,
+}
+
+pub struct Frames {
+    folder: PathBuf,
+    found: Vec<(PathBuf, Arc<Frame>)>,
+}
+
+/// Everything that needs space on the disk has been done; only renames and removals are left.
+#[must_use]
+pub struct Staged {
+    /// For each public name that changes, the file to put there, if there is one.
+    moves: Vec<(Option<PathBuf>, PathBuf)>,
+    private: Vec<PathBuf>,
+}
+
+impl Frames {
+    /// Finds the sound frames in a session's `folder`.
+    pub fn scan(folder: &Path) -> Self {
+        let cached =
+            fs::read_dir(folder.join(CACHE)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = PUBLIC.iter().map(|name| folder.join(name)).chain(cached);
+        Self {
+            folder: folder.into(),
+            found: paths.filter_map(|path| Frame::open(&path).map(|frame| (path, Arc::new(frame)))).collect(),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Arc<Frame>> {
+        self.holder(key).map(|(_, frame)| frame.clone())
+    }
+
+    fn holder(&self, key: &str) -> Option<&(PathBuf, Arc<Frame>)> {
+        self.found.iter().find(|(_, frame)| frame.key() == key)
+    }
+
+    fn key_at(&self, path: &Path) -> Option<&str> {
+        self.found.iter().find(|(found, _)| found == path).map(|(_, frame)| frame.key())
+    }
+
+    fn cached(&self, name: &str) -> PathBuf {
+        self.folder.join(CACHE).join(name)
+    }
+
+    /// Renders `source` into the cache.
+    pub fn add(&mut self, key: &str, source: &dyn Rows, space: &Space) -> Result<(Arc<Frame>, Stats)> {
+        let path = self.cached(key);
+        fs::create_dir_all(self.cached("")).at("write", &path)?;
+        let (frame, stats) = Frame::write(&path, key, source, space)?;
+        let frame = Arc::new(frame);
+        self.found.retain(|(found, _)| *found != path);
+        self.found.insert(0, (path, frame.clone()));
+        Ok((frame, stats))
+    }
+
+    /// Moves out of the session whatever another program left under a frame's name.
+    pub fn set_aside_foreign(&self, home: &Home, session: &str) -> Result<Vec<Notice>> {
+        let (mut notices, mut seen) = (Vec::new(), Vec::new());
+        for name in PUBLIC.into_iter().rev() {
+            let path = self.folder.join(name);
+            let Some(found) = path.symlink_metadata().ok().filter(|_| self.key_at(&path).is_none()) else {
+                continue;
+            };
+            // Two names of one frame are changed together.
+            let identity = (found.len(), found.modified().ok());
+            if found.is_file() && (found.len() == 0 || seen.contains(&identity)) {
+                fs::remove_file(&path).at("remove", &path)?;
+                continue;
+            }
+            seen.push(identity);
+            let folder = home.private("set-aside")?;
+            let mut places = (1..).map(|count| folder.join(format!("{session}-{count}-{name}")));
+            let aside = places.find(|place| place.symlink_metadata().is_err()).unwrap_or_default();
+            fs::rename(&path, &aside).at("move", &path)?;
+            let message = format!(
+                "{name} was changed by another program, or damaged, so it was moved aside and rebuilt. The changed file can be opened."
+            );
+            notices.push(
+                Notice::warning("FRAME_CHANGED", message)
+                    .fix(format!("image open {}", shell::quote_path(&aside))),
+            );
+        }
+        Ok(notices)
+    }
+
+    /// Prepares the names for `wanted`, whose original and current frames must exist.
+    pub fn stage(&self, wanted: &Wanted) -> Result<Staged> {
+        let keys = [Some(&wanted.original), wanted.previous.as_ref(), Some(&wanted.current)];
+        let keys = keys.map(|key| key.map(String::as_str).filter(|key| self.holder(key).is_some()));
+        let mut moves = Vec::new();
+        for (name, key) in PUBLIC.into_iter().zip(keys) {
+            let path = self.folder.join(name);
+            if self.key_at(&path) != key {
+                moves.push((key.map(|key| self.link(key, name)).transpose()?, path));
+            }
+        }
+        let preview =
+            self.get(&wanted.current).map(|frame| frame.ending()).transpose()?.map(|ending| ending.preview);
+        let shown = crate::disk::read(&self.folder.join(PREVIEW), limits::METADATA_BYTES as u64).ok();
+        if let Some(preview) = preview.filter(|preview| Some(preview) != shown.as_ref()) {
+            let path = self.fresh(PREVIEW)?;
+            fs::write(&path, preview).at("write", &path)?;
+            moves.push((Some(path), self.folder.join(PREVIEW)));
+        }
+        let private = self.private_keys(wanted, &keys).into_iter().map(|key| self.link(key, key));
+        Ok(Staged { moves, private: private.collect::<Result<_>>()? })
+    }
+
+    /// The frames to keep that will have no public name: the useful ones, then the newest others.
+    fn private_keys<'a>(&'a self, wanted: &'a Wanted, public: &[Option<&str>]) -> Vec<&'a str> {
+        let mut others: Vec<&Arc<Frame>> = self.found.iter().map(|(_, frame)| frame).collect();
+        others.sort_by_cached_key(|frame| std::cmp::Reverse(frame.modified()));
+        let useful =
+            wanted.useful.iter().filter(|key| self.holder(key).is_some()).map(|key| (key.as_str(), true));
+        let mut private = Vec::new();
+        for (key, useful) in useful.chain(others.into_iter().map(|frame| (frame.key(), false))) {
+            let room = public.iter().flatten().count() + private.len() < COMFORTABLE;
+            if (useful || room) && !public.contains(&Some(key)) && !private.contains(&key) {
+                private.push(key);
+            }
+        }
+        private
+    }
+
+    /// Gives the frame with `key` the further name `name` in the cache.
+    fn link(&self, key: &str, name: &str) -> Result<PathBuf> {
+        if self.key_at(&self.cached(name)) == Some(key) {
+            return Ok(self.cached(name));
+        }
+        let holders = self.found.iter().filter(|(_, frame)| frame.key() == key).map(|(path, _)| path);
+        // A name that a killed command staged may be about to be replaced, so any other is better.
+        let from = holders
+            .min_by_key(|path| PUBLIC.iter().any(|name| **path == self.cached(name)))
+            .cloned()
+            .unwrap_or_default();
+        let path = self.fresh(name)?;
+        fs::hard_link(&from, &path).or_else(|_| fs::copy(&from, &path).map(drop)).at("write", &path)?;
+        Ok(path)
+    }
+
+    fn fresh(&self, name: &str) -> Result<PathBuf> {
+        let path = self.cached(name);
+        fs::create_dir_all(self.cached("")).at("write", &path)?;
+        let _ = fs::remove_file(&path);
+        Ok(path)
+    }
+
+    /// Removes `prev.png` if it is about to change, since it may be absent but never stale.
+    pub fn withdraw_previous(&self, staged: &Staged) {
+        if staged.moves.iter().any(|(_, to)| to.ends_with(PREVIOUS)) {
+            let _ = fs::remove_file(self.folder.join(PREVIOUS));
+        }
+    }
+
+    /// Puts the staged names in place and drops every other frame, and what killed commands left.
+    pub fn publish(&mut self, staged: Staged) -> Result<()> {
+        self.withdraw_previous(&staged);
+        for (from, to) in &staged.moves {
+            from.as_ref().map_or(Ok(()), |from| fs::rename(from, to)).at("write", to)?;
+        }
+        let listed = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+        let unfinished = listed(self.folder.clone())
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
+        for entry in
+            listed(self.cached("")).filter(|entry| !staged.private.contains(&entry.path())).chain(unfinished)
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+        if !staged.moves.is_empty() {
+            *self = Self::scan(&self.folder);
+        }
+        self.found.retain(|(path, _)| path.exists());
+        Ok(())
+    }
+
+    /// Drops every frame; the next command on the session rebuilds what it needs. A file that
+    /// another program changed is no frame, and stays.
+    pub fn drop_all(self) {
+        for (path, _) in &self.found {
+            let _ = fs::remove_file(path);
+        }
+        let _ = fs::remove_dir_all(self.cached(""));
+    }
+}
+
+/// The bytes of the frames in a session's folder, without opening any.
+fn cache_bytes(folder: &Path) -> u64 {
+    let public = PUBLIC.iter().filter_map(|name| fs::metadata(folder.join(name)).ok());
+    let cached = fs::read_dir(folder.join(CACHE))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.metadata().ok());
+    // Names of one frame share a length and a stamp.
+    let distinct: std::collections::HashSet<_> =
+        public.chain(cached).map(|file| (file.len(), file.modified().ok())).collect();
+    distinct.iter().map(|(length, _)| length).sum()
+}
+
+/// Drops the caches of the least recently used sessions, other than `keep`, until all fit in `budget`.
+pub fn evict(home: &Home, keep: &str, budget: u64) {
+    let sizes: Vec<(u64, String)> =
+        home.names().into_iter().map(|name| (cache_bytes(&home.session_folder(&name)), name)).collect();
+    let mut total: u64 = sizes.iter().map(|(bytes, _)| bytes).sum();
+    for (bytes, name) in sizes.iter().rev().filter(|(bytes, name)| *bytes > 0 && name != keep) {
+        let folder = home.session_folder(name);
+        // A session in use is skipped, and one that a newer release wrote is left untouched.
+        if total > budget
+            && let Some(_turn) = home.try_lock(name)
+            && super::Record::read(&folder).is_ok()
+        {
+            Frames::scan(&folder).drop_all();
+            total -= bytes;
+        }
+    }
+}

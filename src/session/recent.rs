@@ -1,0 +1,103 @@
+//! Which session a command means when it names none.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Home;
+use crate::disk::{self, Durability};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::{limits, shell, values};
+
+const FILE: &str = "recent.json";
+/// Session names never start with a dot.
+const LOCK: &str = ".recent";
+const MOST: usize = 1000;
+
+/// One `open` or `use`. Closing a session empties its name but keeps the folder known.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Visit {
+    folder: String,
+    name: String,
+}
+
+impl Home {
+    /// Makes `name` the session of the working folder `from`, and the last one anywhere.
+    pub fn choose(&self, name: &str, from: &Path) -> Result<()> {
+        let visit = Visit { folder: from.to_string_lossy().into(), name: name.into() };
+        self.update_visits(|visits| {
+            visits.retain(|old| *old != visit && !(old.folder == visit.folder && old.name.is_empty()));
+            visits.push(visit);
+            visits.drain(..visits.len().saturating_sub(MOST));
+        })
+    }
+
+    /// Forgets a closed session, so that a later one of the same name is not taken for it.
+    pub fn forget(&self, name: &str) -> Result<()> {
+        self.update_visits(|visits| {
+            visits.iter_mut().filter(|visit| visit.name == name).for_each(|visit| visit.name.clear())
+        })
+    }
+
+    /// The session last chosen from `from`, or else the last anywhere, with a note if they differ.
+    /// A folder that has closed all of its own sessions is not handed another folder's.
+    pub fn current(&self, from: &Path) -> Result<(String, Option<Notice>)> {
+        let (visits, from) = (self.visits(), from.to_string_lossy());
+        let last = visits.iter().rfind(|visit| self.has(&visit.name));
+        let here = visits.iter().rfind(|visit| visit.folder == from && self.has(&visit.name));
+        let note = |message: String| Some(Notice::note("SESSION_CHOSEN", message));
+        match (here, last) {
+            (Some(here), Some(last)) if here.name != last.name => Ok((
+                here.name.clone(),
+                note(format!(
+                    "Using {}, this folder's session; {} was opened later elsewhere.",
+                    here.name, last.name
+                )),
+            )),
+            (Some(here), _) => Ok((here.name.clone(), None)),
+            (None, Some(last)) if visits.iter().all(|visit| visit.folder != from) => Ok((
+                last.name.clone(),
+                note(format!("Using {}, which was opened from another folder.", last.name)),
+            )),
+            _ => Err(self.no_session(None)),
+        }
+    }
+
+    /// The error for a command that has no session to work on, or names one that does not exist.
+    pub fn no_session(&self, named: Option<&str>) -> Error {
+        let message = named.map_or("No picture is open.".into(), |name| {
+            format!("There is no session {}.", values::cite(name))
+        });
+        let (names, start) = (self.names(), "Start with: image open <path>");
+        let meant = named.and_then(|name| values::nearest(name, names.iter().map(String::as_str)));
+        let hint = match meant.or(names.first().map(String::as_str)) {
+            Some(name) => format!(
+                "{start}\nOr go on with a session ({}): image use {}",
+                names[..names.len().min(8)].join(", "),
+                shell::quote(name)
+            ),
+            None => start.into(),
+        };
+        Error::failed("NO_SESSION", message).hint(hint)
+    }
+
+    fn visits(&self) -> Vec<Visit> {
+        let bytes = disk::read(&self.folder().join(FILE), limits::SESSION_BYTES).ok();
+        // Without the list, the order in which the sessions were last used is the best guess.
+        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_else(|| {
+            self.names().into_iter().rev().map(|name| Visit { folder: String::new(), name }).collect()
+        })
+    }
+
+    fn update_visits(&self, update: impl FnOnce(&mut Vec<Visit>)) -> Result<()> {
+        let _turn = self.lock(LOCK)?;
+        let mut visits = self.visits();
+        update(&mut visits);
+        disk::write(
+            &self.folder().join(FILE),
+            &serde_json::to_vec(&visits).map_err(Error::internal)?,
+            Durability::Cached,
+        )
+    }
+}

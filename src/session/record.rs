@@ -1,0 +1,178 @@
+//! `session.json`: the whole truth about a session. Replacing it is the only commit.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::history::History;
+use crate::analysis::stats::Stats;
+use crate::codecs::Format;
+use crate::disk::{self, Durability};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::notice::Notice;
+
+/// Raise this, and migrate in [`Record::parse`], for any change that an older release would misread.
+pub const FORMAT: u64 = 1;
+const FILE: &str = "session.json";
+/// Written after each commit, so that losing the real file loses no step.
+const SPARE: &str = "session.spare";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u64,
+    pub origin: Origin,
+    pub history: History,
+    /// The last save to each path, oldest first.
+    #[serde(default)]
+    pub saves: Vec<Save>,
+}
+
+/// The picture as it was opened.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    /// The file's absolute path, or in words where the picture came from.
+    pub source: String,
+    /// Whether `source` is a path. If not, the session holds the only copy.
+    pub is_file: bool,
+    /// Of the file's bytes.
+    pub digest: String,
+    pub format: Format,
+    /// The frame or page that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<u32>,
+    /// The name of the kept colour profile.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    pub stats: Stats,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Save {
+    pub path: String,
+    pub step: u32,
+    /// See [`History::fingerprint`].
+    pub fingerprint: String,
+    pub bytes: u64,
+    /// Of the file's bytes, to tell whether it is still ours.
+    pub digest: String,
+}
+
+impl Record {
+    /// Reads the record in `folder`, from the spare copy if need be. Changes nothing.
+    pub fn read(folder: &Path) -> Result<Self> {
+        Self::read_file(&folder.join(FILE)).or_else(|error| Self::fall_back(folder, error))
+    }
+
+    /// The same, for the holder of the lock: whichever copy is damaged or behind is written again.
+    pub fn recover(folder: &Path, notices: &mut Vec<Notice>) -> Result<Self> {
+        let record = match Self::read_file(&folder.join(FILE)) {
+            Ok(record) => record,
+            Err(error) => {
+                let record = Self::fall_back(folder, error)?;
+                record.commit(folder)?;
+                notices.push(Notice::warning(
+                    "SESSION_REPAIRED",
+                    format!("{FILE} was missing or damaged; it was restored from its spare copy."),
+                ));
+                record
+            }
+        };
+        let bytes = |name| disk::read(&folder.join(name), limits::SESSION_BYTES).ok();
+        if let Some(main) = bytes(FILE).filter(|main| Some(main) != bytes(SPARE).as_ref()) {
+            write_spare(folder, &main);
+        }
+        Ok(record)
+    }
+
+    fn fall_back(folder: &Path, error: Error) -> Result<Self> {
+        if error.code != "SESSION_DAMAGED" {
+            return Err(error);
+        }
+        Self::read_file(&folder.join(SPARE)).map_err(|_| error)
+    }
+
+    fn read_file(path: &Path) -> Result<Self> {
+        let damaged = |cause: &str| {
+            let name = disk::folder_of(path).file_name().unwrap_or_default().to_string_lossy();
+            Error::failed("SESSION_DAMAGED", format!("{} is {cause}.", path.display())).hint(format!(
+                "Open the picture again. To discard this session: image close {} --confirm",
+                crate::shell::quote(&name)
+            ))
+        };
+        match disk::read(path, limits::SESSION_BYTES) {
+            Ok(bytes) => Self::parse(&bytes)?.ok_or_else(|| damaged("damaged")),
+            Err(error) if error.code == "FILE_NOT_FOUND" => Err(damaged("missing")),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// None for bytes that are not a record; an error for one that a newer release wrote.
+    pub fn parse(bytes: &[u8]) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        let record = serde_json::from_slice::<Self>(bytes).ok();
+        let format = record.as_ref().map(|record| record.format);
+        match format.or_else(|| Some(serde_json::from_slice::<Version>(bytes).ok()?.format)) {
+            Some(format) if format > FORMAT => {
+                let message = format!(
+                    "The session is in format {format}, and this version reads formats up to {FORMAT}. It was left untouched."
+                );
+                Err(Error::failed("NEWER_FORMAT", message).hint("Install the newest version of image."))
+            }
+            _ => Ok(record.filter(|record| {
+                record.format == FORMAT && record.history.position <= record.history.changes.len()
+            })),
+        }
+    }
+
+    pub fn commit(&self, folder: &Path) -> Result<()> {
+        let mut bytes = serde_json::to_vec(self).map_err(Error::internal)?;
+        bytes.push(b'\n');
+        if bytes.len() as u64 > limits::SESSION_BYTES {
+            return Err(Error::limit("The session's history is full.")
+                .hint("Save the picture and open the saved file."));
+        }
+        disk::write(&folder.join(FILE), &bytes, Durability::Synced)?;
+        write_spare(folder, &bytes);
+        Ok(())
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.history.steps().last().map_or(self.origin.stats, |step| step.stats)
+    }
+
+    /// The saves that hold the picture as it is now, and still exist.
+    pub fn current_saves(&self) -> impl Iterator<Item = &Save> {
+        let fingerprint = self.history.fingerprint();
+        self.saves
+            .iter()
+            .filter(move |save| save.fingerprint == fingerprint && Path::new(&save.path).exists())
+    }
+
+    /// What closing the session would lose, in words; none if nothing.
+    pub fn unsaved(&self) -> Option<String> {
+        match self.history.steps().len() {
+            _ if self.current_saves().next().is_some() => None,
+            0 if self.origin.is_file => None,
+            0 => Some("a picture that was never saved".into()),
+            1 => Some("1 unsaved step".into()),
+            count => Some(format!("{count} unsaved steps")),
+        }
+    }
+
+    pub fn source_path(&self) -> Option<PathBuf> {
+        self.origin.is_file.then(|| self.origin.source.clone().into())
+    }
+}
+
+/// A spare that cannot be brought up to date is removed: an old one would bring back an old state.
+fn write_spare(folder: &Path, bytes: &[u8]) {
+    let path = folder.join(SPARE);
+    let _ = std::fs::remove_file(&path);
+    let _ = std::fs::write(&path, bytes);
+}

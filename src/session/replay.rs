@@ -1,0 +1,170 @@
+//! Gets any state of a session from the nearest frame, and keeps the frames in step with the record.
+
+use super::frames::{self, Wanted};
+use super::history::History;
+use super::{Record, Session, Step};
+use crate::analysis::stats::Stats;
+use crate::codecs::read;
+use crate::error::Result;
+use crate::limits;
+use crate::notice::Notice;
+use crate::pixels::Source;
+use crate::render::{Canvas, Plan};
+
+const REPLAY_CHANGED: &str = "REPLAY_CHANGED";
+/// Writing a frame smaller than this is not worth a look at every other session's size.
+const WORTH_EVICTING: u64 = 1_000_000;
+
+impl Record {
+    pub(super) fn plan<'s>(&self, steps: impl IntoIterator<Item = &'s Step>) -> Result<Plan> {
+        Plan::new(
+            &origin_key(&self.origin.digest, self.origin.frame),
+            steps.into_iter().map(|step| &step.resolved),
+        )
+    }
+
+    pub(super) fn wanted(&self) -> Result<Wanted> {
+        let History { position, changes, .. } = &self.history;
+        let at = |position: usize| self.plan(self.history.steps_at(position));
+        let (now, before) = (at(*position)?, position.checked_sub(1).map(at).transpose()?);
+        let next = (*position < changes.len()).then(|| at(position + 1)).transpose()?;
+        let end = |plan: &Plan| plan.key(plan.end()).to_string();
+        let base = |plan: &Plan| plan.key(plan.base(plan.end())).to_string();
+        let useful = [Some(base(&now)), next.as_ref().map(end), next.as_ref().or(before.as_ref()).map(base)];
+        Ok(Wanted {
+            original: now.key(0).into(),
+            previous: before.as_ref().map(end),
+            current: end(&now),
+            useful: useful.into_iter().flatten().collect(),
+        })
+    }
+}
+
+pub(super) fn origin_key(digest: &str, frame: Option<u32>) -> String {
+    format!("{digest}/{}", frame.unwrap_or(0))
+}
+
+impl Session<'_> {
+    /// The current picture.
+    pub fn picture(&self) -> Result<Source> {
+        self.picture_after(&self.steps())
+    }
+
+    /// The picture that `steps` give, such as the first few of those in effect. Nothing is stored.
+    pub fn picture_after(&self, steps: &[&Step]) -> Result<Source> {
+        let plan = self.record.plan(steps.iter().copied())?;
+        self.picture_at(&plan, plan.end())
+    }
+
+    /// The current picture, ready for more steps, which then give exactly what `edit` would.
+    pub fn canvas(&self) -> Result<Canvas> {
+        let plan = self.record.plan(self.steps())?;
+        self.canvas_at(&plan, plan.end())
+    }
+
+    pub(super) fn canvas_at(&self, plan: &Plan, point: usize) -> Result<Canvas> {
+        let base = plan.base(point);
+        let mut canvas = self.replay(plan, self.picture_at(plan, base)?, base, point)?;
+        if let Some(frame) = self.frames.get(plan.key(point)) {
+            canvas.set_picture(frame);
+        }
+        Ok(canvas)
+    }
+
+    fn picture_at(&self, plan: &Plan, point: usize) -> Result<Source> {
+        let mut stored = [point]
+            .into_iter()
+            .chain(plan.starts_for(point))
+            .filter_map(|at| Some((at, self.frames.get(plan.key(at))?)));
+        let (start, picture): (usize, Source) = match stored.next() {
+            Some((start, frame)) => (start, frame),
+            None => (0, read::decode(&self.source()?, &self.read_options())?.pixels),
+        };
+        Ok(self.replay(plan, picture, start, point)?.picture())
+    }
+
+    fn replay(&self, plan: &Plan, picture: Source, from: usize, to: usize) -> Result<Canvas> {
+        let (mut canvas, scene) = (Canvas::new(picture), self.scene());
+        for unit in plan.units(from, to) {
+            canvas.perform(unit, &scene)?;
+        }
+        // What a step had to say was said when it was made, except that a replay of it differs.
+        scene
+            .take_notices()
+            .into_iter()
+            .filter(|notice| notice.code == REPLAY_CHANGED)
+            .for_each(|notice| self.tell(notice));
+        Ok(canvas)
+    }
+
+    /// Renders the frames that `record` cannot do without, and says whether any was missing.
+    fn render_missing(&mut self, record: &Record) -> Result<bool> {
+        let plan = record.plan(record.history.steps())?;
+        let mut rendered = false;
+        for point in [0, plan.end()] {
+            if self.frames.get(plan.key(point)).is_none() {
+                let picture = self.picture_at(&plan, point)?;
+                let (_, stats) = self.frames.add(plan.key(point), picture.as_ref(), &self.space)?;
+                let recorded = if point == plan.end() { record.stats() } else { record.origin.stats };
+                self.check_replay(&recorded, &stats);
+                rendered = true;
+            }
+        }
+        Ok(rendered)
+    }
+
+    fn check_replay(&self, recorded: &Stats, now: &Stats) {
+        let fields = |s: &Stats| {
+            [s.width.into(), s.height.into(), s.brightness, s.contrast, s.saturation, s.transparency]
+        };
+        if fields(recorded).into_iter().zip(fields(now)).any(|(a, b)| (a - b).abs() > 0.025) {
+            let message = format!(
+                "Replaying the steps gave a different picture than before, probably after an upgrade: brightness is {}% (was {}%), contrast {} (was {}).",
+                now.brightness, recorded.brightness, now.contrast, recorded.contrast
+            );
+            self.tell(Notice::warning(REPLAY_CHANGED, message).fix("image analyze"));
+        }
+    }
+
+    /// Brings the frames and the preview in line with the record.
+    pub(super) fn repair(&mut self) -> Result<()> {
+        if self.render_missing(&self.record.clone())? {
+            self.tell(Notice::note(
+                "REBUILT",
+                "Rebuilt the session's cached frames from its source and steps.",
+            ));
+            self.evict_others();
+        }
+        let staged = self.frames.stage(&self.record.wanted()?)?;
+        self.frames.publish(staged)
+    }
+
+    /// Makes `record` the session's state, all at once. If this fails, the state is as it was.
+    pub(super) fn commit(&mut self, record: Record) -> Result<()> {
+        let attempt = self.render_missing(&record).and_then(|_| {
+            let staged = self.frames.stage(&record.wanted()?)?;
+            self.frames.withdraw_previous(&staged);
+            record.commit(&self.folder).map(|()| staged)
+        });
+        let staged = attempt.inspect_err(|_| self.tidy())?;
+        self.record = record;
+        self.frames.publish(staged)
+    }
+
+    /// After a failure: puts back what was withdrawn and frees what was rendered in vain.
+    pub(super) fn tidy(&mut self) {
+        self.frames = frames::Frames::scan(&self.folder);
+        // The next command tries again, so a second failure need not hide the first.
+        let _ = self
+            .record
+            .wanted()
+            .and_then(|wanted| self.frames.stage(&wanted))
+            .and_then(|staged| self.frames.publish(staged));
+    }
+
+    pub(super) fn evict_others(&self) {
+        if self.output_path().metadata().map_or(true, |frame| frame.len() >= WORTH_EVICTING) {
+            frames::evict(self.home, &self.name, limits::CACHE_BYTES);
+        }
+    }
+}
