@@ -1,7 +1,8 @@
 //! `--exposure`: more or less light, as a camera would have gathered it.
 
+use super::light::gained;
 use crate::error::Result;
-use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
+use crate::ops::{Action, Call, Clipping, Group, Op, Value};
 use crate::values;
 
 const UNITS: &[&str] = &["ev", "stops", "stop"];
@@ -38,10 +39,5 @@ fn parse(call: &Call) -> Result<Action> {
     if gain == 1.0 {
         return Ok(Action::Nothing);
     }
-    Ok(Action::colour(move |scene| {
-        let space = scene.space.clone();
-        Ok(vec![Tone::curve(move |channel, value| {
-            space.encode_light(channel, space.decode_light(channel, value) * gain)
-        })])
-    }))
+    Ok(Action::colour(move |scene| Ok(vec![gained(&scene.space, [gain; 3])])))
 }

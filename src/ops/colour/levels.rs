@@ -37,7 +37,7 @@ pub struct Levels {
 }
 
 impl Levels {
-    const NEUTRAL: Self = Self { black: 0.0, white: 100.0, gamma: 1.0 };
+    pub const NEUTRAL: Self = Self { black: 0.0, white: 100.0, gamma: 1.0 };
 
     pub fn read(call: &Call) -> Result<Self> {
         let parts: Vec<&str> = call.text().split(',').collect();
@@ -86,7 +86,7 @@ impl Levels {
         stretched.clamp(0.0, 1.0).powf(self.gamma.recip()) as f32
     }
 
-    fn action(self) -> Action {
+    pub fn action(self) -> Action {
         if self == Self::NEUTRAL {
             Action::Nothing
         } else {

@@ -1,0 +1,40 @@
+//! `--highlights`: darkens or lightens the bright tones alone.
+
+use super::relight::{self, ease, toe};
+use super::slider::{self, SLIDER};
+use crate::ops::{Action, Op};
+
+pub const OP: Op = Op {
+    name: "highlights",
+    aliases: &["highlight"],
+    summary: "Darken (-) or lighten (+) the bright tones",
+    details: "Acts on tones above 35% brightness and keeps hues. It is a curve, so it makes no halos. A \
+              negative value also brings back what the colour operations just before it pushed past white: \
+              after --exposure 1, --highlights -100 recovers everything. What the file itself holds as pure \
+              white has no detail, and only turns light grey.",
+    keywords: "blown out, burnt, overexposed, bright sky, recover, recovery, glare, highlight detail",
+    example: "-30",
+    featured: true,
+    parse: |call| slider::action(call, |amount| if amount < 0.0 { recover(-amount) } else { lift(amount) }),
+    ..SLIDER
+};
+
+/// Lowers white but keeps the contrast just below it, where clouds lie, and rolls off what is past it.
+fn recover(amount: f32) -> Action {
+    // At full strength these two land one stop over white on level 251.
+    let (drop, roll_off) = (0.17 * amount, 3.6 * amount);
+    relight::action(
+        #[inline(always)]
+        move |value| {
+            let excess = (value - 1.0).max(0.0);
+            value.min(1.0) - drop * ease(value, 0.35, 1.0) + excess / (1.0 + roll_off * excess)
+        },
+    )
+}
+
+fn lift(amount: f32) -> Action {
+    relight::action(
+        #[inline(always)]
+        move |value| 1.0 - toe(1.0 - value, -2.0 * amount, 0.65),
+    )
+}

@@ -1,0 +1,33 @@
+//! `--temperature`: warmer or cooler light.
+
+use super::light::filtered;
+use super::slider::{self, SLIDER};
+use crate::error::{Error, Result};
+use crate::ops::{Action, Call, Op};
+use crate::values;
+
+/// What 100 does to red, green and blue: about the change from daylight to a 4300 K lamp.
+const STOPS: [f32; 3] = [0.55, 0.0, -0.7];
+
+pub const OP: Op = Op {
+    name: "temperature",
+    aliases: &["temp", "warmth", "color-temperature"],
+    summary: "Make the light warmer (+) or cooler (-)",
+    details: "Trades blue for amber in linear light, keeping the brightness of greys. 10 to 20 is a gentle \
+              warmth, and 100 turns daylight into lamplight. The value is a change, not kelvins. To remove a \
+              cast, try --white-balance auto first.",
+    keywords: "warm, warmer, cool, cooler, cold, too blue, too yellow, too orange, golden, kelvin",
+    example: "15",
+    featured: true,
+    parse,
+    ..SLIDER
+};
+
+fn parse(call: &Call) -> Result<Action> {
+    if values::number_in(call.text(), &["k"]).is_some_and(|kelvins| kelvins >= 1000.0) {
+        return Err(Error::invalid(
+            "--temperature must be between -100 (cooler) and 100 (warmer); it is a change, not kelvins.",
+        ));
+    }
+    slider::action(call, |amount| filtered(STOPS.map(|stops| stops * amount)))
+}
