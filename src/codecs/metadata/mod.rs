@@ -3,6 +3,8 @@
 pub mod directory;
 mod exif;
 mod iptc;
+#[cfg(test)]
+mod tests;
 mod xmp;
 
 use std::str::FromStr;

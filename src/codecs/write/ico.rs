@@ -3,6 +3,7 @@
 use image::ExtendedColorType;
 use image::codecs::ico::{IcoEncoder, IcoFrame};
 
+use super::deflate::Effort;
 use super::plan::Labels;
 use super::{png, samples};
 use crate::error::{Error, Result};
@@ -22,7 +23,7 @@ pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Resu
     sizes.dedup();
     let frames = sizes.iter().map(|&size| {
         let entry = entry(&picture, size, squares)?;
-        let file = png::encode(&entry, false, &Labels::default(), png::Effort::Small)?;
+        let file = png::encode(&entry, false, &Labels::default(), Effort::Small)?;
         IcoFrame::with_encoded(file, entry.width(), entry.height(), ExtendedColorType::Rgba8)
             .map_err(Error::internal)
     });

@@ -4,6 +4,7 @@ mod animation;
 #[cfg(feature = "avif")]
 mod avif;
 mod bmp;
+mod deflate;
 mod gif;
 mod ico;
 mod jpeg;
@@ -12,10 +13,13 @@ mod palette;
 mod plan;
 mod png;
 mod samples;
+#[cfg(test)]
+mod tests;
 mod tiff;
 mod webp;
 
 pub use self::animation::encode_animation;
+use self::deflate::Effort;
 pub use self::jpeg::keep_jpeg;
 pub use self::options::{Chroma, LOWEST_AUTOMATIC_QUALITY, Options};
 use self::plan::{Labels, Plan};
@@ -42,7 +46,7 @@ pub fn encode(pixels: &Source, origin: &Info, options: &Options) -> Result<Encod
     let mut encoded = within_cap(origin, options, |quality| match options.format {
         Format::Jpeg => jpeg::encode(pixels, grey, quality, origin, options, labels),
         Format::Png if options.palette.is_some() => png::indexed(pixels, options, labels, &mut remarks),
-        Format::Png => png::encode(pixels.as_ref(), grey, labels, png::Effort::Small),
+        Format::Png => png::encode(pixels.as_ref(), grey, labels, Effort::Small),
         Format::Webp => webp::encode(pixels, quality, labels),
         Format::Gif => gif::encode(pixels, options, &mut remarks),
         Format::Tiff => tiff::encode(pixels.as_ref(), grey, labels),
@@ -58,7 +62,7 @@ pub fn encode(pixels: &Source, origin: &Info, options: &Options) -> Result<Encod
 
 /// A PNG with no profile or metadata, made quickly: for masks, views and uploads.
 pub fn plain_png(picture: &Picture) -> Result<Vec<u8>> {
-    png::encode(picture, false, &Labels::default(), png::Effort::Quick)
+    png::encode(picture, false, &Labels::default(), Effort::Quick)
 }
 
 /// The file at the wanted quality or, if that is over the cap, at the best one that fits.

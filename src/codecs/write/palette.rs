@@ -183,6 +183,9 @@ impl Finder {
 
 /// Floyd-Steinberg error diffusion of colour; alpha is not dithered.
 fn dither(pixels: &[[u8; 4]], width: usize, finder: &Finder, indices: &mut [u8]) {
+    // About half the gap between colours. Where the palette has nothing near, more would build up
+    // until it broke out as a blot of some other colour.
+    let most = 128.0 / (finder.0.len() as f32).cbrt();
     let mut owed = vec![[0.0_f32; 3]; width + 2];
     for (row, indices) in pixels.chunks(width).zip(indices.chunks_mut(width)) {
         let mut next = vec![[0.0; 3]; width + 2];
@@ -192,7 +195,7 @@ fn dither(pixels: &[[u8; 4]], width: usize, finder: &Finder, indices: &mut [u8])
             let found;
             (found, *index) = finder.nearest(wanted);
             for c in 0..3 {
-                let share = (wanted[c] - found[c]) * DITHER_STRENGTH / 16.0;
+                let share = (wanted[c] - found[c]).clamp(-most, most) * DITHER_STRENGTH / 16.0;
                 owed[x + 2][c] += 7.0 * share;
                 next[x][c] += 3.0 * share;
                 next[x + 1][c] += 5.0 * share;

@@ -1,7 +1,6 @@
 //! TIFF in deflated strips, compressed on all cores. Its directory is the EXIF one, extended.
 
-use libdeflater::{CompressionLvl, Compressor};
-
+use super::deflate::zlib;
 use super::plan::Labels;
 use super::samples;
 use crate::codecs::metadata::directory::{BYTE, Directory, Field, HEADER_BYTES, LONG, SHORT, UNDEFINED};
@@ -34,7 +33,7 @@ pub fn encode(pixels: &dyn Rows, grey: bool, labels: &Labels) -> Result<Vec<u8>>
         if shape.deep {
             samples::reorder(&mut stored, directory.big_endian);
         }
-        deflate(&stored)
+        zlib(&stored)
     })?;
     let (mut file, mut offsets, mut lengths) = (vec![0; HEADER_BYTES], Vec::new(), Vec::new());
     for strip in strips {
@@ -98,12 +97,4 @@ fn subtract_left<T: Sample + TryFrom<u32>, const N: usize>(strip: &mut Picture) 
             row[x] = std::array::from_fn(|channel| minus(row[x][channel], row[x - 1][channel]));
         }
     }
-}
-
-fn deflate(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut compressor = Compressor::new(CompressionLvl::default());
-    let mut deflated = vec![0; compressor.zlib_compress_bound(bytes.len())];
-    let length = compressor.zlib_compress(bytes, &mut deflated).map_err(Error::internal)?;
-    deflated.truncate(length);
-    Ok(deflated)
 }

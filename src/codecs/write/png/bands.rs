@@ -1,22 +1,12 @@
 //! Deflates bands of rows apart from each other, so that they join into one zlib stream.
 
-use std::io::Write;
-
-use flate2::Compression;
-use flate2::write::{DeflateEncoder, ZlibEncoder};
-
 use super::filter;
-use crate::error::{Error, Result};
+use crate::codecs::write::deflate::{self, Effort};
+use crate::error::Result;
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
 const ADLER_MODULUS: u64 = 65_521;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    Quick,
-    Small,
-}
 
 pub struct Band {
     /// Deflate blocks that end on a byte, none of them final.
@@ -31,10 +21,7 @@ pub fn rows_each(row_bytes: usize) -> u32 {
 
 impl Band {
     pub fn new(filtered: &[u8], effort: Effort) -> Result<Self> {
-        let level = Compression::new(if effort == Effort::Quick { 2 } else { 7 });
-        let mut encoder = DeflateEncoder::new(Vec::with_capacity(filtered.len() / 2), level);
-        encoder.write_all(filtered).and_then(|()| encoder.flush()).map_err(Error::internal)?;
-        let blocks = std::mem::take(encoder.get_mut());
+        let blocks = deflate::open_ended(filtered, effort)?;
         Ok(Self { blocks, adler: simd_adler32::adler32(&filtered), length: filtered.len() })
     }
 
@@ -71,10 +58,4 @@ fn joined_adler(before: u32, band: &Band) -> u32 {
     let carried = sum + ADLER_MODULUS - 1;
     let total = (total + band_total + carried * band.length as u64) % ADLER_MODULUS;
     (total << 16 | ((carried + band_sum) % ADLER_MODULUS)) as u32
-}
-
-/// A whole zlib stream, for a label.
-pub fn deflate(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(Error::internal)
 }

@@ -5,8 +5,8 @@ mod filter;
 
 use std::fmt::Write;
 
-pub use self::bands::Effort;
-use self::bands::{Band, deflate};
+use self::bands::Band;
+use super::deflate::{Effort, zlib};
 use super::palette::Indexed;
 use super::plan::Labels;
 use super::{Options, samples};
@@ -72,7 +72,7 @@ fn begin(shape: Shape, bits: u8, kind: u8, labels: &Labels) -> Result<Vec<u8>> {
     let size = [shape.width, shape.height].map(u32::to_be_bytes);
     put_chunk(&mut file, b"IHDR", &[size.as_flattened(), &[bits, kind, 0, 0, 0]]);
     if let Some(icc) = labels.icc {
-        put_chunk(&mut file, b"iCCP", &[b"ICC profile\0\0", &deflate(icc)?]);
+        put_chunk(&mut file, b"iCCP", &[b"ICC profile\0\0", &zlib(icc)?]);
     }
     let metadata = &labels.metadata;
     if let Some(dpi) = metadata.dpi {
@@ -87,11 +87,7 @@ fn begin(shape: Shape, bits: u8, kind: u8, labels: &Labels) -> Result<Vec<u8>> {
         put_chunk(&mut file, b"iTXt", &[b"XML:com.adobe.xmp\0\0\0\0\0", xmp]);
     }
     if let Some(iptc) = &metadata.iptc {
-        put_chunk(
-            &mut file,
-            b"zTXt",
-            &[b"Raw profile type iptc\0\0", &deflate(raw_profile(iptc).as_bytes())?],
-        );
+        put_chunk(&mut file, b"zTXt", &[b"Raw profile type iptc\0\0", &zlib(raw_profile(iptc).as_bytes())?]);
     }
     Ok(file)
 }
