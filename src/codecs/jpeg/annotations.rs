@@ -2,6 +2,7 @@
 
 use super::segments::{self, APP, MAX_BODY, Segment, number, put};
 use crate::codecs::metadata::Metadata;
+use crate::codecs::read::blocks::{self, IPTC_RESOURCE};
 use crate::error::{Error, Result};
 use crate::limits::METADATA_BYTES;
 
@@ -17,7 +18,6 @@ const XMP_EXTENSION: Kind = Kind(APP + 1, b"http://ns.adobe.com/xmp/extension/\0
 const PROFILE: Kind = Kind(APP + 2, b"ICC_PROFILE\0");
 const PHOTOSHOP: Kind = Kind(APP + 13, b"Photoshop 3.0\0");
 
-const IPTC_RESOURCE: &[u8] = b"8BIM\x04\x04";
 /// Each piece of extended XMP starts with a name, the whole length and its own offset.
 const XMP_NAME_BYTES: usize = 32;
 const XMP_PIECE_HEAD: usize = XMP_NAME_BYTES + 8;
@@ -53,8 +53,7 @@ pub fn profile(segments: &[Segment]) -> Option<Vec<u8>> {
 }
 
 pub fn metadata(segments: &[Segment]) -> Metadata {
-    let resources = joined(PHOTOSHOP.bodies(segments));
-    let iptc = resources.and_then(|resources| iptc_in(&resources).map(<[u8]>::to_vec));
+    let iptc = joined(PHOTOSHOP.bodies(segments)).and_then(|resources| blocks::iptc(&resources));
     Metadata { exif: exif(segments), xmp: xmp(segments), iptc, dpi: dpi(segments) }
 }
 
@@ -84,19 +83,6 @@ fn xmp(segments: &[Segment]) -> Option<Vec<u8>> {
 fn xmp_pointer(name: &[u8]) -> Vec<u8> {
     let before = br#"<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description rdf:about="" xmlns:xmpNote="http://ns.adobe.com/xmp/note/" xmpNote:HasExtendedXMP=""#;
     [before, name, br#""/></rdf:RDF></x:xmpmeta>"#].concat()
-}
-
-/// The IPTC records among Photoshop's resources, each of which is a tag, a padded name, a length and padded data.
-fn iptc_in(mut resources: &[u8]) -> Option<&[u8]> {
-    loop {
-        let name = (1 + usize::from(*resources.get(IPTC_RESOURCE.len())?)).next_multiple_of(2);
-        let (length, rest) = resources.get(IPTC_RESOURCE.len() + name..)?.split_first_chunk()?;
-        let data = rest.get(..u32::from_be_bytes(*length) as usize)?;
-        if resources.starts_with(IPTC_RESOURCE) {
-            return Some(data).filter(|data| !data.is_empty());
-        }
-        resources = rest.get(data.len().next_multiple_of(2)..)?;
-    }
 }
 
 fn dpi(segments: &[Segment]) -> Option<[f64; 2]> {

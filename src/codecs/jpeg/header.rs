@@ -5,7 +5,13 @@ use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
 use super::annotations::{self, ADOBE, JFIF};
 use super::quality::{self, Steps};
 use super::segments::{self, Segment, number};
+use crate::codecs::Format;
+use crate::codecs::read;
+use crate::codecs::read::colour::{self, Colours};
 use crate::error::{Error, Result};
+
+/// The 64 coefficients of 8 by 8 samples.
+pub type Block = [i16; 64];
 
 /// What the components stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,8 +19,9 @@ pub enum Model {
     Grey,
     YCbCr,
     Rgb,
-    /// Four inks, stored as they are or as YCCK.
-    Inks,
+    Cmyk,
+    /// Cyan, magenta and yellow stored as YCbCr, and black.
+    Ycck,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +55,21 @@ impl Frame {
         ((self.width as usize).div_ceil(across), (self.height as usize).div_ceil(down))
     }
 
+    /// For each block of a unit, in the order stored: its component, and its column and row in the unit.
+    pub fn blocks(&self) -> Vec<(usize, usize, usize)> {
+        let of = |(index, &Component { across, down, .. })| {
+            (0..across * down).map(move |block| (index, block % across, block / across))
+        };
+        self.components.iter().enumerate().flat_map(of).collect()
+    }
+
+    /// The samples that a component has across and down.
+    pub fn samples(&self, component: &Component) -> (usize, usize) {
+        let (across, down) = self.unit();
+        let (width, height) = (self.width as usize, self.height as usize);
+        ((8 * width * component.across).div_ceil(across), (8 * height * component.down).div_ceil(down))
+    }
+
     fn parse(body: &[u8]) -> Option<Self> {
         let count = usize::from(*body.get(5)?);
         let component = |&[id, sampling, table]: &[u8; 3]| {
@@ -79,15 +101,14 @@ impl<'a> Header<'a> {
         let mut segments = Vec::new();
         let mut all = segments::walk(bytes);
         while segments.last().is_none_or(|last: &Segment| last.marker != segments::SCAN) {
-            let cut = || Error::unreadable("The JPEG is truncated: it ends before its first pixel.");
-            segments.push(all.next().ok_or_else(cut)?);
+            segments.push(all.next().ok_or_else(|| read::cut_short(Format::Jpeg))?);
         }
         let is_frame = |marker| matches!(marker, 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF);
         let start = segments.iter().find(|segment| is_frame(segment.marker));
         let (start, frame) = start
             .and_then(|start| Some((*start, Frame::parse(start.body)?)))
             .filter(|(_, frame)| frame.width > 0 && frame.height > 0)
-            .ok_or_else(|| Error::unreadable("The JPEG is damaged: its header gives no valid size."))?;
+            .ok_or_else(|| read::damaged(Format::Jpeg, "its header gives no valid size"))?;
         let model = model(&frame, &segments)?;
         Ok(Self { segments, coding: start.marker, precision: start.body[0], frame, model })
     }
@@ -120,21 +141,46 @@ impl<'a> Header<'a> {
         self.steps(self.frame.components[0].table).map(|steps| quality::estimate(&steps))
     }
 
-    pub fn profile(&self) -> Option<Vec<u8>> {
-        annotations::profile(&self.segments)
+    /// The header of the first scan.
+    pub fn scan(&self) -> Segment<'a> {
+        self.segments[self.segments.len() - 1]
+    }
+
+    /// Whether Huffman-coded or arithmetic.
+    pub fn is_progressive(&self) -> bool {
+        self.coding & 3 == segments::PROGRESSIVE & 3
+    }
+
+    /// Whether the first scan is one of several that each hold some components whole.
+    pub fn splits_components(&self) -> bool {
+        !self.is_progressive()
+            && self.scan().body.first().map(|&count| count.into()) != Some(self.frame.components.len())
+    }
+
+    /// The size, colours and metadata, in the terms that all formats share.
+    pub fn describe(&self) -> read::Header {
+        let model = match self.model {
+            Model::Grey => colour::Model::Grey,
+            Model::YCbCr | Model::Rgb => colour::Model::Rgb,
+            Model::Cmyk | Model::Ycck => colour::Model::Cmyk,
+        };
+        let colours = Colours::new(annotations::profile(&self.segments).as_deref(), model);
+        read::Header { colours, ..read::Header::plain(Format::Jpeg, self.frame.width, self.frame.height) }
+            .oriented_by(annotations::metadata(&self.segments))
     }
 }
 
 /// The standard leaves colour open, so this follows the custom that libjpeg set.
 fn model(frame: &Frame, segments: &[Segment]) -> Result<Model> {
     let named_rgb = frame.components.iter().map(|component| component.id).eq(*b"RGB");
-    let adobe_rgb =
+    let untransformed =
         ADOBE.bodies(segments).last().and_then(|body| body.get(6)).map(|&transform| transform == 0);
     match frame.components.len() {
         1 => Ok(Model::Grey),
-        3 if JFIF.bodies(segments).next().is_none() && adobe_rgb.unwrap_or(named_rgb) => Ok(Model::Rgb),
+        3 if JFIF.bodies(segments).next().is_none() && untransformed.unwrap_or(named_rgb) => Ok(Model::Rgb),
         3 => Ok(Model::YCbCr),
-        4 => Ok(Model::Inks),
+        4 if untransformed == Some(false) => Ok(Model::Ycck),
+        4 => Ok(Model::Cmyk),
         count => Err(Error::unreadable(format!(
             "The JPEG has {count} channels, which is no known kind of colour."
         ))),

@@ -2,8 +2,8 @@
 
 pub const BASELINE: u8 = 0xC0;
 pub const EXTENDED: u8 = 0xC1;
+pub const PROGRESSIVE: u8 = 0xC2;
 pub const HUFFMAN_TABLES: u8 = 0xC4;
-pub const ARITHMETIC_TABLES: u8 = 0xCC;
 pub const RESTART: u8 = 0xD0;
 pub const START: u8 = 0xD8;
 pub const END: u8 = 0xD9;
@@ -86,4 +86,9 @@ pub fn put(file: &mut Vec<u8>, marker: u8, parts: &[&[u8]]) {
     file.extend([0xFF, marker]);
     file.extend((length as u16).to_be_bytes());
     parts.iter().for_each(|part| file.extend_from_slice(part));
+}
+
+/// Whether the first picture in `bytes` has its end marker.
+pub fn is_complete(bytes: &[u8]) -> bool {
+    walk(bytes).any(|segment| segment.marker == END)
 }

@@ -1,0 +1,77 @@
+//! Where a picture's coefficients come from.
+
+use libjpeg_turbo_rs::common::quant_table::NATURAL_ORDER;
+use libjpeg_turbo_rs::{JpegCoefficients, read_coefficients};
+
+use super::scan::Scan;
+use crate::codecs::Format;
+use crate::codecs::jpeg::header::{Block, Frame, Header};
+use crate::codecs::jpeg::quality::Steps;
+use crate::codecs::jpeg::segments;
+use crate::codecs::read;
+
+pub enum Blocks {
+    /// Decoded as they are needed.
+    Scan(Scan),
+    /// A progressive file has no whole block before its last scan.
+    Stored(JpegCoefficients),
+}
+
+impl Blocks {
+    /// The blocks, and each component's steps; none for a file that must be decoded whole.
+    pub fn new(bytes: &[u8], header: &Header) -> Option<(Self, Vec<Steps>)> {
+        if header.coding == segments::PROGRESSIVE {
+            let stored = stored(bytes, header)?;
+            let steps = stored_steps(&stored)?;
+            return Some((Self::Stored(stored), steps));
+        }
+        let steps = header.frame.components.iter().map(|component| header.steps(component.table));
+        Some((Self::Scan(Scan::new(bytes, header)?), steps.collect::<Option<_>>()?))
+    }
+
+    pub fn scan(&self) -> Option<&Scan> {
+        match self {
+            Self::Scan(scan) => Some(scan),
+            Self::Stored(_) => None,
+        }
+    }
+
+    /// Gives `take` the column and the blocks of each unit in a row.
+    pub fn row(&self, frame: &Frame, row: usize, take: &mut dyn FnMut(usize, &[Block])) {
+        let stored = match self {
+            Self::Scan(scan) => return scan.decode_row(row, take),
+            Self::Stored(stored) => stored,
+        };
+        let layout = frame.blocks();
+        let mut blocks = vec![[0; 64]; layout.len()];
+        for column in 0..frame.units().0 {
+            for (block, &(index, x, y)) in blocks.iter_mut().zip(&layout) {
+                let (plane, component) = (&stored.components[index], frame.components[index]);
+                let zigzag = &plane.blocks
+                    [(row * component.down + y) * plane.blocks_x + column * component.across + x];
+                *block = std::array::from_fn(|place| zigzag[NATURAL_ORDER[place]]);
+            }
+            take(column, &blocks);
+        }
+    }
+}
+
+/// Every block of a complete and sound 8-bit file, in zigzag order.
+pub fn stored(bytes: &[u8], header: &Header) -> Option<JpegCoefficients> {
+    let lossless = header.coding & 3 == 3;
+    if header.precision != 8 || lossless || header.splits_components() || !segments::is_complete(bytes) {
+        return None;
+    }
+    let stored = read::guarded(Format::Jpeg, || Ok(read_coefficients(bytes).ok())).ok()??;
+    let (frame, (across, down)) = (&header.frame, header.frame.units());
+    let mut pairs = stored.components.iter().zip(&frame.components);
+    let covers = pairs
+        .all(|(plane, ours)| plane.blocks_x >= across * ours.across && plane.blocks_y >= down * ours.down);
+    (covers && stored.components.len() == frame.components.len()).then_some(stored)
+}
+
+/// Each component's steps.
+pub fn stored_steps(stored: &JpegCoefficients) -> Option<Vec<Steps>> {
+    let table = |number: u8| stored.quant_tables.get(usize::from(number)).copied();
+    stored.components.iter().map(|plane| table(plane.quant_table_index)).collect()
+}

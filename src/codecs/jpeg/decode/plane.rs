@@ -1,0 +1,179 @@
+//! One component: from its blocks to samples, at full size or smaller, and from those to full rows.
+
+use std::f32::consts::PI;
+
+use libjpeg_turbo_rs::simd::SimdRoutines;
+
+use crate::codecs::jpeg::header::{Block, Component, Frame};
+use crate::codecs::jpeg::quality::Steps;
+use crate::pixels::Sample;
+use crate::pixels::simd::vectorised;
+
+/// How much more harm fine detail does in chroma than in luma, as it drives channels out of range.
+const CHROMA_RISK: f32 = 2.0;
+
+pub struct Plane {
+    steps: Steps,
+    /// What each coefficient counts for as detail that shrinking may get wrong. None at full size.
+    risks: Option<[f32; 64]>,
+    /// The cosine of each kept frequency at each sample of a smaller block.
+    cosines: [[f32; 4]; 4],
+    /// Samples along a block's side: 8, 4, 2 or 1.
+    pub side: usize,
+    /// Samples in a row of a band, and its rows.
+    pub stride: usize,
+    pub rows: usize,
+    /// Samples that lie in the picture.
+    pub width: usize,
+    pub height: usize,
+    /// Pixels across and down for each sample.
+    pub spread: (usize, usize),
+}
+
+impl Plane {
+    /// For a picture shrunk by `factor`; none if a sample does not cover a whole number of pixels.
+    pub fn new(frame: &Frame, component: &Component, steps: Steps, factor: usize) -> Option<Self> {
+        let whole = |pixels: usize, blocks| pixels.is_multiple_of(8 * blocks).then(|| pixels / 8 / blocks);
+        let mut spread = (whole(frame.unit().0, component.across)?, whole(frame.unit().1, component.down)?);
+        let mut side = 8 / factor;
+        // Chroma that is stored small has less shrinking to do.
+        while side < 8 && spread.0 % 2 == 0 && spread.1 % 2 == 0 {
+            (side, spread) = (side * 2, (spread.0 / 2, spread.1 / 2));
+        }
+        let cosine = |frequency: usize, x: usize| match frequency {
+            0 => 0.125_f32.sqrt(),
+            _ => 0.5 * ((2 * x + 1) as f32 * frequency as f32 * PI / (2 * side) as f32).cos(),
+        };
+        // At full size libjpeg's interpolation softens chroma, so even some that is kept is at risk.
+        let (safe, weight) =
+            if *component == frame.components[0] { (side, 1.0) } else { (side.div_ceil(2), CHROMA_RISK) };
+        let risk = |at: usize| if (at / 8).max(at % 8) < safe { 0.0 } else { weight * f32::from(steps[at]) };
+        let (width, height) = frame.samples(component);
+        Some(Self {
+            steps,
+            risks: (factor > 1).then(|| std::array::from_fn(risk)),
+            cosines: std::array::from_fn(|frequency| std::array::from_fn(|x| cosine(frequency, x))),
+            side,
+            stride: frame.units().0 * component.across * side,
+            rows: component.down * side,
+            width: (width * side).div_ceil(8),
+            height: (height * side).div_ceil(8),
+            spread,
+        })
+    }
+
+    /// Writes a block's samples at the start of `band`.
+    #[inline(always)]
+    pub fn paint(&self, kernels: &SimdRoutines, block: &Block, band: &mut [u8]) {
+        match self.side {
+            8 => {
+                let mut samples = [0; 64];
+                (kernels.idct_islow)(block, &self.steps, &mut samples);
+                self.place::<8>(samples.as_chunks().0, band);
+            }
+            4 => self.place(&self.smaller::<4>(block), band),
+            2 => self.place(&self.smaller::<2>(block), band),
+            _ => self.place(&self.smaller::<1>(block), band),
+        }
+    }
+
+    /// Adds, column by column, the energy of the block's detail that shrinking may get wrong.
+    #[inline(always)]
+    pub fn add_risk(&self, block: &Block, totals: &mut [f32; 8]) {
+        let Some(risks) = &self.risks else { return };
+        let mut sums = [0.0; 8];
+        for (row, risks) in block.as_chunks::<8>().0.iter().zip(risks.as_chunks::<8>().0) {
+            for x in 0..8 {
+                let value = f32::from(row[x]) * risks[x];
+                sums[x] += value * value;
+            }
+        }
+        *totals = std::array::from_fn(|x| totals[x] + sums[x]);
+    }
+
+    /// The inverse transform of the lowest `N` by `N` frequencies. Unlike averaging pixels, this
+    /// does not soften the detail that it keeps.
+    #[inline(always)]
+    fn smaller<const N: usize>(&self, block: &Block) -> [[u8; N]; N] {
+        let mut levels = [[128.0; N]; N];
+        for v in 0..N {
+            let mut row = [0.0; N];
+            for u in 0..N {
+                let value = f32::from(block[8 * v + u]) * f32::from(self.steps[8 * v + u]);
+                row = std::array::from_fn(|x| row[x] + value * self.cosines[u][x]);
+            }
+            for (levels, cosine) in levels.iter_mut().zip(self.cosines[v]) {
+                *levels = std::array::from_fn(|x| levels[x] + row[x] * cosine);
+            }
+        }
+        let mut samples = [[0; N]; N];
+        for (sample, &level) in samples.as_flattened_mut().iter_mut().zip(levels.as_flattened()) {
+            *sample = u8::nearest(level);
+        }
+        samples
+    }
+
+    #[inline(always)]
+    fn place<const N: usize>(&self, rows: &[[u8; N]], band: &mut [u8]) {
+        for (y, row) in rows.iter().enumerate() {
+            band[y * self.stride..][..N].copy_from_slice(row);
+        }
+    }
+
+    /// The rows of samples that pixel row `y` is made from: its own, and the nearer of the two beside it.
+    pub fn rows_for(&self, y: usize) -> [usize; 2] {
+        let own = y / self.spread.1;
+        match self.spread {
+            (1 | 2, 2) if y % 2 == 0 => [own, own.saturating_sub(1)],
+            (1 | 2, 2) => [own, (own + 1).min(self.height - 1)],
+            _ => [own, own],
+        }
+    }
+
+    /// One value for each pixel of row `y`, interpolated and rounded as libjpeg does it.
+    pub fn stretch<'a>(&self, y: usize, [own, beside]: [&'a [u8]; 2], scratch: &'a mut Scratch) -> &'a [u8] {
+        if self.spread == (1, 1) {
+            return own;
+        }
+        let Scratch { sums, row } = scratch;
+        sums.resize(self.width + 2, 0);
+        row.resize(self.width * self.spread.0, 0);
+        let (sums, row) = (sums.as_mut_slice(), row.as_mut_slice());
+        vectorised(
+            #[inline(always)]
+            || {
+                for ((sum, &own), &beside) in sums[1..].iter_mut().zip(own).zip(beside) {
+                    *sum = 3 * u16::from(own) + u16::from(beside);
+                }
+                (sums[0], sums[self.width + 1]) = (sums[1], sums[self.width]);
+                match self.spread {
+                    (2, 1) => double(sums, [4, 8], row),
+                    (2, 2) => double(sums, [8, 7], row),
+                    (across, _) => {
+                        for (pixels, sum) in row.chunks_mut(across).zip(&sums[1..]) {
+                            pixels.fill(((sum + 1 + y as u16 % 2) / 4) as u8);
+                        }
+                    }
+                }
+            },
+        );
+        row
+    }
+}
+
+/// Room for [`Plane::stretch`] to work in.
+#[derive(Default)]
+pub struct Scratch {
+    sums: Vec<u16>,
+    row: Vec<u8>,
+}
+
+/// Two pixels from each of `sums`, which are four times a sample and repeat at both ends.
+#[inline(always)]
+fn double(sums: &[u16], rounding: [u16; 2], row: &mut [u8]) {
+    let neighbours = sums.iter().zip(&sums[1..]).zip(&sums[2..]);
+    for (pair, ((before, own), after)) in row.as_chunks_mut().0.iter_mut().zip(neighbours) {
+        let (left, right) = ((3 * own + before + rounding[0]) / 16, (3 * own + after + rounding[1]) / 16);
+        *pair = (left | right << 8).to_le_bytes();
+    }
+}

@@ -1,0 +1,199 @@
+//! A JPEG as rows on demand. Each row of units is decoded to a band of samples when first needed,
+//! and only the latest bands are kept. While one reader decodes, the others are free to convert
+//! colours and do their own work.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use libjpeg_turbo_rs::simd::{self, SimdRoutines};
+
+use super::blocks::Blocks;
+use super::plane::{Plane, Scratch};
+use crate::codecs::Format;
+use crate::codecs::jpeg::header::{Frame, Model};
+use crate::codecs::jpeg::quality::Steps;
+use crate::codecs::read::{self, colour::Colours};
+use crate::error::Result;
+use crate::pixels::simd::vectorised;
+use crate::pixels::{Picture, Rows, Shape};
+
+/// Bands kept for the reader of the next strip, who needs some of the same.
+const KEPT_BANDS: usize = 12;
+
+/// All that is needed to decode the picture at any size.
+pub struct Coded {
+    pub frame: Frame,
+    pub model: Model,
+    pub colours: Colours,
+    pub blocks: Blocks,
+    pub steps: Vec<Steps>,
+}
+
+/// Each component's samples for one row of units.
+type Band = Vec<Vec<u8>>;
+
+#[derive(Default)]
+struct Slot {
+    band: Weak<Band>,
+    /// Whether the band's risk has been counted.
+    counted: bool,
+}
+
+pub struct Stream {
+    coded: Arc<Coded>,
+    shape: Shape,
+    planes: Vec<Plane>,
+    kernels: SimdRoutines,
+    slots: Vec<Mutex<Slot>>,
+    latest: Mutex<VecDeque<Arc<Band>>>,
+    /// The energy of the detail that shrinking may get wrong, summed over pixels.
+    risk: AtomicU64,
+}
+
+impl Stream {
+    /// The picture shrunk by `factor`, which is 1, 2, 4 or 8 and divides both sides.
+    pub fn new(coded: &Arc<Coded>, factor: u32) -> Option<Self> {
+        let Coded { frame, steps, .. } = coded.as_ref();
+        let planes = frame.components.iter().zip(steps);
+        let planes = planes.map(|(component, steps)| Plane::new(frame, component, *steps, factor as usize));
+        Some(Self {
+            coded: coded.clone(),
+            shape: Shape::rgb8(frame.width / factor, frame.height / factor),
+            planes: planes.collect::<Option<_>>()?,
+            kernels: simd::detect(),
+            slots: (0..frame.units().1).map(|_| Mutex::default()).collect(),
+            latest: Mutex::default(),
+            risk: AtomicU64::new(0),
+        })
+    }
+
+    /// The detail met so far that shrinking may get wrong, as a mean square over the whole picture.
+    pub fn risk(&self) -> f64 {
+        let Frame { width, height, .. } = self.coded.frame;
+        self.risk.load(Ordering::Relaxed) as f64 / (f64::from(width) * f64::from(height))
+    }
+
+    fn band(&self, row: usize) -> Result<Arc<Band>> {
+        let Some(scan) = self.coded.blocks.scan() else { return Ok(self.reachable_band(row)) };
+        loop {
+            let reachable = scan.reachable(row);
+            let band = self.reachable_band(reachable);
+            if !scan.is_whole(reachable) {
+                read::require_most(Format::Jpeg, scan.present())?;
+            }
+            if reachable == row {
+                return Ok(band);
+            }
+        }
+    }
+
+    fn reachable_band(&self, row: usize) -> Arc<Band> {
+        let mut slot = lock(&self.slots[row]);
+        if let Some(band) = slot.band.upgrade() {
+            return band;
+        }
+        let (band, risk) = self.decode_band(row);
+        if !slot.counted {
+            self.risk.fetch_add(risk as u64, Ordering::Relaxed);
+        }
+        let band = Arc::new(band);
+        *slot = Slot { band: Arc::downgrade(&band), counted: true };
+        let mut latest = lock(&self.latest);
+        latest.truncate(KEPT_BANDS - 1);
+        latest.push_front(band.clone());
+        band
+    }
+
+    fn decode_band(&self, row: usize) -> (Band, f32) {
+        let frame = &self.coded.frame;
+        let mut band: Band = self.planes.iter().map(|plane| vec![0; plane.stride * plane.rows]).collect();
+        let (layout, mut energies) = (frame.blocks(), [[0.0; 8]; 4]);
+        self.coded.blocks.row(frame, row, &mut |column, blocks| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (block, &(index, x, y)) in blocks.iter().zip(&layout) {
+                        let plane = &self.planes[index];
+                        let start =
+                            (y * plane.stride + column * frame.components[index].across + x) * plane.side;
+                        plane.paint(&self.kernels, block, &mut band[index][start..]);
+                        plane.add_risk(block, &mut energies[index]);
+                    }
+                },
+            );
+        });
+        let samples_a_unit = frame.components.iter().map(|component| 64 * component.across * component.down);
+        let pixels_a_sample =
+            samples_a_unit.map(|samples| (frame.unit().0 * frame.unit().1 / samples) as f32);
+        (
+            band,
+            pixels_a_sample.zip(energies).map(|(pixels, energy)| pixels * energy.iter().sum::<f32>()).sum(),
+        )
+    }
+
+    /// The bands that `rows` are made from.
+    fn bands_for(&self, rows: &Range<u32>) -> Range<usize> {
+        let bands = self.planes.iter().flat_map(|plane| {
+            let edges = [rows.start, rows.end - 1].map(|y| plane.rows_for(y as usize));
+            edges.into_iter().flatten().map(|row| row / plane.rows)
+        });
+        let (first, last) =
+            bands.fold((usize::MAX, 0), |(first, last), band| (first.min(band), last.max(band)));
+        first..last + 1
+    }
+
+    /// Turns one value a pixel from each component into RGB.
+    fn mix(&self, values: [&[u8]; 4], rgb: &mut [u8]) {
+        let ([first, second, third, black], model) = (values, self.coded.model);
+        if matches!(model, Model::YCbCr | Model::Ycck) {
+            self.kernels.ycbcr_to_rgb_row(first, second, third, rgb, self.shape.width as usize);
+        } else {
+            let [red, green, blue] = if model == Model::Grey { [first; 3] } else { [first, second, third] };
+            for (((pixel, red), green), blue) in
+                rgb.as_chunks_mut().0.iter_mut().zip(red).zip(green).zip(blue)
+            {
+                *pixel = [*red, *green, *blue];
+            }
+        }
+        if matches!(model, Model::Cmyk | Model::Ycck) {
+            // Adobe stores inks inverted, and everyone follows. YCCK inverts the first three once more.
+            let flip = if model == Model::Cmyk { u8::MAX } else { 0 };
+            let inks = |(&[c, m, y], k): (&[u8; 3], &u8)| [c ^ flip, m ^ flip, y ^ flip, !k];
+            let inks: Vec<_> = rgb.as_chunks().0.iter().zip(black).map(inks).collect();
+            self.coded.colours.separate(inks.as_flattened(), rgb);
+        }
+    }
+}
+
+impl Rows for Stream {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn read(&self, rows: Range<u32>) -> Result<Picture> {
+        let needed = self.bands_for(&rows);
+        let bands = needed.clone().map(|row| self.band(row)).collect::<Result<Vec<_>>>()?;
+        let mut strip = Picture::new(self.shape.sized(self.shape.width, rows.len() as u32));
+        let mut scratches: [Scratch; 4] = Default::default();
+        for (y, rgb) in (rows.start as usize..).zip(strip.bytes_mut().chunks_mut(self.shape.row_bytes())) {
+            let mut values: [&[u8]; 4] = Default::default();
+            for (index, (plane, scratch)) in self.planes.iter().zip(&mut scratches).enumerate() {
+                let samples = |row: usize| {
+                    &bands[row / plane.rows - needed.start][index][row % plane.rows * plane.stride..]
+                        [..plane.width]
+                };
+                values[index] = plane.stretch(y, plane.rows_for(y).map(samples), scratch);
+            }
+            self.mix(values, rgb);
+        }
+        self.coded.colours.apply(&mut strip);
+        Ok(strip)
+    }
+}
+
+/// A slot is only ever replaced whole, so one whose holder panicked is still good.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,141 @@
+//! Codes strips of tokens on all cores, and joins them bit to bit into the one scan of a baseline file.
+
+use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
+use rayon::prelude::*;
+
+use super::tokens::{SYMBOLS, Tokens, first_symbol};
+use crate::codecs::jpeg::header::Frame;
+use crate::codecs::jpeg::huffman::{Class, Code, Table};
+use crate::codecs::jpeg::quality::Steps;
+use crate::codecs::jpeg::segments::{self, put};
+
+/// Adds the tables, the picture and the end to `file`. A component's `table` is a place in `steps`.
+pub fn finish(
+    mut file: Vec<u8>,
+    frame: &Frame,
+    steps: &[Steps],
+    mut strips: Vec<Tokens>,
+    optimise: bool,
+) -> Vec<u8> {
+    put_frame(&mut file, frame, steps);
+    Tokens::link(&mut strips);
+    let codes = put_tables(&mut file, frame, optimise.then(|| uses(&strips)).as_deref());
+    let selectors = frame
+        .components
+        .iter()
+        .enumerate()
+        .flat_map(|(index, component)| [component.id, index.min(1) as u8 * 0x11]);
+    put(
+        &mut file,
+        segments::SCAN,
+        &[&[frame.components.len() as u8], &selectors.collect::<Vec<_>>(), &[0, 63, 0]],
+    );
+    put_joined(&mut file, strips.into_par_iter().map(|strip| code(&strip, &codes)).collect());
+    file.extend([0xFF, segments::END]);
+    file
+}
+
+fn put_frame(file: &mut Vec<u8>, frame: &Frame, steps: &[Steps]) {
+    let wide = steps.as_flattened().iter().any(|&step| step > 255);
+    for (number, steps) in (0..).zip(steps) {
+        let values = ZIGZAG_ORDER
+            .iter()
+            .flat_map(|&place| steps[place].to_be_bytes().into_iter().skip((!wide).into()));
+        put(file, segments::QUANT_TABLES, &[&[u8::from(wide) << 4 | number], &values.collect::<Vec<_>>()]);
+    }
+    let size = [frame.height, frame.width].map(|side| (side as u16).to_be_bytes());
+    let components =
+        frame.components.iter().flat_map(|it| [it.id, (it.across << 4 | it.down) as u8, it.table]);
+    let marker = if wide { segments::EXTENDED } else { segments::BASELINE };
+    put(
+        file,
+        marker,
+        &[&[8], size.as_flattened(), &[frame.components.len() as u8], &components.collect::<Vec<_>>()],
+    );
+}
+
+/// How often each symbol is used.
+fn uses(strips: &[Tokens]) -> Vec<u64> {
+    let count = |mut uses: Box<[u64; SYMBOLS]>, strip: &Tokens| {
+        strip.iter().for_each(|(symbol, _)| uses[symbol] += 1);
+        uses
+    };
+    let shares: Vec<_> = strips.par_iter().fold(|| Box::new([0; SYMBOLS]), count).collect();
+    (0..SYMBOLS).map(|symbol| shares.iter().map(|uses| uses[symbol]).sum()).collect()
+}
+
+/// Writes the Huffman tables. Returns each symbol's code, with room after it for its value's bits.
+fn put_tables(file: &mut Vec<u8>, frame: &Frame, uses: Option<&[u64]>) -> [Code; SYMBOLS] {
+    let (mut codes, mut body) = ([Code::default(); SYMBOLS], Vec::new());
+    for number in 0..frame.components.len().min(2) as u8 {
+        for class in [Class::Dc, Class::Ac] {
+            let first = first_symbol(class, number.into());
+            let table = uses
+                .map_or_else(|| Table::standard(class, number), |uses| Table::fitted(&uses[first..][..256]));
+            for (symbol, Code { bits, length }) in table.codes() {
+                let size = u32::from(symbol % 16);
+                codes[first + usize::from(symbol)] = Code { bits: bits << size, length: length + size };
+            }
+            body.extend([&[class.name(number)], &table.counts[..], &table.symbols].concat());
+        }
+    }
+    put(file, segments::HUFFMAN_TABLES, &[&body]);
+    codes
+}
+
+/// Whole bytes, and up to seven bits more.
+struct Bits {
+    bytes: Vec<u8>,
+    rest: Code,
+}
+
+fn code(strip: &Tokens, codes: &[Code; SYMBOLS]) -> Bits {
+    // A token takes at most 27 bits, and each write is eight bytes wide.
+    let mut bytes = vec![0; 4 * strip.iter().len() + 8];
+    let (mut done, mut pending, mut count) = (0, 0_u64, 0);
+    for (symbol, value) in strip.iter() {
+        let Code { bits, length } = codes[symbol];
+        pending = pending << length | u64::from(bits | value);
+        count += length;
+        bytes[done..done + 8].copy_from_slice(&pending.rotate_right(count).to_be_bytes());
+        done += count as usize / 8;
+        count %= 8;
+    }
+    Bits { bytes: bytes[..done].to_vec(), rest: Code { bits: pending as u32 % (1 << count), length: count } }
+}
+
+fn put_joined(file: &mut Vec<u8>, strips: Vec<Bits>) {
+    let length: usize = strips.iter().map(|strip| strip.bytes.len() + 1).sum();
+    file.reserve(length + length / 64);
+    let (mut carry, mut shifted) = (Code::default(), Vec::new());
+    for Bits { bytes, rest } in strips {
+        let shift = |before: u8, byte: u8| (u16::from_be_bytes([before, byte]) >> carry.length) as u8;
+        shifted.clear();
+        if let Some((&last, after)) = bytes.last().zip(bytes.get(1..)) {
+            shifted.push(shift(carry.bits as u8, bytes[0]));
+            shifted.extend(bytes.iter().zip(after).map(|(&before, &byte)| shift(before, byte)));
+            carry.bits = last.into();
+        }
+        carry =
+            Code { bits: (carry.bits % 256) << rest.length | rest.bits, length: carry.length + rest.length };
+        if carry.length >= 8 {
+            carry.length -= 8;
+            shifted.push((carry.bits >> carry.length) as u8);
+        }
+        put_stuffed(file, &shifted);
+    }
+    if carry.length > 0 {
+        put_stuffed(file, &[(carry.bits << (8 - carry.length)) as u8 | 0xFF >> carry.length]);
+    }
+}
+
+/// Follows each 0xFF with a zero, so that it is not taken for a marker.
+fn put_stuffed(file: &mut Vec<u8>, bytes: &[u8]) {
+    let mut from = 0;
+    for at in memchr::memchr_iter(0xFF, bytes) {
+        file.extend_from_slice(&bytes[from..=at]);
+        file.push(0);
+        from = at + 1;
+    }
+    file.extend_from_slice(&bytes[from..]);
+}

@@ -1,0 +1,135 @@
+//! Rewrites a JPEG with new metadata, turned or not, and with no loss: its coefficients are only moved.
+
+use libjpeg_turbo_rs::common::quant_table::{NATURAL_ORDER, ZIGZAG_ORDER};
+use libjpeg_turbo_rs::{ComponentCoefficients, JpegCoefficients};
+use rayon::prelude::*;
+
+use super::annotations;
+use super::decode::blocks;
+use super::encode::{file, tokens::Tokens};
+use super::header::{Block, Component, Frame, Header, Model};
+use super::segments;
+use crate::codecs::metadata::Metadata;
+use crate::error::Result;
+use crate::pixels::turn::Turn;
+
+/// The file with `turn` applied to its stored pixels and nothing else of it kept; none where the
+/// result would not be perfect.
+pub fn transform(
+    bytes: &[u8],
+    turn: Turn,
+    icc: Option<&[u8]>,
+    metadata: &Metadata,
+) -> Result<Option<Vec<u8>>> {
+    let header = Header::parse(bytes)?;
+    if matches!(header.model, Model::Cmyk | Model::Ycck) || !segments::is_complete(bytes) {
+        return Ok(None);
+    }
+    let start = annotations::start_file(header.model == Model::Rgb, icc, metadata)?;
+    Ok(if turn == Turn::NONE { Some(copied(start, bytes)) } else { turned(start, bytes, &header, turn) })
+}
+
+fn copied(mut file: Vec<u8>, bytes: &[u8]) -> Vec<u8> {
+    let segments = segments::walk(bytes).take_while(|segment| segment.marker != segments::END);
+    for segment in segments.filter(|segment| !segment.is_annotation()) {
+        segments::put(&mut file, segment.marker, &[segment.body]);
+        if segment.marker == segments::SCAN {
+            file.extend_from_slice(&bytes[segment.end..segments::scan_end(bytes, segment.end)]);
+        }
+    }
+    file.extend([0xFF, segments::END]);
+    file
+}
+
+fn turned(start: Vec<u8>, bytes: &[u8], header: &Header, turn: Turn) -> Option<Vec<u8>> {
+    let mut frame = header.frame.clone();
+    if turn.transpose {
+        (frame.width, frame.height) = (frame.height, frame.width);
+        frame.components.iter_mut().for_each(|it| (it.across, it.down) = (it.down, it.across));
+    }
+    // A part-filled unit can only lie at the right or the bottom.
+    let ragged = |side: u32, unit: usize| !(side as usize).is_multiple_of(unit);
+    if turn.mirror_x && ragged(frame.width, frame.unit().0)
+        || turn.mirror_y && ragged(frame.height, frame.unit().1)
+    {
+        return None;
+    }
+    let stored = blocks::stored(bytes, header)?;
+    let mut tables = Vec::new();
+    for (component, steps) in frame.components.iter_mut().zip(blocks::stored_steps(&stored)?) {
+        let steps = std::array::from_fn(|place| steps[source_place(turn, place)]);
+        if !tables.contains(&steps) {
+            tables.push(steps);
+        }
+        component.table = tables.iter().position(|table| *table == steps)? as u8;
+    }
+    let turner = Turner::new(&frame, &stored, turn);
+    let strips = (0..frame.units().1).into_par_iter().map(|row| turner.row(row)).collect::<Option<_>>()?;
+    Some(file::finish(start, &frame, &tables, strips, true))
+}
+
+/// Where the coefficient at `place` in a turned block comes from.
+fn source_place(turn: Turn, place: usize) -> usize {
+    if turn.transpose { place % 8 * 8 + place / 8 } else { place }
+}
+
+struct Turner<'a> {
+    /// The frame after the turn.
+    frame: &'a Frame,
+    stored: &'a JpegCoefficients,
+    turn: Turn,
+    /// For each position in zigzag order, the one that it comes from, and its sign.
+    sources: [usize; 64],
+    signs: Block,
+}
+
+impl<'a> Turner<'a> {
+    fn new(frame: &'a Frame, stored: &'a JpegCoefficients, turn: Turn) -> Self {
+        let sources = ZIGZAG_ORDER.map(|place| NATURAL_ORDER[source_place(turn, place)]);
+        // A mirror negates the odd frequencies along its axis.
+        let negated =
+            |place: usize| (turn.mirror_x && place % 2 == 1) != (turn.mirror_y && place / 8 % 2 == 1);
+        Self {
+            frame,
+            stored,
+            turn,
+            sources,
+            signs: ZIGZAG_ORDER.map(|place| if negated(place) { -1 } else { 1 }),
+        }
+    }
+
+    /// One row of units of the result; none if it holds a value that no 8-bit picture has.
+    fn row(&self, row: usize) -> Option<Tokens> {
+        let (layout, mut tokens, mut spare) = (self.frame.blocks(), Tokens::default(), [[0; 3]; 128]);
+        for unit in 0..self.frame.units().0 {
+            for &(index, x, y) in &layout {
+                let component = &self.frame.components[index];
+                let (x, y) = (unit * component.across + x, row * component.down + y);
+                let source = self.source(&self.stored.components[index], component, x, y);
+                let block: Block =
+                    std::array::from_fn(|at| source[self.sources[at] % 64].wrapping_mul(self.signs[at]));
+                let largest = block[1..].iter().map(|value| value.unsigned_abs()).fold(0, u16::max);
+                if largest >= 1024 || !(-1024..1024).contains(&block[0]) {
+                    return None;
+                }
+                tokens.push(index, &block, &mut spare);
+            }
+        }
+        Some(tokens.finish())
+    }
+
+    /// The stored block that lands at `x`, `y`.
+    fn source(
+        &self,
+        plane: &'a ComponentCoefficients,
+        component: &Component,
+        x: usize,
+        y: usize,
+    ) -> &'a Block {
+        let (across, down) = self.frame.units();
+        let x = if self.turn.mirror_x { across * component.across - 1 - x } else { x };
+        let y = if self.turn.mirror_y { down * component.down - 1 - y } else { y };
+        let (x, y) = if self.turn.transpose { (y, x) } else { (x, y) };
+        &plane.blocks[y * plane.blocks_x + x]
+    }
+}
