@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::pixels::resample::shrink_to;
-use crate::pixels::{Mask, Rows};
+use crate::pixels::{Mask, Rows, Space};
 
 const SIDE: u32 = 400;
 
@@ -17,6 +17,12 @@ pub struct Spot {
     pub colour: [f32; 3],
     /// How much of it is visible and inside the region, from 0 to 1.
     pub weight: f32,
+}
+
+impl Spot {
+    pub fn light(self, space: &Space) -> [f32; 3] {
+        std::array::from_fn(|channel| space.decode_light(channel, self.colour[channel]))
+    }
 }
 
 impl Survey {

@@ -31,8 +31,7 @@ pub fn light(survey: &Survey, space: &Space) -> [f32; 3] {
 fn surfaces(survey: &Survey, space: &Space) -> Vec<Evidence> {
     let evidence = survey.spots.iter().map(|spot| {
         let blown = spot.colour.iter().any(|&value| value > 0.985);
-        let light = std::array::from_fn(|c| space.decode_light(c, spot.colour[c]));
-        (light, spot.weight * if blown { 1e-4 } else { 1.0 })
+        (spot.light(space), spot.weight * if blown { 1e-4 } else { 1.0 })
     });
     evidence.collect()
 }

@@ -90,8 +90,7 @@ fn light_at(point: Point, picture: &Source, scene: &Scene) -> Result<[f32; 3]> {
         return Err(unusable("transparent"));
     }
     let light: [f32; 3] = std::array::from_fn(|c| {
-        spots.iter().map(|spot| scene.space.decode_light(c, spot.colour[c]) * spot.weight).sum::<f32>()
-            / total
+        spots.iter().map(|spot| spot.light(&scene.space)[c] * spot.weight).sum::<f32>() / total
     });
     if light.iter().any(|&channel| channel < 0.002) {
         return Err(unusable("too dark or too strongly coloured"));
