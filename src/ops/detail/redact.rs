@@ -1,0 +1,89 @@
+//! `--redact`: covers a region with an opaque colour, so that nothing of it is left.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Clipping, Op, Setting, Value};
+use crate::pixels::{Colour, Mask, Picture, Sample, Source, by_layout, map_rows};
+use crate::region::Region;
+use crate::scene::Scene;
+use crate::values::Placement;
+
+/// What [`Region::keep`] returned, or nothing. Its presence marks a resolved call.
+const KEPT: &str = "region";
+
+pub const OP: Op = Op {
+    name: "redact",
+    aliases: &["blackout", "black-out"],
+    summary: "Cover a region for good",
+    details: "Replaces every pixel that the region touches with a solid, opaque colour, so unlike --blur and \
+              --pixelate it cannot be undone from a saved file. Give the region as the value or with --in, and \
+              repeat the flag for several. A session keeps the original until you close it.",
+    keywords: "hide, secret, censor, black box, black bar, privacy, password, conceal, cover up, licence plate",
+    value: Value::Optional("REGION"),
+    range: "WxH+X+Y or any region",
+    example: "30%x10%+5%+5%",
+    extremes: &["1x1+0+0", "100%x100%+0+0 --color white"],
+    settings: &[Setting { name: "color", value: "COLOR", help: "an opaque colour (default black)" }],
+    featured: true,
+    solid: true,
+    clipping: Clipping::Intended,
+    placement: |call| call.text().parse().map_or(Placement::Free, |region: Region| region.placement()),
+    calls_service: |call| call.text().parse().is_ok_and(|region: Region| region.calls_service()),
+    parse,
+    ..Op::BASE
+};
+
+fn parse(call: &Call) -> Result<Action> {
+    let region: Option<Region> = call.value.as_deref().map(str::parse).transpose()?;
+    let colour = call.setting_colour("color")?.unwrap_or(Colour::BLACK);
+    if !colour.is_opaque() {
+        return Err(Error::invalid("--redact needs an opaque --color, or what it hides would show through."));
+    }
+    let call = call.clone();
+    let Some(kept) = call.kept(KEPT).map(String::from) else {
+        return Ok(Action::resolve(move |source, scene| {
+            let kept = region.as_ref().map(|region| region.keep(source, scene)).transpose()?.flatten();
+            scene.tell(Notice::note(
+                "ORIGINAL_KEPT",
+                "A saved file holds nothing of the redacted pixels, but a session keeps the original until \
+                 `image close`.",
+            ));
+            Ok(vec![call.clone().keeping(KEPT, kept.unwrap_or_default())])
+        }));
+    };
+    Ok(Action::filter(move |source, scene| {
+        let kept = Some(kept.as_str()).filter(|kept| !kept.is_empty());
+        Ok(cover(source, mask(region.as_ref(), kept, source, scene)?, scene.space.encode(colour)))
+    }))
+}
+
+fn mask(region: Option<&Region>, kept: Option<&str>, source: &Source, scene: &Scene) -> Result<Arc<Mask>> {
+    let example = || format!("Example: {}", OP.example_command());
+    let mask = match (region, &scene.region) {
+        (Some(region), None) => Arc::new(region.mask(kept, 0.0, source, scene)?),
+        (None, Some(mask)) => mask.clone(),
+        // With both, only their overlap would be hidden.
+        _ => {
+            return Err(Error::usage("--redact takes one region, as its value or with --in.").hint(example()));
+        }
+    };
+    let empty = || Error::invalid("The region selects nothing, so nothing was hidden.").hint(example());
+    mask.bounds_above(0).map(|_| mask).ok_or_else(empty)
+}
+
+fn cover(source: &Source, mask: Arc<Mask>, colour: [f32; 4]) -> Source {
+    fn fill<T: Sample, const N: usize>(strip: &mut Picture, weights: &[u8], colour: [f32; 4]) {
+        let solid = std::array::from_fn(|channel| T::from_unit(colour[channel]));
+        let pixels = strip.pixels_mut::<T, N>().iter_mut().zip(weights);
+        pixels.filter(|&(_, &weight)| weight > 0).for_each(|(pixel, _)| *pixel = solid);
+    }
+    let (shape, source) = (source.shape(), source.clone());
+    map_rows(shape, source.reach(), move |rows| {
+        let weights = &mask.weights[rows.start as usize * shape.width as usize..];
+        let mut strip = source.read(rows)?;
+        by_layout!(shape, fill(&mut strip, weights, colour));
+        Ok(strip)
+    })
+}
