@@ -66,6 +66,13 @@ impl Error {
             .hint("Nothing was changed. Please report this with the command that you ran.")
     }
 
+    /// The error for a caught panic, so that even a fault gets one JSON object and an exit status.
+    pub fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
+        let text =
+            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Self::internal(text.unwrap_or("unknown cause"))
+    }
+
     /// A file operation failed; `action` completes "Cannot …", such as "read".
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         use io::ErrorKind as Kind;

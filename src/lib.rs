@@ -3,7 +3,9 @@
 
 mod ai;
 mod analysis;
+mod cli;
 mod codecs;
+mod commands;
 mod disk;
 mod error;
 mod lettering;
@@ -22,3 +24,5 @@ mod session;
 mod shell;
 mod values;
 mod views;
+
+pub use cli::run;

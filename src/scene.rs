@@ -34,6 +34,12 @@ pub trait Host: Sync {
     /// Where downloaded models are kept.
     fn models_folder(&self) -> PathBuf;
     fn pixel_limit(&self) -> PixelLimit;
+
+    /// The options for decoding a file within this host's limits.
+    fn read_options(&self) -> read::Options {
+        let programs = self.permit(Outside::Program).is_ok();
+        read::Options { limit: self.pixel_limit(), programs, ..Default::default() }
+    }
 }
 
 /// Keeps what steps need in order to be replayed, under names made by [`digest`].
@@ -140,9 +146,13 @@ impl<'a> Scene<'a> {
 
     /// Decodes a second picture, such as an overlay, into this scene's colour space.
     pub fn decode(&self, bytes: Vec<u8>) -> Result<Picture> {
-        let programs = self.host.permit(Outside::Program).is_ok();
-        let options = read::Options { limit: self.host.pixel_limit(), programs, ..Default::default() };
-        let read::Decoded { pixels, info, .. } = read::decode(&Arc::new(bytes), &options)?;
+        self.decode_at(&Arc::new(bytes), None)
+    }
+
+    /// The same, with a vector file drawn at the size `draw_at`.
+    pub fn decode_at(&self, bytes: &read::Bytes, draw_at: Option<(u32, u32)>) -> Result<Picture> {
+        let options = read::Options { draw_at, ..self.host.read_options() };
+        let read::Decoded { pixels, info, .. } = read::decode(bytes, &options)?;
         let whole = gather(&pixels)?;
         drop(pixels);
         let mut picture = Arc::unwrap_or_clone(whole);

@@ -4,26 +4,35 @@ use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::{U8x3, U16x3, U16x4};
 use fast_image_resize::{PixelTrait, ResizeOptions, Resizer};
 
-use super::{Picture, Rows, Sample, Shape};
+use super::{Picture, Rect, Rows, Sample, Shape};
 use crate::error::{Error, Result};
 
 const LOBES: f64 = 3.0;
 
 /// `source` at exactly `width` by `height`. The caller checks the pixel limit.
 pub fn resize(source: &dyn Rows, width: u32, height: u32) -> Result<Picture> {
+    resize_part(source, width, height, Rect { x: 0, y: 0, width, height })
+}
+
+/// Only `part` of what [`resize`] would give, at the cost of that part.
+pub fn resize_part(source: &dyn Rows, width: u32, height: u32, part: Rect) -> Result<Picture> {
     let from = source.shape();
+    let across = f64::from(from.width) / f64::from(width);
+    let left = f64::from(part.x) * across;
+    let breadth = (f64::from(part.width) * across).min(f64::from(from.width) - left);
     let scale = f64::from(from.height) / f64::from(height);
     let support = LOBES * scale.max(1.0);
     // The bands depend on the sizes alone, so every caller gets the same pixels.
     let rows_each = ((256.0 / scale) as u32).clamp(16, 256);
-    Picture::from_strips(from.sized(width, height), rows_each, |rows, target| {
-        let (top, bottom) = (f64::from(rows.start) * scale, f64::from(rows.end) * scale);
+    Picture::from_strips(from.sized(part.width, part.height), rows_each, |rows, target| {
+        let (top, bottom) = (f64::from(part.y + rows.start) * scale, f64::from(part.y + rows.end) * scale);
         let first = (top - support).floor().max(0.0) as u32;
         let last = ((bottom + support).ceil() as u32).min(from.height);
         let offset = top - f64::from(first);
         let span = (bottom - top).min(f64::from(last - first) - offset);
-        let options = ResizeOptions::new().use_alpha(false).crop(0.0, offset, from.width.into(), span);
-        let band = resize_band(source.read(first..last)?, from.sized(width, rows.len() as u32), &options)?;
+        let options = ResizeOptions::new().use_alpha(false).crop(left, offset, breadth, span);
+        let band =
+            resize_band(source.read(first..last)?, from.sized(part.width, rows.len() as u32), &options)?;
         target.copy_from_slice(band.bytes());
         Ok(())
     })

@@ -190,14 +190,13 @@ fn select(script: &mut Script, picture: &Source, scene: &Scene) -> Result<Option
 }
 
 fn scale(picture: &Source, scaling: Scaling, scene: &Scene) -> Result<Source> {
-    scene.check_size(scaling.width.into(), scaling.height.into())?;
-    let same = picture.shape() == picture.shape().sized(scaling.width, scaling.height);
-    let resized = if same {
-        picture.clone()
-    } else {
-        resample::resize(picture.as_ref(), scaling.width, scaling.height)?.into_source()
-    };
-    Ok(scaling.crop.map_or(resized.clone(), |rect| crop(&resized, rect)))
+    let whole = picture.shape().sized(scaling.width, scaling.height);
+    let part = scaling.crop.unwrap_or(whole.bounds());
+    if whole == picture.shape() {
+        return Ok(crop(picture, part));
+    }
+    scene.check_size(part.width.into(), part.height.into())?;
+    Ok(resample::resize_part(picture.as_ref(), whole.width, whole.height, part)?.into_source())
 }
 
 fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, scene: &Scene) {

@@ -125,3 +125,11 @@ fn sampled(source: &dyn Rows) -> Result<Picture> {
     }
     Ok(sample)
 }
+
+/// Whether the clipping that a warning with `code` told of is still there; none for other warnings.
+pub fn still_clipped(code: &str, original: &Stats, now: &Stats) -> Option<bool> {
+    KINDS
+        .iter()
+        .find(|kind| kind.code == code)
+        .map(|kind| (kind.share)(now) - (kind.share)(original) >= kind.allowed)
+}

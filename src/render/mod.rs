@@ -7,5 +7,5 @@ mod plan;
 mod run;
 
 pub use canvas::{Canvas, Performed, Selection};
-pub use gentler::clipping_warnings;
+pub use gentler::{clipping_warnings, still_clipped};
 pub use plan::{Plan, first_scaling, only_turn};

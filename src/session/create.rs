@@ -14,7 +14,7 @@ use crate::disk::{self, Durability};
 use crate::error::{AtPath, Error, Result};
 use crate::notice::Notice;
 use crate::render::Plan;
-use crate::scene::{Host, Outside, Store, digest};
+use crate::scene::{Host, Store, digest};
 use crate::shell;
 
 /// A picture to start from.
@@ -128,14 +128,7 @@ fn keep_earlier(home: &Home, name: &str) -> Result<Notice> {
 
 /// Writes a whole new session into `folder`.
 fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> Result<Vec<Notice>> {
-    let programs = host.permit(Outside::Program).is_ok();
-    let options = read::Options {
-        limit: host.pixel_limit(),
-        frame: opening.frame,
-        programs,
-        once: true,
-        shrink_to: None,
-    };
+    let options = read::Options { frame: opening.frame, once: true, ..host.read_options() };
     fs::create_dir(folder).at("create", folder)?;
     let (plan, mut frames) = (Plan::new(&origin_key(&content, opening.frame), [])?, Frames::scan(folder));
     // Syncing the copy is mostly waiting, so it goes on beside the decoding.

@@ -116,7 +116,10 @@ impl Home {
 
 /// The bytes of the files in and under `folder`, counting a file with several names once.
 pub fn disk_use(folder: &Path) -> u64 {
-    let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.path().symlink_metadata().ok());
     let identity = |file: &fs::Metadata| {
         #[cfg(unix)]
         return std::os::unix::fs::MetadataExt::ino(file);

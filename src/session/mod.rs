@@ -30,7 +30,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::notice::{Notice, Notices};
 use crate::pixels::Space;
-use crate::scene::{Host, Outside, Scene, Store, digest};
+use crate::scene::{Host, Scene, Store, digest};
 use frames::Frames;
 use home::Lock;
 use record::Save;
@@ -149,13 +149,7 @@ impl<'a> Session<'a> {
 
     /// How the source was, and must again be, decoded.
     pub fn read_options(&self) -> read::Options {
-        let programs = self.host.permit(Outside::Program).is_ok();
-        read::Options {
-            limit: self.host.pixel_limit(),
-            frame: self.record.origin.frame,
-            programs,
-            ..Default::default()
-        }
+        read::Options { frame: self.record.origin.frame, ..self.host.read_options() }
     }
 
     /// The bytes of the file that was opened. A damaged copy is restored from the file, if that is unchanged.

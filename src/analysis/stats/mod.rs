@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod meter;
 mod sums;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::pixels::{Mask, Picture, Rect, Rows, Sample, Shape, Space, by_layout, map_strips, strip_rows};
 use crate::values::rounded;
+pub use meter::Meter;
 use sums::Sums;
 
 /// Taken over every pixel as displayed in sRGB, weighted by alpha, to two decimals.

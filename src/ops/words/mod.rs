@@ -220,5 +220,7 @@ fn fits(op: &Op, word: &str) -> bool {
     let file = word == "-"
         || word.contains('/')
         || word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    !file && (numeric || Call::new(op.name, word).action().is_ok())
+    let valid = || Call::new(op.name, word).action().is_ok();
+    // A region such as `mask:m.png` names a file without being one.
+    if file { word.contains(':') && valid() } else { numeric || valid() }
 }

@@ -1,0 +1,53 @@
+//! The command line: runs one command and prints its answer. Nothing else knows about terminals.
+
+mod process;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
+
+use crate::commands::{self, Answer};
+
+/// Runs the `image` command with `words` as its arguments, prints the answer, and returns the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
+    process::prepare();
+    let answer = commands::run(&words.into_iter().collect::<Vec<_>>());
+    match print(&answer) {
+        // Whoever closed the pipe has read enough, and the command itself has happened.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.report.output.is_some() => {
+            let _ = writeln!(io::stderr(), "✗ Cannot write to standard output: {error}.");
+            ExitCode::FAILURE
+        }
+        _ => answer.status().into(),
+    }
+}
+
+fn print(answer: &Answer) -> io::Result<()> {
+    let text = if answer.json { format!("{}\n", answer.to_json()) } else { answer.to_text() };
+    let printed = match &answer.report.output {
+        Some(bytes) => io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush())
+            .and_then(|()| write(io::stderr(), &text)),
+        None => write(io::stdout(), &text),
+    };
+    if answer.json { printed } else { write(io::stderr(), &answer.error_text()).and(printed) }
+}
+
+/// Colours the marks that start lines, on a terminal that wants colour.
+fn write<S: anstream::stream::RawStream>(mut stream: S, text: &str) -> io::Result<()> {
+    if !stream.is_terminal() || AutoStream::choice(&stream) == anstream::ColorChoice::Never {
+        return stream.write_all(text.as_bytes());
+    }
+    let marks = [('✓', AnsiColor::Green), ('⚠', AnsiColor::Yellow), ('✗', AnsiColor::Red)];
+    text.lines().try_for_each(|line| {
+        let style = marks
+            .iter()
+            .find(|(mark, _)| line.starts_with(*mark))
+            .map_or(Style::new(), |(_, colour)| colour.on_default());
+        writeln!(stream, "{style}{line}{style:#}")
+    })
+}

@@ -1,0 +1,81 @@
+//! `edit`: adds one step.
+
+use std::path::PathBuf;
+
+use super::{outcome, prompt};
+use crate::commands::request::quoted;
+use crate::commands::{Command, Context, Group, Report, Request, state};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::Script;
+use crate::shell;
+
+pub const COMMAND: Command = Command {
+    name: "edit",
+    group: Group::Change,
+    usage: "OPS… | \"PROMPT\"",
+    summary: "Change the picture: one step, its operations in the order typed",
+    details: "All of a step happens or none of it. The answer gives the stats beside those before it, and warns \
+              if the step clipped tones, enlarged the picture or changed nothing. Values compound from step to \
+              step; to change one, use revise. List the operations with: image help ops",
+    examples: &[
+        "image edit --brightness 10 --contrast 5",
+        "image edit --crop 1:1 --resize 400 --sharpen",
+        "image edit --blur 8 --in 50%x50%+0+0",
+    ],
+    takes_operations: true,
+    on_session: true,
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// Taken only to explain that `save` and `apply` write files.
+    #[arg(short, long, hide = true)]
+    output: Option<PathBuf>,
+}
+
+fn run(context: &Context, request: &Request) -> Result<Report> {
+    let Arguments { output } = request.arguments()?;
+    if let Some(output) = output {
+        let commands =
+            format!("image edit {} && image save -o {}", quoted(&request.words), shell::quote_path(&output));
+        return Err(Error::usage("edit changes the session and writes no file.")
+            .hint(format!("Edit, then save: {commands}")));
+    }
+    let scripts = vec![prompt::script(request, request.operations()?)?];
+    let mut session = context.session()?;
+    let before = session.stats();
+    let outcome = session.edit(scripts.clone())?;
+    let headline = match &outcome.steps[..] {
+        [] => format!("No step added on {}", session.name()),
+        [step] => format!("Step {} on {}: {}", step.number, session.name(), state::brief(&step.typed)),
+        [first, .., last] => format!("Steps {} to {} on {}", first.number, last.number, session.name()),
+    };
+    let mut report = outcome::report(headline, &session, &before, &outcome);
+    if outcome.steps.is_empty() {
+        report.notices.push(nothing_to_do(&scripts));
+        report.next.retain(|command| command != "image undo");
+    }
+    Ok(report)
+}
+
+fn nothing_to_do(scripts: &[Script]) -> Notice {
+    let warning = |advice: &str| Notice::warning("NO_CHANGE", format!("Nothing changed: {advice}"));
+    match scripts
+        .iter()
+        .flat_map(|script| &script.calls)
+        .next()
+        .and_then(|call| Some((call, call.spec().ok()?)))
+    {
+        Some((call, op)) if op.name == "saturation" => {
+            warning("0 is neutral, and -100 is grey.").fix(call.suggest(-100))
+        }
+        Some((call, op)) if format!("image edit {}", shell::join(call.words())) != op.example_command() => {
+            warning("these values leave the picture as it is.").fix(op.example_command())
+        }
+        _ => warning("there was nothing for this step to do.").fix("image analyze"),
+    }
+}

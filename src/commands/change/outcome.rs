@@ -1,0 +1,33 @@
+//! The answer to a change: the new state, what automatic values came to, and the region's own stats.
+
+use serde_json::json;
+
+use crate::analysis::stats::Stats;
+use crate::commands::{Report, state};
+use crate::notice::Notice;
+use crate::ops::Script;
+use crate::session::{Outcome, Session};
+
+pub fn report(headline: String, session: &Session, before: &Stats, outcome: &Outcome) -> Report {
+    let mut report = state::report(headline, session, Some(before));
+    if let Some(region) = &outcome.region {
+        let (bounds, stats) = (region.bounds, state::stats_lines(&region.after, Some(&region.before)));
+        report.line(format!("Region {bounds}: {}", stats[1..4].join(", ")));
+        let (x, y, width, height) = (bounds.x, bounds.y, bounds.width, bounds.height);
+        report.set("region", json!({ "box": bounds.to_string(), "x": x, "y": y, "width": width, "height": height, "stats": region.after, "before": region.before }));
+    }
+    if let [step] = &outcome.steps[..] {
+        report.set("operations", step.typed.to_string());
+        report.set("resolved", step.resolved.to_string());
+    }
+    report.notices.extend(outcome.steps.iter().filter_map(|step| resolution(&step.typed, &step.resolved)));
+    report.next = vec!["image undo".into(), state::save_command(session)];
+    report
+}
+
+/// The note that says which ordinary operations an automatic one chose.
+pub fn resolution(typed: &Script, resolved: &Script) -> Option<Notice> {
+    let chose =
+        resolved.calls.iter().any(|call| typed.calls.iter().all(|other| other.words() != call.words()));
+    chose.then(|| Notice::note("RESOLVED", format!("Resolved to: {}", Script::of(resolved.calls.clone()))))
+}

@@ -1,0 +1,114 @@
+//! Decides whether a bare word beside `edit` is a prompt. A prompt is uploaded and paid for, so
+//! anything that could be a slip is an error instead.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::commands::Request;
+use crate::commands::request::{is_picture_path, quoted};
+use crate::error::{Error, Result};
+use crate::ops::{self, Call, Line, Parsed, Script};
+use crate::{shell, values};
+
+/// Words that carry no meaning of their own in `resize it to 800 px`.
+const FILLERS: &[&str] = &[
+    "a", "an", "and", "by", "convert", "degrees", "image", "it", "make", "of", "photo", "picture", "pixels",
+    "please", "px", "set", "the", "then", "this", "to", "wide",
+];
+
+/// The step that the words ask for.
+pub fn script(request: &Request, Parsed { mut script, bare, .. }: Parsed) -> Result<Script> {
+    let Some(first) = bare.first() else {
+        return if script.calls.is_empty() {
+            Err(request.misuse("No operation was given. List them with image help ops."))
+        } else {
+            Ok(script)
+        };
+    };
+    let phrase = bare.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let is_phrase = phrase.split_whitespace().count() > 1;
+    let as_prompt = format!(
+        "To send it to an AI service: {}",
+        request.line.around(format!("--prompt {}", shell::quote(&phrase)))
+    );
+    if let Some(path) = bare.iter().find(|word| is_path(word)) {
+        let edit = if script.calls.is_empty() { String::new() } else { format!(" && image edit {script}") };
+        let commands = format!("image open {}{edit}", shell::quote_path(path.as_ref()));
+        return Err(Error::usage(format!(
+            "{} works on the open session and takes no file; nothing was changed.",
+            request.command.name
+        ))
+        .hint(format!("Open it first: {commands}\nText that only looks like a path goes after --prompt.")));
+    }
+    // Offline background removal is the one operation whose name is also the usual way to ask for it.
+    if let Some(local) = as_operations(&phrase).filter(|local| !(is_phrase && local.iter().all(is_ai))) {
+        script.calls.splice(..0, local);
+        return Err(Error::usage(format!(
+            "{} is an ordinary operation, so nothing was sent anywhere.",
+            values::cite(&phrase)
+        ))
+        .hint(format!("Did you mean: {}\n{as_prompt}", request.line.around(script))));
+    }
+    if bare.len() > 1 || !is_phrase || !script.calls.is_empty() || ops::is_flag(&phrase) {
+        return Err(Error::usage(format!(
+            "{} is not an operation or a value.",
+            values::cite(&first.to_string_lossy())
+        ))
+        .hint(format!("To find an operation: image search {}\n{as_prompt}", quoted(&bare))));
+    }
+    let call = Call::new("prompt", phrase);
+    call.action()?;
+    script.calls.push(call);
+    Ok(script)
+}
+
+fn is_ai(call: &Call) -> bool {
+    call.spec().is_ok_and(|op| op.group == ops::Group::Ai)
+}
+
+fn is_path(word: &OsString) -> bool {
+    let text = word.to_string_lossy();
+    let rooted = ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start));
+    is_picture_path(word)
+        || rooted
+        || (text.contains(['/', '\\']) && !text.contains(' '))
+        || Path::new(word).is_file()
+}
+
+/// The calls that `phrase` spells, if it is only operations' names and values.
+fn as_operations(phrase: &str) -> Option<Vec<Call>> {
+    let phrase = phrase.to_lowercase();
+    let words: Vec<&str> = phrase
+        .split_whitespace()
+        .map(|word| word.trim_end_matches([',', '.']))
+        .filter(|word| !FILLERS.contains(word))
+        .collect();
+    let (mut flags, mut rest): (Vec<OsString>, _) = (Vec::new(), &words[..]);
+    while !rest.is_empty() {
+        let named = (1..=rest.len().min(3))
+            .rev()
+            .find_map(|count| Some((count, ops::find(rest[..count].join("-").trim_start_matches('-'))?)));
+        flags.push(named.map_or(rest[0].into(), |(_, op)| format!("--{}", op.name).into()));
+        rest = &rest[named.map_or(1, |(count, _)| count)..];
+    }
+    let op = ops::find(flags.first()?.to_str()?.strip_prefix("--")?)?;
+    let numeric = |word: &OsString| {
+        word.to_string_lossy().starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c))
+    };
+    match ops::parse(&flags, &Line::edit()) {
+        Ok(parsed)
+            if parsed.bare.is_empty()
+                && (matches!(op.value, ops::Value::None | ops::Value::Optional(_))
+                    || !op.syntax().contains("TEXT")) =>
+        {
+            Some(parsed.script.calls)
+        }
+        // A name with a missing or wrong number is still not a prompt: show the example.
+        Err(_) if flags[1..].iter().all(numeric) => {
+            let example: Vec<OsString> =
+                shlex::split(&op.example_command())?.into_iter().skip(2).map(Into::into).collect();
+            Some(ops::parse(&example, &Line::edit()).ok()?.script.calls)
+        }
+        _ => None,
+    }
+}

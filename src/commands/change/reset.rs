@@ -1,0 +1,33 @@
+//! `reset`: goes back to the original.
+
+use crate::commands::{Command, Context, Group, Report, Request, state};
+use crate::error::Result;
+use crate::notice::Notice;
+
+pub const COMMAND: Command = Command {
+    name: "reset",
+    aliases: &["revert"],
+    group: Group::Change,
+    summary: "Go back to the original; undo brings the steps back",
+    examples: &["image reset"],
+    on_session: true,
+    run,
+    ..Command::BASE
+};
+
+fn run(context: &Context, _: &Request) -> Result<Report> {
+    let mut session = context.session()?;
+    let (before, steps) = (session.stats(), session.steps().len());
+    if steps > 0 {
+        session.reset()?;
+    }
+    let mut report =
+        state::report(format!("Reset {} to the original", session.name()), &session, Some(&before));
+    report.notices.push(match steps {
+        0 => Notice::note("NO_CHANGE", "It was already the original, so nothing changed."),
+        _ => Notice::note("AT_ORIGINAL", format!("Undo brings back the {}.", state::count(steps, "step")))
+            .fix("image undo"),
+    });
+    report.next = vec!["image analyze".into()];
+    Ok(report)
+}

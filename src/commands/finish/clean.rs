@@ -1,0 +1,86 @@
+//! `clean`: gives back disk space without losing work.
+
+use std::fs;
+
+use crate::commands::{Command, Context, Group, Report, Request, state};
+use crate::disk::describe_bytes;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::session::{Record, disk_use, evict};
+
+/// Folders of the data folder that hold things that cannot be made again, and what those are.
+const KEEPSAKES: [(&str, &str); 2] =
+    [("set-aside", "frames that other programs changed"), ("paid", "paid results of apply and batch")];
+
+pub const COMMAND: Command = Command {
+    name: "clean",
+    aliases: &["gc", "prune"],
+    group: Group::Finish,
+    usage: "[--all]",
+    summary: "Free disk space: drop cached frames, which are rebuilt when needed",
+    details: "Every session and its history stays, unless you pass --all.",
+    examples: &["image clean", "image clean --all --confirm"],
+    consent: "with --all, closing sessions that have unsaved steps",
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// Also close every session; asks first if any has unsaved work
+    #[arg(long)]
+    all: bool,
+}
+
+fn run(context: &Context, request: &Request) -> Result<Report> {
+    let (Arguments { all }, home) = (request.arguments()?, &context.home);
+    let (before, mut report) = (disk_use(home.folder()), Report::default());
+    let closed = if all { close_all(context, &mut report)? } else { Vec::new() };
+    home.sweep();
+    evict(home, "", 0);
+    let _ = fs::remove_dir_all(home.folder().join("views"));
+    let after = disk_use(home.folder());
+    let (freed, left) = (before.saturating_sub(after), state::count(home.names().len(), "session"));
+    report.headline =
+        format!("Freed {}; kept {left}, and {} in all", describe_bytes(freed), describe_bytes(after));
+    report.set("freed_bytes", freed);
+    report.set("bytes", after);
+    report.set("closed", closed);
+    report.next = vec!["image sessions".into()];
+    Ok(report)
+}
+
+fn close_all(context: &Context, report: &mut Report) -> Result<Vec<String>> {
+    let (home, confirm) = (&context.home, context.globals.confirm);
+    let loss = |name: &String| match Record::read(&home.session_folder(name)) {
+        Ok(record) => record.unsaved().map(|unsaved| format!("{unsaved} in {name}")),
+        Err(error) => (error.code != "NEWER_FORMAT").then(|| format!("the damaged session {name}")),
+    };
+    let keepsakes = KEEPSAKES
+        .iter()
+        .filter(|(folder, _)| disk_use(&home.folder().join(folder)) > 0)
+        .map(|(_, what)| what.to_string());
+    let losses: Vec<String> = home.names().iter().filter_map(loss).chain(keepsakes).collect();
+    if !losses.is_empty() && !confirm {
+        return Err(Error::consent(format!("That would discard {}.", state::brief(losses.join("; "))))
+            .hint("To free space and lose nothing: image clean"));
+    }
+    let mut closed = Vec::new();
+    for name in home.names() {
+        let turn = home.lock(&name)?;
+        // It may have gained a step since the look above.
+        let newer =
+            Record::read(&home.session_folder(&name)).is_err_and(|error| error.code == "NEWER_FORMAT");
+        if newer || (!confirm && loss(&name).is_some()) {
+            report.notices.push(Notice::note("SESSION_KEPT", format!("Left {name} untouched.")));
+        } else if home.has(&name) {
+            home.remove(&name, &turn).and_then(|()| home.forget(&name))?;
+            closed.push(name);
+        }
+    }
+    for (folder, _) in KEEPSAKES.iter().filter(|_| confirm) {
+        let _ = fs::remove_dir_all(home.folder().join(folder));
+    }
+    Ok(closed)
+}

@@ -1,0 +1,133 @@
+//! The flags that work before or after any command.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::ops::Setting;
+use crate::shell;
+
+pub const GLOBAL_FLAGS: &[Setting] = &[
+    Setting { name: "json", value: "", help: "answer with one JSON object (or IMAGE_JSON=1)" },
+    Setting {
+        name: "session",
+        value: "NAME",
+        help: "the session to work on; for open, its name (or IMAGE_SESSION)",
+    },
+    Setting { name: "confirm", value: "", help: "allow overwriting a file or discarding unsaved steps" },
+    Setting {
+        name: "root",
+        value: "DIR",
+        help: "for serving to others: stay inside DIR, with no network, programs or environment",
+    },
+    Setting {
+        name: "max-pixels",
+        value: "N",
+        help: "the largest picture allowed, such as 800MP; default 500MP (or IMAGE_MAX_PIXELS)",
+    },
+];
+
+#[derive(Clone, Default)]
+pub struct Globals {
+    pub json: bool,
+    /// As typed; the environment's is not here.
+    pub session: Option<String>,
+    pub confirm: bool,
+    pub root: Option<PathBuf>,
+    pub max_pixels: Option<String>,
+}
+
+impl Globals {
+    /// Takes the global flags out of `words`. They are all read even after a mistake, so that the
+    /// error is still given as JSON when that was asked for.
+    pub fn take(words: &[OsString]) -> (Self, Result<Vec<OsString>>) {
+        let (mut globals, mut rest, mut outcome) = (Self::default(), Vec::new(), Ok(()));
+        let mut words = words.iter().peekable();
+        while let Some(word) = words.next() {
+            let text = word.to_string_lossy();
+            let (name, attached) =
+                text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
+            match GLOBAL_FLAGS.iter().find(|flag| name.strip_prefix("--") == Some(flag.name)) {
+                Some(flag) => {
+                    let mut next = || {
+                        words
+                            .next_if(|next| {
+                                !flag.value.is_empty() && !next.to_string_lossy().starts_with("--")
+                            })
+                            .cloned()
+                    };
+                    let value = attached.map(OsString::from).or_else(&mut next);
+                    outcome = outcome.and(globals.set(flag, value));
+                }
+                None if text == "--" => rest.extend([word].into_iter().chain(words.by_ref()).cloned()),
+                None if ["--force", "--yes", "--overwrite", "-y", "-f"].contains(&name) => {
+                    outcome = outcome.and(Err(Error::usage(format!("There is no option {name}."))
+                        .hint("To allow overwriting or discarding, use --confirm")));
+                }
+                None => rest.push(word.clone()),
+            }
+        }
+        let asked = |value: String| !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str());
+        globals.json |= globals.variable("IMAGE_JSON").is_some_and(asked);
+        (globals, outcome.map(|()| rest))
+    }
+
+    fn set(&mut self, flag: &Setting, value: Option<OsString>) -> Result<()> {
+        let text = value.as_ref().map(|value| value.to_string_lossy().into_owned());
+        match (flag.name, value) {
+            ("json", None) => self.json = true,
+            ("confirm", None) => self.confirm = true,
+            ("root", _) if self.root.is_some() => {
+                return Err(Error::usage("--root cannot be given twice.").hint("Leave the second one out."));
+            }
+            ("root", Some(folder)) => self.root = Some(folder.into()),
+            ("session", Some(_)) => self.session = text,
+            ("max-pixels", Some(_)) => self.max_pixels = text,
+            (name, _) => {
+                let problem = if flag.value.is_empty() { "takes no value" } else { "needs a value" };
+                return Err(Error::usage(format!("--{name} {problem}."))
+                    .hint(format!("Write it as: --{name} {}", flag.value).trim_end()));
+            }
+        }
+        Ok(())
+    }
+
+    /// An environment variable that is set and not empty. Under `--root` there are none.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok().filter(|value| !value.is_empty() && self.root.is_none())
+    }
+
+    /// `text` with each command in it aimed at the same session and root as this one, so that it runs as printed.
+    pub fn scoped(&self, text: &str) -> String {
+        if self.root.is_none() && self.session.is_none() {
+            return text.into();
+        }
+        let root =
+            self.root.as_ref().map(|root| format!("--root {} ", shell::quote_path(root))).unwrap_or_default();
+        let (mut result, mut done, mut quoted) = (String::new(), 0, false);
+        for (at, c) in text.char_indices() {
+            // Inside a command, quotes hold the user's own text.
+            quoted ^= c == '\'' && done > 0 && !text[..at].ends_with('\\');
+            let starts = !quoted && (at == 0 || text[..at].ends_with([' ', '\n']));
+            let name = text[at..]
+                .strip_prefix("image ")
+                .filter(|_| starts)
+                .and_then(|rest| rest.split([' ', '\n']).next());
+            if let Some(command) = name.and_then(|name| super::all().find(|command| command.name == name)) {
+                let session = self
+                    .session
+                    .as_ref()
+                    .filter(|_| command.on_session)
+                    .map(|name| format!(" --session {}", shell::quote(name)));
+                result += &format!(
+                    "{}image {root}{}{}",
+                    &text[done..at],
+                    command.name,
+                    session.unwrap_or_default()
+                );
+                done = at + "image ".len() + command.name.len();
+            }
+        }
+        result + &text[done..]
+    }
+}

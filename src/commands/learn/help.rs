@@ -1,0 +1,93 @@
+//! `help`: the commands, the operations, or one of either.
+
+use serde_json::json;
+
+use super::pages;
+use crate::commands::{self, Command, Context, GLOBAL_FLAGS, Report, Request};
+use crate::error::{Error, Result, Status};
+use crate::ops::{self, STEP_OPTIONS};
+use crate::{shell, values};
+
+pub const COMMAND: Command = Command {
+    name: "help",
+    usage: "[COMMAND | OP | ops | in]",
+    summary: "List the commands, or describe a command, an operation or the regions",
+    examples: &["image help ops  # every operation", "image help levels", "image help save", "image help in"],
+    featured: true,
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// A command, an operation, ops (all operations) or in (the regions)
+    #[arg(allow_hyphen_values = true, value_name = "TOPIC")]
+    topics: Vec<String>,
+}
+
+fn run(_: &Context, request: &Request) -> Result<Report> {
+    let Arguments { topics } = request.arguments()?;
+    let mut report = Report::default();
+    // `help edit --blur` asks about the operation; `help blur sharpen` about both.
+    let topics = if topics.len() > 1 && topics[0] == "edit" { &topics[1..] } else { &topics[..] };
+    for topic in topics {
+        report.lines.extend(page(&topic.trim_start_matches('-').to_lowercase())?);
+    }
+    if topics.is_empty() {
+        report.lines = pages::overview();
+        let commands = commands::all().map(
+            |command| json!({ "name": command.name, "usage": command.syntax(), "summary": command.summary }),
+        );
+        report.set("commands", commands.collect::<Vec<_>>());
+    }
+    if topics.iter().all(|topic| is_list(topic)) {
+        let entry = |op: &ops::Op| json!({ "name": op.name, "usage": op.syntax(), "summary": op.summary, "range": op.range, "example": op.example_command() });
+        report.set("operations", ops::all().map(entry).collect::<Vec<_>>());
+    }
+    report.set("text", report.lines.join("\n"));
+    Ok(report)
+}
+
+fn is_list(topic: &str) -> bool {
+    ["ops", "operations", "op", "all"].contains(&topic)
+}
+
+fn page(topic: &str) -> Result<Vec<String>> {
+    let has_flag = |command: &&Command| {
+        command.parser().get_arguments().any(|argument| argument.get_long() == Some(topic))
+    };
+    let owners: Vec<String> =
+        ops::all().filter(|op| op.setting(topic).is_some()).map(|op| format!("--{}", op.name)).collect();
+    Ok(match (commands::find(topic), ops::find(topic)) {
+        (Some(command), _) if command.name == "edit" => {
+            [pages::command(command), pages::operations()].concat()
+        }
+        (Some(command), _) => pages::command(command),
+        (_, Some(op)) => pages::operation(op),
+        _ if is_list(topic) => pages::operations(),
+        _ if topic == "version" => vec![format!("image {}", env!("CARGO_PKG_VERSION"))],
+        _ if topic.starts_with("region") || STEP_OPTIONS.iter().any(|option| option.name == topic) => {
+            pages::regions()
+        }
+        _ if topic == "commands" || GLOBAL_FLAGS.iter().any(|flag| flag.name == topic) => pages::overview(),
+        _ if !owners.is_empty() => {
+            vec![format!("--{topic} is a setting of {}; the help of each describes it.", owners.join(", "))]
+        }
+        _ => pages::command(commands::all().find(has_flag).ok_or_else(|| unknown(topic))?),
+    })
+}
+
+fn unknown(topic: &str) -> Error {
+    let names = commands::all().map(|command| command.name).chain(ops::all().map(|op| op.name));
+    let hint = values::nearest(topic, names)
+        .map_or(format!("Try: image search {}", shell::quote(topic)), |name| {
+            format!("Did you mean: image help {name}")
+        });
+    Error::new(
+        Status::Usage,
+        "UNKNOWN_TOPIC",
+        format!("There is no command or operation {}.", values::cite(topic)),
+    )
+    .hint(hint)
+}

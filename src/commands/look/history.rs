@@ -1,0 +1,70 @@
+//! `history`: the steps in effect, and what can be redone.
+
+use serde_json::{Value, json};
+
+use crate::commands::{Command, Context, Group, Report, Request, state};
+use crate::error::Result;
+use crate::session::Step;
+
+const LISTED: usize = 20;
+
+pub const COMMAND: Command = Command {
+    name: "history",
+    aliases: &["log", "steps"],
+    group: Group::Look,
+    usage: "[--all]",
+    summary: "List the steps, ready to paste, with the stats after each",
+    examples: &["image history", "image history --all"],
+    on_session: true,
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// List every step, not only the last 20
+    #[arg(long)]
+    all: bool,
+}
+
+fn run(context: &Context, request: &Request) -> Result<Report> {
+    let Arguments { all } = request.arguments()?;
+    let session = context.session()?;
+    let (record, steps) = (session.record(), session.steps());
+    let mut report =
+        Report::done(format!("{} has {} in effect", session.name(), state::count(steps.len(), "step")));
+    state::identify(&mut report, &session);
+    let most = if all { usize::MAX } else { LISTED };
+    let hidden = steps.len().saturating_sub(most);
+    report.line(format!("0  original  # {}", state::stats_summary(&record.origin.stats)));
+    if hidden > 0 {
+        report.line(format!("…  {} left out; list them with --all", state::count(hidden, "earlier step")));
+    }
+    for step in &steps[hidden..] {
+        let (typed, resolved) = (step.typed.to_string(), step.resolved.to_string());
+        let chosen = if resolved == typed || resolved.is_empty() {
+            String::new()
+        } else {
+            format!("; resolved to {resolved}")
+        };
+        report.line(format!("{}  {typed}  # {}{chosen}", step.number, state::stats_summary(&step.stats)));
+    }
+    let redoable = record.history.redoable();
+    if !redoable.is_empty() {
+        report.line(format!("Can be redone ({}):", redoable.len()));
+        report.lines.extend(redoable.iter().take(most).map(|change| format!("  {}", change.describe())));
+        report.next.push("image redo".into());
+    }
+    report.set("original", record.origin.stats);
+    report.set("steps", steps.iter().copied().map(as_json).collect::<Vec<_>>());
+    let redo = redoable.iter().map(|change| json!({ "change": change.describe(), "steps": change.steps.iter().map(as_json).collect::<Vec<_>>() }));
+    report.set("redo", redo.collect::<Vec<_>>());
+    report.next.extend(steps.last().map(|step| format!("image revise {} --drop", step.number)));
+    report.next.push("image show".into());
+    Ok(report)
+}
+
+fn as_json(step: &Step) -> Value {
+    json!({ "step": step.number, "operations": step.typed.to_string(), "resolved": step.resolved.to_string(), "stats": step.stats })
+}

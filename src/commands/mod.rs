@@ -1,0 +1,90 @@
+//! The table of commands, and the one way from words to a report. Nothing here prints.
+
+mod change;
+mod connect;
+mod context;
+mod export;
+mod finish;
+mod globals;
+mod input;
+mod learn;
+mod look;
+mod oneshot;
+mod paths;
+mod report;
+mod request;
+mod spec;
+mod start;
+mod state;
+
+use std::ffi::OsString;
+use std::panic::{self, AssertUnwindSafe};
+
+pub use context::Context;
+pub use globals::{GLOBAL_FLAGS, Globals};
+pub use report::{Answer, Report};
+pub use request::Request;
+pub use spec::{Command, Group};
+
+use crate::error::{Error, Result};
+use crate::session::FRAME_DAMAGED;
+use crate::shell;
+
+/// Every command, in the order of `help`.
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    let groups = [
+        start::COMMANDS,
+        change::COMMANDS,
+        look::COMMANDS,
+        finish::COMMANDS,
+        oneshot::COMMANDS,
+        learn::COMMANDS,
+        connect::COMMANDS,
+    ];
+    groups.into_iter().flatten().copied()
+}
+
+/// The command with this name or alias.
+pub fn find(name: &str) -> Option<&'static Command> {
+    all().find(|command| command.name == name || command.aliases.contains(&name))
+}
+
+/// Runs one command line, given without the program's name.
+pub fn run(words: &[OsString]) -> Answer {
+    let (globals, rest) = Globals::take(words);
+    let mut answer = Answer {
+        command: request::command_name(rest.as_deref().unwrap_or(words)),
+        json: globals.json,
+        report: Report::default(),
+    };
+    let attempt = || {
+        let (request, context) = (Request::read(&rest?)?, Context::new(globals.clone())?);
+        answer.command = request.command.name.into();
+        let mut report = perform(&context, &request).unwrap_or_else(Report::failure);
+        report.notices.splice(..0, request.notices.take());
+        Ok(report)
+    };
+    let outcome = panic::catch_unwind(AssertUnwindSafe(attempt))
+        .unwrap_or_else(|cause| Err(Error::from_panic(&*cause)));
+    answer.report = outcome.unwrap_or_else(Report::failure);
+    answer.report.rewrite_commands(|text| globals.scoped(text));
+    if let Some(error) = answer.report.error.as_mut().filter(|error| error.code == "CONFIRMATION_REQUIRED") {
+        error.hint = format!("{}\nTo go ahead: {}", error.hint, confirmed(words)).trim_start().into();
+    }
+    answer
+}
+
+fn perform(context: &Context, request: &Request) -> Result<Report> {
+    match (request.command.run)(context, request) {
+        // Reading the frame has marked it, so the second try rebuilds it first.
+        Err(error) if error.code == FRAME_DAMAGED => (request.command.run)(context, request),
+        result => result,
+    }
+}
+
+/// The same command line with consent given.
+fn confirmed(words: &[OsString]) -> String {
+    let mut words: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
+    words.insert(words.iter().position(|word| word == "--").unwrap_or(words.len()), "--confirm".into());
+    format!("image {}", shell::join(words))
+}

@@ -1,0 +1,76 @@
+//! `apply`: edits one file into another, with no session.
+
+use std::path::{Path, PathBuf};
+
+use super::pipeline::{Reading, Rendering, store_for};
+use crate::commands::export::{self, Flags};
+use crate::commands::input::Input;
+use crate::commands::request::is_picture_path;
+use crate::commands::{Command, Context, Group, Report, Request, state};
+use crate::error::{Error, Result};
+use crate::ops::{Parsed, Script};
+use crate::{shell, values};
+
+pub const COMMAND: Command = Command {
+    name: "apply",
+    aliases: &["convert"],
+    group: Group::OneShot,
+    usage: "IN [OPS…] -o OUT",
+    summary: "Edit one file into another, with no session",
+    details: "It gives the same pixels as open, edit and save. The one exception: when it begins by shrinking a \
+              JPEG it may decode that at reduced size, within 40 dB of the full path, unless --exact is given.",
+    examples: &[
+        "image apply photo.jpg --resize 400 --sharpen -o small.jpg",
+        "image apply photo.jpg -o photo.png",
+    ],
+    takes_operations: true,
+    consent: "replacing any existing file",
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// The file to write
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+fn run(context: &Context, request: &Request) -> Result<Report> {
+    let Arguments { output, reading, flags } = request.arguments()?;
+    let Parsed { script, bare, .. } = request.operations()?;
+    let (typed, output) = match (&bare[..], output) {
+        ([input], Some(output)) => (Path::new(input), output),
+        ([input, output], None) if is_picture_path(output) => (Path::new(input), output.into()),
+        ([], _) | ([_], None) => {
+            return Err(request.misuse("apply needs a file to read and, after -o, one to write."));
+        }
+        ([_, stray, ..], _) => {
+            return Err(Error::usage(format!(
+                "apply reads one file, and {} is no operation.",
+                values::cite(&stray.to_string_lossy())
+            ))
+            .hint("For several files use image batch; for an AI edit, --prompt. See: image help apply"));
+        }
+    };
+    let scripts = vec![script];
+    let path = context.output_path(&output)?;
+    let input = Input::read(context, typed)?;
+    context.check_overwrite(&path)?;
+    let store = store_for(context, &scripts)?;
+    let rendering = Rendering::new(&input, &scripts, &reading, context, store.as_ref())?;
+    let mut report = Report::default();
+    export::save(context, &rendering.subject(), path, &flags, &mut report)?;
+    let before = rendering.before()?;
+    state::add_stats(&mut report, &rendering.after()?, Some(&before).filter(|_| !rendering.reduced));
+    let again = |script: &Script| {
+        format!("{} --confirm", request.line.around(format!("{} {script}", shell::quote_path(typed))))
+    };
+    report.notices.splice(..0, rendering.notices(&scripts, |gentler| gentler.map(again))?);
+    Ok(report)
+}

@@ -1,0 +1,146 @@
+//! One file's way from bytes to a finished picture when no session is kept.
+
+use std::sync::Arc;
+
+use crate::analysis::stats::{Meter, Stats};
+use crate::codecs::{Format, Info, read};
+use crate::commands::Context;
+use crate::commands::change::outcome::resolution;
+use crate::commands::export::Subject;
+use crate::commands::input::Input;
+use crate::error::Result;
+use crate::notice::Notice;
+use crate::ops::Script;
+use crate::pixels::Source;
+use crate::render::{Canvas, clipping_warnings, first_scaling};
+use crate::scene::{Host, MemoryStore, Scene, Store};
+use crate::session::Kept;
+
+/// The flags that `apply` and `batch` share for reading a file.
+#[derive(clap::Args)]
+pub struct Reading {
+    /// Decode a JPEG at full size even when the first operation shrinks it
+    #[arg(long)]
+    pub exact: bool,
+    /// Take only this frame or page, counted from 1
+    #[arg(long, alias = "page", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frame: Option<u32>,
+}
+
+/// Where the steps keep what they need. Paid results go to disk, so that a run that fails or is
+/// killed does not buy them again.
+pub fn store_for(context: &Context, scripts: &[Script]) -> Result<Box<dyn Store>> {
+    if scripts.iter().any(|script| script.service_calls() > 0) {
+        return Ok(Box::new(Kept::within(&context.home.private("paid")?)));
+    }
+    Ok(Box::<MemoryStore>::default())
+}
+
+/// A picture whose steps are set up; its pixels are computed as they are saved.
+pub struct Rendering<'a> {
+    pub info: Info,
+    pub scene: Scene<'a>,
+    pub resolved: Vec<Script>,
+    /// Whether the file was decoded smaller than it is, so that `before` is not of the whole.
+    pub reduced: bool,
+    source: read::Bytes,
+    decoded: Source,
+    before: Arc<Meter>,
+    after: Arc<Meter>,
+}
+
+impl<'a> Rendering<'a> {
+    pub fn new(
+        input: &Input,
+        scripts: &[Script],
+        reading: &Reading,
+        host: &'a dyn Host,
+        store: &'a dyn Store,
+    ) -> Result<Self> {
+        let mut options = read::Options {
+            frame: reading.frame,
+            once: read::sniff(&input.bytes) == Some(Format::Jpeg),
+            ..host.read_options()
+        };
+        if options.once && !reading.exact {
+            // A file that cannot be inspected cannot be decoded either, which gives the better error.
+            let scaling = read::inspect(&input.bytes, &options).ok().and_then(|info| {
+                let scene = Scene::new(info.space.clone(), host, store);
+                first_scaling(scripts, crate::pixels::Shape::rgb8(info.width, info.height), &scene)
+            });
+            options.shrink_to = scaling.map(|scaling| (scaling.width, scaling.height));
+        }
+        let read::Decoded { pixels, info, notices } = input.decode(&options)?;
+        let scene = Scene::new(info.space.clone(), host, store);
+        input.notices.iter().cloned().chain(notices).for_each(|notice| scene.tell(notice));
+        let (before, full) =
+            (Meter::new(pixels.clone(), &info.space), pixels.shape().sized(info.width, info.height));
+        let reduced = options.shrink_to.is_some() && full != pixels.shape();
+        let mut canvas =
+            if reduced { Canvas::reduced(before.clone(), full) } else { Canvas::new(before.clone()) };
+        let mut resolved = Vec::new();
+        for script in scripts {
+            let performed = canvas.perform(script, &scene)?;
+            resolution(script, &performed.resolved).into_iter().for_each(|note| scene.tell(note));
+            resolved.extend(Some(performed.resolved).filter(|script| !script.calls.is_empty()));
+        }
+        let picture = canvas.picture();
+        let after = if Arc::ptr_eq(&picture, &(before.clone() as Source)) {
+            before.clone()
+        } else {
+            Meter::new(picture, &info.space)
+        };
+        Ok(Self {
+            info,
+            scene,
+            resolved,
+            reduced,
+            source: input.bytes.clone(),
+            decoded: pixels,
+            before,
+            after,
+        })
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject {
+            pixels: self.after.clone(),
+            info: &self.info,
+            source: &self.source,
+            steps: &self.resolved,
+            scene: &self.scene,
+        }
+    }
+
+    /// The stats of the file as it was decoded. Ask after saving, when they are nearly free.
+    pub fn before(&self) -> Result<Stats> {
+        self.before.stats()
+    }
+
+    pub fn after(&self) -> Result<Stats> {
+        self.after.stats()
+    }
+
+    /// All that reading and editing had to say. `fix` makes a command from a gentler step.
+    pub fn notices(
+        &self,
+        scripts: &[Script],
+        fix: impl Fn(Option<&Script>) -> Option<String>,
+    ) -> Result<Vec<Notice>> {
+        let mut notices = self.scene.take_notices();
+        let whole = match scripts {
+            [script] => script.clone(),
+            _ => Script::of(scripts.iter().flat_map(|script| script.calls.clone()).collect()),
+        };
+        let start = Canvas::new(self.decoded.clone());
+        notices.extend(clipping_warnings(
+            &whole,
+            [&self.before()?, &self.after()?],
+            &start,
+            &self.scene,
+            fix,
+        ));
+        notices.extend(self.decoded.damage());
+        Ok(notices)
+    }
+}

@@ -1,0 +1,107 @@
+//! Makes typed paths absolute, and keeps them inside `--root`.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::codecs::Format;
+use crate::error::{AtPath, Error, Result, Status};
+
+/// The data folder's name inside a root.
+const DATA: &str = ".image";
+/// As many as Linux follows.
+const MOST_LINKS: u32 = 40;
+
+/// An absolute path without `.`, and without `..` wherever leaving it out means the same.
+pub fn tidy(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut tidied, part| {
+        if part == Component::ParentDir && tidied.file_name().is_some() && !tidied.is_symlink() {
+            tidied.pop();
+        } else {
+            tidied.push(part);
+        }
+        tidied
+    })
+}
+
+/// Where an absolute path leads once every link is followed, even if nothing is there yet.
+pub fn real(path: &Path) -> Result<PathBuf> {
+    let mut links = 0;
+    follow(path, &mut links).ok_or_else(|| {
+        Error::failed("IO_ERROR", format!("{} is a loop of symbolic links.", path.display()))
+            .hint("Check the path.")
+    })
+}
+
+fn follow(path: &Path, links: &mut u32) -> Option<PathBuf> {
+    path.components().try_fold(PathBuf::new(), |mut real, part| {
+        if part == Component::ParentDir {
+            real.pop();
+            return Some(real);
+        }
+        let Ok(target) = real.join(part).read_link() else { return Some(real.join(part)) };
+        *links += 1;
+        if *links > MOST_LINKS { None } else { follow(&real.join(target), links) }
+    })
+}
+
+/// The folder of `--root`.
+pub struct Root {
+    folder: PathBuf,
+}
+
+impl Root {
+    pub fn new(typed: &Path) -> Result<Self> {
+        typed.read_dir().at("use as --root", typed)?;
+        Ok(Self { folder: real(&std::path::absolute(typed).at("use as --root", typed)?)? })
+    }
+
+    pub fn data_folder(&self) -> Result<PathBuf> {
+        let data = self.confine(&self.folder, Path::new(DATA))?;
+        let inner = data.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let sessions =
+            data.join("sessions").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        inner
+            .chain(sessions)
+            .filter(|path| path.is_symlink())
+            .try_for_each(|link| self.confine(&self.folder, &link).map(drop))?;
+        Ok(data)
+    }
+
+    /// Where `typed` really leads, if that is inside. A relative path starts from the working
+    /// folder if that puts it inside, and otherwise from the root.
+    pub fn confine(&self, here: &Path, typed: &Path) -> Result<PathBuf> {
+        let from_here = tidy(&here.join(typed));
+        let path =
+            real(&if from_here.starts_with(&self.folder) { from_here } else { self.folder.join(typed) })?;
+        if path.starts_with(&self.folder) {
+            Ok(path)
+        } else {
+            Err(refusal(format!("{} is outside the folder given by --root.", typed.display())))
+        }
+    }
+
+    /// Callers write only pictures and JSON, outside the data folder, so that none can plant a
+    /// page or a program, or forge a session.
+    pub fn check_writable(&self, path: &Path) -> Result<()> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        // Some file systems ignore case.
+        let in_data =
+            |inner: &Path| inner.iter().next().is_some_and(|first| first.eq_ignore_ascii_case(DATA));
+        if path.starts_with(self.data_folder()?) || path.strip_prefix(&self.folder).is_ok_and(in_data) {
+            Err(refusal("Under --root, nothing can be saved in the data folder.".into()))
+        } else if Format::from_extension(&ending).is_some_and(Format::is_writable)
+            || ["json", "jsonl"].contains(&ending.as_str())
+        {
+            Ok(())
+        } else {
+            Err(refusal(format!(
+                "Under --root only pictures and JSON can be written, and {} is named as neither.",
+                path.display()
+            )))
+        }
+    }
+}
+
+fn refusal(message: String) -> Error {
+    Error::new(Status::Usage, "OUTSIDE_ROOT", message)
+        .hint("Use a plain name inside the folder, such as out.jpg.")
+}

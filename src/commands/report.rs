@@ -1,0 +1,137 @@
+//! What a command has to say, ready to be shown as text or as JSON.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::error::Error;
+use crate::notice::{Level, Notice};
+use crate::shell;
+
+#[derive(Default)]
+pub struct Report {
+    /// The result in one line, after a tick. Pages of help have none.
+    pub headline: String,
+    /// One line each, whatever they hold: a line break inside one is shown escaped.
+    pub lines: Vec<String>,
+    /// Lines that follow the warnings and notes.
+    pub appendix: Vec<String>,
+    /// The command's own JSON fields.
+    pub fields: Map<String, Value>,
+    pub notices: Vec<Notice>,
+    /// Whole commands.
+    pub next: Vec<String>,
+    /// The picture that goes with the answer, for hosts that can show one.
+    pub picture: Option<PathBuf>,
+    /// A file for standard output; the text then goes to standard error.
+    pub output: Option<Vec<u8>>,
+    /// Set when the command failed. It may still have results.
+    pub error: Option<Error>,
+}
+
+impl Report {
+    pub fn done(headline: impl Into<String>) -> Self {
+        Self { headline: headline.into(), ..Self::default() }
+    }
+
+    pub fn failure(error: Error) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    pub fn line(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    /// Sets a JSON field. Paths go through [`Self::set_path`], since not all are Unicode.
+    pub fn set(&mut self, name: &str, value: impl Serialize) {
+        self.fields.insert(name.into(), serde_json::to_value(value).unwrap_or_default());
+    }
+
+    pub fn set_path(&mut self, name: &str, path: &std::path::Path) {
+        self.set(name, path.to_string_lossy());
+    }
+
+    /// Passes every suggested command through `rewrite`.
+    pub(super) fn rewrite_commands(&mut self, rewrite: impl Fn(&str) -> String) {
+        let fixes = self.notices.iter_mut().filter_map(|notice| notice.fix.as_mut());
+        for text in fixes.chain(&mut self.next).chain(self.error.as_mut().map(|error| &mut error.hint)) {
+            *text = rewrite(text);
+        }
+    }
+
+    fn notices_of(&self, level: Level) -> Vec<&Notice> {
+        self.notices.iter().filter(|notice| notice.level == level).collect()
+    }
+}
+
+/// A report, with what the command line said about how to give it.
+pub struct Answer {
+    pub command: String,
+    pub json: bool,
+    pub report: Report,
+}
+
+impl Answer {
+    pub fn status(&self) -> u8 {
+        self.report.error.as_ref().map_or(0, |error| error.status as u8)
+    }
+
+    pub fn to_json(&self) -> Value {
+        let report = &self.report;
+        let mut object = Map::from_iter([
+            ("ok".into(), json!(report.error.is_none())),
+            ("command".into(), json!(self.command)),
+        ]);
+        if let Some(Error { code, message, hint, .. }) = &report.error {
+            object.insert("error".into(), json!({ "code": code, "message": message, "hint": hint }));
+        } else if !report.headline.is_empty() {
+            object.insert("message".into(), json!(report.headline));
+        }
+        object.extend(report.fields.clone());
+        object.insert("warnings".into(), json!(report.notices_of(Level::Warning)));
+        object.insert("notes".into(), json!(report.notices_of(Level::Note)));
+        object.insert("next".into(), json!(report.next));
+        object.into()
+    }
+
+    /// The result, the state, then what to do next; without the error.
+    pub fn to_text(&self) -> String {
+        self.report.to_text()
+    }
+
+    /// The error as text; empty if there is none.
+    pub fn error_text(&self) -> String {
+        let Some(error) = &self.report.error else { return String::new() };
+        let mut hints = error.hint.lines();
+        let first = format!("✗ {} {}", error.message, hints.next().unwrap_or_default());
+        join_lines([first.trim_end().into()].into_iter().chain(hints.map(|hint| format!("  {hint}"))))
+    }
+}
+
+impl Report {
+    pub fn to_text(&self) -> String {
+        let notice = |mark: &str, notice: &Notice| match &notice.fix {
+            Some(fix) if notice.is_warning() => format!("{mark} {} Fix: {fix}", notice.message),
+            Some(fix) => format!("{mark} {} → {fix}", notice.message),
+            None => format!("{mark} {}", notice.message),
+        };
+        let headline = (!self.headline.is_empty()).then(|| format!("✓ {}", self.headline));
+        let warnings = self.notices_of(Level::Warning).into_iter().map(|warning| notice("⚠", warning));
+        let notes = self.notices_of(Level::Note).into_iter().map(|note| notice("Note:", note));
+        let next = (!self.next.is_empty()).then(|| format!("Next: {}", self.next.join(" · ")));
+        let body = headline.into_iter().chain(self.lines.iter().cloned());
+        join_lines(body.chain(warnings).chain(notes).chain(self.appendix.iter().cloned()).chain(next))
+    }
+}
+
+/// Every line that a person or a model reads passes through here, so no file name or metadata can
+/// carry a terminal code or start a line of its own.
+fn join_lines(lines: impl Iterator<Item = String>) -> String {
+    lines.fold(String::new(), |mut text, line| {
+        for c in line.chars() {
+            if shell::is_unprintable(c) { text.extend(c.escape_default()) } else { text.push(c) }
+        }
+        text + "\n"
+    })
+}

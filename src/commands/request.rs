@@ -1,0 +1,207 @@
+//! Sorts a command line into the command, its own flags and its operations, forgiving near misses.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{ArgMatches, FromArgMatches};
+
+use super::Command;
+use crate::codecs::Format;
+use crate::error::{Error, Result, Status};
+use crate::notice::{Notice, Notices};
+use crate::ops::{self, Line, Parsed};
+use crate::{shell, values};
+
+pub struct Request {
+    pub command: &'static Command,
+    matches: ArgMatches,
+    /// For a command that takes operations: every word that is not one of its own flags.
+    pub words: Vec<OsString>,
+    /// The rest of the line, for errors that print it corrected.
+    pub line: Line,
+    /// Notes on how the words were read. They lead the answer's own.
+    pub notices: Notices,
+}
+
+/// The name to give in the answer, even if the words cannot be read.
+pub fn command_name(words: &[OsString]) -> String {
+    let first = words.first().map_or("help".into(), |word| word.to_string_lossy());
+    super::find(&first).map_or(first.chars().take(40).collect(), |command| command.name.into())
+}
+
+impl Request {
+    pub fn read(words: &[OsString]) -> Result<Self> {
+        let notices = Notices::default();
+        let (command, words) = choose(words, &notices)?;
+        let parser = command.parser();
+        let (own, words) =
+            if command.takes_operations { divide(&parser, &words) } else { (words, Vec::new()) };
+        let line = Line { before: format!("image {}", command.name), after: quoted(&own) };
+        let matches = parser.try_get_matches_from(own).map_err(|error| usage_error(command, &error))?;
+        Ok(Self { command, matches, words, line, notices })
+    }
+
+    /// The command's own arguments.
+    pub fn arguments<T: FromArgMatches>(&self) -> Result<T> {
+        T::from_arg_matches(&self.matches).map_err(|error| usage_error(self.command, &error))
+    }
+
+    /// The checked operations and the bare words.
+    pub fn operations(&self) -> Result<Parsed> {
+        self.operations_in(&self.words)
+    }
+
+    /// The same for some of [`Self::words`].
+    pub fn operations_in(&self, words: &[OsString]) -> Result<Parsed> {
+        let mut parsed = ops::parse(words, &self.line)?;
+        parsed.notices.drain(..).for_each(|notice| self.notices.tell(notice));
+        Ok(parsed)
+    }
+
+    /// A usage error that ends with the command's first example.
+    pub fn misuse(&self, message: impl Into<String>) -> Error {
+        Error::usage(message).hint(example_of(self.command))
+    }
+}
+
+pub fn quoted(words: &[OsString]) -> String {
+    shell::join(words.iter().map(|word| word.to_string_lossy()))
+}
+
+/// Whether a bare word is meant as a picture's path: it is a file, or is named like one.
+pub fn is_picture_path(word: &OsString) -> bool {
+    let path = Path::new(word);
+    let named =
+        path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy())).is_some();
+    named || word == "-"
+}
+
+/// The command that the words ask for, and the words that are left for it.
+fn choose(words: &[OsString], notices: &Notices) -> Result<(&'static Command, Vec<OsString>)> {
+    let table =
+        |name| super::find(name).ok_or_else(|| Error::internal("a command is missing from the table"));
+    let Some((first, rest)) = words.split_first() else { return Ok((table("help")?, Vec::new())) };
+    let typed = first.to_string_lossy();
+    let flags = || words.iter().take_while(|word| *word != "--");
+    if flags().any(|word| word == "--help" || word == "-h") {
+        let operation = flags().find(|word| {
+            word.to_string_lossy().strip_prefix("--").is_some_and(|name| ops::find(name).is_some())
+        });
+        return Ok((
+            table("help")?,
+            operation.or(Some(first).filter(|_| !ops::is_flag(&typed))).into_iter().cloned().collect(),
+        ));
+    }
+    if ["--version", "-V", "version"].contains(&&*typed) {
+        return Ok((table("help")?, vec!["version".into()]));
+    }
+    let (mut command, rest) =
+        match (super::find(&typed.to_lowercase()), ops::find(typed.trim_start_matches('-'))) {
+            (Some(command), _) => (command, rest.to_vec()),
+            (None, Some(op)) => (table("edit")?, as_edit(op.name, rest)),
+            (None, None) => return Err(unknown_command(first, rest)),
+        };
+    let has_output =
+        flags().any(|word| word == "-o" || word.to_string_lossy().split('=').next() == Some("--output"));
+    if command.name == "edit" && has_output && rest.first().is_some_and(is_picture_path) {
+        command = table("apply")?;
+    } else if command.name == "show" && rest.first().is_some_and(is_picture_path) {
+        command = table("analyze")?;
+    }
+    if typed != command.name {
+        notices.tell(Notice::note(
+            "RESPELLED",
+            format!("Read as: image {} {}", command.name, quoted(&rest)).trim_end(),
+        ));
+    }
+    Ok((command, rest))
+}
+
+/// `resize 800` as the words of an edit. A picture's path in front of the value stays in front.
+fn as_edit(operation: &str, rest: &[OsString]) -> Vec<OsString> {
+    let takes_file = ops::find(operation).is_some_and(|op| op.syntax().contains("FILE"));
+    let mut words = rest.to_vec();
+    words.insert(
+        usize::from(!takes_file && rest.first().is_some_and(is_picture_path)),
+        format!("--{operation}").into(),
+    );
+    words
+}
+
+fn unknown_command(first: &OsString, rest: &[OsString]) -> Error {
+    let typed = first.to_string_lossy();
+    let names = super::all().map(|command| command.name).chain(ops::all().map(|op| op.name));
+    let hint = match values::nearest(typed.trim_start_matches('-'), names) {
+        _ if is_picture_path(first) => {
+            format!("To edit that picture: image open {}", shell::quote_path(first.as_ref()))
+        }
+        Some(name) if super::find(name).is_some() => format!("Did you mean: image {name} {}", quoted(rest)),
+        Some(name) => format!("Did you mean: image edit --{name} {}", quoted(rest)),
+        None => "Start with image open <path>, or list the commands: image help".into(),
+    };
+    Error::new(Status::Usage, "UNKNOWN_COMMAND", format!("There is no command {}.", values::cite(&typed)))
+        .hint(hint.trim_end())
+}
+
+/// Separates the command's own flags, with their values, from the other words.
+fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsString>) {
+    let (mut own, mut rest, mut words) = (Vec::new(), Vec::new(), words.iter().peekable());
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy();
+        let name = text.split('=').next().unwrap_or_default();
+        let is_named = |argument: &&clap::Arg| {
+            let mut long =
+                argument.get_long().into_iter().chain(argument.get_all_aliases().unwrap_or_default());
+            long.any(|long| name.strip_prefix("--") == Some(long))
+                || argument.get_short().is_some_and(|short| name == format!("-{short}"))
+        };
+        match parser.get_arguments().find(is_named) {
+            _ if text == "--" => rest.extend([word].into_iter().chain(words.by_ref()).cloned()),
+            Some(argument) => {
+                let optional = argument.get_num_args().is_some_and(|count| count.min_values() == 0);
+                let is_value = |next: &&OsString| {
+                    !next.to_string_lossy().starts_with("--")
+                        && !(optional && (ops::is_flag(&next.to_string_lossy()) || is_picture_path(next)))
+                };
+                let wants = argument.get_action().takes_values() && name.len() == text.len();
+                own.extend([word].into_iter().chain(words.next_if(|next| wants && is_value(next))).cloned());
+            }
+            None => rest.push(word.clone()),
+        }
+    }
+    (own, rest)
+}
+
+fn example_of(command: &Command) -> String {
+    command
+        .examples
+        .first()
+        .map_or(format!("See: image help {}", command.name), |example| format!("Example: {example}"))
+}
+
+/// One of clap's complaints, in this program's voice.
+fn usage_error(command: &Command, error: &clap::Error) -> Error {
+    if let Some(ours) = std::error::Error::source(error).and_then(|cause| cause.downcast_ref::<Error>()) {
+        return if ours.hint.is_empty() { ours.clone().hint(example_of(command)) } else { ours.clone() };
+    }
+    let rendered = error.render().to_string();
+    let complaint: Vec<&str> = rendered
+        .split("\n\n")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ")
+        .split_whitespace()
+        .collect();
+    let message = format!("image {}: {}.", command.syntax(), complaint.join(" "));
+    let stray = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let hint = match (stray.strip_prefix("--").and_then(ops::find), error.get(ContextKind::SuggestedArg)) {
+        (Some(op), _) if error.kind() == ErrorKind::UnknownArgument => {
+            format!("--{} is an edit: {}", op.name, op.example_command())
+        }
+        (_, Some(meant)) => format!("Did you mean {meant}? {}", example_of(command)),
+        _ => example_of(command),
+    };
+    let wrong_value = matches!(error.kind(), ErrorKind::InvalidValue | ErrorKind::ValueValidation);
+    if wrong_value { Error::invalid(message) } else { Error::usage(message) }.hint(hint)
+}

@@ -1,0 +1,1 @@
+//! AI edits and regions.

@@ -1,0 +1,1 @@
+//! The JPEG fast path.

@@ -1,0 +1,1 @@
+//! ImageMagick as the last layer.

@@ -1,0 +1,1 @@
+//! Saving every format.

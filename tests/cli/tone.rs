@@ -1,0 +1,1 @@
+//! Tone and colour operations.
