@@ -7,6 +7,8 @@ mod animation;
 pub mod blocks;
 mod bmp;
 pub mod colour;
+#[cfg(test)]
+mod damage_tests;
 mod fields;
 mod gif;
 #[cfg(any(feature = "avif", feature = "heic"))]

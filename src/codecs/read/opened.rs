@@ -11,9 +11,6 @@ use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, gather};
 
-/// An animation's frames together may have this many times the pixels of the largest still.
-const ANIMATION_STILLS: u64 = 4;
-
 #[derive(Clone)]
 pub struct Header {
     pub format: Format,
@@ -117,8 +114,7 @@ pub fn require_most(format: Format, decoded: f64) -> Result<()> {
     if decoded >= 0.5 {
         return Ok(());
     }
-    let percent = (decoded * 100.0).floor();
-    let message = format!("The {format} file is truncated or damaged: only {percent}% of it can be decoded.");
+    let message = format!("The {format} file is truncated or damaged: most of it cannot be decoded.");
     Err(Error { message, ..cut_short(format) })
 }
 
@@ -206,7 +202,7 @@ fn check_length(header: &Header, count: u32, options: &Options) -> Result<()> {
         return Err(Error::limit(format!("{count} frames are over the limit of {}.", limits::FRAMES))
             .hint("Take an earlier frame as a still with --frame N."));
     }
-    let needed = (u64::from(width) * u64::from(height) * u64::from(count)).div_ceil(ANIMATION_STILLS);
+    let needed = (u64::from(width) * u64::from(height) * u64::from(count)).div_ceil(limits::ANIMATION_STILLS);
     if needed > options.limit.0 {
         let megapixels = needed.div_ceil(1_000_000);
         return Err(Error::limit(format!("{count} frames of {width}x{height} are over the pixel limit."))

@@ -6,20 +6,19 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use resvg::tiny_skia::{PixmapMut, Transform};
-use resvg::usvg::{self, FontdbResolver, ImageHrefResolver, ImageKind, Resolvers, Tree};
+use resvg::usvg::{
+    self, Fill, FontdbResolver, Group, ImageHrefResolver, ImageKind, Node, Paint, Resolvers, Stroke, Tree,
+};
 
 use super::opened::{Header, Opened};
 use super::{Bytes, Options, check_size, damaged, guarded, inspect, samples, sniff};
 use crate::codecs::Format;
 use crate::error::{Error, Result};
+use crate::limits::PixelLimit;
 use crate::notice::Notice;
 use crate::pixels::{Picture, Shape};
-use crate::plain_text;
+use crate::{limits, plain_text};
 
-/// Bytes of an SVG, once unzipped.
-const SVG_BYTES: u64 = 100_000_000;
-/// How long an SVG may take to read, and to draw.
-const SVG_TIME: std::time::Duration = std::time::Duration::from_secs(20);
 /// Parsing and drawing both recurse through nested elements.
 const STACK_BYTES: usize = 256 << 20;
 
@@ -36,7 +35,9 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
             "The SVG refers to pictures outside itself, which are never loaded. Embed them to see them.";
         header.notices.push(Notice::warning("SVG_LINK_SKIPPED", message));
     }
-    Ok(Opened::still(header, move || bounded(move || draw(&tree, width, height)).map(Into::into)))
+    Ok(Opened::still(header, move || {
+        bounded(move || draw(&tree, width, height, options.limit)).map(Into::into)
+    }))
 }
 
 /// Runs `work` on a deep stack and stops waiting after the time limit. The renderer cannot be
@@ -45,9 +46,9 @@ fn bounded<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static)
     let (sender, receiver) = mpsc::channel();
     let worker = move || drop(sender.send(guarded(Format::Svg, work)));
     thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
-    let seconds = SVG_TIME.as_secs();
+    let seconds = limits::SVG_TIME.as_secs();
     receiver
-        .recv_timeout(SVG_TIME)
+        .recv_timeout(limits::SVG_TIME)
         .map_err(|_| too_complex(&format!("takes over {seconds} seconds to draw")))?
 }
 
@@ -63,9 +64,12 @@ fn text(file: &[u8]) -> Result<String> {
     } else {
         Box::new(file)
     };
-    reader.take(SVG_BYTES + 1).read_to_end(&mut plain).map_err(|cause| damaged(Format::Svg, cause))?;
-    if plain.len() as u64 > SVG_BYTES {
-        return Err(too_complex(&format!("is over the limit of {} MB", SVG_BYTES / 1_000_000)));
+    reader
+        .take(limits::SVG_BYTES + 1)
+        .read_to_end(&mut plain)
+        .map_err(|cause| damaged(Format::Svg, cause))?;
+    if plain.len() as u64 > limits::SVG_BYTES {
+        return Err(too_complex(&format!("is over the limit of {} MB", limits::SVG_BYTES / 1_000_000)));
     }
     plain_text::decode(&plain).map_err(|_| damaged(Format::Svg, "its text is not valid UTF-16"))
 }
@@ -90,7 +94,11 @@ fn parse(text: &str, options: &Options) -> Result<(Tree, bool)> {
     let settings = usvg::Options { font_family: "DejaVu Sans".into(), ..Default::default() };
     let tree = Tree::from_str(text.trim_start(), &settings, &Resolvers { image_href, font: &fonts });
     let tree = tree.map_err(|cause| match cause {
-        usvg::Error::ElementsLimitReached => too_complex("has too many elements, or nests them too deeply"),
+        usvg::Error::ElementsLimitReached
+        | usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
+            too_complex("has too many elements, or nests them too deeply")
+        }
+        usvg::Error::ParsingFailed(cause) => damaged(Format::Svg, cause),
         cause => damaged(Format::Svg, cause),
     })?;
     refusal.into_inner().ok().flatten().map_or(Ok((tree, skipped.into_inner())), Err)
@@ -140,11 +148,39 @@ fn fonts(system: bool) -> fontdb::Database {
     fonts
 }
 
-fn draw(tree: &Tree, width: u32, height: u32) -> Result<Picture> {
+/// The renderer gives each pattern a picture of its own, however large its tile is.
+fn check_patterns(group: &Group, transform: Transform, limit: PixelLimit) -> Result<()> {
+    let transform = transform.pre_concat(group.transform());
+    for node in group.children() {
+        let paints = match node {
+            Node::Group(inner) => check_patterns(inner, transform, limit).map(|()| [None; 2])?,
+            Node::Path(path) => [path.fill().map(Fill::paint), path.stroke().map(Stroke::paint)],
+            _ => [None; 2],
+        };
+        for paint in paints {
+            let Some(Paint::Pattern(pattern)) = paint else { continue };
+            let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
+            let (width, height) = (pattern.rect().width() * across, pattern.rect().height() * down);
+            limit.check(width as u32, height as u32).map_err(|error| error.within("A pattern in the SVG"))?;
+            check_patterns(pattern.root(), Transform::from_scale(across, down), limit)?;
+        }
+        let mut result = Ok(());
+        if !matches!(node, Node::Path(_)) {
+            node.subroots(|root| {
+                result = result.clone().and_then(|()| check_patterns(root, transform, limit))
+            });
+        }
+        result?;
+    }
+    Ok(())
+}
+
+fn draw(tree: &Tree, width: u32, height: u32, limit: PixelLimit) -> Result<Picture> {
     let mut picture = Picture::new(Shape::rgba8(width, height));
     let mut ground = PixmapMut::from_bytes(picture.bytes_mut(), width, height)
         .ok_or_else(|| too_complex("is too large to draw"))?;
     let fit = Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
+    check_patterns(tree.root(), fit, limit)?;
     resvg::render(tree, fit, &mut ground);
     samples::unpremultiply(&mut picture);
     Ok(picture)

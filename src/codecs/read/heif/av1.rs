@@ -14,7 +14,7 @@ use rav1d::src::lib as dav1d;
 use super::planes::{Plane, Planes, Signal};
 use crate::codecs::Format;
 use crate::codecs::read::damaged;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub fn signal(data: &[u8]) -> Option<Signal> {
     let mut header = MaybeUninit::uninit();
@@ -28,25 +28,23 @@ pub fn signal(data: &[u8]) -> Option<Signal> {
     Some(Signal { primaries, transfer, matrix, full_range: header.color_range != 0 })
 }
 
-pub fn decode(data: &[u8], most: u64) -> Result<Planes> {
-    Decoder::new(most)
-        .and_then(|mut decoder| decoder.picture(data))
-        .ok_or_else(|| damaged(Format::Avif, "its picture cannot be decoded"))
-}
-
-struct Decoder(Option<Dav1dContext>);
+/// Keeps the earlier frames that the later ones of a sequence refer to.
+pub struct Decoder(Option<Dav1dContext>);
 
 impl Decoder {
-    fn new(most: u64) -> Option<Self> {
+    /// A decoder for pictures of at most `most` pixels.
+    pub fn new(most: u64) -> Result<Self> {
         let (mut settings, mut decoder) = (MaybeUninit::<Dav1dSettings>::uninit(), Self(None));
         // SAFETY: the call fills all of `settings`.
         let mut settings = unsafe {
             dav1d::dav1d_default_settings(NonNull::from(&mut settings).cast());
             settings.assume_init()
         };
-        // The tiles of a grid already keep every core busy.
-        settings.n_threads = if most < 1_000_000 { 1 } else { rayon::current_num_threads().min(16) as i32 };
-        settings.max_frame_delay = 1;
+        // With room for only one frame, rav1d 1.1 aborts the process when a frame is damaged.
+        // Room for two needs two threads.
+        settings.max_frame_delay = 2;
+        settings.n_threads =
+            if most < 1_000_000 { 2 } else { rayon::current_num_threads().clamp(2, 16) as i32 };
         settings.all_layers = 0;
         settings.frame_size_limit = most.try_into().unwrap_or(u32::MAX);
         // SAFETY: with no callback nothing is logged; the default writes to standard error.
@@ -55,7 +53,11 @@ impl Decoder {
         let status = unsafe {
             dav1d::dav1d_open(Some(NonNull::from(&mut decoder.0)), Some(NonNull::from(&mut settings)))
         };
-        (status.0 == 0).then_some(decoder)
+        (status.0 == 0).then_some(decoder).ok_or_else(|| Error::internal("the AV1 decoder did not start"))
+    }
+
+    pub fn decode(&mut self, data: &[u8]) -> Result<Planes> {
+        self.picture(data).ok_or_else(|| damaged(Format::Avif, "its picture cannot be decoded"))
     }
 
     fn picture(&mut self, data: &[u8]) -> Option<Planes> {
@@ -66,7 +68,8 @@ impl Decoder {
             let buffer = NonNull::new(dav1d::dav1d_data_create(Some(NonNull::from(&mut input)), data.len()))?;
             buffer.as_ptr().copy_from_nonoverlapping(data.as_ptr(), data.len());
             let delivered = dav1d::dav1d_send_data(self.0, Some(NonNull::from(&mut input))).0 == 0
-                && dav1d::dav1d_get_picture(self.0, Some(NonNull::from(&mut picture))).0 == 0;
+                // Only a second request waits for the frame.
+&& (0..2).any(|_| dav1d::dav1d_get_picture(self.0, Some(NonNull::from(&mut picture))).0 == 0);
             let planes = if delivered { copy_planes(&picture) } else { None };
             dav1d::dav1d_picture_unref(Some(NonNull::from(&mut picture)));
             dav1d::dav1d_data_unref(Some(NonNull::from(&mut input)));

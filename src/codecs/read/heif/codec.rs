@@ -33,11 +33,17 @@ pub fn signal(item: &Item, data: &[u8]) -> Option<Signal> {
     }
 }
 
+/// The most pixels that a picture of this size is coded with, since coders round each side up.
+pub fn padded(width: u32, height: u32) -> u64 {
+    const PADDING: u64 = 128;
+    (u64::from(width) + PADDING) * (u64::from(height) + PADDING)
+}
+
 /// Decodes a picture of at most `most` pixels.
 pub fn decode(item: &Item, data: &[u8], most: u64) -> Result<Planes> {
     match item.kind {
         #[cfg(feature = "avif")]
-        b"av01" => super::av1::decode(data, most),
+        b"av01" => super::av1::Decoder::new(most)?.decode(data),
         #[cfg(feature = "heic")]
         b"hvc1" => super::hevc::decode(item, data, most),
         kind => Err(lacking(format!("pictures of type {}", kind.escape_ascii()))),

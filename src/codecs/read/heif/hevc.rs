@@ -45,6 +45,11 @@ pub fn decode(item: &Item, data: &[u8], most: u64) -> Result<Planes> {
             return Err(damaged(Format::Heic, "its picture is larger than it says"));
         }
     }
+    // The crate misreads these, sometimes without noticing.
+    if hevc::probe(&sets).is_ok_and(|info| matches!(info.chroma, ChromaFormat::Yuv422 | ChromaFormat::Yuv444))
+    {
+        return Err(lacking("4:2:2 or 4:4:4 colour"));
+    }
     let frame = hevc::decode_still(&sets, &slices).and_then(|frame| frame.validate().map(|()| frame));
     let frame = frame.map_err(|cause| match cause {
         heic_rs::Error::Unsupported(feature) => lacking(feature),
@@ -74,7 +79,8 @@ pub fn signal(item: &Item, data: &[u8]) -> Option<Signal> {
         bits.skip(1); // Overscan.
     }
     if !has_usability || !bits.flag()? {
-        return None;
+        // Unlike a file, a stream that says nothing has video's narrower range.
+        return Some(Signal { full_range: false, ..Signal::default() });
     }
     let full_range = bits.take(4)? & 1 == 1;
     if !bits.flag()? {

@@ -8,6 +8,8 @@ mod geometry;
 mod hevc;
 mod items;
 mod planes;
+#[cfg(feature = "avif")]
+mod sequence;
 mod tiles;
 
 use std::fs;
@@ -45,6 +47,15 @@ pub fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> 
         notices: sequence_notice(bytes).into_iter().collect(),
         ..Header::plain(format, crop.width, crop.height)
     };
+    #[cfg(feature = "avif")]
+    if let Some(sequence) = sequence::Sequence::read(bytes) {
+        return Ok(sequence.open(
+            Header { notices: Vec::new(), ..header },
+            reader.signal(id)?,
+            (width, height),
+            crop,
+        ));
+    }
     let (bytes, options, alone) = (bytes.clone(), *options, pictures.len() == 1);
     Ok(Opened::still(header, move || {
         match guarded(format, || Reader::new(format, &bytes, &options)?.scan(id, crop)) {

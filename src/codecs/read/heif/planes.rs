@@ -1,5 +1,7 @@
 //! A video codec's planes of luma and chroma, and their conversion to RGB (ITU-T H.273).
 
+use crate::codecs::Format;
+use crate::codecs::read::damaged;
 use crate::codecs::read::fields::Fields;
 use crate::error::Result;
 use crate::pixels::{Picture, Sample, Shape};
@@ -61,7 +63,10 @@ pub struct Planes {
 
 impl Planes {
     /// The top left `width` by `height`, at 16 bits if more than 8 were coded.
-    pub fn picture(&self, signal: Signal, width: u32, height: u32) -> Result<Picture> {
+    pub fn picture(&self, format: Format, signal: Signal, width: u32, height: u32) -> Result<Picture> {
+        if self.width < width || self.height < height {
+            return Err(damaged(format, "its picture is smaller than it says"));
+        }
         let shape = Shape { width, height, alpha: false, deep: self.bits > 8 };
         let convert = if shape.deep { Self::convert::<u16> } else { Self::convert::<u8> };
         Picture::from_strips(shape, 64, |rows, target| {

@@ -14,9 +14,6 @@ use crate::codecs::read::{Options, check_size, cut_short, damaged, samples};
 use crate::error::{Error, Result};
 use crate::pixels::{Picture, Rect, Sample};
 
-/// Coders round each side up, to at most this many pixels more.
-const PADDING: u64 = 128;
-
 pub struct Reader<'a> {
     pub items: Items<'a>,
     format: Format,
@@ -79,11 +76,7 @@ impl<'a> Reader<'a> {
     fn coded(&self, item: &Item, signal: Signal, width: u32, height: u32) -> Result<Picture> {
         let data = self.items.data(item).ok_or_else(|| cut_short(self.format))?;
         let (across, down) = self.size(item)?;
-        let planes = codec::decode(item, &data, (u64::from(across) + PADDING) * (u64::from(down) + PADDING))?;
-        if planes.width < width || planes.height < height {
-            return Err(damaged(self.format, "its picture is smaller than it says"));
-        }
-        planes.picture(signal, width, height)
+        codec::decode(item, &data, codec::padded(across, down))?.picture(self.format, signal, width, height)
     }
 
     fn assemble(&self, id: u32, signal: Signal) -> Result<Scan> {
@@ -143,7 +136,7 @@ impl<'a> Reader<'a> {
 }
 
 /// `picture` with the grey `mask`, which may be coarser, as its alpha.
-fn with_alpha(picture: Picture, mask: Picture) -> Picture {
+pub fn with_alpha(picture: Picture, mask: Picture) -> Picture {
     fn join<T: Sample>(picture: &mut Picture, mask: &Picture) {
         let [width, height, across, down] =
             [picture.width(), picture.height(), mask.width(), mask.height()].map(|n| n as usize);

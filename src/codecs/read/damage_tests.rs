@@ -1,0 +1,54 @@
+//! Damaged files of every format give a picture or an error, and never end the process.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Bytes, Options, animation, decode};
+use crate::error::Result;
+use crate::limits::PixelLimit;
+use crate::pixels::gather;
+
+const ROUNDS: usize = 150;
+
+fn mutated(file: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut file = file.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let at = random.usize(..file.len());
+        match random.u8(..8) {
+            0 => file.truncate(at.max(1)),
+            1 => file[at] = 0,
+            2 => file[at] = 0xff,
+            3 | 4 => file[at] = random.u8(..),
+            _ => file[at] ^= 1 << random.u8(..8),
+        }
+    }
+    file
+}
+
+fn read_everything(bytes: &Bytes) -> Result<()> {
+    let options = Options { limit: PixelLimit(200_000), ..Options::default() };
+    let decoded = decode(bytes, &options)?;
+    let picture = gather(&decoded.pixels)?;
+    assert_eq!((picture.width(), picture.height()), (decoded.info.width, decoded.info.height));
+    if decoded.info.animated {
+        animation(bytes, &options)?.frames.try_for_each(|frame| frame.map(drop))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn damaged_files_give_a_picture_or_an_error_with_a_next_step() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/formats");
+    let mut refused = 0;
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let (file, mut random) = (fs::read(&path).unwrap(), fastrand::Rng::with_seed(3));
+        for round in 0..ROUNDS {
+            let Err(error) = read_everything(&Arc::new(mutated(&file, &mut random))) else { continue };
+            let expected = matches!(error.code, "UNREADABLE_IMAGE" | "LIMIT_EXCEEDED" | "DECODER_MISSING");
+            assert!(expected && !error.hint.is_empty(), "{}, round {round}: {error:?}", path.display());
+            refused += 1;
+        }
+    }
+    assert!(refused > ROUNDS, "the damage was never noticed");
+}
