@@ -49,8 +49,8 @@ impl<'a> Reader<'a> {
     /// Leaves at least 56 bits in the window.
     #[inline(always)]
     fn refill(&mut self) {
-        if let Some(bytes) = self.data.get(self.next..self.next + 8).and_then(<[u8]>::first_chunk) {
-            self.window |= u64::from_be_bytes(*bytes) >> self.count;
+        if let Some(&bytes) = self.data.array_windows().nth(self.next) {
+            self.window |= u64::from_be_bytes(bytes) >> self.count;
         }
         self.next += (self.count as usize ^ 63) / 8;
         self.count |= 56;
@@ -68,10 +68,10 @@ impl<'a> Reader<'a> {
         // Looking up first keeps the refill off the chain of steps that wait for each other.
         let mut entry = lookup.quick[(self.window >> (64 - QUICK_BITS)) as usize];
         self.refill();
-        if entry.bits == 0 {
+        if entry.bits() == 0 {
             entry = lookup.long(entry, self.window);
         }
-        self.skip(entry.bits.into());
+        self.skip(entry.bits());
         entry
     }
 
@@ -79,31 +79,44 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn block(&mut self, [dc, ac]: &[Lookup; 2], level: &mut i16, block: &mut Block) -> bool {
         let first = self.take(dc);
-        *level = level.wrapping_add(first.value);
+        *level = level.wrapping_add(first.value());
         block[0] = *level;
-        let mut position = usize::from(first.step);
+        let mut position = first.step();
         while position < 63 {
             let entry = self.take(ac);
-            position += usize::from(entry.step);
+            position += entry.step();
             if position >= 64 {
                 break;
             }
-            block[usize::from(PLACES[position] % 64)] = entry.value;
+            block[usize::from(PLACES[position]) % 64] = entry.value();
         }
         position == 63 || (usize::from(FINISH)..usize::from(BAD_CODE)).contains(&position)
     }
 }
 
-/// What the coming bits mean.
+/// What the coming bits mean, in one word so that it is loaded at once.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(4))]
-struct Entry {
-    /// The bits of the code and the value together. Zero if that is more than was looked up;
-    /// `step` and `value` then hold the code's length and its symbol, or zero if it is longer still.
-    bits: u8,
+struct Entry(u32);
+
+impl Entry {
+    const fn new(bits: u32, step: u8, value: i16) -> Self {
+        Self(bits | (step as u32) << 8 | (value as u32) << 16)
+    }
+
+    /// The bits of the code and the value together. Zero if that is more than was looked up; the
+    /// step and the value then hold the code's length and its symbol, or zero if it is longer still.
+    const fn bits(self) -> u32 {
+        self.0 % 256
+    }
+
     /// How far on in the block the value belongs.
-    step: u8,
-    value: i16,
+    const fn step(self) -> usize {
+        self.0 as usize / 256 % 256
+    }
+
+    const fn value(self) -> i16 {
+        (self.0 >> 16) as i16
+    }
 }
 
 pub struct Lookup {
@@ -123,9 +136,9 @@ impl Lookup {
             };
             for index in code.bits << spare..(code.bits + 1) << spare {
                 let entry = lookup.entry(symbol, code.length, u64::from(index) << (64 - QUICK_BITS));
-                let partial = Entry { bits: 0, step: code.length as u8, value: symbol.into() };
+                let partial = Entry::new(0, code.length as u8, symbol.into());
                 lookup.quick[index as usize] =
-                    if u32::from(entry.bits) <= QUICK_BITS { entry } else { partial };
+                    if entry.bits() <= QUICK_BITS { entry } else { partial };
             }
         }
         lookup
@@ -133,16 +146,16 @@ impl Lookup {
 
     #[inline(always)]
     fn long(&self, partial: Entry, window: u64) -> Entry {
-        match partial.step {
+        match partial.step() {
             0 => self.search(window),
-            length => self.entry(partial.value as u8, length.into(), window),
+            length => self.entry(partial.value() as u8, length as u32, window),
         }
     }
 
     #[cold]
     fn search(&self, window: u64) -> Entry {
         let found = self.rare.iter().find(|(_, code)| window >> (64 - code.length) == u64::from(code.bits));
-        let bad = Entry { bits: 16, step: BAD_CODE, value: 0 };
+        let bad = Entry::new(16, BAD_CODE, 0);
         found.map_or(bad, |&(symbol, code)| self.entry(symbol, code.length, window))
     }
 
@@ -159,6 +172,6 @@ impl Lookup {
         let stored = (rest >> 32 >> (32 - size)) as i32;
         // A value that starts with a zero bit is negative.
         let offset = !((rest as i64 >> 63) as i32) & ((1 << size) - 1);
-        Entry { bits: (length + size) as u8, step, value: (stored - offset) as i16 }
+        Entry::new(length + size, step, (stored - offset) as i16)
     }
 }

@@ -5,6 +5,7 @@ pub mod blocks;
 mod plane;
 mod scan;
 mod shrink;
+mod small;
 mod stream;
 mod whole;
 

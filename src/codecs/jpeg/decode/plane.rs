@@ -1,23 +1,29 @@
 //! One component: from its blocks to samples, at full size or smaller, and from those to full rows.
 
-use std::f32::consts::PI;
-
 use libjpeg_turbo_rs::simd::SimdRoutines;
 
+use super::small::{self, Energy, Reducer};
 use crate::codecs::jpeg::header::{Block, Component, Frame};
 use crate::codecs::jpeg::quality::Steps;
-use crate::pixels::Sample;
 use crate::pixels::simd::vectorised;
 
 /// How much more harm fine detail does in chroma than in luma, as it drives channels out of range.
-const CHROMA_RISK: f32 = 2.0;
+const CHROMA_RISK: u16 = 2;
+/// The same for overshoot that a smaller block has and loses to clipping, which shifts its mean.
+const CLIPPING_RISK: f32 = 20.0;
+
+/// What shrinking may get wrong in some blocks.
+#[derive(Clone, Copy, Default)]
+pub struct Risk {
+    detail: Energy,
+    clipped: Energy,
+}
 
 pub struct Plane {
     steps: Steps,
     /// What each coefficient counts for as detail that shrinking may get wrong. None at full size.
-    risks: Option<[f32; 64]>,
-    /// The cosine of each kept frequency at each sample of a smaller block.
-    cosines: [[f32; 4]; 4],
+    risks: Option<Block>,
+    reducer: Reducer,
     /// Samples along a block's side: 8, 4, 2 or 1.
     pub side: usize,
     /// Samples in a row of a band, and its rows.
@@ -40,19 +46,15 @@ impl Plane {
         while side < 8 && spread.0 % 2 == 0 && spread.1 % 2 == 0 {
             (side, spread) = (side * 2, (spread.0 / 2, spread.1 / 2));
         }
-        let cosine = |frequency: usize, x: usize| match frequency {
-            0 => 0.125_f32.sqrt(),
-            _ => 0.5 * ((2 * x + 1) as f32 * frequency as f32 * PI / (2 * side) as f32).cos(),
-        };
         // At full size libjpeg's interpolation softens chroma, so even some that is kept is at risk.
         let (safe, weight) =
-            if *component == frame.components[0] { (side, 1.0) } else { (side.div_ceil(2), CHROMA_RISK) };
-        let risk = |at: usize| if (at / 8).max(at % 8) < safe { 0.0 } else { weight * f32::from(steps[at]) };
+            if *component == frame.components[0] { (side, 1) } else { (side.div_ceil(2), CHROMA_RISK) };
+        let risk = |at: usize| if (at / 8).max(at % 8) < safe { 0 } else { (weight * steps[at].min(255)).cast_signed() };
         let (width, height) = frame.samples(component);
         Some(Self {
             steps,
             risks: (factor > 1).then(|| std::array::from_fn(risk)),
-            cosines: std::array::from_fn(|frequency| std::array::from_fn(|x| cosine(frequency, x))),
+            reducer: Reducer::new(&steps, side),
             side,
             stride: frame.units().0 * component.across * side,
             rows: component.down * side,
@@ -64,60 +66,35 @@ impl Plane {
 
     /// Writes a block's samples at the start of `band`.
     #[inline(always)]
-    pub fn paint(&self, kernels: &SimdRoutines, block: &Block, band: &mut [u8]) {
+    pub fn paint(&self, kernels: &SimdRoutines, block: &Block, band: &mut [u8], risk: &mut Risk) {
+        if let Some(weights) = &self.risks {
+            small::add_energy(block, weights, &mut risk.detail);
+        }
+        if self.side == 8 {
+            let mut samples = [0; 64];
+            (kernels.idct_islow)(block, &self.steps, &mut samples);
+            return self.place::<8>(&samples, 8, band);
+        }
+        let samples = self.reducer.reduce(block, &mut risk.clipped);
         match self.side {
-            8 => {
-                let mut samples = [0; 64];
-                (kernels.idct_islow)(block, &self.steps, &mut samples);
-                self.place::<8>(samples.as_chunks().0, band);
-            }
-            4 => self.place(&self.smaller::<4>(block), band),
-            2 => self.place(&self.smaller::<2>(block), band),
-            _ => self.place(&self.smaller::<1>(block), band),
+            4 => self.place::<4>(&samples, 4, band),
+            2 => self.place::<2>(&samples, 4, band),
+            _ => self.place::<1>(&samples, 4, band),
         }
     }
 
-    /// Adds, column by column, the energy of the block's detail that shrinking may get wrong.
     #[inline(always)]
-    pub fn add_risk(&self, block: &Block, totals: &mut [f32; 8]) {
-        let Some(risks) = &self.risks else { return };
-        let mut sums = [0.0; 8];
-        for (row, risks) in block.as_chunks::<8>().0.iter().zip(risks.as_chunks::<8>().0) {
-            for x in 0..8 {
-                let value = f32::from(row[x]) * risks[x];
-                sums[x] += value * value;
-            }
+    fn place<const SIDE: usize>(&self, samples: &[u8], stride: usize, band: &mut [u8]) {
+        for y in 0..SIDE {
+            band[y * self.stride..][..SIDE].copy_from_slice(&samples[y * stride..][..SIDE]);
         }
-        *totals = std::array::from_fn(|x| totals[x] + sums[x]);
     }
 
-    /// The inverse transform of the lowest `N` by `N` frequencies. Unlike averaging pixels, this
-    /// does not soften the detail that it keeps.
-    #[inline(always)]
-    fn smaller<const N: usize>(&self, block: &Block) -> [[u8; N]; N] {
-        let mut levels = [[128.0; N]; N];
-        for v in 0..N {
-            let mut row = [0.0; N];
-            for u in 0..N {
-                let value = f32::from(block[8 * v + u]) * f32::from(self.steps[8 * v + u]);
-                row = std::array::from_fn(|x| row[x] + value * self.cosines[u][x]);
-            }
-            for (levels, cosine) in levels.iter_mut().zip(self.cosines[v]) {
-                *levels = std::array::from_fn(|x| levels[x] + row[x] * cosine);
-            }
-        }
-        let mut samples = [[0; N]; N];
-        for (sample, &level) in samples.as_flattened_mut().iter_mut().zip(levels.as_flattened()) {
-            *sample = u8::nearest(level);
-        }
-        samples
-    }
-
-    #[inline(always)]
-    fn place<const N: usize>(&self, rows: &[[u8; N]], band: &mut [u8]) {
-        for (y, row) in rows.iter().enumerate() {
-            band[y * self.stride..][..N].copy_from_slice(row);
-        }
+    /// `risk` as a sum of squares over the pixels of the smaller picture.
+    pub fn total(&self, risk: &Risk) -> f32 {
+        let [detail, clipped] = [risk.detail, risk.clipped].map(|energy| energy.iter().sum::<f32>());
+        let a_sample = detail * (self.side * self.side) as f32 / 64.0 + CLIPPING_RISK * clipped;
+        a_sample * (self.spread.0 * self.spread.1) as f32
     }
 
     /// The rows of samples that pixel row `y` is made from: its own, and the nearer of the two beside it.

@@ -31,9 +31,9 @@ struct Reduction {
 }
 
 const REDUCTIONS: [Reduction; 3] = [
-    Reduction { factor: 8, least_ratio: 2.5, harm: 0.02 },
-    Reduction { factor: 4, least_ratio: 2.5, harm: 0.07 },
-    Reduction { factor: 2, least_ratio: 1.15, harm: 0.23 },
+    Reduction { factor: 8, least_ratio: 2.5, harm: 0.025 },
+    Reduction { factor: 4, least_ratio: 2.5, harm: 0.055 },
+    Reduction { factor: 2, least_ratio: 1.15, harm: 0.14 },
 ];
 
 /// The picture at `width` by `height`; none if it has to be decoded in full.
@@ -70,27 +70,31 @@ pub fn shrunk(coded: &Arc<Coded>, width: u32, height: u32) -> Option<Picture> {
 /// The mean square of how far samples stand out from their neighbours, across plus down. It sees
 /// the edges between blocks, which no block's coefficients show.
 fn roughness(picture: &Picture) -> f64 {
-    #[inline(always)]
-    fn bends(before: &[u8], own: &[u8], after: &[u8]) -> u64 {
-        let square = |((&before, &own), &after): ((&u8, &u8), &u8)| {
-            let bend = i32::from(i16::from(before) + i16::from(after) - 2 * i16::from(own));
-            (bend * bend).cast_unsigned()
-        };
-        // This many squares cannot overflow.
-        const RUN: usize = 8192;
-        let mut total = 0;
-        for ((before, own), after) in before.chunks(RUN).zip(own.chunks(RUN)).zip(after.chunks(RUN)) {
-            total += u64::from(before.iter().zip(own).zip(after).map(square).sum::<u32>());
-        }
-        total
-    }
-    let (mut total, length) = (0, picture.shape().row_bytes());
-    for three in picture.bytes().chunks_exact(3 * length) {
-        let (own, below) = three[length..].split_at(length);
+    let (mut total, width) = (0, picture.width() as usize);
+    for three in picture.pixels::<u8, 3>().chunks_exact(3 * width) {
+        let (own, below) = three[width..].split_at(width);
         total += vectorised(
             #[inline(always)]
-            || bends(own, &own[3..], &own[6..]) + bends(three, own, below),
+            || bends(own, &own[1..], &own[2..]) + bends(three, own, below),
         );
     }
-    total as f64 / (length * (picture.height() as usize / 3)) as f64
+    total as f64 / (3 * width * (picture.height() as usize / 3)) as f64
+}
+
+/// A bend in colour counts again, as the two paths interpolate chroma differently.
+#[inline(always)]
+fn bends(before: &[[u8; 3]], own: &[[u8; 3]], after: &[[u8; 3]]) -> u64 {
+    // This many pixels cannot overflow a sum.
+    const RUN: usize = 512;
+    let mut total = 0;
+    for ((before, own), after) in before.chunks(RUN).zip(own.chunks(RUN)).zip(after.chunks(RUN)) {
+        let mut sum = 0;
+        for ((before, own), after) in before.iter().zip(own).zip(after) {
+            let bend = |c: usize| i32::from(i16::from(before[c]) + i16::from(after[c]) - 2 * i16::from(own[c]));
+            let (red, green, blue) = (bend(0), bend(1), bend(2));
+            sum += red * red + green * green + blue * blue + (red - green).pow(2) + (blue - green).pow(2);
+        }
+        total += u64::from(sum.cast_unsigned());
+    }
+    total
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use libjpeg_turbo_rs::simd::{self, SimdRoutines};
 
 use super::blocks::Blocks;
-use super::plane::{Plane, Scratch};
+use super::plane::{Plane, Risk, Scratch};
 use crate::codecs::Format;
 use crate::codecs::jpeg::header::{Frame, Model};
 use crate::codecs::jpeg::quality::Steps;
@@ -71,8 +71,7 @@ impl Stream {
 
     /// The detail met so far that shrinking may get wrong, as a mean square over the whole picture.
     pub fn risk(&self) -> f64 {
-        let Frame { width, height, .. } = self.coded.frame;
-        self.risk.load(Ordering::Relaxed) as f64 / (f64::from(width) * f64::from(height))
+        self.risk.load(Ordering::Relaxed) as f64 / self.shape.pixels() as f64
     }
 
     fn band(&self, row: usize) -> Result<Arc<Band>> {
@@ -109,7 +108,7 @@ impl Stream {
     fn decode_band(&self, row: usize) -> (Band, f32) {
         let frame = &self.coded.frame;
         let mut band: Band = self.planes.iter().map(|plane| vec![0; plane.stride * plane.rows]).collect();
-        let (layout, mut energies) = (frame.blocks(), [[0.0; 8]; 4]);
+        let (layout, mut risks) = (frame.blocks(), [Risk::default(); 4]);
         self.coded.blocks.row(frame, row, &mut |column, blocks| {
             vectorised(
                 #[inline(always)]
@@ -118,19 +117,12 @@ impl Stream {
                         let plane = &self.planes[index];
                         let start =
                             (y * plane.stride + column * frame.components[index].across + x) * plane.side;
-                        plane.paint(&self.kernels, block, &mut band[index][start..]);
-                        plane.add_risk(block, &mut energies[index]);
+plane.paint(&self.kernels, block, &mut band[index][start..], &mut risks[index]);
                     }
                 },
             );
         });
-        let samples_a_unit = frame.components.iter().map(|component| 64 * component.across * component.down);
-        let pixels_a_sample =
-            samples_a_unit.map(|samples| (frame.unit().0 * frame.unit().1 / samples) as f32);
-        (
-            band,
-            pixels_a_sample.zip(energies).map(|(pixels, energy)| pixels * energy.iter().sum::<f32>()).sum(),
-        )
+        (band, self.planes.iter().zip(&risks).map(|(plane, risk)| plane.total(risk)).sum())
     }
 
     /// The bands that `rows` are made from.
