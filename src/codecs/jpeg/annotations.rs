@@ -106,7 +106,8 @@ pub fn start_file(rgb: bool, icc: Option<&[u8]>, metadata: &Metadata) -> Result<
         let [[x0, x1], [y0, y1]] = density;
         JFIF.put(&mut file, &[1, 1], &[metadata.dpi.is_some().into(), x0, x1, y0, y1, 0, 0]);
     }
-    EXIF.put_pieces(&mut file, metadata.exif.as_deref().unwrap_or_default());
+    let resolution = metadata.dpi.filter(|_| rgb).map(Metadata::exif_for);
+    EXIF.put_pieces(&mut file, metadata.exif.as_deref().or(resolution.as_deref()).unwrap_or_default());
     if let Some(packet) = &metadata.xmp {
         put_xmp(&mut file, packet);
     }

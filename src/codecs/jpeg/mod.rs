@@ -10,6 +10,8 @@ mod header;
 mod huffman;
 mod quality;
 mod segments;
+#[cfg(test)]
+mod tests;
 mod transform;
 
 pub use decode::{decode, inspect};

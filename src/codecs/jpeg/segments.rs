@@ -10,8 +10,8 @@ pub const END: u8 = 0xD9;
 pub const SCAN: u8 = 0xDA;
 pub const QUANT_TABLES: u8 = 0xDB;
 pub const RESTART_INTERVAL: u8 = 0xDD;
+/// From here on, markers are for applications, extensions and comments.
 pub const APP: u8 = 0xE0;
-pub const COMMENT: u8 = 0xFE;
 
 /// The most bytes that follow a segment's length.
 pub const MAX_BODY: usize = 65_533;
@@ -27,7 +27,7 @@ pub struct Segment<'a> {
 impl Segment<'_> {
     /// Whether this describes the picture rather than being needed to decode it.
     pub fn is_annotation(&self) -> bool {
-        (APP..APP + 16).contains(&self.marker) || self.marker == COMMENT
+        self.marker >= APP
     }
 }
 

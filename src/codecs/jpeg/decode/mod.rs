@@ -57,8 +57,8 @@ fn upright(
     turn: Turn,
     options: &Options,
 ) -> Result<(Source, Option<Notice>)> {
-    let unfinished = coded.blocks.scan().filter(|scan| !scan.finished);
-    if let Some(scan) = unfinished {
+    let short = coded.blocks.scan().filter(|scan| scan.looks_short());
+    if let Some(scan) = short {
         scan.survey();
         read::require_most(Format::Jpeg, scan.present())?;
     }
@@ -68,7 +68,7 @@ fn upright(
         Some(picture) => picture.into_source(),
         // Rows that are wanted from the bottom up would each be decoded twice.
         None if !options.once || turn.transpose || turn.mirror_y => gather(&stream)?,
-        None if unfinished.is_some() => stream,
+        None if short.is_some() => stream,
         None => return Ok((Arc::new(Watched { rows: turn.apply(stream)?, coded }), None)),
     };
     Ok((turn.apply(stored)?, damage(&coded)))

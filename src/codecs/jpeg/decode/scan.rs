@@ -12,7 +12,7 @@ use crate::codecs::jpeg::huffman::{Class, Table};
 use crate::codecs::jpeg::segments::{self, number};
 
 /// Some cameras leave a few harmless bytes before a marker. More mean that decoding lost its way.
-const SPARE_BYTES: usize = 64;
+const SPARE_BYTES: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Start {
@@ -31,14 +31,9 @@ struct Outcome {
 }
 
 pub struct Scan {
-    /// The compressed data without its stuffing and markers.
-    data: Vec<u8>,
-    /// The bytes of `data` between restart markers.
-    intervals: Vec<Range<usize>>,
-    /// Units in each interval.
+    data: Unstuffed,
+    /// Units between restart markers.
     interval: usize,
-    /// Whether the marker that ends a file follows the scan.
-    pub finished: bool,
     /// The DC and AC tables of each component.
     lookups: Vec<[Lookup; 2]>,
     /// The component of each block in a unit.
@@ -64,12 +59,9 @@ impl Scan {
         let (across, down) = frame.units();
         let stated = header.bodies(segments::RESTART_INTERVAL).last().and_then(|body| number(body, 0));
         let interval = stated.filter(|&units| units > 0).map_or(across * down, usize::from);
-        let (data, intervals, finished) = unstuff(&bytes[scan.end..], (across * down).div_ceil(interval));
         Some(Self {
-            data,
-            intervals,
+            data: Unstuffed::new(&bytes[scan.end..], (across * down).div_ceil(interval)),
             interval,
-            finished,
             lookups: selectors.iter().map(both).collect(),
             owners: frame.blocks().into_iter().map(|(component, ..)| component).collect(),
             across,
@@ -103,14 +95,14 @@ impl Scan {
 
     fn decode_unit(&self, unit: usize, outcome: &mut Outcome, blocks: &mut [Block]) {
         let (bytes, place) =
-            (self.intervals.get(unit / self.interval).unwrap_or(&(0..0)), unit % self.interval);
+            (self.data.intervals.get(unit / self.interval).unwrap_or(&(0..0)), unit % self.interval);
         if place == 0 {
             outcome.next = Start { bit: 8 * bytes.start, levels: [0; 4] };
         }
         blocks.fill([0; 64]);
         let Start { bit, levels } = &mut outcome.next;
         if *bit <= 8 * bytes.end {
-            let mut reader = Reader::new(&self.data, *bit);
+            let mut reader = Reader::new(&self.data.bytes, *bit);
             for (block, &owner) in blocks.iter_mut().zip(&self.owners) {
                 outcome.sound &= reader.block(&self.lookups[owner], &mut levels[owner], block);
             }
@@ -120,9 +112,15 @@ impl Scan {
             blocks.fill([0; 64]);
             outcome.missing += 1;
         } else if place + 1 == self.interval {
-            let spare = &self.data[bit.div_ceil(8)..bytes.end];
+            let spare = &self.data.bytes[bit.div_ceil(8)..bytes.end];
             outcome.sound &= spare.iter().filter(|&&byte| byte != 0).count() <= SPARE_BYTES;
         }
+    }
+
+    /// Whether the data stops without an end marker, or is too little for the two codes of every block.
+    pub fn looks_short(&self) -> bool {
+        let blocks = self.owners.len() * self.across * self.outcomes.len();
+        !self.data.finished || self.data.bytes.len() < blocks / 4
     }
 
     /// Decodes every row, only to learn how much is there.
@@ -142,7 +140,7 @@ impl Scan {
 
     /// Whether the rows decoded so far held nothing that no encoder writes.
     pub fn is_sound(&self) -> bool {
-        self.outcomes.iter().filter_map(OnceLock::get).all(|row| row.sound)
+        !self.data.garbled && self.outcomes.iter().filter_map(OnceLock::get).all(|row| row.sound)
     }
 }
 
@@ -152,29 +150,44 @@ fn lookup(header: &Header, class: Class, number: u8) -> Lookup {
     Lookup::new(&stated.map_or_else(|| Table::standard(class, number), |(_, table)| table), class)
 }
 
-/// The data at the start of `bytes`, its intervals (at most `count`), and whether the file's end marker follows.
-fn unstuff(bytes: &[u8], count: usize) -> (Vec<u8>, Vec<Range<usize>>, bool) {
-    let (mut data, mut intervals) = (Vec::with_capacity(bytes.len() + 8), Vec::new());
-    let (mut from, mut start) = (0, 0);
-    let last = loop {
-        let rest = &bytes[from..];
-        let plain = memchr::memchr(0xFF, rest).unwrap_or(rest.len());
-        data.extend_from_slice(&rest[..plain]);
-        from += plain + 2;
-        match rest.get(plain + 1) {
-            Some(0) => data.push(0xFF),
-            Some(0xFF) => from -= 1,
-            Some(&code) if segments::is_restart(code) && intervals.len() + 1 < count => {
-                intervals.push(start..data.len());
-                start = data.len();
-                // The markers count from 0 to 7, which shows when a few were lost with their data.
-                let lost = usize::from(code).wrapping_sub(intervals.len() - 1) % 8;
-                intervals.extend(std::iter::repeat_n(start..start, if lost <= 2 { lost } else { 0 }));
+/// Compressed data without its stuffing and markers.
+struct Unstuffed {
+    bytes: Vec<u8>,
+    /// The stretches between restart markers.
+    intervals: Vec<Range<usize>>,
+    /// Whether the marker that ends a file follows.
+    finished: bool,
+    /// Whether it held a marker that the standard does not define.
+    garbled: bool,
+}
+
+impl Unstuffed {
+    /// From the start of `stuffed`, for at most `count` intervals.
+    fn new(stuffed: &[u8], count: usize) -> Self {
+        let (mut bytes, mut intervals) = (Vec::with_capacity(stuffed.len() + 8), Vec::new());
+        let (mut from, mut start, mut garbled) = (0, 0, false);
+        let last = loop {
+            let rest = &stuffed[from..];
+            let plain = memchr::memchr(0xFF, rest).unwrap_or(rest.len());
+            bytes.extend_from_slice(&rest[..plain]);
+            from += plain + 2;
+            match rest.get(plain + 1) {
+                Some(0) => bytes.push(0xFF),
+                Some(0xFF) => from -= 1,
+                Some(..segments::BASELINE) => garbled = true,
+                Some(&code) if segments::is_restart(code) && intervals.len() + 1 < count => {
+                    intervals.push(start..bytes.len());
+                    start = bytes.len();
+                    // The markers count from 0 to 7, which shows when a few were lost with their data.
+                    let lost = usize::from(code).wrapping_sub(intervals.len() - 1) % 8;
+                    intervals.extend(std::iter::repeat_n(start..start, if lost <= 2 { lost } else { 0 }));
+                }
+                other => break other.copied(),
             }
-            other => break other.copied(),
-        }
-    };
-    intervals.push(start..data.len());
-    data.extend([0; 8]);
-    (data, intervals, last == Some(segments::END))
+        };
+        intervals.push(start..bytes.len());
+        // The reader loads eight bytes at a time.
+        bytes.extend([0; 8]);
+        Self { bytes, intervals, finished: last == Some(segments::END), garbled }
+    }
 }

@@ -16,13 +16,8 @@ pub fn decode(bytes: &[u8], header: &Header, colours: &Colours) -> Result<(Pictu
     let complete = segments::is_complete(bytes);
     let inks = colours.model == Model::Cmyk;
     let format = if inks { PixelFormat::Cmyk } else { PixelFormat::Rgb };
-    let mut image = if complete { lenient(bytes, format)? } else { lenient(&closed(bytes)?, format)? };
-    let notice = if header.is_progressive() && !complete {
-        let message = "The file is truncated: the whole picture is there, but some of its detail is not.";
-        Some(Notice::warning("TRUNCATED", message))
-    } else {
-        judge(&image.warnings)?
-    };
+    let mut image = if complete { lenient(bytes, format)? } else { lenient(&closed(bytes), format)? };
+    let notice = judge(bytes, header, &image.warnings, complete)?;
 
     let shape = Shape::rgb8(header.frame.width, header.frame.height);
     if image.data.len() != shape.pixels() * format.bytes_per_pixel() {
@@ -44,35 +39,42 @@ fn lenient(bytes: &[u8], format: PixelFormat) -> Result<Image> {
     decoder.and_then(|decoder| decoder.decode_image()).map_err(|cause| read::damaged(Format::Jpeg, cause))
 }
 
-/// A file that was cut short, ended at its last scan. It must hold more than the blur of a
-/// progressive file's first passes.
-fn closed(bytes: &[u8]) -> Result<Vec<u8>> {
-    let scans: Vec<_> = segments::walk(bytes).filter(|segment| segment.marker == segments::SCAN).collect();
-    let has_detail = |scan: &Segment| matches!(scan.body, [.., 1..=63, _]);
-    match scans.as_slice() {
-        [only] if has_detail(only) => Ok(only),
-        [whole @ .., last] if whole.iter().any(has_detail) => Ok(last),
-        _ => Err(read::cut_short(Format::Jpeg)),
-    }
-    .map(|last| [&bytes[..segments::scan_end(bytes, last.end)], &[0xFF, segments::END]].concat())
+/// A file that was cut short, ended after its last scan.
+fn closed(bytes: &[u8]) -> Vec<u8> {
+    let end = scans(bytes).last().map_or(bytes.len(), |last| segments::scan_end(bytes, last.end));
+    [&bytes[..end], &[0xFF, segments::END]].concat()
 }
 
-fn judge(warnings: &[DecodeWarning]) -> Result<Option<Notice>> {
-    let mut notice = None;
+fn scans(bytes: &[u8]) -> impl Iterator<Item = Segment<'_>> {
+    segments::walk(bytes).filter(|segment| segment.marker == segments::SCAN)
+}
+
+/// What to say of the damage that decoding met; an error if too little of the picture is left.
+fn judge(bytes: &[u8], header: &Header, warnings: &[DecodeWarning], complete: bool) -> Result<Option<Notice>> {
+    let (mut share, mut garbled) = (None, false);
     for warning in warnings {
         match warning {
             DecodeWarning::TruncatedData { decoded_mcus, total_mcus } => {
-                let share = *decoded_mcus as f64 / *total_mcus as f64;
-                read::require_most(Format::Jpeg, share)?;
-                notice = read::partial(share).or(notice);
+                share = Some(*decoded_mcus as f64 / *total_mcus as f64);
             }
             // The crate answers these with a blank picture.
-            DecodeWarning::UnsupportedRecovered { detail } => {
-                return Err(read::damaged(Format::Jpeg, detail));
-            }
-            DecodeWarning::HuffmanError { .. } => notice = notice.or_else(|| Some(super::garbled())),
+            DecodeWarning::UnsupportedRecovered { detail } => return Err(read::damaged(Format::Jpeg, detail)),
+            DecodeWarning::HuffmanError { .. } => garbled = true,
             _ => {}
         }
     }
-    Ok(notice)
+    let truncated = |message| Ok(Some(Notice::warning("TRUNCATED", message)));
+    match share {
+        None if complete => Ok(garbled.then(super::garbled)),
+        _ if header.is_progressive() => {
+            // The first passes give no more than a blur. One with detail must be followed by another.
+            if scans(bytes).skip_while(|scan| !matches!(scan.body, [.., 1..=63, _])).nth(1).is_none() {
+                return Err(read::cut_short(Format::Jpeg));
+            }
+            truncated("The file is truncated or damaged: the picture is all there, but not all of its detail.")
+        }
+        Some(share) => read::require_most(Format::Jpeg, share).map(|()| read::partial(share)),
+        // Arithmetic decoding cannot tell where its data runs out.
+        None => truncated("The file is truncated: the bottom of the picture may be missing."),
+    }
 }
