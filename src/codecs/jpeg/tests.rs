@@ -22,7 +22,12 @@ fn picture(width: u32, height: u32) -> Picture {
 }
 
 fn reference(picture: &Picture) -> turbo::Encoder<'_> {
-    turbo::Encoder::new(picture.bytes(), picture.width() as usize, picture.height() as usize, PixelFormat::Rgb)
+    turbo::Encoder::new(
+        picture.bytes(),
+        picture.width() as usize,
+        picture.height() as usize,
+        PixelFormat::Rgb,
+    )
 }
 
 fn encoded(picture: &Picture, settings: Settings) -> Vec<u8> {
@@ -54,9 +59,15 @@ fn the_scan_is_libjpegs_however_the_strips_fall() {
     ];
     for picture in [picture(1, 1), picture(17, 9), picture(40, 56), picture(4201, 50), picture(3, 2100)] {
         for settings in variants {
-            let sampling = if settings.full_chroma || settings.grey { Subsampling::S444 } else { Subsampling::S420 };
-            let theirs = reference(&picture).quality(settings.quality).force_baseline(true).subsampling(sampling);
-            let theirs = theirs.grayscale_from_color(settings.grey).optimize_huffman(settings.optimise).encode().unwrap();
+            let sampling =
+                if settings.full_chroma || settings.grey { Subsampling::S444 } else { Subsampling::S420 };
+            let theirs =
+                reference(&picture).quality(settings.quality).force_baseline(true).subsampling(sampling);
+            let theirs = theirs
+                .grayscale_from_color(settings.grey)
+                .optimize_huffman(settings.optimise)
+                .encode()
+                .unwrap();
             let ours = encoded(&picture, settings);
             assert!(scan(&ours) == scan(&theirs) && ours.len() <= theirs.len(), "{picture:?} {settings:?}");
         }
@@ -66,9 +77,12 @@ fn the_scan_is_libjpegs_however_the_strips_fall() {
 #[test]
 fn strips_read_in_any_order_are_libjpegs_pixels() {
     let (picture, mut random) = (picture(45, 333), fastrand::Rng::with_seed(1));
-    for sampling in [Subsampling::S444, Subsampling::S422, Subsampling::S420, Subsampling::S440, Subsampling::S411] {
+    for sampling in
+        [Subsampling::S444, Subsampling::S422, Subsampling::S420, Subsampling::S440, Subsampling::S411]
+    {
         for (restart, progressive) in [(0, false), (2, false), (0, true)] {
-            let file = reference(&picture).subsampling(sampling).restart_blocks(restart).progressive(progressive);
+            let file =
+                reference(&picture).subsampling(sampling).restart_blocks(restart).progressive(progressive);
             let file = file.encode().unwrap();
             let whole = turbo::decompress_to(&file, PixelFormat::Rgb).unwrap().data;
             let stream = source(&file, Options { once: true, ..Options::default() });
@@ -76,7 +90,10 @@ fn strips_read_in_any_order_are_libjpegs_pixels() {
                 let top = random.u32(0..333);
                 let strip = stream.read(top..random.u32(top + 1..=333)).unwrap();
                 let wanted = &whole[top as usize * 45 * 3..];
-                assert!(wanted.starts_with(strip.bytes()), "{sampling:?} {restart} {progressive} from row {top}");
+                assert!(
+                    wanted.starts_with(strip.bytes()),
+                    "{sampling:?} {restart} {progressive} from row {top}"
+                );
             }
         }
     }
@@ -108,7 +125,12 @@ fn turns_match_turned_pixels_and_refuse_ragged_edges() {
 #[test]
 fn blocks_too_large_for_one_segment_come_back_whole() {
     let block = |start: &[u8]| Some([start, &[b' '; 150_001]].concat());
-    let metadata = Metadata { exif: block(b"II*\0"), xmp: block(b"<x/>"), iptc: block(b"\x1c"), dpi: Some([300.0, 150.0]) };
+    let metadata = Metadata {
+        exif: block(b"II*\0"),
+        xmp: block(b"<x/>"),
+        iptc: block(b"\x1c"),
+        dpi: Some([300.0, 150.0]),
+    };
     let icc = block(b"profile");
     let file = encode(&picture(8, 8), &USUAL, icc.as_deref(), &metadata).unwrap();
     let segments = header::Header::parse(&file).unwrap().segments;
@@ -137,10 +159,15 @@ fn a_reduced_decode_stays_within_40_db_even_of_sharp_patterns() {
             let file = encoded(&picture, Settings { quality: 92, ..USUAL });
             let full = decoded(&file);
             for side in [166, 153, 96, 38, 19] {
-                let pixels = gather(&source(&file, Options { shrink_to: Some((side, side)), ..Options::default() })).unwrap();
+                let pixels =
+                    gather(&source(&file, Options { shrink_to: Some((side, side)), ..Options::default() }))
+                        .unwrap();
                 if pixels.width() == side {
                     let found = psnr(&pixels, &resample::resize(full.as_ref(), side, side).unwrap());
-                    assert!(found >= 40.0, "pattern {index}, {contrast}, {opposed}, to {side}: {found:.1} dB");
+                    assert!(
+                        found >= 40.0,
+                        "pattern {index}, {contrast}, {opposed}, to {side}: {found:.1} dB"
+                    );
                     reduced += 1;
                 }
             }
@@ -152,7 +179,8 @@ fn a_reduced_decode_stays_within_40_db_even_of_sharp_patterns() {
 #[test]
 fn damaged_files_never_panic() {
     let (picture, mut random) = (picture(64, 48), fastrand::Rng::with_seed(1));
-    let files = [reference(&picture), reference(&picture).restart_blocks(2), reference(&picture).progressive(true)];
+    let files =
+        [reference(&picture), reference(&picture).restart_blocks(2), reference(&picture).progressive(true)];
     let files = files.map(|encoder| encoder.encode().unwrap());
     let mut opened = 0;
     for round in 0..600 {

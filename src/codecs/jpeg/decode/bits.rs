@@ -137,8 +137,7 @@ impl Lookup {
             for index in code.bits << spare..(code.bits + 1) << spare {
                 let entry = lookup.entry(symbol, code.length, u64::from(index) << (64 - QUICK_BITS));
                 let partial = Entry::new(0, code.length as u8, symbol.into());
-                lookup.quick[index as usize] =
-                    if entry.bits() <= QUICK_BITS { entry } else { partial };
+                lookup.quick[index as usize] = if entry.bits() <= QUICK_BITS { entry } else { partial };
             }
         }
         lookup

@@ -49,7 +49,9 @@ impl Plane {
         // At full size libjpeg's interpolation softens chroma, so even some that is kept is at risk.
         let (safe, weight) =
             if *component == frame.components[0] { (side, 1) } else { (side.div_ceil(2), CHROMA_RISK) };
-        let risk = |at: usize| if (at / 8).max(at % 8) < safe { 0 } else { (weight * steps[at].min(255)).cast_signed() };
+        let risk = |at: usize| {
+            if (at / 8).max(at % 8) < safe { 0 } else { (weight * steps[at].min(255)).cast_signed() }
+        };
         let (width, height) = frame.samples(component);
         Some(Self {
             steps,
@@ -101,7 +103,7 @@ impl Plane {
     pub fn rows_for(&self, y: usize) -> [usize; 2] {
         let own = y / self.spread.1;
         match self.spread {
-            (1 | 2, 2) if y % 2 == 0 => [own, own.saturating_sub(1)],
+            (1 | 2, 2) if y.is_multiple_of(2) => [own, own.saturating_sub(1)],
             (1 | 2, 2) => [own, (own + 1).min(self.height - 1)],
             _ => [own, own],
         }

@@ -90,7 +90,8 @@ fn bends(before: &[[u8; 3]], own: &[[u8; 3]], after: &[[u8; 3]]) -> u64 {
     for ((before, own), after) in before.chunks(RUN).zip(own.chunks(RUN)).zip(after.chunks(RUN)) {
         let mut sum = 0;
         for ((before, own), after) in before.iter().zip(own).zip(after) {
-            let bend = |c: usize| i32::from(i16::from(before[c]) + i16::from(after[c]) - 2 * i16::from(own[c]));
+            let bend =
+                |c: usize| i32::from(i16::from(before[c]) + i16::from(after[c]) - 2 * i16::from(own[c]));
             let (red, green, blue) = (bend(0), bend(1), bend(2));
             sum += red * red + green * green + blue * blue + (red - green).pow(2) + (blue - green).pow(2);
         }

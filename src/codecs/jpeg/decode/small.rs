@@ -92,7 +92,9 @@ mod avx2 {
             let low = _mm256_cvtepi16_epi32(_mm_unpacklo_epi64(cast(*row), cast(*row)));
             let values = _mm256_mul_ps(_mm256_cvtepi32_ps(low), twice(reducer.steps[v]));
             let [first, second, third, fourth] = reducer.cosines[v];
-            for (half, cosines) in halves.iter_mut().zip([[[first; 4], [second; 4]], [[third; 4], [fourth; 4]]]) {
+            for (half, cosines) in
+                halves.iter_mut().zip([[[first; 4], [second; 4]], [[third; 4], [fourth; 4]]])
+            {
                 *half = _mm256_add_ps(*half, _mm256_mul_ps(values, cast(cosines)));
             }
         }
@@ -132,7 +134,9 @@ mod tests {
     #[test]
     fn vector_kernels_equal_their_scalar_twins() {
         let mut random = fastrand::Rng::with_seed(1);
-        for (side, range) in [1, 2, 4].into_iter().flat_map(|side| [3, 40, i16::MAX].map(|range| (side, range))) {
+        for (side, range) in
+            [1, 2, 4].into_iter().flat_map(|side| [3, 40, i16::MAX].map(|range| (side, range)))
+        {
             let reducer = Reducer::new(&std::array::from_fn(|_| random.u16(1..20)), side);
             let [block, weights] = [(); 2].map(|()| std::array::from_fn(|_| random.i16(-range..=range)));
             let (mut vector, mut scalar) = ([0.0; 8], [0.0; 8]);

@@ -117,7 +117,7 @@ impl Stream {
                         let plane = &self.planes[index];
                         let start =
                             (y * plane.stride + column * frame.components[index].across + x) * plane.side;
-plane.paint(&self.kernels, block, &mut band[index][start..], &mut risks[index]);
+                        plane.paint(&self.kernels, block, &mut band[index][start..], &mut risks[index]);
                     }
                 },
             );

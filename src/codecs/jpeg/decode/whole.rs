@@ -50,7 +50,12 @@ fn scans(bytes: &[u8]) -> impl Iterator<Item = Segment<'_>> {
 }
 
 /// What to say of the damage that decoding met; an error if too little of the picture is left.
-fn judge(bytes: &[u8], header: &Header, warnings: &[DecodeWarning], complete: bool) -> Result<Option<Notice>> {
+fn judge(
+    bytes: &[u8],
+    header: &Header,
+    warnings: &[DecodeWarning],
+    complete: bool,
+) -> Result<Option<Notice>> {
     let (mut share, mut garbled) = (None, false);
     for warning in warnings {
         match warning {
@@ -58,7 +63,9 @@ fn judge(bytes: &[u8], header: &Header, warnings: &[DecodeWarning], complete: bo
                 share = Some(*decoded_mcus as f64 / *total_mcus as f64);
             }
             // The crate answers these with a blank picture.
-            DecodeWarning::UnsupportedRecovered { detail } => return Err(read::damaged(Format::Jpeg, detail)),
+            DecodeWarning::UnsupportedRecovered { detail } => {
+                return Err(read::damaged(Format::Jpeg, detail));
+            }
             DecodeWarning::HuffmanError { .. } => garbled = true,
             _ => {}
         }
@@ -71,7 +78,9 @@ fn judge(bytes: &[u8], header: &Header, warnings: &[DecodeWarning], complete: bo
             if scans(bytes).skip_while(|scan| !matches!(scan.body, [.., 1..=63, _])).nth(1).is_none() {
                 return Err(read::cut_short(Format::Jpeg));
             }
-            truncated("The file is truncated or damaged: the picture is all there, but not all of its detail.")
+            truncated(
+                "The file is truncated or damaged: the picture is all there, but not all of its detail.",
+            )
         }
         Some(share) => read::require_most(Format::Jpeg, share).map(|()| read::partial(share)),
         // Arithmetic decoding cannot tell where its data runs out.
