@@ -12,7 +12,7 @@ const FINE_PIXELS: f64 = 4e6;
 /// drawing does not show its own overlaps.
 pub struct Drawing {
     /// The part of the picture that it touches.
-    pub bounds: Rect,
+    bounds: Rect,
     /// The coverage of each pixel in `bounds`, and a premultiplied colour.
     layers: Vec<(Vec<u8>, [f32; 4])>,
 }
@@ -20,16 +20,18 @@ pub struct Drawing {
 impl Drawing {
     /// Colours are pixel values, and `opacity` is 0 to 1. None if nothing lands on a picture of `shape`.
     pub fn new(fills: &[(Path, [f32; 4])], opacity: f32, shape: Shape) -> Option<Self> {
-        let on_picture = |(path, _): &(Path, _)| {
-            let edges = path.compute_tight_bounds()?;
-            let (right, bottom) = (edges.right().ceil() as u32, edges.bottom().ceil() as u32);
-            Rect::between(edges.left() as u32, edges.top() as u32, right, bottom).intersect(shape.bounds())
-        };
-        let bounds = fills.iter().filter_map(on_picture).reduce(Rect::union)?;
+        let bounds = fills.iter().filter_map(|(path, _)| Self::touched(path, shape)).reduce(Rect::union)?;
         let layer = |(path, [red, green, blue, alpha]): &(Path, [f32; 4])| {
             Some((coverage(path, bounds)?, [*red, *green, *blue, 1.0].map(|value| value * alpha * opacity)))
         };
         Some(Self { bounds, layers: fills.iter().filter_map(layer).collect() })
+    }
+
+    /// The part of a picture of `shape` that `path` lies on, if any.
+    pub fn touched(path: &Path, shape: Shape) -> Option<Rect> {
+        let edges = path.compute_tight_bounds()?;
+        let (right, bottom) = (edges.right().ceil() as u32, edges.bottom().ceil() as u32);
+        Rect::between(edges.left() as u32, edges.top() as u32, right, bottom).intersect(shape.bounds())
     }
 
     /// `source` with this drawn on it.

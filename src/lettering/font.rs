@@ -11,9 +11,11 @@ type Data = fn() -> &'static [u8];
 /// The fonts inside the program, which look the same on every machine.
 const BUILT_IN: &[(&str, Data)] = &[
     ("sans", dejavu::sans::regular),
-    ("bold", dejavu::sans::bold),
+    ("sansbold", dejavu::sans::bold),
     ("serif", dejavu::serif::regular),
+    ("serifbold", dejavu::serif::bold),
     ("mono", dejavu::sans_mono::regular),
+    ("monobold", dejavu::sans_mono::bold),
 ];
 
 #[derive(Clone)]
@@ -22,6 +24,7 @@ pub struct Font {
     bytes: Blob,
     /// Which font of a collection this is.
     pub index: u32,
+    pub built_in_name: Option<&'static str>,
 }
 
 impl Font {
@@ -29,27 +32,20 @@ impl Font {
     pub fn new(bytes: impl Into<Blob>, index: u32) -> Option<Self> {
         let bytes = bytes.into();
         FontRef::from_index(&bytes, index).ok()?.outline_glyphs().format()?;
-        Some(Self { face: harfrust::Font::new(bytes.clone(), index)?, bytes, index })
+        Some(Self { face: harfrust::Font::new(bytes.clone(), index)?, bytes, index, built_in_name: None })
     }
 
     pub fn sans() -> Self {
         Self::built_in("sans").expect("the built-in font is sound")
     }
 
+    /// Takes the names of CSS and DejaVu's own as well.
     pub fn built_in(name: &str) -> Option<Self> {
-        let name = name.to_lowercase();
-        let name = match name.as_str() {
-            "sans-serif" | "regular" | "default" | "dejavu sans" => "sans",
-            "sans-bold" | "sans bold" | "dejavu sans bold" => "bold",
-            "dejavu serif" => "serif",
-            "monospace" | "dejavu sans mono" => "mono",
-            other => other,
-        };
-        BUILT_IN.iter().find(|(known, _)| *known == name).and_then(|(_, data)| Self::new(data(), 0))
-    }
-
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|&(name, _)| name)
+        let aliases = [("dejavu", ""), ("sansserif", "sans"), ("sansmono", "mono"), ("monospace", "mono")];
+        let name = aliases.iter().fold(squeezed(name), |name, (alias, usual)| name.replace(alias, usual));
+        let name = if name == "bold" { "sansbold" } else { &name };
+        let &(name, data) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
+        Some(Self { built_in_name: Some(name), ..Self::new(data(), 0)? })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -69,6 +65,11 @@ impl Font {
     pub(super) fn outline(&self, glyph: u32) -> Option<Path> {
         outline(&FontRef::from_index(&self.bytes, self.index).ok()?, GlyphId::new(glyph))
     }
+}
+
+/// A font's name without the case and spacing in which people differ.
+pub(super) fn squeezed(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_'], "")
 }
 
 /// Whether a font file has an outline for `character`. Colour emoji fonts list many without one.

@@ -19,6 +19,17 @@ pub enum Align {
     Right,
 }
 
+impl Align {
+    /// How much of the spare width goes to the left of a line.
+    pub fn share(self) -> f32 {
+        match self {
+            Self::Left => 0.0,
+            Self::Centre => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}
+
 struct Line<'a> {
     glyphs: &'a [Glyph],
     width: f32,
@@ -81,11 +92,8 @@ impl<'a> Block<'a> {
     pub fn outline(&self, align: Option<Align>, place: Transform) -> Option<Path> {
         let (mut whole, mut known) = (PathBuilder::new(), HashMap::new());
         for (number, line) in self.lines.iter().enumerate() {
-            let mut x = match align.unwrap_or(if line.right_to_left { Align::Right } else { Align::Left }) {
-                Align::Left => 0.0,
-                Align::Centre => (self.width - line.width) / 2.0,
-                Align::Right => self.width - line.width,
-            };
+            let align = align.unwrap_or(if line.right_to_left { Align::Right } else { Align::Left });
+            let mut x = (self.width - line.width) * align.share();
             let y = BASELINE + self.spacing * number as f32;
             let levels: Vec<_> = line.glyphs.iter().map(|glyph| glyph.level).collect();
             for glyph in BidiInfo::reorder_visual(&levels).into_iter().map(|at| &line.glyphs[at]) {

@@ -1,10 +1,12 @@
 //! Finds fonts that are installed on this machine, by name or by the characters that they have.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use fontdb::{Database, FaceInfo, Stretch, Style, Weight};
 
-use super::font::{Font, can_draw};
+use super::font::{Font, can_draw, squeezed};
+use crate::values;
 
 static INSTALLED: LazyLock<Database> = LazyLock::new(|| {
     let mut database = Database::new();
@@ -37,8 +39,12 @@ pub fn having(character: char) -> Option<Font> {
     faces.into_iter().filter(|face| face.post_script_name != "LastResort").find(draws).and_then(load)
 }
 
-pub fn families() -> impl Iterator<Item = &'static str> {
-    INSTALLED.faces().filter_map(|face| face.families.first()).map(|(name, _)| name.as_str())
+/// The installed family whose name is most like `name`, if any is.
+pub fn nearest(name: &str) -> Option<&'static str> {
+    let families = INSTALLED.faces().filter_map(|face| face.families.first());
+    let names: BTreeMap<String, &str> =
+        families.map(|(family, _)| (family.to_lowercase(), family.as_str())).collect();
+    values::nearest(name, names.keys().map(String::as_str)).map(|near| names[near])
 }
 
 /// Orders faces by how far they are from a style. The name comes last, so that the choice does
@@ -56,8 +62,4 @@ fn distance(face: &FaceInfo, weight: Weight, slanted: bool) -> impl Ord + use<> 
 
 fn load(face: &FaceInfo) -> Option<Font> {
     INSTALLED.with_face_data(face.id, |bytes, index| Font::new(bytes.to_vec(), index))?
-}
-
-fn squeezed(name: &str) -> String {
-    name.to_lowercase().replace([' ', '-', '_'], "")
 }

@@ -1,5 +1,13 @@
 //! Operations that draw on the picture: text, overlays and annotations.
 
-use super::Op;
+mod arrow;
+mod blend_mode;
+mod overlay;
+mod rectangle;
+mod style;
+mod text;
 
-pub const OPS: &[&Op] = &[];
+use super::Op;
+pub(super) use style::opacity;
+
+pub const OPS: &[&Op] = &[&text::OP, &overlay::OP, &rectangle::OP, &arrow::OP];

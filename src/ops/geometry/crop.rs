@@ -1,21 +1,26 @@
 //! `--crop`: keeps one box of the picture.
 
+use super::focus::{self, Focus};
+use super::{anchor, size};
 use crate::error::{Error, Result};
 use crate::ops::{Action, Call, Group, Motion, Op, Value};
 use crate::pixels::{Rect, Shape, crop};
-use crate::values::{self, Area, Placement};
+use crate::values::{self, Area};
 
 pub const OP: Op = Op {
     name: "crop",
     group: Group::Geometry,
     summary: "Keep one part of the picture",
     details: "WxH is centred, WxH+X+Y is placed from the top left of the upright picture (pixels or percent), \
-              and a ratio such as 16:9 or square takes the largest centred box of that shape.",
-    keywords: "cut, aspect ratio, square, frame, reframe, zoom in",
+              and a ratio such as 16:9 or square takes the largest centred box of that shape. --at moves a \
+              centred box to a side, round a point, to the content or to the faces. --crop faces keeps just \
+              the heads and shoulders.",
+    keywords: "cut, aspect ratio, square, frame, reframe, zoom in, smart crop, gravity, headshot, passport",
     value: Value::Required("BOX"),
     range: "WxH, WxH+X+Y or a ratio",
     example: "16:9",
-    extremes: &["1x1", "1x1+0+0", "1000:1", "1:1000"],
+    extremes: &["1x1", "1x1+0+0", "1000:1", "1:1000", "1:1 --at content", "1x1 --at 100%,100%"],
+    settings: &[focus::AT],
     featured: true,
     motion: Motion::Moves,
     usual: |text| match Crop::read(text)? {
@@ -24,7 +29,7 @@ pub const OP: Op = Op {
     },
     placement: |call| match Crop::read(call.text()) {
         Some(Crop::Area(area)) if area.corner.is_some() => area.placement(),
-        _ => Placement::Free,
+        _ => anchor::placement(call),
     },
     parse,
     ..Op::BASE
@@ -38,35 +43,55 @@ enum Crop {
 
 impl Crop {
     fn read(text: &str) -> Option<Self> {
-        if text.eq_ignore_ascii_case("square") {
-            return Some(Self::Ratio(1.0, 1.0));
-        }
-        let part = |text| values::number(text).filter(|part| (0.001..=1e6).contains(part));
-        match text.split_once(':') {
-            Some((across, down)) => Some(Self::Ratio(part(across)?, part(down)?)),
-            None => Area::parse(text).map(Self::Area),
+        let ratio = size::ratio(text).map(|(across, down)| Self::Ratio(across, down));
+        ratio.or_else(|| Area::parse(text).map(Self::Area))
+    }
+
+    fn size(self, call: &Call, shape: Shape) -> Result<(u32, u32)> {
+        match self {
+            Self::Area(area) => inside(call, area, shape).map(|rect| (rect.width, rect.height)),
+            Self::Ratio(across, down) => Ok(size::largest(shape, across / down)),
         }
     }
 }
 
 fn parse(call: &Call) -> Result<Action> {
-    let wanted = Crop::read(call.text()).ok_or_else(|| misread(call))?;
-    let call = call.clone();
-    Ok(Action::filter(move |source, _| {
-        let shape = source.shape();
-        let rect = match wanted {
-            Crop::Area(area) => area.inside(shape).ok_or_else(|| too_large(&call, area, shape))?,
-            Crop::Ratio(across, down) => largest(shape, across / down),
+    let (focus, wanted, call) = (Focus::of(call)?, Crop::read(call.text()), call.clone());
+    let Some(wanted) = wanted else {
+        return match Focus::read(call.text()) {
+            Some(Focus::Faces) => {
+                Ok(Action::resolve(|source, scene| Ok(to(focus::portrait(source, scene)?))))
+            }
+            Some(Focus::Content) => Ok(Action::resolve(|_, _| Ok(vec![Call::bare("trim")]))),
+            _ => Err(misread(&call)),
         };
-        Ok(crop(source, rect))
-    }))
+    };
+    Ok(match (wanted, focus) {
+        (Crop::Area(area), _) if area.corner.is_some() => {
+            if call.setting("at").is_some() {
+                let unplaced = call.suggest(Area { corner: None, ..area });
+                return Err(Error::invalid(format!("--crop {area} is already placed, so it takes no --at."))
+                    .hint(format!("Did you mean: {unplaced}")));
+            }
+            Action::filter(move |source, _| Ok(crop(source, inside(&call, area, source.shape())?)))
+        }
+        (_, Focus::Fixed(anchor)) => Action::filter(move |source, _| {
+            let shape = source.shape();
+            Ok(crop(source, focus::window(anchor, wanted.size(&call, shape)?, shape)?))
+        }),
+        _ => Action::resolve(move |source, scene| {
+            Ok(to(focus.find(wanted.size(&call, source.shape())?, source, scene)?))
+        }),
+    })
 }
 
-/// The largest centred box whose width over its height is `ratio`.
-fn largest(shape: Shape, ratio: f64) -> Rect {
-    let width = ((f64::from(shape.height) * ratio).round() as u32).clamp(1, shape.width);
-    let height = ((f64::from(shape.width) / ratio).round() as u32).clamp(1, shape.height);
-    Rect { x: (shape.width - width) / 2, y: (shape.height - height) / 2, width, height }
+/// What a crop that had to look at the picture is stored as.
+pub fn to(rect: Rect) -> Vec<Call> {
+    vec![Call::new(OP.name, rect)]
+}
+
+fn inside(call: &Call, area: Area, shape: Shape) -> Result<Rect> {
+    area.inside(shape).ok_or_else(|| too_large(call, area, shape))
 }
 
 fn too_large(call: &Call, area: Area, shape: Shape) -> Error {

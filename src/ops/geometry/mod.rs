@@ -1,12 +1,43 @@
 //! Operations that change a picture's size, shape or orientation.
 
+pub(super) mod anchor;
+mod border;
+mod cover;
 mod crop;
+mod drop_shadow;
+mod fit;
+mod flatten;
 mod flip;
-mod resize;
-mod rotate;
+mod focus;
+mod interest;
+mod margins;
+mod pad;
+mod perspective;
+pub(super) mod resize;
+pub(super) mod rotate;
+mod round;
+pub(super) mod size;
 mod straighten;
+mod stretch;
+mod trim;
 mod warp;
 
 use super::Op;
 
-pub const OPS: &[&Op] = &[&resize::OP, &crop::OP, &rotate::OP, &flip::OP, &straighten::OP];
+pub const OPS: &[&Op] = &[
+    &resize::OP,
+    &fit::OP,
+    &cover::OP,
+    &stretch::OP,
+    &crop::OP,
+    &trim::OP,
+    &rotate::OP,
+    &straighten::OP,
+    &flip::OP,
+    &perspective::OP,
+    &pad::OP,
+    &border::OP,
+    &round::OP,
+    &drop_shadow::OP,
+    &flatten::OP,
+];

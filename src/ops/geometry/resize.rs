@@ -1,7 +1,6 @@
 //! `--resize`: a new size with the same aspect ratio.
 
-use std::fmt;
-
+use super::size::Size;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
@@ -28,51 +27,6 @@ pub const OP: Op = Op {
     ..Op::BASE
 };
 
-#[derive(Clone, Copy)]
-enum Size {
-    Width(f64),
-    Height(f64),
-    Inside(f64, f64),
-    Percent(f64),
-}
-
-impl Size {
-    fn read(text: &str) -> Option<Self> {
-        let side =
-            |text: &str| values::number_in(text, &["px"]).filter(|side| *side >= 1.0 && side.fract() == 0.0);
-        if let Some(percent) = values::percent(text) {
-            return (percent > 0.0).then_some(Self::Percent(percent));
-        }
-        match values::split_size(text) {
-            None => side(text).map(Self::Width),
-            Some((width, height)) if height.is_empty() => side(&width).map(Self::Width),
-            Some((width, height)) if width.is_empty() => side(&height).map(Self::Height),
-            Some((width, height)) => Some(Self::Inside(side(&width)?, side(&height)?)),
-        }
-    }
-
-    fn factor(self, shape: Shape) -> f64 {
-        let (across, down) = (f64::from(shape.width), f64::from(shape.height));
-        match self {
-            Self::Width(width) => width / across,
-            Self::Height(height) => height / down,
-            Self::Inside(width, height) => (width / across).min(height / down),
-            Self::Percent(percent) => percent / 100.0,
-        }
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Width(width) => write!(f, "{width}"),
-            Self::Height(height) => write!(f, "x{height}"),
-            Self::Inside(width, height) => write!(f, "{width}x{height}"),
-            Self::Percent(percent) => write!(f, "{percent}%"),
-        }
-    }
-}
-
 fn parse(call: &Call) -> Result<Action> {
     let size = Size::read(call.text()).ok_or_else(|| misread(call))?;
     Ok(Action::scale(move |shape, scene| {
@@ -81,7 +35,7 @@ fn parse(call: &Call) -> Result<Action> {
             && (f64::from(scaling.width), f64::from(scaling.height)) != (width, height)
         {
             let message = format!(
-                "Kept the aspect ratio, which gives {}x{}. For exactly {size}, use --cover {size} (crops) or --stretch {size}.",
+                "Kept the aspect ratio, which gives {}x{}. For exactly {size}, use --cover {size} (crops), --stretch {size} or add --pad {size}.",
                 scaling.width, scaling.height
             );
             scene.tell(Notice::note("FITTED_INSIDE", message));

@@ -21,19 +21,21 @@ pub const OP: Op = Op {
     range: "-360 to 360, clockwise",
     example: "90",
     extremes: &["-270", "180", "45", "-0.01", "359.9 --color red"],
-    settings: &[Setting {
-        name: "color",
-        value: "COLOR",
-        help: "what fills the corners; default transparent",
-    }],
+    settings: &[CORNERS],
     featured: true,
     motion: Motion::Moves,
     clipping: Clipping::Intended,
     usual: |text| degrees(text).map(|degrees| degrees.to_string()),
+    remark: |call| {
+        let quarters = degrees(call.text()).filter(|degrees| degrees.abs() % 180.0 == 90.0)?;
+        Some(Notice::note("ROTATED", format!("Turned {}.", direction(quarters))))
+    },
     parse,
     ..Op::BASE
 };
 
+pub const CORNERS: Setting =
+    Setting { name: "color", value: "COLOR", help: "what fills the corners; default transparent" };
 pub const DEGREES: &[&str] = &["degrees", "deg", "°"];
 
 fn degrees(text: &str) -> Option<f64> {

@@ -1,0 +1,68 @@
+//! Composites one picture on another, once or as tiles.
+
+use std::sync::Arc;
+
+use crate::lettering::lay_over;
+use crate::ops::compose::blend_mode::Mix;
+use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+
+pub struct Layer {
+    pub picture: Arc<Picture>,
+    /// The top left corner, which may lie outside the picture below.
+    pub x: i64,
+    pub y: i64,
+    /// The pixels between copies, if it is tiled.
+    pub gap: Option<i64>,
+    pub opacity: f32,
+    pub mix: Option<Mix>,
+}
+
+impl Layer {
+    /// The part of a picture of `shape` that one copy covers.
+    pub fn seen(&self, shape: Shape) -> Option<Rect> {
+        let (right, bottom) =
+            (self.x + i64::from(self.picture.width()), self.y + i64::from(self.picture.height()));
+        let [left, top, right, bottom] =
+            [self.x, self.y, right, bottom].map(|edge| edge.clamp(0, u32::MAX.into()) as u32);
+        Rect::between(left, top, right, bottom).intersect(shape.bounds())
+    }
+
+    pub fn over(self, source: &Source) -> Source {
+        let (shape, source) = (source.shape(), source.clone());
+        let columns: Vec<(usize, u32)> = (0..shape.width)
+            .filter_map(|x| Some((x as usize, self.own(x, self.x, self.picture.width())?)))
+            .collect();
+        map_rows(shape, source.reach(), move |rows| {
+            let mut strip = source.read(rows.clone())?;
+            by_layout!(shape, self.paint(&mut strip, rows.start, &columns));
+            Ok(strip)
+        })
+    }
+
+    /// Which of the layer's own `count` rows or columns lies at `at`.
+    fn own(&self, at: u32, start: i64, count: u32) -> Option<u32> {
+        let offset = i64::from(at) - start;
+        let offset = self.gap.map_or(offset, |gap| offset.rem_euclid(i64::from(count) + gap));
+        u32::try_from(offset).ok().filter(|&offset| offset < count)
+    }
+
+    /// `columns` pairs each covered column of the strip with the layer's own.
+    fn paint<T: Sample, const N: usize>(&self, strip: &mut Picture, top: u32, columns: &[(usize, u32)]) {
+        let width = strip.width() as usize;
+        for (y, row) in (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width)) {
+            let Some(own_y) = self.own(y, self.y, self.picture.height()) else { continue };
+            for &(x, own_x) in columns {
+                let (pixel, mut colour) = (&mut row[x], self.picture.get(own_x, own_y));
+                if let Some(mix) = self.mix {
+                    // Where the picture is clear there is nothing to mix with.
+                    let solid = if N == 4 { pixel[N - 1].unit() } else { 1.0 };
+                    for (over, under) in colour[..3].iter_mut().zip(&*pixel) {
+                        *over += (mix(under.unit(), *over) - *over) * solid;
+                    }
+                }
+                let alpha = colour[3] * self.opacity;
+                lay_over(pixel, [colour[0] * alpha, colour[1] * alpha, colour[2] * alpha, alpha]);
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! `--overlay`: lays another picture on this one.
+
+mod layer;
+
+use std::sync::Arc;
+
+use super::blend_mode::{self, Mix};
+use super::style;
+use crate::codecs::read;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::geometry::anchor::{self, Anchor, Distance};
+use crate::ops::geometry::resize::scaled;
+use crate::ops::geometry::rotate::rotated;
+use crate::ops::geometry::size::Size;
+use crate::ops::{Action, Call, Clipping, Group, Op, Scaling, Setting, Value};
+use crate::pixels::{Colour, Picture, Shape, Source, gather, resample};
+use crate::scene::Scene;
+use crate::{limits, values};
+use layer::Layer;
+
+pub const OP: Op = Op {
+    name: "overlay",
+    aliases: &["composite"],
+    group: Group::Compose,
+    summary: "Lay a logo or another picture on top",
+    details: "For a watermark: --overlay logo.png --at bottom-right --size 15% --margin 3% --opacity 60. Sizes in \
+              percent suit a batch of mixed pictures. An SVG is drawn at its final size, so it stays crisp. \
+              The session keeps a copy of the file.",
+    keywords: "watermark, logo, stamp, sticker, paste, layer, combine, blend mode, texture, tile, pattern",
+    value: Value::Required("FILE"),
+    range: "a picture file",
+    example: "logo.png --at bottom-right --size 20%",
+    extremes: &[
+        "logo.png --size 1 --tile",
+        "logo.png --size 300% --blend difference --opacity 1%",
+        "reference.jpg --size cover --blend multiply",
+        "logo.png --tile --angle -30 --margin 5%",
+    ],
+    settings: &[
+        Setting {
+            name: "at",
+            value: "PLACE",
+            help: "a side or corner such as bottom-right, or X,Y for its top left; default center",
+        },
+        Setting {
+            name: "margin",
+            value: "PX",
+            help: "its distance from the side, or between tiles, in pixels or percent of the shorter side; default 0",
+        },
+        Setting {
+            name: "size",
+            value: "SIZE",
+            help: "its width in pixels or percent of the picture's, x200 for a height, WxH to fit inside, or \
+                   cover; default its own size, shrunk if it does not fit",
+        },
+        style::WIDTH,
+        style::OPACITY,
+        Setting {
+            name: "blend",
+            value: "MODE",
+            help: "normal (default), multiply, screen, overlay, soft-light, hard-light, darken, lighten, \
+                   color-dodge, color-burn, difference, exclusion or add",
+        },
+        Setting { name: "tile", value: "", help: "repeat it over the whole picture" },
+        style::ANGLE,
+    ],
+    featured: true,
+    clipping: Clipping::Intended,
+    placement: anchor::placement,
+    parse,
+    ..Op::BASE
+};
+
+#[derive(Clone, Copy)]
+enum Extent {
+    Own,
+    Cover,
+    Sized(Size),
+}
+
+struct Overlay {
+    call: Call,
+    anchor: Anchor,
+    margin: Distance,
+    extent: Extent,
+    angle: f64,
+    opacity: f32,
+    mix: Option<Mix>,
+    tiled: bool,
+}
+
+fn parse(call: &Call) -> Result<Action> {
+    let (overlay, call) = (Overlay::of(call)?, call.clone());
+    Ok(match call.kept("file").map(String::from) {
+        _ if overlay.opacity == 0.0 => Action::Nothing,
+        Some(file) => Action::filter(move |source, scene| overlay.lay(scene.kept(&file)?, source, scene)),
+        None => Action::resolve(move |_, scene| {
+            let bytes = scene.host.read_file(call.text(), limits::FILE_BYTES)?;
+            let bytes = Arc::new(bytes);
+            own_shape(&bytes, scene).map_err(|error| error.within(values::cite(call.text())))?;
+            Ok(vec![call.clone().keeping("file", scene.keep(&bytes)?)])
+        }),
+    })
+}
+
+fn own_shape(bytes: &read::Bytes, scene: &Scene) -> Result<Shape> {
+    let info = read::inspect(bytes, &scene.host.read_options())?;
+    Ok(Shape::rgba8(info.width, info.height))
+}
+
+impl Overlay {
+    fn of(call: &Call) -> Result<Self> {
+        let tiled = call.setting("tile").is_some();
+        let extent = match call.setting(style::size_name(call)) {
+            None => Extent::Own,
+            Some(text) if text.eq_ignore_ascii_case("cover") => Extent::Cover,
+            Some(text) => Extent::Sized(Size::read(text).ok_or_else(|| {
+                Error::invalid(format!(
+                    "--size takes 20%, 200, x200, WxH or cover, not {}.",
+                    values::cite(text)
+                ))
+            })?),
+        };
+        Ok(Self {
+            call: call.clone(),
+            anchor: if tiled && call.setting("at").is_none() {
+                Anchor::Side(0.0, 0.0)
+            } else {
+                Anchor::of(call, "")?
+            },
+            margin: Distance::setting(call, "margin")?.unwrap_or(Distance::ZERO),
+            extent,
+            angle: style::angle(call)?,
+            opacity: style::opacity(call)?.unwrap_or(1.0),
+            mix: blend_mode::named(call.setting("blend").unwrap_or("normal"))?,
+            tiled,
+        })
+    }
+
+    fn lay(&self, bytes: Vec<u8>, source: &Source, scene: &Scene) -> Result<Source> {
+        let shape = source.shape();
+        let picture = self.picture(Arc::new(bytes), shape, scene)?;
+        let (width, height, margin) = (picture.width(), picture.height(), self.margin.on(shape).round());
+        let (x, y) = self.anchor.corner((width.into(), height.into()), shape, margin);
+        let (x, y, gap) = (x.floor() as i64, y.floor() as i64, self.tiled.then_some(margin as i64));
+        let layer = Layer { picture, x, y, gap, opacity: self.opacity, mix: self.mix };
+        if !self.tiled {
+            let seen = layer.seen(shape).ok_or_else(|| style::off_picture(&self.call, shape))?;
+            let whole = (seen.width, seen.height) == (width, height) || matches!(self.extent, Extent::Cover);
+            scene.tell(if whole {
+                Notice::note("OVERLAY_PLACED", format!("The overlay lies at {seen}."))
+            } else {
+                let message =
+                    format!("The {width}x{height} overlay runs off the picture; only {seen} shows.");
+                Notice::warning("OVERLAY_CUT", message)
+            });
+        }
+        Ok(layer.over(source))
+    }
+
+    /// The file at its final size and angle, in the scene's colour space.
+    fn picture(&self, bytes: read::Bytes, under: Shape, scene: &Scene) -> Result<Arc<Picture>> {
+        let own = own_shape(&bytes, scene)?;
+        let Scaling { width, height, .. } = scaled(own, self.factor(own, under), scene)?;
+        let mut picture = scene.decode_at(&bytes, Some((width, height)))?;
+        let enlarging = f64::from(width) / f64::from(picture.width());
+        if enlarging >= 1.5 {
+            let times = values::rounded(enlarging, 1);
+            let message = format!(
+                "The overlay is enlarged {times} times and will look soft; a larger file or an SVG would not."
+            );
+            scene.tell(Notice::warning("ENLARGED", message));
+        }
+        if (picture.width(), picture.height()) != (width, height) {
+            picture = resample::resize(&picture, width, height)?;
+        }
+        gather(&rotated(&picture.into_source(), self.angle, Colour::CLEAR, scene)?)
+    }
+
+    fn factor(&self, own: Shape, under: Shape) -> f64 {
+        let (width, height) = (f64::from(under.width), f64::from(under.height));
+        match self.extent {
+            Extent::Own if self.tiled || matches!(self.anchor, Anchor::Point(_)) => 1.0,
+            Extent::Own => {
+                let margins = 2.0 * self.margin.on(under).round();
+                Size::Inside(width - margins, height - margins).factor(own).min(1.0)
+            }
+            Extent::Cover => Size::Width(width).factor(own).max(Size::Height(height).factor(own)),
+            Extent::Sized(Size::Percent(percent)) => Size::Width(width * percent / 100.0).factor(own),
+            Extent::Sized(size) => size.factor(own),
+        }
+    }
+}

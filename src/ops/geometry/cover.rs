@@ -1,0 +1,72 @@
+//! `--cover`: fills a box exactly and crops what hangs over.
+
+use super::anchor::{self, Anchor};
+use super::focus::{self, Focus};
+use super::size;
+use crate::error::Result;
+use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
+use crate::pixels::Shape;
+use crate::values::{Length, Point, rounded};
+
+pub const OP: Op = Op {
+    name: "cover",
+    group: Group::Geometry,
+    summary: "Fill exactly this size, cropping the excess",
+    details: "Scales the picture until it fills the box, then crops what hangs over, so nothing is distorted. \
+              --at chooses what stays; a point is given on the picture as it is now.",
+    keywords: "exact size, social card, banner, thumbnail, avatar, passport, focus point, smart crop, gravity",
+    value: Value::Required("WxH"),
+    range: "WxH in pixels",
+    example: "400x210",
+    extremes: &["1x1", "300x1 --at bottom", "1x300 --at 100%,0", "50x50 --at content"],
+    settings: &[focus::AT],
+    featured: true,
+    motion: Motion::Moves,
+    usual: size::usual_box,
+    placement: anchor::placement,
+    parse,
+    ..Op::BASE
+};
+
+fn parse(call: &Call) -> Result<Action> {
+    let (width, height) = size::exact(call.text()).ok_or_else(|| misread(call))?;
+    let (focus, call) = (Focus::of(call)?, call.clone());
+    Ok(match focus {
+        Focus::Fixed(anchor) => Action::scale(move |shape, scene| {
+            scene.check_size(width, height)?;
+            covering(shape, (width as u32, height as u32), anchor)
+        }),
+        _ => Action::resolve(move |source, scene| {
+            let shape = source.shape();
+            let (x, y) = focus::middle(focus.find(size::largest(shape, width / height), source, scene)?);
+            Ok(vec![call.clone().with("at", in_percent((x, y), shape, 2))])
+        }),
+    })
+}
+
+fn covering(shape: Shape, (width, height): (u32, u32), anchor: Anchor) -> Result<Scaling> {
+    let factor = (f64::from(width) / f64::from(shape.width)).max(f64::from(height) / f64::from(shape.height));
+    let filled = shape.scaled(factor);
+    let anchor = match anchor {
+        Anchor::Point(point) => {
+            point.pixel(shape)?;
+            Anchor::Point(in_percent(point.on(shape), shape, 8))
+        }
+        side @ Anchor::Side(..) => side,
+    };
+    let crop = focus::window(anchor, (width, height), filled)?;
+    Ok(Scaling { width: filled.width, height: filled.height, crop: Some(crop) })
+}
+
+fn in_percent((x, y): (f64, f64), shape: Shape, places: i32) -> Point {
+    let along = |at: f64, side: u32| Length::Percent(rounded(at / f64::from(side) * 100.0, places));
+    Point { x: along(x, shape.width), y: along(y, shape.height) }
+}
+
+fn misread(call: &Call) -> crate::error::Error {
+    if size::ratio(call.text()).is_none() {
+        return call.malformed();
+    }
+    let crop = Call { op: "crop".into(), ..call.clone() };
+    call.malformed().hint(format!("For a shape with no change of size: {}", crop.suggest(call.text())))
+}

@@ -1,0 +1,118 @@
+//! `--pad`: a larger canvas around the picture.
+
+use super::anchor::{self, Anchor};
+use super::margins::{Margins, extended};
+use super::size;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
+use crate::pixels::{Colour, Shape};
+use crate::shell;
+
+pub const OP: Op = Op {
+    name: "pad",
+    aliases: &["extent", "extend"],
+    group: Group::Geometry,
+    summary: "Add space around the picture",
+    details: "20 or 5% (of the shorter side) adds that margin all round, and 10,20,30,40 sets top, right, bottom \
+              and left. WxH makes the canvas exactly that size, and a ratio such as 1:1 the smallest canvas \
+              of that shape. The picture's own pixels never change. For a product that fills 85% of a white \
+              square: --trim --resize 1700x1700 --pad 2000x2000 --flatten.",
+    keywords: "canvas, padding, margin, letterbox, make square, no crop, expand, favicon, product",
+    value: Value::Required("SIZE"),
+    range: "a margin, WxH or a ratio",
+    example: "1:1",
+    extremes: &[
+        "1",
+        "0,0,200%,0 --color transparent",
+        "1:3 --at bottom --color ff000080",
+        "900x900 --at 0,0",
+    ],
+    settings: &[
+        Setting {
+            name: "color",
+            value: "COLOR",
+            help: "the new space; default transparent if the picture has transparency, otherwise white",
+        },
+        Setting {
+            name: "at",
+            value: "PLACE",
+            help: "where the picture goes on a WxH or ratio canvas: a side, a corner, or X,Y for its top left; \
+                   default center",
+        },
+    ],
+    motion: Motion::Moves,
+    clipping: Clipping::Intended,
+    placement: anchor::placement,
+    parse,
+    ..Op::BASE
+};
+
+#[derive(Clone, Copy)]
+enum Pad {
+    By(Margins),
+    To(f64, f64),
+    Ratio(f64),
+}
+
+fn parse(call: &Call) -> Result<Action> {
+    let pad = (Margins::read(call.text()).map(Pad::By))
+        .or_else(|| size::exact(call.text()).map(|(width, height)| Pad::To(width, height)))
+        .or_else(|| size::ratio(call.text()).map(|(across, down)| Pad::Ratio(across / down)))
+        .ok_or_else(|| call.malformed())?;
+    let (anchor, colour, call) = (Anchor::of(call, "")?, call.setting_colour("color")?, call.clone());
+    if matches!(pad, Pad::By(_)) && call.setting("at").is_some() {
+        return Err(Error::invalid("--at places the picture on a WxH or ratio canvas, not within a margin.")
+            .hint("Give top,right,bottom,left instead, such as: image edit --pad 0,0,80,0"));
+    }
+    Ok(Action::filter(move |source, scene| {
+        let shape = source.shape();
+        let (width, height) = (f64::from(shape.width), f64::from(shape.height));
+        let margins = match pad {
+            Pad::By(margins) => margins.on(shape),
+            Pad::To(across, down) => placed(&call, shape, (across, down), anchor)?,
+            Pad::Ratio(ratio) => {
+                let canvas = ((height * ratio).round().max(width), (width / ratio).round().max(height));
+                placed(
+                    &call,
+                    shape,
+                    if width / height > ratio { (width, canvas.1) } else { (canvas.0, height) },
+                    anchor,
+                )?
+            }
+        };
+        if shape.alpha && colour.is_some_and(Colour::is_opaque) {
+            let message =
+                "--pad colours only the new space; --flatten fills the picture's transparent parts too.";
+            scene.tell(Notice::note("STILL_TRANSPARENT", message));
+        }
+        extended(
+            source,
+            margins,
+            colour.unwrap_or(if shape.alpha { Colour::CLEAR } else { Colour::WHITE }),
+            scene,
+        )
+    }))
+}
+
+/// The margins that put a picture at `anchor` on a canvas.
+fn placed(call: &Call, shape: Shape, canvas: (f64, f64), anchor: Anchor) -> Result<[f64; 4]> {
+    let (width, height) = (f64::from(shape.width), f64::from(shape.height));
+    if width > canvas.0 || height > canvas.1 {
+        let size = call.text();
+        return Err(Error::invalid(format!("The {width}x{height} picture is larger than --pad {size}."))
+            .hint(format!(
+                "Shrink it first: image edit --fit {} {}",
+                shell::quote(size),
+                shell::join(call.words())
+            )));
+    }
+    let (left, top) = anchor.corner((width, height), shape.sized(canvas.0 as u32, canvas.1 as u32), 0.0);
+    let (left, top, spare) = (left.floor(), top.floor(), (canvas.0 - width, canvas.1 - height));
+    let margins = [top, spare.0 - left, spare.1 - top, left];
+    if margins.iter().any(|&margin| margin < 0.0) {
+        return Err(Error::invalid("--at puts part of the picture outside the canvas.")
+            .hint(format!("Give its top left corner, from 0,0 to {},{}.", spare.0, spare.1)));
+    }
+    Ok(margins)
+}
