@@ -34,6 +34,36 @@ pub fn bounds(source: &dyn Rows, tolerance_percent: f64) -> Result<Option<Rect>>
     Ok(boxes.into_iter().flatten().reduce(Rect::union))
 }
 
+/// The box of the content, if it is a rectangle that the border frames on two sides or more. The
+/// specks that compression leaves beside it, which `loose` (from [`bounds`]) takes in, are left out.
+pub fn framed(picture: &Picture, loose: Rect, tolerance_percent: f64) -> Result<Option<Rect>> {
+    const SPECKS: u32 = 16;
+    let (ground, whole) = (visible(ground(picture, tolerance_percent)?), picture.shape().bounds());
+    let filled = |line: Rect| {
+        let pixels = line.rows().flat_map(|y| line.columns().map(move |x| visible(picture.get(x, y))));
+        let content = pixels.filter(|pixel| differs(pixel, &ground, tolerance_percent as f32 / 100.0));
+        content.count() as f32 / line.area() as f32
+    };
+    // A frame's edge is where the share of content leaps from one line to the next.
+    let inset = |margin: u32, depth: u32, line: &dyn Fn(u32) -> Rect| {
+        let shares: Vec<f32> = (0..SPECKS.min(depth / 3 + 1)).map(|step| filled(line(step))).collect();
+        let most = shares.iter().copied().fold(0.0, f32::max);
+        let edge = shares.iter().position(|&share| share > 0.7 * most)?;
+        let outside = edge.checked_sub(2).map_or(0.0, |step| shares[step]);
+        (margin >= 3 && shares[edge] - outside > 0.45).then_some(edge as u32)
+    };
+    let (column, row) = (|x| Rect { x, width: 1, ..loose }, |y| Rect { y, height: 1, ..loose });
+    let insets = [
+        inset(loose.x, loose.width, &|step| column(loose.x + step)),
+        inset(loose.y, loose.height, &|step| row(loose.y + step)),
+        inset(whole.width - loose.right(), loose.width, &|step| column(loose.right() - 1 - step)),
+        inset(whole.height - loose.bottom(), loose.height, &|step| row(loose.bottom() - 1 - step)),
+    ];
+    let [left, top, right, bottom] = insets.map(Option::unwrap_or_default);
+    let tight = Rect::between(loose.x + left, loose.y + top, loose.right() - right, loose.bottom() - bottom);
+    Ok((insets.iter().flatten().count() >= 2).then_some(tight))
+}
+
 fn strip_bounds<T: Sample, const N: usize>(
     strip: &Picture,
     ground: [f32; 4],

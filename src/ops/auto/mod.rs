@@ -1,5 +1,17 @@
 //! Operations that measure the picture and choose ordinary operations for it.
 
-use super::Op;
+mod checkup;
+mod enhance;
+mod target;
+mod trial;
 
-pub const OPS: &[&Op] = &[];
+use super::{Call, Op};
+use crate::shell;
+pub use checkup::{Finding, diagnose};
+
+pub const OPS: &[&Op] = &[&enhance::OP, &target::OP];
+
+/// `calls` as they are typed.
+fn typed(calls: &[Call]) -> String {
+    shell::join(calls.iter().flat_map(Call::words))
+}

@@ -1,0 +1,99 @@
+//! Pixels picked evenly from a picture. Unlike a reduced copy, they keep its clipping and contrast.
+
+use crate::pixels::{Mask, Picture, Rect, luma};
+
+#[derive(Clone)]
+pub struct Sample {
+    /// The spots lie in rows of this length, as in the picture.
+    pub width: usize,
+    pub spots: Vec<Spot>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spot {
+    /// Encoded, in the picture's colour space.
+    pub colour: [f32; 3],
+    pub alpha: f32,
+    /// How much the region selects it, from 0 to 1.
+    pub selected: f32,
+}
+
+impl Spot {
+    pub fn weight(self) -> f32 {
+        self.alpha * self.selected
+    }
+
+    pub fn luma(self) -> f32 {
+        luma(self.colour[0], self.colour[1], self.colour[2])
+    }
+
+    pub fn strongest(self) -> f32 {
+        self.colour[0].max(self.colour[1]).max(self.colour[2])
+    }
+
+    pub fn weakest(self) -> f32 {
+        self.colour[0].min(self.colour[1]).min(self.colour[2])
+    }
+}
+
+impl Sample {
+    /// About `count` pixels from within `bounds`, or all of them if there are no more.
+    pub fn of(picture: &Picture, bounds: Rect, region: Option<&Mask>, count: u32) -> Self {
+        let spacing = (bounds.area() as f64 / f64::from(count)).sqrt().max(1.0);
+        let cells = |side: u32| (f64::from(side) / spacing).ceil() as u32;
+        let (across, down) = (cells(bounds.width), cells(bounds.height));
+        // Each comes from anywhere in its cell, so that no pattern can line up with the grid.
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut within = |cell: u32, cells: u32, side: u32| {
+            let edge = |cell: u32| (u64::from(cell) * u64::from(side) / u64::from(cells)) as u32;
+            random.u32(edge(cell)..edge(cell + 1))
+        };
+        let spots = (0..across * down).map(|index| {
+            let x = bounds.x + within(index % across, across, bounds.width);
+            let y = bounds.y + within(index / across, down, bounds.height);
+            let [red, green, blue, alpha] = picture.get(x, y);
+            Spot { colour: [red, green, blue], alpha, selected: region.map_or(1.0, |mask| mask.get(x, y)) }
+        });
+        Self { width: across as usize, spots: spots.collect() }
+    }
+
+    /// A sample of all of `picture`, or of the box around `region`.
+    pub fn of_region(picture: &Picture, region: Option<&Mask>, count: u32) -> Self {
+        let bounds = region.and_then(|mask| mask.bounds_above(0)).unwrap_or(picture.shape().bounds());
+        Self::of(picture, bounds, region, count)
+    }
+
+    pub fn height(&self) -> usize {
+        self.spots.len() / self.width
+    }
+
+    /// The spots whose place, as shares of the width and the height, passes `keep`.
+    pub fn part(&self, keep: impl Fn(f32, f32) -> bool) -> impl Iterator<Item = Spot> {
+        let (width, height) = (self.width, self.height());
+        let share = |at: usize, side: usize| (at as f32 + 0.5) / side as f32;
+        self.spots.iter().enumerate().filter_map(move |(index, &spot)| {
+            keep(share(index % width, width), share(index / width, height)).then_some(spot)
+        })
+    }
+
+    /// Each spot with the one `distance` to its right, then with the one as far below.
+    pub fn pairs(&self, distance: usize) -> impl Iterator<Item = (Spot, Spot)> {
+        let rows = self.spots.chunks(self.width);
+        let across = rows.flat_map(move |row| row.iter().zip(row.iter().skip(distance)));
+        let down = self.spots.iter().zip(self.spots.iter().skip(distance * self.width));
+        across.chain(down).map(|(&from, &to)| (from, to))
+    }
+
+    /// The weighted mean of a measure of each spot; 0 if nothing is visible.
+    pub fn mean(&self, measure: impl Fn(Spot) -> f32) -> f32 {
+        let (sum, total) = self.spots.iter().fold((0.0, 0.0), |(sum, total), &spot| {
+            (sum + f64::from(measure(spot) * spot.weight()), total + f64::from(spot.weight()))
+        });
+        (sum / total.max(f64::MIN_POSITIVE)) as f32
+    }
+
+    /// The share of the picture, from 0 to 1, that passes `test`.
+    pub fn share(&self, test: impl Fn(Spot) -> bool) -> f32 {
+        self.mean(|spot| f32::from(test(spot)))
+    }
+}

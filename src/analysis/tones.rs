@@ -1,0 +1,83 @@
+//! How a picture's tones are spread between black and white.
+
+use super::sample::{Sample, Spot};
+use crate::pixels::Sample as _;
+
+/// The weight at each of 256 levels.
+#[derive(Clone)]
+pub struct Histogram(pub [f64; 256]);
+
+impl Histogram {
+    pub fn of(spots: impl IntoIterator<Item = Spot>, measure: impl Fn(Spot) -> f32) -> Self {
+        let mut weights = [0.0; 256];
+        for spot in spots {
+            weights[u8::from_unit(measure(spot)).index()] += f64::from(spot.weight());
+        }
+        Self(weights)
+    }
+
+    pub fn total(&self) -> f64 {
+        self.0.iter().sum()
+    }
+
+    /// The level, from 0 to 1, that `percent` of the weight lies at or below.
+    pub fn percentile(&self, percent: f64) -> f32 {
+        let (wanted, mut below) = (self.total() * percent / 100.0, 0.0);
+        let reached = |&weight: &f64| {
+            below += weight;
+            weight > 0.0 && below >= wanted
+        };
+        self.0.iter().position(reached).unwrap_or(0) as f32 / 255.0
+    }
+
+    pub fn median(&self) -> f32 {
+        self.percentile(50.0)
+    }
+
+    /// The shares, from 0 to 1, in `count` equal bands from black to white.
+    pub fn bands(&self, count: usize) -> Vec<f64> {
+        let total = self.total().max(f64::MIN_POSITIVE);
+        self.0.chunks(256 / count).map(|band| band.iter().sum::<f64>() / total).collect()
+    }
+}
+
+/// Levels are encoded values from 0 to 1.
+pub struct Tones {
+    pub luma: Histogram,
+    pub mean: f32,
+    /// The ends of the range that the channels use, ignoring one stray pixel in a thousand.
+    pub black: f32,
+    pub white: f32,
+    /// The top of the range, ignoring only one in ten thousand.
+    pub peak: f32,
+}
+
+impl Tones {
+    pub fn of(sample: &Sample) -> Self {
+        let histogram = |measure: fn(Spot) -> f32| Histogram::of(sample.spots.iter().copied(), measure);
+        let strongest = histogram(Spot::strongest);
+        Self {
+            luma: histogram(Spot::luma),
+            mean: sample.mean(Spot::luma),
+            black: histogram(Spot::weakest).percentile(0.1),
+            white: strongest.percentile(99.9),
+            peak: strongest.percentile(99.99),
+        }
+    }
+
+    /// Whether it has the many tones of a photo or a scan. Flat artwork has no exposure to judge.
+    pub fn is_continuous(&self) -> bool {
+        let least = self.luma.total() * 0.0005;
+        self.luma.0.iter().filter(|&&weight| weight > least).count() >= 12
+    }
+}
+
+/// The share of the picture whose luma is in `range` and changes from one spot to the next.
+pub fn shaded_share(sample: &Sample, range: std::ops::Range<f32>) -> f32 {
+    let (mut shaded, mut total) = (0.0, f32::MIN_POSITIVE);
+    for (from, to) in sample.pairs(1) {
+        total += from.weight();
+        shaded += from.weight() * f32::from(range.contains(&from.luma()) && from.colour != to.colour);
+    }
+    shaded / total
+}

@@ -1,0 +1,43 @@
+//! A colour cast.
+
+use super::{Finding, Patient};
+use crate::analysis::cast::{self, Tint};
+use crate::error::Result;
+use crate::ops::Call;
+use crate::pixels::luma;
+use crate::values::rounded;
+
+pub fn cast(patient: &Patient) -> Result<Option<Finding>> {
+    let measure = |patient: &Patient| cast::measure(&patient.sample, &patient.scene.space);
+    let Some(mut light) = measure(patient) else { return Ok(None) };
+    // The measure is cautious, so a strong cast can take more than one helping.
+    for _ in 0..3 {
+        let Some(rest) = measure(&patient.after(&[balance(light, patient)])?) else { break };
+        let more = Tint { warm: light.warm + rest.warm, green: light.green + rest.green };
+        if more.strength() < light.strength() {
+            break;
+        }
+        light = more;
+    }
+    let degree = if light.strength() > 0.6 { "strong " } else { "" };
+    let message = format!("Colour cast: the white balance is off, with a {degree}{} tint.", light.name());
+    Ok(Some(Finding::new("COLOR_CAST", 1.6 * light.strength().min(0.6), message, balance(light, patient))))
+}
+
+/// The call that takes out `light`, and gives back any brightness that it had filtered out.
+fn balance(light: Tint, patient: &Patient) -> Call {
+    let gains = light.gains();
+    let gains = gains.map(|gain| gain / luma(gains[0], gains[1], gains[2]));
+    let ceilings = cast::ceilings(&patient.sample);
+    let tops = [0, 1, 2].map(|c| patient.scene.space.decode_light(c, ceilings[c]));
+    // White that was clipped would take on the opposite colour if any channel were lowered.
+    let room = if ceilings.iter().all(|&level| level > 0.99) {
+        gains.iter().copied().fold(1.0, f32::min).recip()
+    } else {
+        let brightest = tops.into_iter().fold(0.0, f32::max);
+        3.0 * brightest / (0..3).map(|c| tops[c] * gains[c]).sum::<f32>().max(1e-4)
+    };
+    let [red, green, blue] =
+        gains.map(|gain| rounded(f64::from(gain * room.clamp(1.0, 1.35)).clamp(0.1, 10.0), 2));
+    Call::new("white-balance", format!("{red},{green},{blue}"))
+}

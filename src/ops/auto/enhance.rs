@@ -1,0 +1,47 @@
+//! `--auto`: the corrections of tone and colour that `analyze` would suggest.
+
+use super::checkup::{self, SPOTS};
+use crate::analysis::sample::Sample;
+use crate::analysis::tones::Tones;
+use crate::error::Result;
+use crate::notice::Notice;
+use crate::ops::{Action, Call, Clipping, Group, Op};
+use crate::pixels::{Source, gather};
+use crate::scene::Scene;
+
+pub const OP: Op = Op {
+    name: "auto",
+    aliases: &["enhance", "auto-enhance", "auto-tone"],
+    group: Group::Basic,
+    summary: "Correct exposure, contrast and colour cast",
+    details: "Applies the fixes of tone and colour that analyze would suggest, and prints the ordinary \
+              operations that it chose, so that you can revise them. A picture with no such fault only has \
+              its unused range taken up, and one that is dark or warm on purpose stays so. It never crops, \
+              straightens, sharpens or denoises.",
+    keywords: "automatic, fix, improve, enhance, correct, one click, auto level, normalize, make it better",
+    range: "no value",
+    featured: true,
+    clipping: Clipping::Watched,
+    parse: |_| Ok(Action::resolve(resolve)),
+    ..Op::BASE
+};
+
+fn resolve(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
+    let (picture, region) = (gather(source)?, scene.region.as_deref());
+    let sample = Sample::of_region(&picture, region, SPOTS);
+    let findings = checkup::of_tones(&sample, scene)?;
+    let mut calls: Vec<Call> = findings.into_iter().flat_map(|finding| finding.calls).collect();
+    if calls.is_empty() {
+        calls.extend(polish(&Tones::of(&sample)));
+    }
+    if calls.is_empty() {
+        scene.tell(Notice::note("NOTHING_TO_CORRECT", "--auto found no fault of tone or colour to correct."));
+    }
+    Ok(calls)
+}
+
+/// Takes up a little unused range at either end, if that would show.
+fn polish(tones: &Tones) -> Option<Call> {
+    let (black, white) = ((tones.black - 0.01).clamp(0.0, 0.04), (tones.peak + 0.01).clamp(0.92, 1.0));
+    (tones.is_continuous() && white - black < 0.97).then(|| checkup::levels(black, white))
+}
