@@ -6,25 +6,22 @@ use super::plan::Plan;
 use super::{Encoded, Options, gif, webp, within_cap};
 use crate::codecs::read::{Animation, Frame};
 use crate::codecs::{Format, Info};
-use crate::error::{Error, Result};
-use crate::pixels::{Picture, Rect, Shape, gather};
+use crate::error::Result;
+use crate::pixels::{Picture, Rect, Shape, Source, gather};
 
-/// An animation whose frames all have the size of `shape`, as GIF or else WebP. `start` gives the
-/// frames from the first, once for each quality that is tried.
+/// An animation as GIF or else WebP. `start` gives the frames from the first, once for each quality
+/// that is tried, and `edit` makes of each a picture with the size of `shape`.
 pub fn encode_animation(
     shape: Shape,
     start: impl Fn() -> Result<Animation>,
+    edit: impl Fn(Picture) -> Result<Source>,
     origin: &Info,
     options: &Options,
 ) -> Result<Encoded> {
     let plan = Plan::new(shape, origin, options)?;
     let prepare = |frame: Result<Frame>| {
         let Frame { picture, delay } = frame?;
-        if (picture.width(), picture.height()) != (shape.width, shape.height) {
-            return Err(Error::failed("NOT_REPLAYABLE", "The steps give the frames different sizes.")
-                .hint("Use a --crop with fixed numbers, or save the first frame as PNG."));
-        }
-        let converted = gather(&plan.convert(&picture.into_source()))?;
+        let converted = gather(&plan.convert(&edit(picture)?))?;
         Ok(Frame { picture: Arc::unwrap_or_clone(converted).convert(true, false), delay })
     };
     let mut remarks = Vec::new();

@@ -5,6 +5,7 @@ use super::plan::{Labels, Plan};
 use super::{Chroma, Encoded, Options};
 use crate::codecs::{Format, Info, jpeg};
 use crate::error::Result;
+use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Shape, Source};
 
@@ -47,5 +48,7 @@ pub fn keep_jpeg(file: &[u8], turn: Turn, origin: &Info, options: &Options) -> R
     let bytes = jpeg::transform(file, turned.turn, plan.labels.icc, &plan.labels.metadata)?;
     let cap = options.max_bytes.filter(|_| !options.lossless).unwrap_or(u64::MAX);
     let fitting = bytes.filter(|bytes| bytes.len() as u64 <= cap);
-    Ok(fitting.map(|bytes| Encoded { bytes, quality: None, notices: plan.into_notices() }))
+    let mut notices = plan.into_notices();
+    notices.push(Notice::note("JPEG_DATA_KEPT", "Kept the JPEG's compressed data, so no quality was lost."));
+    Ok(fitting.map(|bytes| Encoded { bytes, quality: None, notices }))
 }

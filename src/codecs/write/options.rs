@@ -4,7 +4,7 @@ use crate::codecs::metadata::Policy;
 use crate::codecs::{Format, Info};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
-use crate::pixels::Colour;
+use crate::pixels::{Colour, Shape};
 
 /// Below this a byte cap is better met by a smaller picture.
 pub const LOWEST_AUTOMATIC_QUALITY: u8 = 40;
@@ -67,6 +67,15 @@ impl Options {
             _ => return None,
         };
         Some(self.quality.unwrap_or(usual))
+    }
+
+    /// The size at which a picture of `shape` is stored, which differs only in an icon.
+    pub fn stored_shape(&self, shape: Shape) -> Shape {
+        match self.icon_sizes.iter().max() {
+            _ if self.format != Format::Ico => shape,
+            Some(&side) => shape.sized(side, side),
+            None => shape.within(LARGEST_ICON),
+        }
     }
 
     /// Refuses options that contradict each other or the format, whatever the picture.

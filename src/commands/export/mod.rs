@@ -1,24 +1,30 @@
 //! Writes a finished picture to files, for `save`, `apply` and `batch` alike.
 
-use std::path::PathBuf;
+mod animation;
+mod cap;
+mod flags;
+mod saved;
+mod target;
 
-use super::{Context, Report};
-use crate::codecs::{Format, Info, read, write};
+use std::path::Path;
+
+pub use flags::Flags;
+pub use saved::{File, Saved};
+use target::Place;
+pub use target::{Target, usual_format};
+
+use crate::codecs::write::{self, Encoded, Options};
+use crate::codecs::{Info, read};
 use crate::disk::{self, Durability};
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Result};
+use crate::notice::{Notice, Notices};
 use crate::ops::Script;
-use crate::pixels::Source;
+use crate::pixels::{Shape, Source, gather, resample};
+use crate::render::only_turn;
 use crate::scene::Scene;
 
-/// The flags that say how a picture is saved.
-#[derive(clap::Args)]
-pub struct Flags {
-    /// 1 to 100, for formats that compress with loss
-    #[arg(long, value_name = "N")]
-    quality: Option<u8>,
-}
-
 /// A picture to save, and how it came to be.
+#[derive(Clone)]
 pub struct Subject<'a> {
     pub pixels: Source,
     /// Of the source.
@@ -30,26 +36,106 @@ pub struct Subject<'a> {
     pub scene: &'a Scene<'a>,
 }
 
-/// Writes `subject` to `path`, says so in `report`, and returns the bytes.
-pub fn save(
-    _context: &Context,
-    subject: &Subject,
-    path: PathBuf,
-    flags: &Flags,
-    report: &mut Report,
-) -> Result<Vec<u8>> {
-    let format = path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy()));
-    let format = format.ok_or_else(|| {
-        Error::usage("The output's name has no picture ending.").hint("Use one such as .jpg or .png.")
-    })?;
-    let options = write::Options { format, quality: flags.quality, ..Default::default() };
-    options.check()?;
-    let encoded = write::encode(&subject.pixels, subject.info, &options)?;
-    disk::write(&path, &encoded.bytes, Durability::Cached)?;
-    report.headline =
-        format!("Saved {} ({})", path.display(), disk::describe_bytes(encoded.bytes.len() as u64));
-    report.set_path("path", &path);
-    report.set("bytes", encoded.bytes.len());
-    report.notices.extend(encoded.notices);
-    Ok(encoded.bytes)
+/// Whether a notice from reading only foretells what saving then says exactly.
+pub fn is_superseded(notice: &Notice) -> bool {
+    ["ANIMATION", "PAGES"].contains(&notice.code.as_str())
+}
+
+impl Target {
+    /// Encodes every file and only then writes them, replacing whatever is there. `frame` is the
+    /// one that the source was opened at, if any; `command_with` words a command that adds an edit.
+    pub fn write(
+        &self,
+        subject: &Subject,
+        frame: Option<u32>,
+        command_with: impl Fn(&str) -> String,
+    ) -> Result<Saved> {
+        let mut subject = subject.clone();
+        if self.places.len() > 1 || self.options.max_bytes.is_some() {
+            // A stream may be readable only once.
+            subject.pixels = gather(&subject.pixels)?;
+        }
+        let format = self.options.format;
+        let notices = Notices::from(self.notices.clone());
+        animation::loss(&subject, frame, format).into_iter().for_each(|warning| notices.tell(warning));
+        let job = Job { animated: animation::is_kept(&subject, frame, format), subject, notices };
+        let files = self.places.iter().map(|place| job.file(place, &self.options, &command_with));
+        let mut saved = Saved { files: files.collect::<Result<_>>()?, notices: Vec::new() };
+        for (path, bytes) in saved.on_disk() {
+            make_folder(disk::folder_of(path), &job.notices)?;
+            disk::write(path, bytes, Durability::Cached)?;
+        }
+        saved.notices = job.notices.take();
+        Ok(saved)
+    }
+}
+
+struct Job<'a> {
+    subject: Subject<'a>,
+    /// Whether every frame is saved.
+    animated: bool,
+    notices: Notices,
+}
+
+impl Job<'_> {
+    fn file(&self, place: &Place, options: &Options, command_with: impl Fn(&str) -> String) -> Result<File> {
+        let full = self.subject.pixels.shape();
+        let shape = self.shape_at(place.width.unwrap_or(full.width));
+        if shape.width > full.width {
+            self.subject.scene.check_size(shape.width.into(), shape.height.into())?;
+            let message = format!(
+                "--sizes {} enlarges a picture {} wide, which adds no detail.",
+                shape.width, full.width
+            );
+            self.notices.tell(Notice::warning("ENLARGED", message));
+        }
+        let encoded = self.encode(shape, options)?;
+        if let Some(cap) = options.max_bytes.filter(|&cap| encoded.bytes.len() as u64 > cap) {
+            let shrink = |width| match place.width {
+                Some(asked) => format!("in --sizes, put {width} for {asked}, as --resize {width} fits."),
+                None => command_with(&format!("--resize {width}")),
+            };
+            let encode = |width, options: &Options| self.encode(self.shape_at(width), options);
+            return Err(cap::missed(&encoded, shape.width, cap, options, encode, shrink));
+        }
+        let Encoded { bytes, quality, notices } = encoded;
+        notices.into_iter().for_each(|notice| self.notices.tell(notice));
+        let Shape { width, height, .. } = options.stored_shape(shape);
+        let frames = if self.animated { self.subject.info.frames } else { 1 };
+        Ok(File { path: place.path.clone(), bytes, format: options.format, width, height, frames, quality })
+    }
+
+    /// The shape that `--resize` would give for `width`.
+    fn shape_at(&self, width: u32) -> Shape {
+        let full = self.subject.pixels.shape();
+        full.scaled(f64::from(width) / f64::from(full.width))
+    }
+
+    fn encode(&self, shape: Shape, options: &Options) -> Result<Encoded> {
+        let Subject { pixels, info, source, steps, .. } = &self.subject;
+        if self.animated {
+            return animation::encode(&self.subject, shape, options);
+        }
+        if let Some(turn) = only_turn(*steps).filter(|_| shape == pixels.shape())
+            && let Some(kept) = write::keep_jpeg(source, turn, info, options)?
+        {
+            return Ok(kept);
+        }
+        write::encode(&resized(pixels, shape)?, info, options)
+    }
+}
+
+fn resized(pixels: &Source, shape: Shape) -> Result<Source> {
+    if pixels.shape().bounds() == shape.bounds() {
+        return Ok(pixels.clone());
+    }
+    Ok(resample::resize(pixels.as_ref(), shape.width, shape.height)?.into_source())
+}
+
+fn make_folder(folder: &Path, notices: &Notices) -> Result<()> {
+    if !folder.is_dir() {
+        std::fs::create_dir_all(folder).at("create the folder", folder)?;
+        notices.tell(Notice::note("FOLDER_CREATED", format!("Created the folder {}.", folder.display())));
+    }
+    Ok(())
 }

@@ -1,12 +1,13 @@
 //! `save`: writes the session's picture to a file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::codecs::read;
-use crate::commands::export::{self, Flags, Subject};
+use crate::commands::export::{Flags, Subject, Target, usual_format};
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::{Error, Result};
 use crate::ops::Script;
+use crate::session::Session;
 
 pub const COMMAND: Command = Command {
     name: "save",
@@ -14,7 +15,15 @@ pub const COMMAND: Command = Command {
     group: Group::Finish,
     usage: "-o PATH",
     summary: "Write the picture to a file, in the format of its ending",
-    examples: &["image save -o photo-edited.jpg"],
+    details: "The colour profile and the metadata are carried, except for the location and any thumbnail. A JPEG \
+              that is unedited, or only turned or flipped, keeps its compressed data where its blocks allow. An \
+              animation saved as GIF or WebP gets the steps on every frame.",
+    examples: &[
+        "image save -o photo-edited.jpg",
+        "image save -o web.webp --max-bytes 200KB --profile srgb",
+        "image save -o web/photo.jpg --sizes 200,400",
+        "image save -o favicon.ico --sizes 16,32,48",
+    ],
     featured: true,
     on_session: true,
     consent: "replacing a file that this session did not write, its source above all",
@@ -25,7 +34,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(clap::Args)]
 struct Arguments {
-    /// The file to write
+    /// The file to write, a folder for it, or - for standard output
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     #[arg(hide = true, conflicts_with = "output")]
@@ -41,10 +50,10 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         Error::usage("save needs a file's name.")
             .hint(format!("For example: {}", state::save_command(&session)))
     })?;
-    let path = context.output_path(&typed)?;
-    if !session.wrote(&path) {
-        context.check_overwrite(&path)?;
-    }
+    let origin = &session.record().origin;
+    let usual = usual_format(origin.format, session.stats().transparency > 0.0);
+    let target = Target::typed(context, &typed, &format!("{}-edited", session.name()), usual, &flags)?;
+    target.paths().try_for_each(|path| check_consent(context, &session, path))?;
     let source = session.source()?;
     let info = read::inspect(&source, &session.read_options())?;
     let steps: Vec<Script> = session.steps().iter().map(|step| step.resolved.clone()).collect();
@@ -55,9 +64,24 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         steps: &steps,
         scene: &session.scene(),
     };
-    let mut report = Report::default();
-    let bytes = export::save(context, &subject, path.clone(), &flags, &mut report)?;
-    session.record_saves(&[(&path, &bytes)])?;
+    let saved = target.write(&subject, origin.frame, |edit| format!("image edit {edit}"))?;
+    session.record_saves(&saved.on_disk())?;
+    let mut report = saved.into_report();
+    report.set("stats", session.stats());
     state::identify(&mut report, &session);
     Ok(report)
+}
+
+/// Replacing a file needs consent unless this session wrote it and it has not changed since.
+fn check_consent(context: &Context, session: &Session, path: &Path) -> Result<()> {
+    if session.wrote(path) {
+        return Ok(());
+    }
+    context.check_overwrite(path).map_err(|mut error| {
+        let source = session.record().source_path().and_then(|source| source.canonicalize().ok());
+        if source.is_some() && source == path.canonicalize().ok() {
+            error.message += " It is the original that this session opened.";
+        }
+        error
+    })
 }

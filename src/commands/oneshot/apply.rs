@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::pipeline::{Reading, Rendering, store_for};
-use crate::commands::export::{self, Flags};
+use crate::codecs::{Format, read};
+use crate::commands::export::{Flags, Target, is_superseded, usual_format};
 use crate::commands::input::Input;
 use crate::commands::request::is_picture_path;
 use crate::commands::{Command, Context, Group, Report, Request, state};
@@ -32,7 +33,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(clap::Args)]
 struct Arguments {
-    /// The file to write
+    /// The file to write, a folder for it, or - for standard output
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -59,18 +60,21 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         }
     };
     let scripts = vec![script];
-    let path = context.output_path(&output)?;
+    flags.check()?;
     let input = Input::read(context, typed)?;
-    context.check_overwrite(&path)?;
+    let usual = usual_format(read::sniff(&input.bytes).unwrap_or(Format::Png), false);
+    let target = Target::typed(context, &output, &input.stem(), usual, &flags)?;
+    target.paths().try_for_each(|path| context.check_overwrite(path))?;
     let store = store_for(context, &scripts)?;
     let rendering = Rendering::new(&input, &scripts, &reading, context, store.as_ref())?;
-    let mut report = Report::default();
-    export::save(context, &rendering.subject(), path, &flags, &mut report)?;
+    let command =
+        |edits: String| request.line.around(format!("{} {}", shell::quote_path(typed), edits.trim()));
+    let command_with = |edit: &str| command(format!("{} {edit}", scripts[0]));
+    let mut report = target.write(&rendering.subject(), reading.frame, command_with)?.into_report();
     let before = rendering.before()?;
     state::add_stats(&mut report, &rendering.after()?, Some(&before).filter(|_| !rendering.reduced));
-    let again = |script: &Script| {
-        format!("{} --confirm", request.line.around(format!("{} {script}", shell::quote_path(typed))))
-    };
+    let again = |script: &Script| format!("{} --confirm", command(script.to_string()));
     report.notices.splice(..0, rendering.notices(&scripts, |gentler| gentler.map(again))?);
+    report.notices.retain(|notice| !is_superseded(notice));
     Ok(report)
 }

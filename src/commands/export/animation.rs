@@ -1,0 +1,86 @@
+//! Replays the steps on every frame of an animation, with the values resolved on the first.
+
+use std::cell::OnceCell;
+
+use super::Subject;
+use crate::codecs::write::{self, Encoded, Options};
+use crate::codecs::{Format, read};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::ops::{Call, Script};
+use crate::pixels::{Picture, Shape, Source};
+use crate::region::Region;
+use crate::render::Canvas;
+
+/// Whether a file in `format` gets every frame; `frame` is the one that was asked for, if any.
+pub fn is_kept(subject: &Subject, frame: Option<u32>, format: Format) -> bool {
+    subject.info.animated && frame.is_none() && matches!(format, Format::Gif | Format::Webp)
+}
+
+/// The warning for a file that gets only the first of several frames or pages.
+pub fn loss(subject: &Subject, frame: Option<u32>, format: Format) -> Option<Notice> {
+    let (info, count) = (subject.info, subject.info.frames);
+    // An icon's further pictures are the same one at other sizes.
+    if count == 1 || frame.is_some() || info.format == Format::Ico || is_kept(subject, frame, format) {
+        return None;
+    }
+    let message = if info.animated {
+        format!(
+            "Only the first of the animation's {count} frames was saved. To keep them all, save as GIF or WebP."
+        )
+    } else {
+        format!("Only the first of {count} pages was saved. For another, open the source with --frame N.")
+    };
+    Some(Notice::warning("FRAMES_DROPPED", message))
+}
+
+/// The whole animation at the size of `shape`.
+pub fn encode(subject: &Subject, shape: Shape, options: &Options) -> Result<Encoded> {
+    if let Some(step) = subject.steps.iter().find(|step| belongs_to_first_frame(step)) {
+        let message = format!(
+            "{step} was worked out from what the first frame shows, so it cannot be replayed on the others."
+        );
+        return Err(Error::failed("NOT_REPLAYABLE", message)
+            .hint("Undo that step, or save the first frame as PNG, or open one frame with --frame 1"));
+    }
+    let (scene, reading) = (subject.scene.quiet(), subject.scene.host.read_options());
+    let began_opaque = OnceCell::new();
+    let replay = |frame: Picture| -> Result<Source> {
+        // The steps met an opaque first frame without alpha, and some fill new areas according to that.
+        let (opaque, deep) = (frame.is_opaque(), frame.shape().deep);
+        let frame = frame.convert(!(*began_opaque.get_or_init(|| opaque) && opaque), deep);
+        let mut canvas = Canvas::new(frame.into_source());
+        for step in subject.steps {
+            match canvas.perform(step, &scene) {
+                // The step is known to be sound, so its region of tones or colours is absent from this frame.
+                Err(error) if error.code == "INVALID_VALUE" && step.region.is_some() => {}
+                result => drop(result?),
+            }
+        }
+        let (edited, wanted) = (canvas.picture(), subject.pixels.shape());
+        if edited.shape().bounds() != wanted.bounds() {
+            return Err(Error::failed("NOT_REPLAYABLE", "The steps give the frames different sizes.")
+                .hint("Use a --crop with fixed numbers, or save the first frame as PNG."));
+        }
+        super::resized(&edited, shape)
+    };
+    write::encode_animation(
+        shape,
+        || read::animation(subject.source, &reading),
+        replay,
+        subject.info,
+        options,
+    )
+}
+
+/// Whether a model or a service looked at the picture. What it found moves in later frames, so a
+/// replay would cut out, or hide, the wrong place.
+fn belongs_to_first_frame(step: &Script) -> bool {
+    let is_found = |text: &str| {
+        let found = ["subject", "background", "faces", "not:faces"].map(|name| name.parse::<Region>().ok());
+        text.parse::<Region>().is_ok_and(|region| found.contains(&Some(region)))
+    };
+    let looked =
+        |call: &Call| call.kept("mask").is_some() || (!call.kept.is_empty() && is_found(call.text()));
+    step.service_calls() > 0 || step.region.as_deref().is_some_and(is_found) || step.calls.iter().any(looked)
+}

@@ -1,0 +1,56 @@
+//! The error for a file that is over `--max-bytes`, with a smaller width that has been tried and fits.
+
+use crate::codecs::Format;
+use crate::codecs::write::{Encoded, Options};
+use crate::disk::describe_bytes;
+use crate::error::{Error, Result};
+
+/// Each attempt is a whole encoding; the estimate is seldom wrong twice.
+const MOST_ATTEMPTS: usize = 8;
+
+/// `smallest` is the best that could be done at `width`. `encode` makes the file at another width,
+/// and `shrink` words the command that would.
+pub fn missed(
+    smallest: &Encoded,
+    width: u32,
+    cap: u64,
+    options: &Options,
+    encode: impl Fn(u32, &Options) -> Result<Encoded>,
+    shrink: impl Fn(u32) -> String,
+) -> Error {
+    let (format, size) = (options.format, describe_bytes(smallest.bytes.len() as u64));
+    let effort = smallest.quality.map_or(String::new(), |quality| format!(" even at quality {quality}"));
+    let message = format!("The {format} would be {size}{effort}, over --max-bytes {}.", describe_bytes(cap));
+    let lowest = Options { quality: smallest.quality, max_bytes: None, ..options.clone() };
+    let other = match format {
+        _ if smallest.quality.is_some() => "Shrink it",
+        Format::Png if options.palette.is_none() => "Save as JPEG or lossy WebP, add --palette, or shrink it",
+        _ => "Save as JPEG or lossy WebP, or shrink it",
+    };
+    let length = |width| Ok(encode(width, &lowest)?.bytes.len());
+    let hint = match fitting_width(width, smallest.bytes.len(), cap, length) {
+        Ok(Some(width)) => format!("{other}: {}", shrink(width)),
+        Ok(None) => "No --resize is enough. Raise --max-bytes, or try --metadata strip --profile srgb".into(),
+        Err(error) => return error,
+    };
+    Error::failed("MAX_BYTES_EXCEEDED", message).hint(hint)
+}
+
+fn fitting_width(
+    mut width: u32,
+    mut length: usize,
+    cap: u64,
+    length_at: impl Fn(u32) -> Result<usize>,
+) -> Result<Option<u32>> {
+    // Size falls more slowly than area, as detail gets denser; each miss aims lower still.
+    let mut margin = 0.9;
+    for _ in 0..MOST_ATTEMPTS {
+        width = ((f64::from(width) * (cap as f64 / length as f64).powf(0.6) * margin) as u32).max(1);
+        length = length_at(width)?;
+        if length as u64 <= cap {
+            return Ok(Some(width));
+        }
+        margin *= 0.85;
+    }
+    Ok(None)
+}

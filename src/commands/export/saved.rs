@@ -1,0 +1,81 @@
+//! What a save wrote, and how an answer says so.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use crate::codecs::Format;
+use crate::commands::Report;
+use crate::disk::describe_bytes;
+use crate::notice::Notice;
+
+pub struct Saved {
+    /// Never empty; the widest is last.
+    pub files: Vec<File>,
+    pub notices: Vec<Notice>,
+}
+
+pub struct File {
+    /// None for standard output.
+    pub path: Option<PathBuf>,
+    pub bytes: Vec<u8>,
+    pub format: Format,
+    pub width: u32,
+    pub height: u32,
+    pub frames: u32,
+    /// None if nothing was lost to compression.
+    pub quality: Option<u8>,
+}
+
+impl File {
+    fn name(&self) -> String {
+        self.path.as_ref().map_or("-".into(), |path| path.display().to_string())
+    }
+
+    pub fn to_json(&self) -> Map<String, Value> {
+        let fields = [
+            ("path", json!(self.name())),
+            ("bytes", json!(self.bytes.len())),
+            ("format", json!(self.format)),
+            ("width", json!(self.width)),
+            ("height", json!(self.height)),
+            ("frames", json!(self.frames)),
+            ("quality", json!(self.quality)),
+        ];
+        fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    /// Such as `/photos/a.jpg (JPEG, 800x600, quality 90, 81.2 KB)`.
+    pub fn describe(&self) -> String {
+        let facts = [
+            Some(format!("{}, {}x{}", self.format, self.width, self.height)),
+            (self.frames > 1).then(|| format!("{} frames", self.frames)),
+            self.quality.map(|quality| format!("quality {quality}")),
+            Some(describe_bytes(self.bytes.len() as u64)),
+        ];
+        let place = if self.path.is_some() { self.name() } else { "to standard output".into() };
+        format!("{place} ({})", facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl Saved {
+    /// The files on disk, with their contents.
+    pub fn on_disk(&self) -> Vec<(&Path, &[u8])> {
+        self.files.iter().filter_map(|file| Some((file.path.as_deref()?, file.bytes.as_slice()))).collect()
+    }
+
+    /// The start of an answer. Its own fields are those of the widest file, and `files` lists all.
+    pub fn into_report(mut self) -> Report {
+        let mut report = Report { notices: self.notices, ..Report::default() };
+        report.fields = self.files.last().map(File::to_json).unwrap_or_default();
+        report.set("files", self.files.iter().map(File::to_json).collect::<Vec<_>>());
+        if let [file] = &self.files[..] {
+            report.headline = format!("Saved {}", file.describe());
+        } else {
+            report.headline = format!("Saved {} files", self.files.len());
+            report.lines = self.files.iter().map(|file| format!("  {}", file.describe())).collect();
+        }
+        report.output = self.files.pop().filter(|file| file.path.is_none()).map(|file| file.bytes);
+        report
+    }
+}
