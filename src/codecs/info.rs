@@ -23,6 +23,8 @@ pub struct Info {
     pub turn: Turn,
     /// The quality that a JPEG was saved at, estimated from its tables.
     pub jpeg_quality: Option<u8>,
+    /// A JPEG that stores colour at full resolution.
+    pub jpeg_full_chroma: bool,
     pub metadata: Metadata,
 }
 
@@ -39,6 +41,7 @@ impl Info {
             animated: false,
             turn: Turn::NONE,
             jpeg_quality: None,
+            jpeg_full_chroma: false,
             metadata: Metadata::default(),
         }
     }

@@ -15,12 +15,14 @@ use crate::error::Result;
 
 const SEQUENCE_PARAMETERS: u8 = 33;
 
+type Units<'a> = Vec<&'a [u8]>;
+
 fn unit_type(unit: &[u8]) -> u8 {
     unit.first().map_or(u8::MAX, |byte| byte >> 1 & 63)
 }
 
 /// The parameter sets, from the item's configuration or its data, and the remaining units.
-fn units<'a>(item: &Item<'a>, data: &'a [u8]) -> Option<(Vec<&'a [u8]>, Vec<&'a [u8]>)> {
+fn units<'a>(item: &Item<'a>, data: &'a [u8]) -> Option<(Units<'a>, Units<'a>)> {
     let next = |fields: &mut Fields<'a>, length_bytes| {
         fields.number(length_bytes).and_then(|length| fields.take(length as usize))
     };

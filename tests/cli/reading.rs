@@ -1,1 +1,0 @@
-//! Opening every format.

@@ -1,0 +1,98 @@
+//! Files that are cut short, too large or no pictures at all.
+
+use image::GenericImageView;
+
+use super::{CONVERT, fixture, open, with_card};
+use crate::harness::{Studio, codes, distance};
+
+#[test]
+fn what_is_no_picture_is_named() {
+    let studio = Studio::new();
+    let cases: [(&[u8], &str); 7] = [
+        (b"", "empty"),
+        (b"<!DOCTYPE html><html><svg></svg>", "HTML page"),
+        (b"%PDF-1.7", "PDF"),
+        (b"\0\0\0\x14ftypisom\0\0\0\0mp41", "video"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        (b"BMW service history and notes\n", "text"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "truncated"),
+    ];
+    for (content, cause) in cases {
+        studio.write("a.jpg", content);
+        let error = studio.fails("open a.jpg", 1);
+        assert_eq!(error["code"], "UNREADABLE_IMAGE");
+        assert!(error["message"].as_str().unwrap().contains(cause), "{cause}: {error}");
+    }
+}
+
+#[test]
+fn a_cut_file_opens_with_a_warning_only_if_most_is_there() {
+    let Some(studio) = with_card() else { return };
+    let mut random = fastrand::Rng::with_seed(1);
+    studio.put("in.png", image::RgbImage::from_fn(160, 160, |_, _| [(); 3].map(|()| random.u8(..)).into()));
+    for name in ["a.png", "b.gif", "c.webp", "d.bmp"] {
+        studio.shell_ok(&format!("{CONVERT} in.png {name}"));
+        let (file, whole) = (studio.read(name), open(&studio, name).1);
+        studio.write("cut", &file[..file.len() * 9 / 10]);
+        let (answer, picture) = open(&studio, "cut");
+        assert_eq!(codes(&answer, "warnings"), ["TRUNCATED"], "{name}");
+        assert_eq!(distance(&picture.crop_imm(0, 40, 160, 40), &whole.crop_imm(0, 40, 160, 40)), 0, "{name}");
+        studio.write("cut", &file[..file.len() / 5]);
+        assert!(studio.fails("open cut", 1)["message"].as_str().unwrap().contains("truncated"), "{name}");
+    }
+}
+
+#[test]
+fn a_header_that_claims_too_much_is_refused() {
+    let studio = Studio::new();
+    let claims: [(&str, usize, &[u8]); 3] = [
+        ("alpha-interlaced.png", 16, &[0, 1, 0, 0, 0, 1, 0, 0]),
+        ("animated.gif", 6, &[0xff; 4]),
+        ("runs.bmp", 18, &[0, 0, 1, 0, 0, 0, 1, 0]),
+    ];
+    for (name, offset, size) in claims {
+        let mut file = fixture(name);
+        file[offset..][..size.len()].copy_from_slice(size);
+        studio.write(name, file);
+        assert_eq!(studio.fails(&format!("open {name}"), 1)["code"], "LIMIT_EXCEEDED", "{name}");
+    }
+}
+
+#[test]
+fn the_pixel_limit_holds_for_every_format() {
+    let studio = Studio::new();
+    let names = [
+        "card.jpg",
+        "card.svg",
+        "lzw.tif",
+        "animated.webp",
+        "alpha-sizes.ico",
+        "deep.avif",
+        "deep.heic",
+        "lossy.jxl",
+    ];
+    for name in names.into_iter().filter(|name| super::is_built(name)) {
+        studio.write(name, fixture(name));
+        assert_eq!(
+            studio.fails(&format!("--max-pixels 3071 open {name}"), 1)["code"],
+            "LIMIT_EXCEEDED",
+            "{name}"
+        );
+        assert_eq!(open(&studio, &format!("{name} --max-pixels 3072")).1.dimensions(), (64, 48));
+    }
+}
+
+#[test]
+#[cfg(feature = "svg")]
+fn an_svg_that_would_exhaust_memory_is_refused() {
+    let studio = Studio::new();
+    let pattern = r#"<pattern id="p" width="400000" height="400000" patternUnits="userSpaceOnUse">
+        <rect width="9" height="9"/></pattern><rect width="9" height="9" fill="url(#p)"/>"#;
+    for (side, body) in
+        [(90_000, String::new()), (9, pattern.into()), (9, "<g>".repeat(50_000) + &"</g>".repeat(50_000))]
+    {
+        let start = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}">"#);
+        studio.write("a.svg", start + &body + "</svg>");
+        assert_eq!(studio.fails("open a.svg", 1)["code"], "LIMIT_EXCEEDED");
+    }
+}
