@@ -161,7 +161,9 @@ fn check_patterns(group: &Group, transform: Transform, limit: PixelLimit) -> Res
             let Some(Paint::Pattern(pattern)) = paint else { continue };
             let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
             let (width, height) = (pattern.rect().width() * across, pattern.rect().height() * down);
-            limit.check(width as u32, height as u32).map_err(|error| error.within("A pattern in the SVG"))?;
+            limit
+                .check(width as u32, height as u32)
+                .map_err(|_| too_complex("has a pattern whose tile is over the pixel limit"))?;
             check_patterns(pattern.root(), Transform::from_scale(across, down), limit)?;
         }
         let mut result = Ok(());

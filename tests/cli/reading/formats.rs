@@ -133,3 +133,19 @@ fn an_svg_draws_text_on_a_clear_ground_and_loads_nothing_from_outside() {
     assert_eq!(quarters(&picture)[3][3], 0);
     assert!(picture.pixels().any(|(_, _, pixel)| pixel.0 == [0, 0, 0, 255]));
 }
+
+#[test]
+fn the_colour_under_clear_pixels_leaves_no_rim_when_resized() {
+    let inside = |x: u32, y: u32| (15..49).contains(&x) && (15..49).contains(&y);
+    let logo = image::RgbaImage::from_fn(64, 64, |x, y| [if inside(x, y) { 255 } else { 0 }; 4].into());
+    let small = Studio::new().apply(logo, "--resize 16");
+    let visible: Vec<_> =
+        small.pixels().map(|(_, _, pixel)| pixel.0).filter(|pixel| pixel[3] >= 32).collect();
+    assert!(visible.iter().any(|pixel| pixel[3] < 255));
+    assert!(visible.iter().all(|pixel| pixel[..3].iter().all(|&level| level >= 250)), "{visible:?}");
+}
+
+#[test]
+fn an_odd_size_is_rounded_not_truncated_when_resized() {
+    assert_eq!(Studio::new().apply(scene(49, 35), "--resize 32").dimensions(), (32, 23));
+}

@@ -19,50 +19,45 @@ use super::colour::{Colours, Model};
 use super::fields::Fields;
 use super::opened::{Header, Opened, Scan};
 use super::system::{INPUT, LIBHEIF, Workbench};
-use super::{Bytes, Options, blocks, check_size, damaged, guarded, png};
+use super::{Bytes, Options, blocks, check_size, png};
 use crate::codecs::Format;
 use crate::codecs::metadata::Metadata;
 use crate::error::{AtPath, Error, Result};
 use crate::limits;
 use crate::notice::Notice;
 use crate::pixels::turn::Turn;
-use crate::pixels::{Picture, gather};
+use crate::pixels::{Picture, Rect, gather};
 use geometry::Geometry;
 use items::{Item, Items};
 use tiles::Reader;
 
 pub fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> {
     let reader = Reader::new(format, bytes, options)?;
-    let pictures = reader.items.pictures();
-    let id = pictures[options.frame_index(pictures.len() as u32)?];
-    let (width, height) =
-        reader.item(id)?.size().ok_or_else(|| damaged(format, "its picture has no size"))?;
-    check_size(format, width, height, options)?;
-    let Geometry { crop, turn } = Geometry::of(reader.item(id)?, width, height);
-    let header = Header {
-        colours: colours(&reader, id)?,
-        frames: pictures.len() as u32,
-        turn,
-        metadata: metadata(&reader.items, id),
-        notices: sequence_notice(bytes).into_iter().collect(),
-        ..Header::plain(format, crop.width, crop.height)
-    };
     #[cfg(feature = "avif")]
     if let Some(sequence) = sequence::Sequence::read(bytes) {
-        return Ok(sequence.open(
-            Header { notices: Vec::new(), ..header },
-            reader.signal(id)?,
-            (width, height),
-            crop,
-        ));
+        let id = reader.items.primary;
+        let (header, crop) = header(&reader, id)?;
+        return Ok(sequence.open(header, reader.signal(id)?, reader.size(reader.item(id)?)?, crop));
     }
-    let (bytes, options, alone) = (bytes.clone(), *options, pictures.len() == 1);
-    Ok(Opened::still(header, move || {
-        match guarded(format, || Reader::new(format, &bytes, &options)?.scan(id, crop)) {
-            Err(error) if alone && codec::is_lacking(&error) => from_system(&bytes, turn, &options, error),
-            result => result,
-        }
+    let pictures = reader.items.pictures();
+    let id = pictures[options.frame_index(pictures.len() as u32)?];
+    let (mut header, crop) = header(&reader, id)?;
+    header.frames = pictures.len() as u32;
+    header.notices.extend(sequence_notice(bytes));
+    let (bytes, options, turn, alone) = (bytes.clone(), *options, header.turn, pictures.len() == 1);
+    Ok(Opened::still(header, move || match Reader::new(format, &bytes, &options)?.scan(id, crop) {
+        Err(error) if alone && codec::is_lacking(&error) => from_system(&bytes, turn, &options, error),
+        result => result,
     }))
+}
+
+/// The header of one picture, and the part of its stored pixels that is shown.
+fn header(reader: &Reader, id: u32) -> Result<(Header, Rect)> {
+    let item = reader.item(id)?;
+    let (width, height) = reader.size(item)?;
+    let Geometry { crop, turn } = Geometry::of(item, width, height);
+    let (colours, metadata) = (colours(reader, id)?, metadata(&reader.items, id));
+    Ok((Header { colours, turn, metadata, ..Header::plain(reader.format, crop.width, crop.height) }, crop))
 }
 
 /// A grid may leave its colours to its tiles.

@@ -16,7 +16,7 @@ use crate::pixels::{Picture, Rect, Sample};
 
 pub struct Reader<'a> {
     pub items: Items<'a>,
-    format: Format,
+    pub format: Format,
     options: Options,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn size(&self, item: &Item) -> Result<(u32, u32)> {
+    pub fn size(&self, item: &Item) -> Result<(u32, u32)> {
         let (width, height) = item.size().unwrap_or_default();
         check_size(self.format, width, height, &self.options).map(|()| (width, height))
     }
