@@ -22,7 +22,10 @@ pub fn transform(
     metadata: &Metadata,
 ) -> Result<Option<Vec<u8>>> {
     let header = Header::parse(bytes)?;
-    if matches!(header.model, Model::Cmyk | Model::Ycck) || !segments::is_complete(bytes) {
+    let colours = header.describe().colours;
+    // The stored values would be misread without the profile that they were made for.
+    let needs_profile = colours.converts() || (icc.is_none() && !colours.space.is_srgb());
+    if needs_profile || matches!(header.model, Model::Cmyk | Model::Ycck) || !segments::is_complete(bytes) {
         return Ok(None);
     }
     let start = annotations::start_file(header.model == Model::Rgb, icc, metadata)?;

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use self::blocks::Blocks;
 use self::stream::{Coded, Stream};
-use super::header::Header;
+use super::header::{Header, Model};
 use crate::codecs::read::{self, Bytes, Decoded, Options};
 use crate::codecs::{Format, Info};
 use crate::error::Result;
@@ -25,14 +25,20 @@ use crate::pixels::{Picture, Rows, Shape, Source, gather};
 /// What the headers say, without decoding.
 pub fn inspect(bytes: &[u8]) -> Result<Info> {
     let header = Header::parse(bytes)?;
-    Ok(Info { jpeg_quality: header.quality(), ..header.describe().info() })
+    Ok(info(&header, header.describe()))
+}
+
+fn info(header: &Header, described: read::Header) -> Info {
+    let frame = &header.frame;
+    let jpeg_full_chroma = header.model != Model::Grey && frame.unit() == (8, 8);
+    Info { jpeg_quality: header.quality(), jpeg_full_chroma, ..described.info() }
 }
 
 pub fn decode(bytes: &Bytes, options: &Options) -> Result<Decoded> {
     let header = Header::parse(bytes)?;
     let described = header.describe();
     let colours = described.colours.clone();
-    let info = Info { jpeg_quality: header.quality(), ..described.info() };
+    let info = info(&header, described);
     options.limit.check(info.width, info.height)?;
 
     let streamed = Blocks::new(bytes, &header).and_then(|(blocks, steps)| {
