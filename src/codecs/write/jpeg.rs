@@ -28,9 +28,9 @@ pub fn encode(
     };
     let full_chroma = match options.chroma {
         Some(chroma) => chroma == Chroma::Full,
-        None => quality >= FULL_CHROMA_QUALITY && origin.format != Format::Jpeg,
+        None => quality >= FULL_CHROMA_QUALITY && (origin.format != Format::Jpeg || origin.jpeg_full_chroma),
     };
-    let settings = jpeg::Settings { quality, full_chroma, grey, optimise: options.max_bytes.is_some() };
+    let settings = jpeg::Settings { quality, full_chroma, grey, optimise: true };
     jpeg::encode(pixels.as_ref(), &settings, labels.icc, &labels.metadata)
 }
 

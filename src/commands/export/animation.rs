@@ -84,3 +84,26 @@ fn belongs_to_first_frame(step: &Script) -> bool {
         |call: &Call| call.kept("mask").is_some() || (!call.kept.is_empty() && is_found(call.text()));
     step.service_calls() > 0 || step.region.as_deref().is_some_and(is_found) || step.calls.iter().any(looked)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_model_or_a_service_found_is_tied_to_the_first_frame() {
+        let blur_in =
+            |region: &str| Script { region: Some(region.into()), ..Script::of(vec![Call::new("blur", 2)]) };
+        let alone = |call: Call| Script::of(vec![call]);
+        let tied = [
+            blur_in("faces"),
+            blur_in("not:subject"),
+            blur_in("find:the cat"),
+            alone(Call::new("prompt", "make it rain")),
+            alone(Call::bare("remove-background").keeping("mask", "name")),
+            alone(Call::new("redact", "faces").keeping("region", "name")),
+        ];
+        let free = [blur_in("shadows"), blur_in("mask:a.png"), alone(Call::new("text", "faces"))];
+        assert_eq!(tied.map(|step| belongs_to_first_frame(&step)), [true; 6]);
+        assert_eq!(free.map(|step| belongs_to_first_frame(&step)), [false; 3]);
+    }
+}

@@ -11,7 +11,7 @@ use crate::{limits, values};
 const MOST_SIZES: usize = 32;
 
 /// The flags that say how a picture is saved.
-#[derive(clap::Args)]
+#[derive(clap::Args, Debug)]
 pub struct Flags {
     /// jpeg, png, webp, avif, gif, tiff, bmp or ico, where the file's ending does not say
     #[arg(long, value_name = "NAME", value_parser = format)]

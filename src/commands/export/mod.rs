@@ -6,8 +6,6 @@ mod flags;
 mod saved;
 mod target;
 
-use std::path::Path;
-
 pub use flags::Flags;
 pub use saved::{File, Saved};
 use target::Place;
@@ -15,8 +13,7 @@ pub use target::{Target, usual_format};
 
 use crate::codecs::write::{self, Encoded, Options};
 use crate::codecs::{Info, read};
-use crate::disk::{self, Durability};
-use crate::error::{AtPath, Result};
+use crate::error::Result;
 use crate::notice::{Notice, Notices};
 use crate::ops::Script;
 use crate::pixels::{Shape, Source, gather, resample};
@@ -42,9 +39,20 @@ pub fn is_superseded(notice: &Notice) -> bool {
 }
 
 impl Target {
-    /// Encodes every file and only then writes them, replacing whatever is there. `frame` is the
-    /// one that the source was opened at, if any; `command_with` words a command that adds an edit.
+    /// [`Self::encode`] and then [`Saved::store`], so that no file is written unless all can be made.
     pub fn write(
+        &self,
+        subject: &Subject,
+        frame: Option<u32>,
+        command_with: impl Fn(&str) -> String,
+    ) -> Result<Saved> {
+        let mut saved = self.encode(subject, frame, command_with)?;
+        saved.store().map(|()| saved)
+    }
+
+    /// Makes every file in memory. `frame` is the one that the source was opened at, if any;
+    /// `command_with` words a command that adds an edit.
+    pub fn encode(
         &self,
         subject: &Subject,
         frame: Option<u32>,
@@ -60,13 +68,7 @@ impl Target {
         animation::loss(&subject, frame, format).into_iter().for_each(|warning| notices.tell(warning));
         let job = Job { animated: animation::is_kept(&subject, frame, format), subject, notices };
         let files = self.places.iter().map(|place| job.file(place, &self.options, &command_with));
-        let mut saved = Saved { files: files.collect::<Result<_>>()?, notices: Vec::new() };
-        for (path, bytes) in saved.on_disk() {
-            make_folder(disk::folder_of(path), &job.notices)?;
-            disk::write(path, bytes, Durability::Cached)?;
-        }
-        saved.notices = job.notices.take();
-        Ok(saved)
+        Ok(Saved { files: files.collect::<Result<_>>()?, notices: job.notices.take() })
     }
 }
 
@@ -130,12 +132,4 @@ fn resized(pixels: &Source, shape: Shape) -> Result<Source> {
         return Ok(pixels.clone());
     }
     Ok(resample::resize(pixels.as_ref(), shape.width, shape.height)?.into_source())
-}
-
-fn make_folder(folder: &Path, notices: &Notices) -> Result<()> {
-    if !folder.is_dir() {
-        std::fs::create_dir_all(folder).at("create the folder", folder)?;
-        notices.tell(Notice::note("FOLDER_CREATED", format!("Created the folder {}.", folder.display())));
-    }
-    Ok(())
 }

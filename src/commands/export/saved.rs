@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 use crate::codecs::Format;
 use crate::commands::Report;
-use crate::disk::describe_bytes;
+use crate::disk::{self, Durability, describe_bytes};
+use crate::error::{AtPath, Result};
 use crate::notice::Notice;
 
 pub struct Saved {
@@ -59,6 +60,23 @@ impl File {
 }
 
 impl Saved {
+    /// Puts the files on disk, replacing whatever is there.
+    pub fn store(&mut self) -> Result<()> {
+        for file in &self.files {
+            let Some(path) = &file.path else { continue };
+            let folder = disk::folder_of(path);
+            if !folder.is_dir() {
+                std::fs::create_dir_all(folder).at("create the folder", folder)?;
+                self.notices.push(Notice::note(
+                    "FOLDER_CREATED",
+                    format!("Created the folder {}.", folder.display()),
+                ));
+            }
+            disk::write(path, &file.bytes, Durability::Cached)?;
+        }
+        Ok(())
+    }
+
     /// The files on disk, with their contents.
     pub fn on_disk(&self) -> Vec<(&Path, &[u8])> {
         self.files.iter().filter_map(|file| Some((file.path.as_deref()?, file.bytes.as_slice()))).collect()
