@@ -2,8 +2,10 @@
 
 pub mod cast;
 pub mod content;
+pub mod difference;
 pub mod focus;
 pub mod noise;
+pub mod palette;
 pub mod preview;
 pub mod sample;
 pub mod stats;

@@ -1,6 +1,6 @@
 //! Pixels picked evenly from a picture. Unlike a reduced copy, they keep its clipping and contrast.
 
-use crate::pixels::{Mask, Picture, Rect, luma};
+use crate::pixels::{Mask, Picture, Rect, Shape, Space, luma};
 
 #[derive(Clone)]
 pub struct Sample {
@@ -63,6 +63,28 @@ impl Sample {
         Self::of(picture, bounds, region, count)
     }
 
+    /// The spots as a picture whose alpha is their weight.
+    pub fn to_picture(&self) -> Picture {
+        let shape = Shape { deep: true, ..Shape::rgba8(self.width as u32, self.height() as u32) };
+        Picture::from_fn(shape, |x, y| {
+            let spot = self.spots[y as usize * self.width + x as usize];
+            [spot.colour[0], spot.colour[1], spot.colour[2], spot.weight()]
+        })
+    }
+
+    /// This sample, which is in `space`, as it is displayed.
+    #[must_use]
+    pub fn in_srgb(mut self, space: &Space) -> Self {
+        if !space.is_srgb() {
+            let mut picture = self.to_picture();
+            space.convert_to_srgb(&mut picture);
+            for (spot, pixel) in self.spots.iter_mut().zip(picture.pixels::<u16, 4>()) {
+                spot.colour = [0, 1, 2].map(|c| f32::from(pixel[c]) / f32::from(u16::MAX));
+            }
+        }
+        self
+    }
+
     pub fn height(&self) -> usize {
         self.spots.len() / self.width
     }
@@ -90,6 +112,12 @@ impl Sample {
             (sum + f64::from(measure(spot) * spot.weight()), total + f64::from(spot.weight()))
         });
         (sum / total.max(f64::MIN_POSITIVE)) as f32
+    }
+
+    /// The mean and the standard deviation of a measure.
+    pub fn spread(&self, measure: impl Fn(Spot) -> f32) -> [f32; 2] {
+        let mean = self.mean(&measure);
+        [mean, self.mean(|spot| (measure(spot) - mean).powi(2)).sqrt()]
     }
 
     /// The share of the picture, from 0 to 1, that passes `test`.

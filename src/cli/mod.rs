@@ -1,6 +1,7 @@
 //! The command line: runs one command and prints its answer. Nothing else knows about terminals.
 
 mod process;
+mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -15,6 +16,7 @@ use crate::commands::{self, Answer};
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     process::prepare();
     let answer = commands::run(&words.into_iter().collect::<Vec<_>>());
+    terminal::draw(&answer);
     match print(&answer) {
         // Whoever closed the pipe has read enough, and the command itself has happened.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.report.output.is_some() => {

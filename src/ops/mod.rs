@@ -15,6 +15,7 @@ mod spec;
 mod words;
 
 pub use action::{Action, Affine, Scaling, Tone};
+pub use auto::{Finding, diagnose};
 pub use call::Call;
 pub use script::{STEP_OPTIONS, Script};
 pub use spec::{Clipping, Group, Motion, Op, Setting, Value};

@@ -1,5 +1,7 @@
 //! `history`: the steps in effect, and what can be redone.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Report, Request, state};
@@ -12,9 +14,12 @@ pub const COMMAND: Command = Command {
     name: "history",
     aliases: &["log", "steps"],
     group: Group::Look,
-    usage: "[--all]",
+    usage: "[--all] [--html FILE]",
     summary: "List the steps, ready to paste, with the stats after each",
-    examples: &["image history", "image history --all"],
+    details: "--html also writes one self-contained web page with each step's picture and a slider between before \
+              and after. The page shows the original, so take care after a crop or a redaction.",
+    examples: &["image history", "image history --all", "image history --html steps.html"],
+    consent: "overwrite the file that --html names",
     on_session: true,
     arguments: <Arguments as clap::Args>::augment_args,
     run,
@@ -26,10 +31,13 @@ struct Arguments {
     /// List every step, not only the last 20
     #[arg(long)]
     all: bool,
+    /// Also write the steps, with their pictures, as one web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
-    let Arguments { all } = request.arguments()?;
+    let Arguments { all, html } = request.arguments()?;
     let session = context.session()?;
     let (record, steps) = (session.record(), session.steps());
     let mut report =
@@ -62,6 +70,9 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     report.set("redo", redo.collect::<Vec<_>>());
     report.next.extend(steps.last().map(|step| format!("image revise {} --drop", step.number)));
     report.next.push("image show".into());
+    if let Some(path) = html {
+        super::page::write(context, &session, &path, &mut report)?;
+    }
     Ok(report)
 }
 

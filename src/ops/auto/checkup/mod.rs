@@ -8,7 +8,7 @@ mod framing;
 
 use std::sync::Arc;
 
-use super::{trial, typed};
+use super::trial;
 use crate::analysis::sample::Sample;
 use crate::analysis::tones::Tones;
 use crate::error::Result;
@@ -33,11 +33,6 @@ pub struct Finding {
 impl Finding {
     fn new(code: &'static str, severity: f32, message: String, call: Call) -> Self {
         Self { code, message, calls: vec![call], severity }
-    }
-
-    /// The fix as it is typed after `image edit`.
-    pub fn operations(&self) -> String {
-        typed(&self.calls)
     }
 }
 

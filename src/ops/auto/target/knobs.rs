@@ -90,10 +90,7 @@ impl<'a> Knobs<'a> {
         let sample = trial::after(self.sample, &self.calls(at, goal), self.scene)?;
         Ok(f64::from(match knob {
             BRIGHTNESS => 100.0 * sample.mean(Spot::luma),
-            CONTRAST => {
-                let mean = sample.mean(Spot::luma);
-                255.0 * sample.mean(|spot| (spot.luma() - mean).powi(2)).sqrt()
-            }
+            CONTRAST => 255.0 * sample.spread(Spot::luma)[1],
             _ => 100.0 * sample.mean(|spot| spot.strongest() - spot.weakest()),
         }))
     }

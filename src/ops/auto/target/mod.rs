@@ -3,12 +3,12 @@
 mod knobs;
 
 use super::trial;
-use crate::analysis::sample::{Sample, Spot};
+use crate::analysis::sample::Sample;
 use crate::analysis::stats::Stats;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
-use crate::pixels::{Picture, Shape, Source, gather};
+use crate::pixels::{Source, gather};
 use crate::scene::Scene;
 use crate::values;
 use knobs::Knobs;
@@ -97,13 +97,7 @@ fn resolve(goal: Goal, source: &Source, scene: &Scene) -> Result<Vec<Call>> {
 
 /// The sample's stats as every answer gives them: in sRGB.
 fn displayed(sample: &Sample, scene: &Scene) -> Result<Reading> {
-    let shape = Shape::rgba8(sample.width as u32, sample.height() as u32);
-    let picture = Picture::from_fn(shape, |x, y| {
-        let spot @ Spot { colour: [red, green, blue], .. } =
-            sample.spots[y as usize * sample.width + x as usize];
-        [red, green, blue, spot.weight()]
-    });
-    let stats = Stats::measure(&picture, &scene.space)?;
+    let stats = Stats::measure(&sample.to_picture(), &scene.space)?;
     Ok([stats.brightness, stats.contrast, stats.saturation])
 }
 

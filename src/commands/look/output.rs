@@ -1,0 +1,89 @@
+//! Where views are written, and how an answer points to them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::subject::Desk;
+use crate::codecs::{Format, write};
+use crate::commands::Report;
+use crate::disk::{self, Durability};
+use crate::error::{AtPath, Error, Result};
+use crate::pixels::{Picture, Rect};
+use crate::scene::digest;
+use crate::views;
+
+/// Vision services refuse a picture over 5 MB, counted after base64 has added a third.
+const MOST_BYTES: usize = 3_500_000;
+/// Views kept in one folder; older ones are removed.
+const KEPT: usize = 8;
+
+/// The flag of every command that makes a view.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write the picture to this PNG or JPEG file, not into the data folder
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Writes `view` and names it in `report`. `kind` starts the name of a file that nobody named.
+    pub fn deliver(&self, desk: &Desk, kind: &str, view: &Picture, report: &mut Report) -> Result<()> {
+        let path = match &self.output {
+            Some(typed) => write_named(desk, typed, view)?,
+            None => write_private(desk, kind, view)?,
+        };
+        report.set_path("output", &path);
+        let line = format!("Output: {} ({}x{}; look at this)", path.display(), view.width(), view.height());
+        report.lines.insert(0, line);
+        report.picture = Some(path);
+        Ok(())
+    }
+}
+
+fn write_named(desk: &Desk, typed: &Path, view: &Picture) -> Result<PathBuf> {
+    let path = desk.context.output_path(typed)?;
+    let bytes = match path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy())) {
+        Some(Format::Png) => write::plain_png(view)?,
+        Some(Format::Jpeg) => views::jpeg(view)?,
+        _ => {
+            return Err(Error::usage("A view is written as PNG or JPEG.").hint("Use a name such as view.png."));
+        }
+    };
+    desk.context.check_overwrite(&path)?;
+    disk::write(&path, &bytes, Durability::Synced)?;
+    Ok(path)
+}
+
+/// A session's views lie inside it, so that closing it removes them. The name follows the content,
+/// so a path that was given out never shows another picture.
+fn write_private(desk: &Desk, kind: &str, view: &Picture) -> Result<PathBuf> {
+    let folder = match desk.used_session() {
+        Some(session) => session.folder().join("views"),
+        None => desk.context.home.private("views")?,
+    };
+    fs::create_dir_all(&folder).at("create", &folder)?;
+    let png = write::plain_png(view)?;
+    let (bytes, ending) = if png.len() <= MOST_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
+    let path = folder.join(format!("{kind}-{}.{ending}", &digest(&[&bytes])[..8]));
+    prune(&folder);
+    disk::write(&path, &bytes, Durability::Cached)?;
+    Ok(path)
+}
+
+/// Makes room for one more. A view that cannot be removed only takes up space.
+fn prune(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut views: Vec<_> =
+        entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    views.sort();
+    for (_, path) in views.iter().rev().skip(KEPT - 1) {
+        let _ = fs::remove_file(path);
+    }
+}
+
+/// A box in JSON, both as it is typed and as numbers.
+pub fn box_json(rect: Rect) -> Value {
+    json!({ "box": rect.to_string(), "x": rect.x, "y": rect.y, "width": rect.width, "height": rect.height })
+}

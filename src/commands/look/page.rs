@@ -1,0 +1,53 @@
+//! `history --html`: the steps as one web page.
+
+use std::path::Path;
+
+use crate::analysis::stats::Stats;
+use crate::commands::{Context, Report, state};
+use crate::disk::{self, Durability, describe_bytes};
+use crate::error::Result;
+use crate::notice::Notice;
+use crate::pixels::gather;
+use crate::render::Canvas;
+use crate::session::Session;
+use crate::views::{self, page::Stage};
+
+/// Writes the page to `typed` and says so in `report`.
+pub fn write(context: &Context, session: &Session, typed: &Path, report: &mut Report) -> Result<()> {
+    let path = context.output_path(typed)?;
+    context.check_overwrite(&path)?;
+    let html = views::page::render(session.name(), &stages(session)?);
+    disk::write(&path, html.as_bytes(), Durability::Synced)?;
+    report.line(format!("Page: {} ({})", path.display(), describe_bytes(html.len() as u64)));
+    report.set_path("path", &path);
+    report.set("bytes", html.len());
+    let message =
+        "The page shows the original, with anything that a step cropped or redacted. Share it with care.";
+    report.notices.push(Notice::warning("SHOWS_ORIGINAL", message));
+    Ok(())
+}
+
+fn stages(session: &Session) -> Result<Vec<Stage>> {
+    let (steps, scene) = (session.steps(), session.scene());
+    // A long history gets smaller pictures, so that the page stays small enough to send.
+    let side = if steps.len() <= 30 { 1024 } else { 480 };
+    let stage = |canvas: &mut Canvas, title: String, operations: String, stats: &Stats| -> Result<Stage> {
+        let picture = gather(&canvas.picture())?;
+        canvas.set_picture(picture.clone());
+        let jpeg = views::jpeg(&views::thumbnail(picture.as_ref(), session.space(), (side, side))?)?;
+        Ok(Stage { title, operations, stats: state::stats_summary(stats), jpeg })
+    };
+    let mut canvas = Canvas::new(session.picture_after(&[])?);
+    let mut stages =
+        vec![stage(&mut canvas, "Original".into(), String::new(), &session.record().origin.stats)?];
+    for step in steps {
+        canvas.perform(&step.resolved, &scene)?;
+        stages.push(stage(
+            &mut canvas,
+            format!("Step {}", step.number),
+            step.typed.to_string(),
+            &step.stats,
+        )?);
+    }
+    Ok(stages)
+}

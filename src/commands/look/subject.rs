@@ -1,0 +1,168 @@
+//! A picture to look at: a file, or a step of the session.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::analysis::stats::Stats;
+use crate::codecs::Info;
+use crate::commands::input::Input;
+use crate::commands::{Context, Report, state};
+use crate::error::{Error, Result};
+use crate::notice::{Notice, Notices};
+use crate::pixels::{Source, Space, gather};
+use crate::region::Region;
+use crate::render::Selection;
+use crate::scene::{Host, MemoryStore, Scene};
+use crate::session::Session;
+
+pub struct Subject {
+    /// Such as `photo at step 2`, or a file's path.
+    pub name: String,
+    /// A shorter name, for a caption.
+    pub label: String,
+    pub pixels: Source,
+    pub space: Space,
+    /// Known already for a step.
+    recorded: Option<Stats>,
+    pub file: Option<(Input, Info)>,
+}
+
+impl Subject {
+    pub fn stats(&self) -> Result<Stats> {
+        self.recorded.map_or_else(|| Stats::measure(self.pixels.as_ref(), &self.space), Ok)
+    }
+
+    /// The stats of the selected part, or of all of it.
+    pub fn stats_of(&self, part: Option<&Selection>) -> Result<Stats> {
+        part.map_or_else(
+            || self.stats(),
+            |part| Stats::measure_within(self.pixels.as_ref(), &self.space, &part.mask, part.bounds),
+        )
+    }
+}
+
+/// Finds subjects for one command. The session is loaded only if one of them needs it.
+pub struct Desk<'a> {
+    pub context: &'a Context,
+    session: OnceCell<Session<'a>>,
+    /// Looking keeps nothing with the session.
+    store: MemoryStore,
+    notices: Notices,
+}
+
+impl<'a> Desk<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self { context, session: OnceCell::new(), store: MemoryStore::default(), notices: Notices::default() }
+    }
+
+    pub fn session(&self) -> Result<&Session<'a>> {
+        match self.session.get() {
+            Some(session) => Ok(session),
+            None => self.context.session().map(|session| self.session.get_or_init(|| session)),
+        }
+    }
+
+    /// The session, if anything has been looked up in it.
+    pub fn used_session(&self) -> Option<&Session<'a>> {
+        self.session.get()
+    }
+
+    pub fn scene(&self, space: &Space) -> Scene<'_> {
+        Scene::new(space.clone(), self.context, &self.store)
+    }
+
+    pub fn tell(&self, notice: Notice) {
+        self.notices.tell(notice);
+    }
+
+    /// The file at `path`, or without one the session's picture.
+    pub fn file_or_current(&self, path: Option<&Path>) -> Result<Subject> {
+        path.map_or_else(|| self.current(), |path| self.file(path))
+    }
+
+    /// What a word names: a step's number, `original`, `previous`, `current`, or else a file.
+    pub fn named(&self, word: &Path) -> Result<Subject> {
+        let text = word.to_string_lossy();
+        match (
+            &*text,
+            text.strip_prefix("step").unwrap_or(&text).trim_start_matches([':', ' ']).parse::<u32>(),
+        ) {
+            ("current" | "now", _) => self.current(),
+            ("original", _) | (_, Ok(0)) => self.after(0),
+            ("previous" | "prev", _) => self.after(self.session()?.steps().len().saturating_sub(1)),
+            (_, Ok(number)) => self.after(self.session()?.index_of(number)? + 1),
+            _ => self.file(word),
+        }
+    }
+
+    /// The two subjects that up to two words name. The second is the current picture unless named.
+    pub fn pair(&self, words: &[impl AsRef<Path>], default_first: &str) -> Result<[Subject; 2]> {
+        let word = |index: usize, default: &str| {
+            self.named(words.get(index).map_or(Path::new(default), AsRef::as_ref))
+        };
+        Ok([word(0, default_first)?, word(1, "current")?])
+    }
+
+    pub fn current(&self) -> Result<Subject> {
+        self.after(self.session()?.steps().len())
+    }
+
+    /// The picture after the first `count` of the steps in effect.
+    fn after(&self, count: usize) -> Result<Subject> {
+        let session = self.session()?;
+        let steps = &session.steps()[..count];
+        let (number, label, stats) = match steps.last() {
+            Some(step) => (step.number, format!("step {}: {}", step.number, step.typed), step.stats),
+            None => (0, "step 0: the original".into(), session.record().origin.stats),
+        };
+        Ok(Subject {
+            name: format!("{} at step {number}", session.name()),
+            label,
+            pixels: session.picture_after(steps)?,
+            space: session.space().clone(),
+            recorded: Some(stats),
+            file: None,
+        })
+    }
+
+    fn file(&self, path: &Path) -> Result<Subject> {
+        let input = Input::read(self.context, path)?;
+        let decoded = input.decode(&self.context.read_options())?;
+        let pixels: Source = gather(&decoded.pixels).map_err(|error| error.within(input.describe()))?;
+        let notices = input.notices.iter().cloned().chain(decoded.notices).chain(decoded.pixels.damage());
+        notices.for_each(|notice| self.tell(notice));
+        Ok(Subject {
+            name: input.describe(),
+            label: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
+            pixels,
+            space: decoded.info.space.clone(),
+            recorded: None,
+            file: Some((input, decoded.info)),
+        })
+    }
+
+    /// What `region` selects of `subject`, as `--in` would for an edit.
+    pub fn select(&self, subject: &Subject, region: &Region, feather: f64) -> Result<Selection> {
+        let scene = self.scene(&subject.space);
+        let kept = region.keep(&subject.pixels, &scene)?;
+        let mask = region.mask(kept.as_deref(), feather, &subject.pixels, &scene)?;
+        scene.take_notices().into_iter().for_each(|notice| self.tell(notice));
+        let shape = subject.pixels.shape();
+        let bounds = mask.bounds_above(0).ok_or_else(|| {
+            Error::invalid(format!(
+                "The region selects nothing of {} ({}x{}).",
+                subject.name, shape.width, shape.height
+            ))
+            .hint("See the forms with: image help in")
+        })?;
+        Ok(Selection { mask: Arc::new(mask), bounds })
+    }
+
+    /// Completes an answer with the session's name, if it was used, and all that looking had to say.
+    pub fn sign(&self, mut report: Report) -> Report {
+        self.used_session().into_iter().for_each(|session| state::identify(&mut report, session));
+        report.notices.extend(self.notices.take());
+        report
+    }
+}

@@ -1,0 +1,34 @@
+//! The few marks that views are drawn with, on opaque 8-bit pictures.
+
+use crate::pixels::{Colour, Picture, Rect, Shape};
+
+pub const BACKDROP: Colour = Colour([0.13, 0.13, 0.14, 1.0]);
+pub const YELLOW: Colour = Colour([1.0, 0.9, 0.0, 1.0]);
+
+pub fn backdrop(width: u32, height: u32) -> Picture {
+    Picture::from_fn(Shape::rgb8(width, height), |_, _| BACKDROP.0)
+}
+
+/// `colour` laid over `under`.
+pub fn over(under: [f32; 4], Colour(colour): Colour) -> [f32; 4] {
+    [0, 1, 2, 3].map(|c| if c == 3 { 1.0 } else { under[c] + (colour[c] - under[c]) * colour[3] })
+}
+
+/// Lays `colour` over the part of `rect` that is on the picture.
+pub fn fill(picture: &mut Picture, rect: Rect, colour: Colour) {
+    let Some(rect) = rect.intersect(picture.shape().bounds()) else { return };
+    for (x, y) in rect.rows().flat_map(|y| rect.columns().map(move |x| (x, y))) {
+        picture.set(x, y, over(picture.get(x, y), colour));
+    }
+}
+
+/// Draws a line around `rect`, a little way out so that a tiny box still shows.
+pub fn outline(picture: &mut Picture, rect: Rect) {
+    const WIDTH: u32 = 2;
+    let rect = rect.grown(2 * WIDTH, picture.shape().bounds());
+    let (right, bottom) = (rect.right().saturating_sub(WIDTH), rect.bottom().saturating_sub(WIDTH));
+    let (across, down) = (Rect { height: WIDTH, ..rect }, Rect { width: WIDTH, ..rect });
+    for side in [across, Rect { y: bottom, ..across }, down, Rect { x: right, ..down }] {
+        fill(picture, side, YELLOW);
+    }
+}

@@ -1,0 +1,92 @@
+//! `analyze`.
+
+use image::{Rgb, RgbImage};
+use serde_json::{Value, json};
+
+use super::{blocks, number};
+use crate::harness::{Studio, codes, logo};
+
+fn run_fixes(studio: &Studio, answer: &Value) {
+    for finding in answer["findings"].as_array().unwrap() {
+        studio.shell_ok(finding["fix"].as_str().unwrap());
+    }
+}
+
+#[test]
+fn each_fault_is_named_and_gone_after_its_fix() {
+    let faults = [
+        ("--exposure -1.5", "UNDEREXPOSED"),
+        ("--exposure 1.7", "OVEREXPOSED"),
+        ("--contrast -50", "LOW_CONTRAST"),
+        ("--white-balance 1,0.75,0.5", "COLOR_CAST"),
+        ("--blur 2.5", "BLURRY"),
+        ("--straighten 4", "TILTED"),
+        ("--border 30", "EMPTY_BORDERS"),
+    ];
+    for (spoil, code) in faults {
+        let studio = Studio::with(Studio::new().apply(blocks(), spoil));
+        let answer = studio.ok("analyze");
+        assert_eq!(codes(&answer, "findings"), [code], "{spoil}");
+        run_fixes(&studio, &answer);
+        assert_eq!(studio.ok("analyze")["findings"], json!([]), "after fixing {spoil}");
+    }
+}
+
+#[test]
+fn noise_backlight_and_crushed_shadows_are_named_and_fixed() {
+    let (mut random, clean) = (fastrand::Rng::with_seed(1), blocks());
+    let noisy = RgbImage::from_fn(360, 270, |x, y| {
+        Rgb(clean[(x, y)].0.map(|level| level.saturating_add_signed(random.i8(-18..=18))))
+    });
+    let backlit = RgbImage::from_fn(360, 270, |x, y| {
+        let subject = (100..260).contains(&x) && y > 70;
+        Rgb(clean[(x, y)].0.map(|level| if subject { level / 4 } else { 185 + level / 4 }))
+    });
+    let crushed = RgbImage::from_fn(360, 270, |x, _| Rgb([(x.saturating_sub(80) * 250 / 280) as u8; 3]));
+    for (picture, code) in [(noisy, "NOISY"), (backlit, "BACKLIT"), (crushed, "CLIPPED_SHADOWS")] {
+        let studio = Studio::with(picture);
+        let answer = studio.ok("analyze");
+        assert_eq!(codes(&answer, "findings"), [code]);
+        run_fixes(&studio, &answer);
+        assert!(!codes(&studio.ok("analyze"), "findings").contains(&code), "{code} remains");
+    }
+}
+
+#[test]
+fn good_dark_and_plain_pictures_have_no_findings() {
+    let studio = Studio::new();
+    let night = studio.apply(blocks(), "--gamma 0.35");
+    for picture in
+        [blocks().into(), night, logo(96).into(), RgbImage::new(1, 1).into(), RgbImage::new(300, 2).into()]
+    {
+        studio.put("in.png", picture);
+        assert_eq!(studio.ok("analyze in.png --verbose")["findings"], json!([]));
+    }
+}
+
+#[test]
+fn the_fixes_for_a_file_add_up_and_restore_it() {
+    let studio = Studio::new();
+    studio.put("it's dark.png", studio.apply(blocks(), "--exposure -2 --border 20"));
+    studio.put("good.png", blocks());
+    let answer = studio.ok("analyze \"it's dark.png\"");
+    assert_eq!(codes(&answer, "findings"), ["UNDEREXPOSED", "EMPTY_BORDERS"]);
+    run_fixes(&studio, &answer);
+    assert!(number(&studio.ok("diff good.png \"it's dark-fixed-2.png\"")["psnr"]) > 30.0);
+}
+
+#[test]
+fn parts_and_points_are_measured() {
+    let red = |x, y| (30..60).contains(&x) && (20..40).contains(&y);
+    let studio =
+        Studio::with(RgbImage::from_fn(90, 60, |x, y| Rgb(if red(x, y) { [200, 0, 0] } else { [255; 3] })));
+    let answer = studio.ok("analyze --verbose --at 45,30 --at 0,0");
+    assert_eq!([&answer["points"][0]["color"], &answer["corners"]["bottom_right"]], ["#c80000", "#ffffff"]);
+    assert_eq!(answer["content"]["box"], "30x20+30+20");
+    assert_eq!(answer["brightness_map"][1], json!([100.0, 16.67, 100.0]));
+    assert_eq!(answer["dominant_colors"][1], json!({ "color": "#c80000", "percent": 11.11 }));
+    assert_eq!([&answer["channels"]["red"]["min"], &answer["percentiles"]["p50"]], [200, 255]);
+    assert_eq!(studio.ok("analyze --in 30x20+30+20")["stats"]["brightness"], 16.67);
+    studio.fails("analyze --at 90,0", 2);
+    studio.fails("analyze --in nowhere", 2);
+}

@@ -1,0 +1,58 @@
+//! `--auto` and `--target`.
+
+use image::{Rgb, RgbImage};
+
+use super::{blocks, number};
+use crate::harness::{Studio, codes, distance, scene};
+
+#[test]
+fn targets_are_reached_within_a_point_without_clipping() {
+    let studio = Studio::with(scene(160, 120));
+    let goals: [&[(&str, f64)]; 6] = [
+        &[("brightness", 70.0)],
+        &[("brightness", 20.0)],
+        &[("contrast", 15.0)],
+        &[("saturation", 8.0)],
+        &[("brightness", 45.0), ("contrast", 65.0)],
+        &[("brightness", 55.0), ("contrast", 35.0), ("saturation", 40.0)],
+    ];
+    for goal in goals {
+        let typed: Vec<String> = goal.iter().map(|(stat, value)| format!("{stat}={value}")).collect();
+        let answer = studio.ok(&format!("edit --target {}", typed.join(",")));
+        for (stat, value) in goal {
+            assert!((number(&answer["stats"][stat]) - value).abs() < 1.0, "{answer:#}");
+        }
+        assert!(number(&answer["stats"]["clipped_highlights"]) < 1.0, "{answer:#}");
+        studio.ok("undo");
+    }
+}
+
+#[test]
+fn a_target_holds_after_clipping_and_within_a_region() {
+    let studio = Studio::with(scene(160, 120));
+    studio.ok("edit --exposure 2");
+    assert!((number(&studio.ok("edit --target brightness=50")["stats"]["brightness"]) - 50.0).abs() < 1.0);
+    let answer = studio.ok("edit --target brightness=30 --in 80x60+0+60");
+    assert!((number(&answer["region"]["stats"]["brightness"]) - 30.0).abs() < 1.0, "{answer:#}");
+}
+
+#[test]
+fn a_target_out_of_reach_says_so() {
+    let studio = Studio::with(RgbImage::from_pixel(40, 30, Rgb([100; 3])));
+    let answer = studio.ok("edit --target brightness=60,saturation=30");
+    assert!(codes(&answer, "warnings").contains(&"TARGET_OUT_OF_REACH"));
+    assert!((number(&answer["stats"]["brightness"]) - 60.0).abs() < 1.0);
+    for value in ["brightness=101", "hue=3", "55", "contrast=4,contrast=5"] {
+        studio.fails(&format!("edit --target {value}"), 2);
+    }
+}
+
+#[test]
+fn auto_prints_ordinary_operations_that_give_the_same_pixels() {
+    let dark = Studio::new().apply(blocks(), "--exposure -2");
+    let studio = Studio::with(dark.clone());
+    let chosen = studio.ok("edit --auto")["resolved"].as_str().unwrap().to_string();
+    assert!(chosen.starts_with("--exposure "), "{chosen}");
+    assert_eq!(distance(&studio.current(), &studio.apply(dark, &chosen)), 0);
+    assert!(distance(&studio.current(), &blocks().into()) < 12);
+}
