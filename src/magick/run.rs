@@ -57,6 +57,9 @@ impl Program {
         let message = format!("ImageMagick {}: {said}", self.version);
         if has(&["exhausted", "exceeds limit", "allocation failed", "time limit", "unable to extend"]) {
             Error::limit(message).hint("Try a smaller picture or gentler values.")
+        } else if has(&["unable to open image", "security policy"]) {
+            // Only a colour that it does not know is ever tried as a picture.
+            Error::invalid(message).hint("Check the spelling of each colour, or give it in hex.")
         } else if has(&["unrecognized option"]) && self.is_six() {
             Error::invalid(message).hint("This operator needs a newer ImageMagick; install version 7.")
         } else if has(&["unrecognized", "invalid", "unable to parse", "expected", "undefined"]) {

@@ -127,3 +127,37 @@ pub fn refused(name: &str) -> Option<(&'static str, &'static str)> {
 pub fn lists(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::limits::PixelLimit;
+    use crate::magick::{self, Options};
+    use crate::pixels::{Picture, Shape};
+
+    #[test]
+    fn no_argument_is_left_over_to_be_opened_as_a_file() {
+        let Some(program) = magick::find() else {
+            assert!(std::env::var_os("CI").is_none(), "ImageMagick is not installed");
+            return writeln!(std::io::stderr(), "SKIPPED: ImageMagick is not installed").unwrap();
+        };
+        let sample = |kind: &Kind| match kind {
+            Colour | Colours => " red",
+            Drawing => " 'point 1,1'",
+            Key => " filter:blur=1",
+            Property => " page",
+            _ => " 2",
+        };
+        let picture = Picture::new(Shape::rgb8(8, 8));
+        for name in names().filter(|name| name.len() > 1) {
+            let typed: String = [name].into_iter().chain(find(name).unwrap().1.iter().map(sample)).collect();
+            let said = match program.run(&Options::parse(&typed).unwrap(), &picture, PixelLimit::default()) {
+                Ok((_, warning)) => warning.map(|warning| warning.message).unwrap_or_default(),
+                Err(error) => error.message,
+            };
+            assert!(!said.contains("unable to open") && !said.contains("policy"), "{typed}: {said}");
+        }
+    }
+}

@@ -14,6 +14,8 @@ const AMOUNT: Amount = Amount { lowest: -100.0, default: 40.0 };
 const MOST_REMOVED: f32 = 0.7;
 /// The share of the picture that -100 replaces with haze.
 const MOST_ADDED: f32 = 0.55;
+/// The share of the lost colour that is given back. Pale surfaces pass for haze, and all of it turns skin orange.
+const COLOUR_RESTORED: f32 = 0.5;
 /// Neighbours that differ by much more than this lie at another distance.
 const SAME_DISTANCE: f32 = 0.1;
 
@@ -58,7 +60,9 @@ fn dehaze(source: &Source, amount: f32) -> Result<Source> {
             let veil = amount * MOST_REMOVED * (depth - excess_at(x, depth)).clamp(0.0, 1.0);
             let gain = veil / (1.0 - veil);
             // What is brighter than the haze is a light, which would only clip.
-            *colour = std::array::from_fn(|c| colour[c] - (air[c] - colour[c]).max(0.0) * gain);
+            let loss: [f32; 3] = std::array::from_fn(|c| (air[c] - colour[c]).max(0.0) * gain);
+            let grey = luma(loss[0], loss[1], loss[2]);
+            *colour = std::array::from_fn(|c| colour[c] - grey - (loss[c] - grey) * COLOUR_RESTORED);
         }
     }))
 }

@@ -8,7 +8,7 @@ use crate::pixels::{Source, luma};
 
 const AMOUNT: Amount = Amount { lowest: 0.0, default: 25.0 };
 /// The standard deviation that 100 gives a mid grey, on the scale 0 to 1.
-const MOST: f32 = 0.1;
+const MOST: f32 = 0.08;
 /// Fixed, because a picture depends only on its source and its operations.
 const DEFAULT_SEED: u32 = 1;
 

@@ -158,9 +158,9 @@ impl Tile {
         let [luma, blue, red, alpha] = [luma, blue, red, &self.alpha]
             .map(|run| (&run[from..][..length], &run[from + distance..][..length]));
         let unlike = &mut self.pairs[from..][..length];
-        for i in 0..length {
+        for (i, unlike) in unlike.iter_mut().enumerate() {
             let (luma, blue, red) = (luma.0[i] - luma.1[i], blue.0[i] - blue.1[i], red.0[i] - red.1[i]);
-            unlike[i] =
+            *unlike =
                 (luma * luma * scales[0] + (blue * blue + red * red) * scales[1]) * (alpha.0[i] * alpha.1[i]);
         }
         let columns = &mut self.columns[..count + 2];

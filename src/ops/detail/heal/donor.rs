@@ -79,12 +79,13 @@ impl<'a> Probe<'a> {
         let found = self.inside.iter().filter_map(|&at| self.surround.get(at, shift));
         let inside = Moments::of(found.map(|colour| std::array::from_fn(|c| colour[c] - rim_mean[c])));
         let missing_inside = 1.0 - inside.count / self.inside.len() as f32;
-        // An even difference is shaded away, so it counts for little. A donor that is busier inside
+        // An even difference is shaded away, so it counts for little. A donor that is much busier inside
         // than the rim is has a flaw of its own.
-        let mismatch =
-            error.variance() + 0.1 * error.mean_square() + (inside.mean_square() - self.rim_spread).max(0.0);
+        let flaw = (inside.mean_square() - 1.5 * self.rim_spread).max(0.0);
+        // Where the donor has no rim, nothing shows that it matches.
+        let mismatch = error.variance() + 0.1 * error.mean_square() + flaw + missing_rim * self.rim_spread;
         let distance = (shift.0 as f32).hypot(shift.1 as f32) / self.reach as f32;
-        let cost = (mismatch + 1e-6) * (1.0 + 0.2 * distance + 2.0 * missing_rim);
+        let cost = (mismatch + 1e-6) * (1.0 + 0.2 * distance + missing_rim);
         (cost + MISSING * (missing_inside + missing_rim.powi(8)), shift)
     }
 
