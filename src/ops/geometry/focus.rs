@@ -86,8 +86,9 @@ fn on_faces(size: (u32, u32), source: &Source, scene: &Scene) -> Result<Rect> {
     let rect = around((x, y + lowered), size, source.shape());
     let cut = faces.iter().filter(|&&face| rect.intersect(face) != Some(face)).count();
     if cut > 0 {
-        let message =
-            format!("The crop cuts or leaves out {cut} of {} faces; --pad keeps them all.", faces.len());
+        let which =
+            if faces.len() == 1 { "the face".into() } else { format!("{cut} of {} faces", faces.len()) };
+        let message = format!("The crop cuts {which}; --pad reaches a shape with nothing cut.");
         scene.tell(Notice::warning("FACES_CUT", message));
     }
     Ok(rect)

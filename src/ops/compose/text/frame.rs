@@ -3,7 +3,7 @@
 use tiny_skia::{Path, Transform};
 
 use crate::error::{Error, Result};
-use crate::lettering::{Align, Block, LINE_HEIGHT, Passage};
+use crate::lettering::{Align, Block, Drawing, LINE_HEIGHT, Passage};
 use crate::notice::Notice;
 use crate::ops::Call;
 use crate::ops::compose::style;
@@ -44,6 +44,8 @@ pub struct Placed {
     pub letters: Path,
     /// The shape of a backdrop.
     pub plate: Option<Path>,
+    /// The part of the picture that the letters lie on, if any.
+    pub bounds: Option<Rect>,
     pub size: f32,
     lines: usize,
     fits: bool,
@@ -82,8 +84,10 @@ impl Frame {
     /// None if the passage has nothing visible.
     pub fn place(&self, passage: &Passage, shape: Shape) -> Option<Placed> {
         let room = self.room(shape);
-        let wrap = self.width.map_or(room.size.0, |width| width.0.of(shape.width) as f32);
-        let block = |size: f32| Block::new(passage, wrap / size - 2.0 * self.padding.0, self.spacing);
+        let wrap = self.line_length(&room, shape);
+        let wrapped =
+            |wrap: f32, size: f32| Block::new(passage, wrap / size - 2.0 * self.padding.0, self.spacing);
+        let block = |size: f32| wrapped(wrap, size);
         let fits = |size: f32| {
             let block = block(size);
             let (width, height) = self.extent(&block, size);
@@ -96,26 +100,37 @@ impl Frame {
         let fitting = smaller.into_iter().find(|&size| fits(size));
         let size = if self.size.is_some() { first } else { fitting.unwrap_or(first.min(SMALLEST)) };
 
-        let block = if self.width.is_some() { block(size) } else { block(size).balanced() };
+        let block = match (self.width, block(size)) {
+            (Some(_), block) => block,
+            // A word that reaches into the margins looks better than one that is broken.
+            (None, block) if block.splits_a_word && matches!(self.place, Place::At(Anchor::Side(..))) => {
+                wrapped(wrap + 2.0 * self.margin.on(shape) as f32, size)
+            }
+            (None, block) => block.balanced(),
+        };
         let transform = self.transform(&block, size, &room);
         let letters = block.outline(self.line_alignment(&room), transform)?;
         let (across, down) = self.padding;
         let plate = style::rounded_box([-across, -down, block.width + across, block.height + down], 0.2);
-        let edges = letters.bounds();
-        let (right, bottom) = (shape.width as f32, shape.height as f32);
-        let slack = 0.05 * size;
-        let shows =
-            edges.left().min(edges.top()).min(right - edges.right()).min(bottom - edges.bottom()) >= -slack;
         // A margin is a wish and a box is a bound: text that only reaches into a margin still fits.
         let held = if matches!(self.place, Place::Within(_)) { fits(size) } else { !block.splits_a_word };
         Some(Placed {
+            bounds: Drawing::touched(&letters, shape),
+            fits: held && shows_whole(&letters, size, shape),
             letters,
             plate: plate.and_then(|plate| plate.transform(transform)),
             size,
             lines: block.line_count(),
-            fits: shows && held,
             fitting: fitting.filter(|&fitting| fitting < size),
         })
+    }
+
+    /// How long a line may be, in pixels. Turned text runs across the room at its angle.
+    fn line_length(&self, room: &Room, shape: Shape) -> f32 {
+        let (sin, cos) = self.angle.to_radians().sin_cos();
+        let across =
+            if sin == 0.0 { room.size.0 } else { (room.size.0 / cos.abs()).min(room.size.1 / sin.abs()) };
+        self.width.map_or(across, |width| width.0.of(shape.width) as f32)
     }
 
     fn first_size(&self, room: &Room, shape: Shape) -> f32 {
@@ -171,6 +186,14 @@ impl Frame {
     }
 }
 
+/// Whether the letters lie on the picture, but for the sliver by which some overhang their place.
+fn shows_whole(letters: &Path, size: f32, shape: Shape) -> bool {
+    let edges = letters.bounds();
+    let spare =
+        [edges.left(), edges.top(), shape.width as f32 - edges.right(), shape.height as f32 - edges.bottom()];
+    spare.iter().all(|&spare| spare >= -0.05 * size)
+}
+
 fn align(text: &str) -> Result<Align> {
     match text.to_lowercase().as_str() {
         "left" => Ok(Align::Left),
@@ -182,25 +205,17 @@ fn align(text: &str) -> Result<Align> {
 
 impl Placed {
     /// Whether the text fits, and where on the picture it lies.
-    pub fn verdict(&self, bounds: Rect) -> Notice {
+    pub fn verdict(&self) -> Notice {
         let lines = if self.lines == 1 { "1 line".into() } else { format!("{} lines", self.lines) };
-        let summary = format!("{lines} of size {} at {bounds}", values::rounded(self.size.into(), 1));
+        let place = self.bounds.map_or("outside the picture".into(), |bounds| format!("at {bounds}"));
+        let summary = format!("{lines} of size {} {place}", values::rounded(self.size.into(), 1));
         if self.fits {
             return Notice::note("TEXT_FITS", format!("The text fits: {summary}."));
         }
-        Notice::warning("TEXT_OVERFLOWS", format!("The text does not fit: {summary}. {}", self.remedy()))
-    }
-
-    /// The error for text of which nothing would show.
-    pub fn unseen(&self, call: &Call, shape: Shape) -> Error {
-        let error = style::off_picture(call, shape);
-        if self.fitting.is_some() { error.hint(self.remedy()) } else { error }
-    }
-
-    fn remedy(&self) -> String {
-        match self.fitting {
+        let remedy = match self.fitting {
             Some(size) => format!("It would with --size {size}."),
             None => "Shorten it, or give it more room with --at.".into(),
-        }
+        };
+        Notice::warning("TEXT_OVERFLOWS", format!("The text does not fit: {summary}. {remedy}"))
     }
 }

@@ -12,9 +12,10 @@ use crate::lettering::{Drawing, Passage};
 use crate::limits;
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value};
-use crate::pixels::{Rect, Source};
+use crate::pixels::Source;
 use crate::scene::Scene;
-use frame::{Frame, Placed};
+use crate::values::Placement;
+use frame::Frame;
 use ink::Ink;
 
 pub const OP: Op = Op {
@@ -50,7 +51,7 @@ pub const OP: Op = Op {
         Setting { name: "color", value: "COLOR", help: "default black or white, whichever reads better" },
         Setting {
             name: "font",
-            value: "NAME",
+            value: "NAME|FILE",
             help: "sans (default), serif or mono, which are built in; an installed family; or a .ttf or .otf file",
         },
         Setting { name: "bold", value: "", help: "use the font's bold face" },
@@ -130,32 +131,22 @@ impl Text {
     /// The call with its fonts and colours settled, so that it replays alike on any machine.
     fn resolve(&self, source: &Source, scene: &Scene) -> Result<Call> {
         let (passage, kept) = fonts::choose(&self.call, &self.words, scene)?;
-        let (_, bounds) = self.place(&passage, source)?;
-        self.ink.settle(self.call.clone().keeping(fonts::KEPT, kept), bounds, source, scene)
-    }
-
-    /// The letters, and the part of the picture that they cover.
-    fn place(&self, passage: &Passage, source: &Source) -> Result<(Placed, Rect)> {
-        let shape = source.shape();
-        let placed = self.frame.place(passage, shape).ok_or_else(nothing_to_write)?;
-        let bounds =
-            Drawing::touched(&placed.letters, shape).ok_or_else(|| placed.unseen(&self.call, shape))?;
-        Ok((placed, bounds))
+        let placed = self.frame.place(&passage, source.shape()).ok_or_else(nothing_to_write)?;
+        let call = self.call.clone().keeping(fonts::KEPT, kept);
+        match placed.bounds {
+            Some(bounds) => self.ink.settle(call, bounds, source, scene),
+            // Text at a side misses only a tiny picture, which should not stop a batch.
+            None if frame::placement(&call) == Placement::Free => Ok(call),
+            None => Err(style::off_picture(&call, source.shape())),
+        }
     }
 
     fn draw(&self, source: &Source, scene: &Scene) -> Result<Source> {
         let passage = Passage::new(&self.words, fonts::recall(&self.call, scene)?);
-        let (placed, bounds) = self.place(&passage, source)?;
-        scene.tell(placed.verdict(bounds));
+        let placed = self.frame.place(&passage, source.shape()).ok_or_else(nothing_to_write)?;
+        scene.tell(placed.verdict());
         if !passage.missing.is_empty() {
-            let listed: Vec<String> =
-                passage.missing.iter().take(5).map(|&c| format!("U+{:04X}", u32::from(c))).collect();
-            let more = if passage.missing.len() > listed.len() { " and more" } else { "" };
-            let message = format!(
-                "No font here can draw {}{more}, so the text has empty boxes. Give one that can with --font FILE.",
-                listed.join(", ")
-            );
-            scene.tell(Notice::warning("MISSING_GLYPHS", message));
+            scene.tell(missing_glyphs(&passage));
         }
         let shape = source.shape();
         let edge = self
@@ -176,4 +167,15 @@ impl Text {
 /// The band that reaches `width` to each side of the letters' edges.
 fn edge(letters: &Path, width: f32) -> Option<Path> {
     letters.stroke(&Stroke { width: 2.0 * width, line_join: LineJoin::Round, ..Stroke::default() }, 2.0)
+}
+
+fn missing_glyphs(passage: &Passage) -> Notice {
+    let listed: Vec<String> =
+        passage.missing.iter().take(5).map(|&c| format!("U+{:04X}", u32::from(c))).collect();
+    let more = if passage.missing.len() > listed.len() { " and more" } else { "" };
+    let message = format!(
+        "No font here can draw {}{more}, so the text has empty boxes. Give one that can with --font FILE.",
+        listed.join(", ")
+    );
+    Notice::warning("MISSING_GLYPHS", message)
 }
