@@ -87,7 +87,7 @@ pub fn measure(sample: &Sample, space: &Space) -> Option<Tint> {
     // The more vivid the picture, the less its colours say about the light.
     let odds = (coloured / white).ln() - 3.0 * clues.vividness;
     let light = Tint { warm: mean.warm / total, green: mean.green / total };
-    (odds > SURE && light.strength() > 0.12).then_some(light)
+    (odds > SURE && clues.vividness < 0.7 && light.strength() > 0.12).then_some(light)
 }
 
 /// The level that each channel reaches, ignoring one stray pixel in a thousand.
@@ -104,6 +104,8 @@ struct Clues {
     texture: Tint,
     /// How much of the texture has each colour. Shine and grey things make a peak at the light's.
     votes: Plane,
+    /// The share of the picture that is pure white.
+    white: f32,
     /// Mean saturation, from 0 to 1.
     vividness: f32,
 }
@@ -123,16 +125,18 @@ impl Clues {
             shapes: mean_change(sample, (sample.width.max(sample.height()) / 43).max(1)),
             texture: mean_change(sample, 1),
             votes: votes(sample),
+            white: sample.share(|spot| spot.weakest() > 0.96),
             vividness: chroma / sample.mean(Spot::strongest),
         })
     }
 
-    /// Under street lamps or deep water everything is one strong colour, though the lamps
-    /// themselves clip to white. Half is taken out, which keeps the mood.
+    /// Under street lamps everything is one strong colour, though the lamps
+    /// themselves clip to white. A close-up of a flower has no such white.
     fn lamplight(&self) -> Option<Tint> {
         let clues = [self.average, self.shapes, self.texture];
         let all = |sign: f32| clues.iter().all(|tint| tint.warm * sign > 0.75 && tint.green > 0.15);
-        (all(1.0) || all(-1.0))
+        let lamps = self.white > 0.002;
+        (lamps && (all(1.0) || all(-1.0)))
             .then_some(Tint { warm: self.shapes.warm * 0.9, green: self.shapes.green * 0.9 })
     }
 

@@ -1,5 +1,7 @@
 //! How a picture's tones are spread between black and white.
 
+use std::ops::Range;
+
 use super::sample::{Sample, Spot};
 use crate::pixels::Sample as _;
 
@@ -72,12 +74,17 @@ impl Tones {
     }
 }
 
-/// The share of the picture whose luma is in `range` and changes from one spot to the next.
-pub fn shaded_share(sample: &Sample, range: std::ops::Range<f32>) -> f32 {
-    let (mut shaded, mut total) = (0.0, f32::MIN_POSITIVE);
+/// Whether the spots that are `extreme` make a plain ground, such as paper or a backdrop. A ground
+/// meets the subject at an edge, whereas clipped tones end a gentle slope through `approach`.
+pub fn is_ground(sample: &Sample, extreme: impl Fn(Spot) -> bool, approach: Range<f32>) -> bool {
+    let (mut plain, mut sloping) = (0.0, 0.0);
     for (from, to) in sample.pairs(1) {
-        total += from.weight();
-        shaded += from.weight() * f32::from(range.contains(&from.luma()) && from.colour != to.colour);
+        let step = (from.luma() - to.luma()).abs();
+        if extreme(from) && extreme(to) && step < 0.003 {
+            plain += from.weight();
+        } else if approach.contains(&from.luma()) && step > 0.0 && step < 0.04 {
+            sloping += from.weight();
+        }
     }
-    shaded / total
+    plain > 4.0 * sloping
 }

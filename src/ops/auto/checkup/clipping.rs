@@ -1,28 +1,25 @@
 //! Tones that were pushed past white or black.
-//!
-//! Paper and studio backdrops are pure white, or black, on purpose. They meet the subject at an
-//! edge, whereas clipped tones are the end of a slope, so much of the picture lies just short of them.
 
 use super::{Finding, Patient, percent};
 use crate::analysis::sample::Spot;
-use crate::analysis::tones::shaded_share;
+use crate::analysis::tones::is_ground;
 use crate::error::Result;
 use crate::ops::Call;
 use crate::values::rounded;
 
 /// More of the picture than lamps, glints and a patch of sky account for.
-const TOO_MUCH_WHITE: f32 = 0.1;
+const TOO_MUCH_WHITE: f32 = 0.09;
 const TOO_MUCH_BLACK: f32 = 0.16;
 
 pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
     let Patient { sample, tones, .. } = patient;
     // A vivid colour fills one channel at any exposure, so only light tones count.
-    let light_from = |level: f32| sample.share(|spot| spot.strongest() > level && spot.luma() > 0.66);
-    let (blown, white) = (light_from(0.985), sample.share(|spot| spot.luma() > 0.985));
+    let is_above =
+        |level: f32, spot: Spot| spot.strongest() > level && spot.luma() > 0.66 && spot.weakest() > 0.3;
+    let [blown, bright] = [0.985, 0.92].map(|level| sample.share(|spot| is_above(level, spot)));
     // A camera eases its highlights into white; too much light piles them up there.
-    let piled_up = blown > 1.3 * (light_from(0.92) - blown);
-    let backdrop = white > 4.0 * shaded_share(sample, 0.78..0.985);
-    if blown < TOO_MUCH_WHITE || !piled_up || backdrop {
+    let piled_up = blown > 1.3 * (bright - blown);
+    if blown < TOO_MUCH_WHITE || !piled_up || is_ground(sample, |spot| is_above(0.985, spot), 0.6..1.0) {
         return Ok(None);
     }
     if tones.mean < 0.36 {
@@ -57,9 +54,10 @@ fn darken(stops: f32, patient: &Patient) -> Call {
 
 pub fn shadows(patient: &Patient) -> Result<Option<Finding>> {
     let Patient { sample, tones, .. } = patient;
-    let black = sample.share(|spot: Spot| spot.luma() < 0.01);
+    let is_black = |spot: Spot| spot.luma() < 0.01;
+    let black = sample.share(is_black);
     let low_key = tones.mean < 0.28;
-    if black < TOO_MUCH_BLACK || low_key || black > 4.0 * shaded_share(sample, 0.01..0.2) {
+    if black < TOO_MUCH_BLACK || low_key || is_ground(sample, is_black, 0.0..0.3) {
         return Ok(None);
     }
     let message = format!("Clipped shadows: {}% of the picture is crushed to black.", percent(black));

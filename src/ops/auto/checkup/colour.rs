@@ -33,9 +33,10 @@ fn balance(light: Tint, patient: &Patient) -> Call {
     // White that was clipped would take on the opposite colour if any channel were lowered.
     let room = if ceilings.iter().all(|&level| level > 0.99) {
         gains.iter().copied().fold(1.0, f32::min).recip()
+    } else if ceilings.iter().any(|&level| level > 0.97) {
+        (0..3).map(|c| tops[c] * gains[c]).fold(0.1, f32::max).recip()
     } else {
-        let brightest = tops.into_iter().fold(0.0, f32::max);
-        3.0 * brightest / (0..3).map(|c| tops[c] * gains[c]).sum::<f32>().max(1e-4)
+        1.0
     };
     let [red, green, blue] =
         gains.map(|gain| rounded(f64::from(gain * room.clamp(1.0, 1.35)).clamp(0.1, 10.0), 2));

@@ -31,7 +31,7 @@ fn flat(tones: &Tones) -> Option<Finding> {
     );
     // A stretch of more than six times would show little but noise.
     let margin = ((0.16 - (white - black)) / 2.0).max(0.0);
-    let fix = levels((black - 0.01 - margin).max(0.0), (tones.peak.min(white + 0.03) + margin).min(1.0));
+    let fix = levels((black - 0.004 - margin).max(0.0), (tones.peak.min(white + 0.03) + margin).min(1.0));
     Some(Finding::new("LOW_CONTRAST", 2.5 * (1.0 - (white - black)), message, fix))
 }
 
