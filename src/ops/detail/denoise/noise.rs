@@ -1,6 +1,7 @@
 //! Measures a picture's noise in its plainer parts.
 
 use super::split;
+use crate::analysis::noise::diagonal_detail;
 use crate::pixels::Picture;
 
 /// The side of a measured block.
@@ -47,20 +48,4 @@ impl Noise {
         let clipped = !(0.01..=0.99).contains(&mean);
         (!clipped).then_some(Self { luma: (fine[0] + middle[0]) / 2.0, chroma })
     }
-}
-
-/// One level of a Haar transform of a square: the root mean square of its diagonal detail, to which
-/// slopes and upright edges add nothing, and the square at half size. White noise keeps its deviation.
-fn diagonal_detail(values: &[[f32; 3]], side: usize) -> ([f32; 3], Vec<[f32; 3]>) {
-    let (half, mut squares) = (side / 2, [0.0; 3]);
-    let reduce = |index: usize| {
-        let at = index / half * 2 * side + index % half * 2;
-        std::array::from_fn(|channel| {
-            let [a, b, c, d] = [0, 1, side, side + 1].map(|step| values[at + step][channel]);
-            squares[channel] += ((a - b - c + d) / 2.0).powi(2);
-            (a + b + c + d) / 2.0
-        })
-    };
-    let halved: Vec<[f32; 3]> = (0..half * half).map(reduce).collect();
-    (squares.map(|sum: f32| (sum / halved.len().max(1) as f32).sqrt()), halved)
 }
