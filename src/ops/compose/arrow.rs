@@ -12,8 +12,8 @@ pub const OP: Op = Op {
     name: "arrow",
     group: Group::Compose,
     summary: "Draw an arrow from one point to another",
-    details: "The tail is at the first point and the tip at the second, in pixels or percent from the top left. \
-              The head grows with the line's thickness.",
+    details: "The tail is at the first point and the tip at the second, in pixels or percent from the top \
+              left. The head grows with the line's thickness.",
     keywords: "annotate, mark up, point at, pointer, callout, line, screenshot, draw",
     value: Value::Required("X1,Y1,X2,Y2"),
     range: "X1,Y1,X2,Y2 from tail to tip",

@@ -15,10 +15,10 @@ pub const OP: Op = Op {
     aliases: &["rectangle", "rect"],
     group: Group::Compose,
     summary: "Draw a box or an ellipse",
-    details: "The line runs just inside the box, which is given in pixels or percent; ellipse:WxH+X+Y draws the \
-              ellipse in it. With --fill the box is solid, and has a line only if --color or --size is given \
-              too. A dark band for a caption: --box 100%x25%+0+75% --fill black --opacity 50. To hide a \
-              secret, use --redact.",
+    details: "The line runs just inside the box, which is given in pixels or percent; ellipse:WxH+X+Y draws \
+              the ellipse in it. With --fill the box is solid, and has a line only if --color or --size is \
+              given too. A dark band for a caption: --box 100%x25%+0+75% --fill black --opacity 50. To hide \
+              a secret, use --redact.",
     keywords: "annotate, mark up, highlight, outline, circle something, ring, band, banner, screenshot, draw",
     value: Value::Required("WxH+X+Y"),
     range: "WxH+X+Y or ellipse:WxH+X+Y",

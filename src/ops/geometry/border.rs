@@ -10,8 +10,9 @@ pub const OP: Op = Op {
     name: "border",
     group: Group::Geometry,
     summary: "Add a frame around the picture",
-    details: "The frame goes outside the picture, so both sides grow by twice its width. A percentage is of the \
-              shorter side. Four widths set top, right, bottom and left: 4%,4%,16%,4% looks like an instant print.",
+    details: "The frame goes outside the picture, so both sides grow by twice its width. A percentage is of \
+              the shorter side. Four widths set top, right, bottom and left: 4%,4%,16%,4% looks like an \
+              instant print.",
     keywords: "frame, mat, mount, edge, keyline, polaroid, white border",
     value: Value::Required("WIDTH"),
     range: "pixels or percent; one, two or four widths",

@@ -12,9 +12,10 @@ pub const OP: Op = Op {
     name: "cover",
     group: Group::Geometry,
     summary: "Fill exactly this size, cropping the excess",
-    details: "Scales the picture until it fills the box, then crops what hangs over, so nothing is distorted. \
-              --at chooses what stays; a point is given on the picture as it is now.",
-    keywords: "exact size, social card, banner, thumbnail, avatar, passport, focus point, smart crop, gravity",
+    details: "Scales the picture until it fills the box, then crops what hangs over, so nothing is \
+              distorted. --at chooses what stays; a point is given on the picture as it is now.",
+    keywords: "exact size, social card, banner, thumbnail, avatar, passport, focus point, smart crop, \
+               gravity",
     value: Value::Required("WxH"),
     range: "WxH in pixels",
     example: "400x210",

@@ -11,10 +11,10 @@ pub const OP: Op = Op {
     name: "crop",
     group: Group::Geometry,
     summary: "Keep one part of the picture",
-    details: "WxH is centred, WxH+X+Y is placed from the top left of the upright picture (pixels or percent), \
-              and a ratio such as 16:9 or square takes the largest centred box of that shape. --at moves a \
-              centred box to a side, round a point, to the content or to the faces. --crop faces keeps just \
-              the heads and shoulders.",
+    details: "WxH is centred, WxH+X+Y is placed from the top left of the upright picture (pixels or \
+              percent), and a ratio such as 16:9 or square takes the largest centred box of that shape. --at \
+              moves a centred box to a side, round a point, to the content or to the faces. --crop faces \
+              keeps just the heads and shoulders.",
     keywords: "cut, aspect ratio, square, frame, reframe, zoom in, smart crop, gravity, headshot, passport",
     value: Value::Required("BOX"),
     range: "WxH, WxH+X+Y or a ratio",

@@ -16,9 +16,9 @@ pub const OP: Op = Op {
     name: "drop-shadow",
     group: Group::Geometry,
     summary: "Cast a soft shadow behind the picture or a cut-out",
-    details: "The shadow has the shape of whatever is opaque, so remove a product's background first. The value \
-              is its blur, 1.5% of the shorter side unless given. The canvas grows only if the shadow needs \
-              the room, and stays transparent behind it: add --flatten for a solid ground.",
+    details: "The shadow has the shape of whatever is opaque, so remove a product's background first. The \
+              value is its blur, 1.5% of the shorter side unless given. The canvas grows only if the shadow \
+              needs the room, and stays transparent behind it: add --flatten for a solid ground.",
     keywords: "cast shadow, box shadow, glow, float, lift, depth, product, screenshot",
     value: Value::Optional("BLUR"),
     range: "0 to 1000 pixels, or percent",

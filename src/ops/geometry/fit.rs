@@ -9,9 +9,9 @@ pub const OP: Op = Op {
     name: "fit",
     group: Group::Geometry,
     summary: "Shrink to fit inside a box, never enlarging",
-    details: "The aspect ratio is kept, and a picture that already fits is left alone, which suits a batch of \
-              mixed sizes. One number bounds both sides; 800x or x600 bounds one. Follow it with --pad WxH \
-              for exactly that size with nothing cut off.",
+    details: "The aspect ratio is kept, and a picture that already fits is left alone, which suits a batch \
+              of mixed sizes. One number bounds both sides; 800x or x600 bounds one. Follow it with --pad \
+              WxH for exactly that size with nothing cut off.",
     keywords: "shrink only, at most, maximum size, max width, longest side, contain, web, thumbnail",
     value: Value::Required("WxH"),
     range: "WxH in pixels",

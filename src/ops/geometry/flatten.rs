@@ -8,8 +8,8 @@ pub const OP: Op = Op {
     name: "flatten",
     group: Group::Geometry,
     summary: "Fill transparent parts with a colour",
-    details: "Lays the picture on a solid colour, white unless given, and removes its transparency. A picture \
-              with none is left alone.",
+    details: "Lays the picture on a solid colour, white unless given, and removes its transparency. A \
+              picture with none is left alone.",
     keywords: "remove transparency, remove alpha, opaque, background colour, white background, matte",
     value: Value::Optional("COLOR"),
     range: "an opaque colour",

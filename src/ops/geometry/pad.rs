@@ -14,10 +14,10 @@ pub const OP: Op = Op {
     aliases: &["extent", "extend"],
     group: Group::Geometry,
     summary: "Add space around the picture",
-    details: "20 or 5% (of the shorter side) adds that margin all round, and 10,20,30,40 sets top, right, bottom \
-              and left. WxH makes the canvas exactly that size, and a ratio such as 1:1 the smallest canvas \
-              of that shape. The picture's own pixels never change. For a product that fills 85% of a white \
-              square: --trim --resize 1700x1700 --pad 2000x2000 --flatten.",
+    details: "20 or 5% (of the shorter side) adds that margin all round, and 10,20,30,40 sets top, right, \
+              bottom and left. WxH makes the canvas exactly that size, and a ratio such as 1:1 the smallest \
+              canvas of that shape. The picture's own pixels never change. For a product that fills 85% of a \
+              white square: --trim --resize 1700x1700 --pad 2000x2000 --flatten.",
     keywords: "canvas, padding, margin, letterbox, make square, no crop, expand, favicon, product",
     value: Value::Required("SIZE"),
     range: "a margin, WxH or a ratio",
@@ -37,8 +37,8 @@ pub const OP: Op = Op {
         Setting {
             name: "at",
             value: "PLACE",
-            help: "where the picture goes on a WxH or ratio canvas: a side, a corner, or X,Y for its top left; \
-                   default center",
+            help: "where the picture goes on a WxH or ratio canvas: a side, a corner, or X,Y for its top \
+                   left; default center",
         },
     ],
     motion: Motion::Moves,

@@ -14,11 +14,12 @@ pub const OP: Op = Op {
     aliases: &["keystone"],
     group: Group::Geometry,
     summary: "Pull four corners out into a rectangle",
-    details: "Give the corners of a page, screen or facade as they lie in the picture, in pixels or percent: top \
-              left, top right, bottom right, bottom left. They become the corners of the result, whose sides \
-              are as long as the longer of each pair of edges. A steep view shortens one direction, so give \
-              --size when you know the true shape, such as 2100x2970 for A4.",
-    keywords: "four corners, document, scan, whiteboard, receipt, rectify, unwarp, converging verticals, homography",
+    details: "Give the corners of a page, screen or facade as they lie in the picture, in pixels or percent: \
+              top left, top right, bottom right, bottom left. They become the corners of the result, whose \
+              sides are as long as the longer of each pair of edges. A steep view shortens one direction, so \
+              give --size when you know the true shape, such as 2100x2970 for A4.",
+    keywords: "four corners, document, scan, whiteboard, receipt, rectify, unwarp, converging verticals, \
+               homography",
     value: Value::Quoted("\"X,Y X,Y X,Y X,Y\""),
     range: "four corners X,Y in quotes, clockwise from the top left",
     example: "'10%,8% 92%,4% 97%,95% 4%,90%'",

@@ -14,8 +14,10 @@ pub const OP: Op = Op {
     group: Group::Geometry,
     summary: "Change the size, keeping the aspect ratio",
     details: "800 sets the width, x600 the height, 800x600 fits inside that box and 50% scales. It uses a \
-              Lanczos3 filter, and clear pixels never bleed into their neighbours. Resize late, then sharpen.",
-    keywords: "smaller, larger, bigger, shrink, enlarge, downscale, upscale, thumbnail, dimensions, resolution",
+              Lanczos3 filter, and clear pixels never bleed into their neighbours. Resize late, then \
+              sharpen.",
+    keywords: "smaller, larger, bigger, shrink, enlarge, downscale, upscale, thumbnail, dimensions, \
+               resolution",
     value: Value::Required("SIZE"),
     range: "800, x600, 800x600 or 50%",
     example: "800",

@@ -13,9 +13,9 @@ pub const OP: Op = Op {
     name: "rotate",
     group: Group::Geometry,
     summary: "Turn the picture clockwise",
-    details: "A negative angle, or left, turns anticlockwise. Multiples of 90 are exact. Any other angle grows \
-              the canvas to hold the whole picture, and the new corners are transparent (white in a JPEG) \
-              unless --color is given. To level a horizon with no empty corners, use --straighten.",
+    details: "A negative angle, or left, turns anticlockwise. Multiples of 90 are exact. Any other angle \
+              grows the canvas to hold the whole picture, and the new corners are transparent (white in a \
+              JPEG) unless --color is given. To level a horizon with no empty corners, use --straighten.",
     keywords: "turn, sideways, upside down, orientation, angle, spin",
     value: Value::Required("DEG"),
     range: "-360 to 360, clockwise",

@@ -13,8 +13,8 @@ pub const OP: Op = Op {
     group: Group::Geometry,
     summary: "Round the corners, or cut out a circle",
     details: "The radius is in pixels or percent of the shorter side, and stops at half of that side. circle \
-              first crops to the centred square; to centre it on a face, put --crop 1:1 --at faces before it. \
-              The corners become transparent, so save as PNG or WebP, or give --color.",
+              first crops to the centred square; to centre it on a face, put --crop 1:1 --at faces before \
+              it. The corners become transparent, so save as PNG or WebP, or give --color.",
     keywords: "rounded corners, radius, circle, circular, avatar, profile picture, icon",
     value: Value::Required("RADIUS|circle"),
     range: "pixels, percent or circle",

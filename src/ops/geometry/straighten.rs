@@ -15,10 +15,10 @@ pub const OP: Op = Op {
     aliases: &["deskew"],
     group: Group::Geometry,
     summary: "Level a tilted picture, with no empty corners",
-    details: "Turns the picture clockwise (a negative angle turns it anticlockwise) and keeps the largest box \
-              of the same shape that it still fills, so the result is a little smaller. auto measures the \
-              tilt of the horizon or of lines of text, and changes nothing if it finds none. To keep every \
-              pixel, use --rotate.",
+    details: "Turns the picture clockwise (a negative angle turns it anticlockwise) and keeps the largest \
+              box of the same shape that it still fills, so the result is a little smaller. auto measures \
+              the tilt of the horizon or of lines of text, and changes nothing if it finds none. To keep \
+              every pixel, use --rotate.",
     keywords: "level, horizon, tilt, tilted, crooked, skew, slanted, wonky, scan",
     value: Value::Optional("DEG|auto"),
     range: "-45 to 45, clockwise, or auto",

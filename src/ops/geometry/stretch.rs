@@ -9,8 +9,8 @@ pub const OP: Op = Op {
     name: "stretch",
     group: Group::Geometry,
     summary: "Resize to exactly this size, ignoring the aspect ratio",
-    details: "Circles become ovals and faces widen or narrow. For an exact size with no distortion, use --cover \
-              (which crops) or --fit followed by --pad (which adds space).",
+    details: "Circles become ovals and faces widen or narrow. For an exact size with no distortion, use \
+              --cover (which crops) or --fit followed by --pad (which adds space).",
     keywords: "distort, squash, squeeze, force size, exact size, anamorphic",
     value: Value::Required("WxH"),
     range: "WxH in pixels",

@@ -13,7 +13,8 @@ pub const OP: Op = Op {
     group: Group::Geometry,
     summary: "Crop off a plain or transparent border",
     details: "The border's colour is taken from the corners. A pixel within the tolerance of it (3% unless \
-              given) counts as border: use 0 for drawings and 10 to 20 for a noisy scan or an uneven backdrop.",
+              given) counts as border: use 0 for drawings and 10 to 20 for a noisy scan or an uneven \
+              backdrop.",
     keywords: "whitespace, margins, remove border, black bars, tight crop, bounding box, fuzz, product",
     value: Value::Optional("TOLERANCE"),
     range: "0 to 100 percent",

@@ -24,9 +24,9 @@ pub const OP: Op = Op {
     aliases: &["composite"],
     group: Group::Compose,
     summary: "Lay a logo or another picture on top",
-    details: "For a watermark: --overlay logo.png --at bottom-right --size 15% --margin 3% --opacity 60. Sizes in \
-              percent suit a batch of mixed pictures. An SVG is drawn at its final size, so it stays crisp. \
-              The session keeps a copy of the file.",
+    details: "For a watermark: --overlay logo.png --at bottom-right --size 15% --margin 3% --opacity 60. \
+              Sizes in percent suit a batch of mixed pictures. An SVG is drawn at its final size, so it \
+              stays crisp. The session keeps a copy of the file.",
     keywords: "watermark, logo, stamp, sticker, paste, layer, combine, blend mode, texture, tile, pattern",
     value: Value::Required("FILE"),
     range: "a picture file",
@@ -46,7 +46,8 @@ pub const OP: Op = Op {
         Setting {
             name: "margin",
             value: "PX",
-            help: "its distance from the side, or between tiles, in pixels or percent of the shorter side; default 0",
+            help: "its distance from the side, or between tiles, in pixels or percent of the shorter side; \
+                   default 0",
         },
         Setting {
             name: "size",

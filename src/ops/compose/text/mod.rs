@@ -23,11 +23,11 @@ pub const OP: Op = Op {
     aliases: &["caption"],
     group: Group::Compose,
     summary: "Write text on the picture",
-    details: "Long text wraps, and \\n starts a line (\\\\n writes those two characters). Unless told otherwise it \
-              is sized to fit and is black or white, whichever reads better, with an outline on a busy ground. \
-              The answer says where it landed and whether it fits. Any script works, right to left too: \
-              characters that the font lacks come from an installed font, which the session keeps. Emoji are \
-              drawn in one colour.",
+    details: "Long text wraps, and \\n starts a line (\\\\n writes those two characters). Unless told \
+              otherwise it is sized to fit and is black or white, whichever reads better, with an outline on \
+              a busy ground. The answer says where it landed and whether it fits. Any script works, right to \
+              left too: characters that the font lacks come from an installed font, which the session keeps. \
+              Emoji are drawn in one colour.",
     keywords: "write, title, label, headline, words, annotate, font, meme, watermark, copyright, social card",
     value: Value::Quoted("TEXT"),
     range: "up to 10,000 characters",
@@ -41,18 +41,21 @@ pub const OP: Op = Op {
         Setting {
             name: "at",
             value: "PLACE",
-            help: "a side or corner such as bottom-left, X,Y for its top left, or a box WxH+X+Y to fill; default center",
+            help: "a side or corner such as bottom-left, X,Y for its top left, or a box WxH+X+Y to fill; \
+                   default center",
         },
         Setting {
             name: "size",
             value: "PX",
-            help: "the font size, in pixels or percent of the shorter side; default 7%, or less if it would not fit",
+            help: "the font size, in pixels or percent of the shorter side; default 7%, or less if it would \
+                   not fit",
         },
         Setting { name: "color", value: "COLOR", help: "default black or white, whichever reads better" },
         Setting {
             name: "font",
             value: "NAME|FILE",
-            help: "sans (default), serif or mono, which are built in; an installed family; or a .ttf or .otf file",
+            help: "sans (default), serif or mono, which are built in; an installed family; or a .ttf or .otf \
+                   file",
         },
         Setting { name: "bold", value: "", help: "use the font's bold face" },
         Setting {
@@ -69,7 +72,8 @@ pub const OP: Op = Op {
         Setting {
             name: "align",
             value: "SIDE",
-            help: "left, center or right; with --at X,Y, that part of each line is at X; default follows --at",
+            help: "left, center or right; with --at X,Y, that part of each line is at X; default follows \
+                   --at",
         },
         Setting {
             name: "width",
