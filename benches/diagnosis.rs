@@ -1,6 +1,7 @@
 //! Spoils photos by known amounts, and reports how well `analyze` names and fixes the faults.
 //!
 //! `cargo bench --bench diagnosis -- FOLDER [--jpeg] [--no-magick]`; docs/checking.md has the method.
+//! `IMAGE_BINARY` names another build to measure.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -83,7 +84,8 @@ impl Bench {
     }
 
     fn image(&self, words: &[&str]) -> Value {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_image"));
+        let binary = std::env::var("IMAGE_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_image").into());
+        let mut command = Command::new(binary);
         command.args(words).args(["--json", "--confirm"]).env("IMAGE_HOME", self.path("home"));
         serde_json::from_slice(&command.current_dir(self.path("")).output().unwrap().stdout).unwrap()
     }
