@@ -40,22 +40,61 @@ pub fn read_from(stream: impl Read, expected: u64, limit: u64, name: &Path) -> R
 /// Replaces `path` in one step: a reader, or a crash, sees the old file or the whole new one.
 pub fn write(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
     let attempt = || -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if write_nameless(path, bytes, durability)? {
+            return Ok(());
+        }
         let mut builder = tempfile::Builder::new();
         builder.prefix(UNFINISHED);
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut file = builder.tempfile_in(folder_of(path))?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file_mut().write_all(bytes)?;
-        if durability == Durability::Synced {
-            file.as_file().sync_data()?;
-        }
+        fill(file.as_file_mut(), path, bytes, durability)?;
         file.persist(path)?;
         Ok(())
     };
     attempt().at("write", path)
+}
+
+fn fill(file: &mut File, replacing: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    if let Ok(old) = fs::metadata(replacing) {
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    if durability == Durability::Synced { file.sync_data() } else { Ok(()) }
+}
+
+/// Fills a file that has no name yet and only then names it, so that a kill leaves nothing half
+/// written even under a temporary name. False if the file system cannot.
+#[cfg(target_os = "linux")]
+fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<bool> {
+    use std::ffi::CString;
+    use std::os::fd::AsRawFd;
+    use std::os::unix::{ffi::OsStrExt, fs::OpenOptionsExt};
+
+    let Ok(mut file) = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder_of(path)) else {
+        return Ok(false);
+    };
+    fill(&mut file, path, bytes, durability)?;
+    let link = |name: &Path| {
+        let (from, to) = (
+            CString::new(format!("/proc/self/fd/{}", file.as_raw_fd()))?,
+            CString::new(name.as_os_str().as_bytes())?,
+        );
+        // SAFETY: both strings end in NUL and outlive the call.
+        let status = unsafe {
+            libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
+        };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    };
+    match link(path) {
+        // Only a rename can replace a file, and that needs a name to start from.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), link)?.persist(path)?;
+            Ok(true)
+        }
+        linked => Ok(linked.is_ok()),
+    }
 }
 
 /// Makes the names in a folder survive a power cut, where the system can.

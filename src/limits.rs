@@ -40,6 +40,8 @@ pub const LUT_SIDE: usize = 129;
 pub const FONT_BYTES: u64 = 200_000_000;
 /// Installed fonts that one text may fall back on.
 pub const FALLBACK_FONTS: usize = 8;
+/// Files from one `--sizes`.
+pub const SIZES: usize = 32;
 /// Candidates in one `try`.
 pub const CANDIDATES: usize = 12;
 /// Reference pictures in one AI request.

@@ -1,4 +1,4 @@
-//! Writes words so that a POSIX shell reads them back unchanged.
+//! Joins and splits words the way a POSIX shell reads them.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -38,6 +38,13 @@ pub fn quote_path(path: &Path) -> String {
 
 pub fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+/// Splits text into words as a shell would, except that `#` starts a colour and not a comment.
+/// None if a quote is left open.
+pub fn split(text: &str) -> Option<Vec<String>> {
+    let words = shlex::split(&text.replace('#', "\0")).filter(|_| !text.contains('\0'))?;
+    Some(words.iter().map(|word| word.replace('\0', "#")).collect())
 }
 
 #[cfg(test)]

@@ -16,6 +16,12 @@ use crate::commands::{self, Answer};
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     process::prepare();
     let answer = commands::run(&words.into_iter().collect::<Vec<_>>());
+    #[cfg(feature = "mcp")]
+    let answer = match answer.report.serve.clone().map(crate::mcp::serve) {
+        Some(Ok(())) => return ExitCode::SUCCESS,
+        Some(Err(error)) => Answer { report: commands::Report::failure(error), ..answer },
+        None => answer,
+    };
     terminal::draw(&answer);
     match print(&answer) {
         // Whoever closed the pipe has read enough, and the command itself has happened.

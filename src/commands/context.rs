@@ -86,6 +86,16 @@ impl Context {
         Ok(path)
     }
 
+    /// Standard input, unless it belongs to a protocol that this process serves.
+    pub fn standard_input(&self) -> Result<std::io::StdinLock<'static>> {
+        if self.globals.served {
+            return Err(
+                Error::usage("There is no standard input to read here.").hint("Name a file instead of -.")
+            );
+        }
+        Ok(std::io::stdin().lock())
+    }
+
     /// Refuses to replace an existing file without `--confirm`.
     pub fn check_overwrite(&self, path: &Path) -> Result<()> {
         match path.metadata() {

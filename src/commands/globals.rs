@@ -35,13 +35,15 @@ pub struct Globals {
     pub confirm: bool,
     pub root: Option<PathBuf>,
     pub max_pixels: Option<String>,
+    /// The command came over MCP, whose protocol owns standard input and output.
+    pub served: bool,
 }
 
 impl Globals {
-    /// Takes the global flags out of `words`. They are all read even after a mistake, so that the
+    /// Adds the global flags of `words` and returns the other words. They are all read even after a mistake, so that the
     /// error is still given as JSON when that was asked for.
-    pub fn take(words: &[OsString]) -> (Self, Result<Vec<OsString>>) {
-        let (mut globals, mut rest, mut outcome) = (Self::default(), Vec::new(), Ok(()));
+    pub fn take(self, words: &[OsString]) -> (Self, Result<Vec<OsString>>) {
+        let (mut globals, mut rest, mut outcome) = (self, Vec::new(), Ok(()));
         let mut words = words.iter().peekable();
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
@@ -99,11 +101,12 @@ impl Globals {
 
     /// `text` with each command in it aimed at the same session and root as this one, so that it runs as printed.
     pub fn scoped(&self, text: &str) -> String {
-        if self.root.is_none() && self.session.is_none() {
+        // A server supplies its own root, and refuses a second.
+        let root = self.root.as_ref().filter(|_| !self.served);
+        if root.is_none() && self.session.is_none() {
             return text.into();
         }
-        let root =
-            self.root.as_ref().map(|root| format!("--root {} ", shell::quote_path(root))).unwrap_or_default();
+        let root = root.map(|root| format!("--root {} ", shell::quote_path(root))).unwrap_or_default();
         let (mut result, mut done, mut quoted) = (String::new(), 0, false);
         for (at, c) in text.char_indices() {
             // Inside a command, quotes hold the user's own text.

@@ -16,12 +16,14 @@ mod request;
 mod spec;
 mod start;
 mod state;
+mod steps;
 
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 
 pub use context::Context;
 pub use globals::{GLOBAL_FLAGS, Globals};
+pub use learn::pages;
 pub use report::{Answer, Report};
 pub use request::Request;
 pub use spec::{Command, Group};
@@ -51,7 +53,17 @@ pub fn find(name: &str) -> Option<&'static Command> {
 
 /// Runs one command line, given without the program's name.
 pub fn run(words: &[OsString]) -> Answer {
-    let (globals, rest) = Globals::take(words);
+    answer(Globals::default(), words)
+}
+
+/// The same for a call that came to a server, which was started with `server` as its settings.
+#[cfg(feature = "mcp")]
+pub fn run_served(server: &Globals, words: &[OsString]) -> Answer {
+    answer(Globals { json: true, confirm: false, served: true, ..server.clone() }, words)
+}
+
+fn answer(inherited: Globals, words: &[OsString]) -> Answer {
+    let (globals, rest) = inherited.take(words);
     let mut answer = Answer {
         command: request::command_name(rest.as_deref().unwrap_or(words)),
         json: globals.json,
@@ -68,7 +80,12 @@ pub fn run(words: &[OsString]) -> Answer {
         .unwrap_or_else(|cause| Err(Error::from_panic(&*cause)));
     answer.report = outcome.unwrap_or_else(Report::failure);
     answer.report.rewrite_commands(|text| globals.scoped(text));
-    if let Some(error) = answer.report.error.as_mut().filter(|error| error.code == "CONFIRMATION_REQUIRED") {
+    if let Some(error) = answer
+        .report
+        .error
+        .as_mut()
+        .filter(|error| error.code == "CONFIRMATION_REQUIRED" && !error.hint.starts_with("To go ahead"))
+    {
         error.hint = format!("{}\nTo go ahead: {}", error.hint, confirmed(words)).trim_start().into();
     }
     answer

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::Globals;
 use crate::error::Error;
 use crate::notice::{Level, Notice};
 use crate::shell;
@@ -26,6 +27,8 @@ pub struct Report {
     pub picture: Option<PathBuf>,
     /// A file for standard output; the text then goes to standard error.
     pub output: Option<Vec<u8>>,
+    /// Asks the front end to serve MCP with these settings, and print nothing.
+    pub serve: Option<Globals>,
     /// Set when the command failed. It may still have results.
     pub error: Option<Error>,
 }
@@ -33,6 +36,14 @@ pub struct Report {
 impl Report {
     pub fn done(headline: impl Into<String>) -> Self {
         Self { headline: headline.into(), ..Self::default() }
+    }
+
+    /// A document of the program's own, shown as it is and given as `text` in JSON.
+    pub fn page(text: &str) -> Self {
+        let mut report =
+            Self { lines: text.lines().map(|line| line.replace('\t', "    ")).collect(), ..Self::default() };
+        report.set("text", text);
+        report
     }
 
     pub fn failure(error: Error) -> Self {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::Report;
+use super::export::usual_format;
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::Stats;
-use crate::codecs::Format;
+
 use crate::pixels::Shape;
 use crate::session::Session;
 use crate::shell;
@@ -79,17 +80,7 @@ pub fn stats_summary(stats: &Stats) -> String {
 /// A name to save under that needs no consent and loses no transparency.
 pub fn suggested_name(session: &Session) -> String {
     let origin = &session.record().origin;
-    let format = match origin.format {
-        Format::Png | Format::Webp | Format::Gif | Format::Tiff | Format::Avif
-            if origin.format.is_writable() =>
-        {
-            origin.format
-        }
-        Format::Jpeg | Format::Heic | Format::Jxl | Format::Raw if session.stats().transparency == 0.0 => {
-            Format::Jpeg
-        }
-        _ => Format::Png,
-    };
+    let format = usual_format(origin.format, session.stats().transparency > 0.0);
     let numbered = |count| if count == 1 { String::new() } else { format!("-{count}") };
     let name = |count| format!("{}-edited{}.{}", session.name(), numbered(count), format.extensions()[0]);
     let ours = |name: &String| {

@@ -8,6 +8,7 @@ mod call;
 mod colour;
 mod compose;
 mod detail;
+mod files;
 mod geometry;
 mod raw;
 mod script;

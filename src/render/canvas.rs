@@ -177,9 +177,10 @@ fn select(script: &mut Script, picture: &Source, scene: &Scene) -> Result<Option
     if script.kept_region.is_none() {
         script.kept_region = region.keep(picture, scene)?;
     }
-    let mut mask =
-        region.mask(script.kept_region.as_deref(), script.feather.unwrap_or(0.0), picture, scene)?;
-    if script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid)) {
+    let solid = script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid));
+    let feather = script.feather.filter(|_| !solid).unwrap_or(0.0);
+    let mut mask = region.mask(script.kept_region.as_deref(), feather, picture, scene)?;
+    if solid {
         mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
     }
     let bounds = mask.bounds_above(0).ok_or_else(|| {

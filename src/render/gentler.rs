@@ -39,13 +39,13 @@ const KINDS: [Kind; 3] = [
 ];
 
 /// The warnings that `step` earns by taking the stats from `before` to `after`. `start` is the canvas
-/// that it was performed on. `command` makes the fix from a gentler step, or from none if none will do.
+/// that it was performed on. `command` makes the fix from a gentler step; without it none is sought.
 pub fn clipping_warnings(
     step: &Script,
     [before, after]: [&Stats; 2],
     start: &Canvas,
     scene: &Scene,
-    command: impl Fn(Option<&Script>) -> Option<String>,
+    command: Option<&dyn Fn(&Script) -> String>,
 ) -> Vec<Notice> {
     let clippings: Vec<Clipping> =
         step.calls.iter().filter_map(|call| Some(call.spec().ok()?.clipping)).collect();
@@ -60,7 +60,7 @@ pub fn clipping_warnings(
     if kinds[0].code == KINDS[0].code {
         kinds.retain(|kind| kind.code != KINDS[2].code);
     }
-    let fix = command(gentle_enough(step, start, &scene.quiet()).ok().flatten().as_ref());
+    let fix = command.and_then(|command| Some(command(&gentle_enough(step, start, &scene.quiet()).ok()??)));
     let warning = |kind: &Kind| {
         let [was, now] = [before, after].map(|stats| rounded((kind.share)(stats), 1));
         Notice {

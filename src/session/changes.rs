@@ -1,13 +1,14 @@
 //! The ways in which a session's list of steps changes: edit, revise, reset, undo and redo.
 
 use super::history::{Change, Kind};
+use super::keeper::Keeper;
 use super::{Session, Step};
 use crate::analysis::stats::Stats;
 use crate::error::{Error, Result, Status};
 use crate::notice::Notice;
 use crate::ops::{Motion, Script};
 use crate::pixels::Rect;
-use crate::render::{Canvas, Selection, clipping_warnings};
+use crate::render::{Canvas, Performed, Selection, clipping_warnings};
 use crate::scene::Scene;
 use crate::values::Placement;
 
@@ -29,6 +30,32 @@ pub struct RegionOutcome {
 enum Pending {
     Typed(Option<u32>, Script),
     Replayed(Step),
+}
+
+impl Pending {
+    /// Draws the step on `canvas`. Its stats and warnings are still to be set.
+    fn perform(
+        self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        next_number: u32,
+    ) -> Result<(Step, Option<Selection>)> {
+        match self {
+            Self::Typed(number, typed) => {
+                let Performed { resolved, selection } = canvas.perform(&typed, scene)?;
+                Ok((
+                    Step { number: number.unwrap_or(next_number), typed, resolved, ..Step::default() },
+                    selection,
+                ))
+            }
+            Self::Replayed(step) => {
+                canvas
+                    .perform(&step.resolved, scene)
+                    .map_err(|error| error.within(format!("Step {} would fail", step.number)))?;
+                Ok((step, None))
+            }
+        }
+    }
 }
 
 impl Session<'_> {
@@ -105,74 +132,45 @@ impl Session<'_> {
 
     /// Performs `pending` after the first `keep` steps, and leaves the last picture in the cache.
     fn make_steps(&mut self, kind: Kind, keep: usize, pending: Vec<Pending>) -> Result<(Vec<Step>, Outcome)> {
+        if kind != Kind::Edit && !matches!(pending.first(), Some(Pending::Typed(..))) {
+            self.check_coordinates(keep, None)?;
+        }
         let mut steps: Vec<Step> = self.steps().into_iter().take(keep).cloned().collect();
         let plan = self.record.plan(&steps)?;
         let mut canvas = self.canvas_at(&plan, plan.end())?;
         let kept = self.kept.clone();
-        let scene = Scene::new(self.space.clone(), self.host, kept.as_ref());
-        let (mut outcome, mut number, count) =
-            (Outcome::default(), self.record.history.last_number, pending.len());
-        if kind != Kind::Edit && !matches!(pending.first(), Some(Pending::Typed(..))) {
-            self.check_coordinates(keep, None)?;
-        }
+        let keeper = Keeper::new(self.host, kept.as_ref());
+        let scene = Scene::new(self.space.clone(), &keeper, kept.as_ref());
+        let (mut outcome, count) = (Outcome::default(), pending.len());
         for (index, pending) in pending.into_iter().enumerate() {
             let (start, before) =
                 (canvas.clone(), steps.last().map_or(self.record.origin.stats, |step| step.stats));
-            let (mut step, selection, typed) = match pending {
-                Pending::Typed(given, typed) => {
-                    let performed = canvas.perform(&typed, &scene)?;
-                    if kind != Kind::Edit {
-                        self.check_coordinates(keep, Some((&typed, &performed.resolved)))?;
-                    } else if performed.resolved.calls.is_empty() {
-                        scene.take_notices().into_iter().for_each(|notice| self.tell(notice));
-                        continue;
-                    }
-                    number += u32::from(given.is_none());
-                    let step = Step {
-                        number: given.unwrap_or(number),
-                        typed,
-                        resolved: performed.resolved,
-                        stats: before,
-                        warnings: Vec::new(),
-                    };
-                    (step, performed.selection, true)
-                }
-                Pending::Replayed(step) => {
-                    let replay = canvas.perform(&step.resolved, &scene);
-                    // An operation that now has nothing to do must not end a run in the plan either.
-                    let resolved = replay
-                        .map_err(|error| error.within(format!("Step {} would fail", step.number)))?
-                        .resolved;
-                    (
-                        Step { resolved: Script { calls: step.resolved.calls.clone(), ..resolved }, ..step },
-                        None,
-                        false,
-                    )
-                }
-            };
+            let typed = matches!(pending, Pending::Typed(..));
+            let next_number = self.record.history.last_number + 1 + outcome.steps.len() as u32;
+            let (mut step, selection) = pending.perform(&mut canvas, &scene, next_number)?;
+            step.files.extend(keeper.take_files());
             let mut notices = scene.take_notices();
+            if typed && kind != Kind::Edit {
+                self.check_coordinates(keep, Some(&step))?;
+            } else if typed && step.resolved.calls.is_empty() {
+                notices.into_iter().for_each(|notice| self.tell(notice));
+                continue;
+            }
             step.stats = if index + 1 == count {
                 self.store(&mut canvas, &steps, &step, &mut notices)?
             } else {
                 Stats::measure(canvas.picture().as_ref(), &self.space)?
             };
-            let fix = |gentler: Option<&Script>| {
-                gentler.map(|script| format!("image revise {} {script}", step.number))
-            };
-            notices.extend(clipping_warnings(&step.typed, [&before, &step.stats], &start, &scene, fix));
+            let fix = |gentler: &Script| format!("image revise {} {gentler}", step.number);
+            notices.extend(clipping_warnings(
+                &step.typed,
+                [&before, &step.stats],
+                &start,
+                &scene,
+                Some(&fix),
+            ));
             step.warnings = notices.iter().filter(|notice| notice.is_warning()).cloned().collect();
-            let take_back = if kind == Kind::Edit || typed {
-                "image undo".into()
-            } else {
-                format!("image revise {} --drop", step.number)
-            };
-            for notice in notices.into_iter().filter(|notice| typed || notice.is_warning()) {
-                self.tell(if notice.is_warning() && notice.fix.is_none() {
-                    notice.fix(&take_back)
-                } else {
-                    notice
-                });
-            }
+            self.tell_of(&step, typed, notices);
             if typed {
                 outcome.region = selection
                     .map(|selection| self.measure_region(&selection, start, &mut canvas))
@@ -182,6 +180,21 @@ impl Session<'_> {
             steps.push(step);
         }
         Ok((steps.split_off(keep), outcome))
+    }
+
+    /// Passes on what a step has to say, giving each warning a fix. A replayed step's notes are old news.
+    fn tell_of(&self, step: &Step, typed: bool, notices: Vec<Notice>) {
+        for mut notice in notices.into_iter().filter(|notice| typed || notice.is_warning()) {
+            if notice.is_warning() {
+                notice.fix.get_or_insert_with(|| {
+                    if typed { "image undo".into() } else { format!("image revise {} --drop", step.number) }
+                });
+            }
+            if !typed {
+                notice.message.insert_str(0, &format!("Step {}: ", step.number));
+            }
+            self.tell(notice);
+        }
     }
 
     /// Stores the picture after `step`, and first the one where its colour run began if that is new.
@@ -199,8 +212,9 @@ impl Session<'_> {
         }
         let before = self.frames.get(plan.key(plan.after(earlier.len())));
         let (frame, stats) = self.frames.add(plan.key(end), canvas.picture().as_ref(), &self.space)?;
-        // `step.stats` still holds those of the picture before it.
-        if stats == step.stats && before.map(|before| before.ending()).transpose()? == Some(frame.ending()?) {
+        if stats == earlier.last().map_or(self.record.origin.stats, |last| last.stats)
+            && before.map(|before| before.ending()).transpose()? == Some(frame.ending()?)
+        {
             notices
                 .push(Notice::warning("NO_CHANGE", "This step changed nothing: every pixel is as it was."));
         }
@@ -222,9 +236,9 @@ impl Session<'_> {
     }
 
     /// Refuses a revision of the step at `index` that would move the pixels under a later step's coordinates.
-    fn check_coordinates(&self, index: usize, new: Option<(&Script, &Script)>) -> Result<()> {
+    fn check_coordinates(&self, index: usize, new: Option<&Step>) -> Result<()> {
         let (steps, dropped) = (self.steps(), Script::default());
-        let (old, resolved) = (&steps[index].resolved, new.map_or(&dropped, |(_, resolved)| resolved));
+        let (old, resolved) = (&steps[index].resolved, new.map_or(&dropped, |step| &step.resolved));
         let differs = |motion| !old.moving(motion).eq(resolved.moving(motion));
         let breaks = match () {
             () if differs(Motion::Moves) => Placement::Relative,
@@ -235,7 +249,7 @@ impl Session<'_> {
             Some(step) => {
                 let reason =
                     format!("that would move the pixels under the coordinates of step {}", step.number);
-                Err(self.refusal(index, &reason, new.map(|(typed, _)| typed)))
+                Err(self.refusal(index, &reason, new.map(|step| &step.typed)))
             }
             None => Ok(()),
         }

@@ -156,7 +156,13 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
         stats,
         warnings: notices.iter().filter(|notice| notice.is_warning()).cloned().collect(),
     };
-    let record = Record { format: FORMAT, origin, history: History::default(), saves: Vec::new() };
+    let record = Record {
+        format: FORMAT,
+        origin,
+        history: History::default(),
+        saves: Vec::new(),
+        recipes: Vec::new(),
+    };
     let staged = frames.stage(&record.wanted()?)?;
     frames.publish(staged)?;
     record.commit(folder)?;

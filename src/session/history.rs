@@ -1,5 +1,7 @@
 //! The steps of a session and every change that was made to their list.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::stats::Stats;
@@ -7,7 +9,7 @@ use crate::notice::Notice;
 use crate::ops::Script;
 use crate::scene::digest;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Step {
     /// Never reused or shifted; 0 is the original.
     pub number: u32,
@@ -15,6 +17,9 @@ pub struct Step {
     pub typed: Script,
     /// What the session replays.
     pub resolved: Script,
+    /// The kept name of each file that the step read, by its path as typed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// Of the picture after this step.
     pub stats: Stats,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

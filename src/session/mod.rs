@@ -6,6 +6,7 @@ mod frame;
 mod frames;
 mod history;
 mod home;
+mod keeper;
 mod kept;
 mod recent;
 mod record;
@@ -184,7 +185,12 @@ impl<'a> Session<'a> {
 
     /// Whether the file at `path` is one that this session saved, unchanged since.
     pub fn wrote(&self, path: &Path) -> bool {
-        let save = self.record.saves.iter().find(|save| save.path == path.to_string_lossy());
+        let save = self
+            .record
+            .saves
+            .iter()
+            .chain(&self.record.recipes)
+            .find(|save| save.path == path.to_string_lossy());
         save.is_some_and(|save| {
             disk::read(path, save.bytes).is_ok_and(|bytes| digest(&[&bytes]) == save.digest)
         })
@@ -192,12 +198,25 @@ impl<'a> Session<'a> {
 
     /// Records that the current picture now stands in these files, with these bytes.
     pub fn record_saves(&mut self, files: &[(&Path, &[u8])]) -> Result<()> {
+        self.record_files(files, |record| &mut record.saves)
+    }
+
+    /// Records that the steps now stand in this recipe, which may then be replaced without consent.
+    pub fn record_recipe(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.record_files(&[(path, bytes)], |record| &mut record.recipes)
+    }
+
+    fn record_files(
+        &mut self,
+        files: &[(&Path, &[u8])],
+        list: fn(&mut Record) -> &mut Vec<Save>,
+    ) -> Result<()> {
         let mut record = self.record.clone();
         let (step, fingerprint) = (record.history.number(), record.history.fingerprint());
         for (path, bytes) in files {
             let path = path.to_string_lossy().into_owned();
-            record.saves.retain(|save| save.path != path);
-            record.saves.push(Save {
+            list(&mut record).retain(|save| save.path != path);
+            list(&mut record).push(Save {
                 path,
                 step,
                 fingerprint: fingerprint.clone(),

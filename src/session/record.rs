@@ -26,6 +26,8 @@ pub struct Record {
     /// The last save to each path, oldest first.
     #[serde(default)]
     pub saves: Vec<Save>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recipes: Vec<Save>,
 }
 
 /// The picture as it was opened.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{outcome, prompt};
 use crate::commands::request::quoted;
+use crate::commands::steps::{self, RecipeFlags};
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
@@ -13,7 +14,7 @@ use crate::shell;
 pub const COMMAND: Command = Command {
     name: "edit",
     group: Group::Change,
-    usage: "OPS… | \"PROMPT\"",
+    usage: "OPS… | \"PROMPT\" | --recipe FILE",
     summary: "Change the picture: one step, its operations in the order typed",
     details: "All of a step happens or none of it. The answer gives the stats beside those before it, and warns \
               if the step clipped tones, enlarged the picture or changed nothing. Values compound from step to \
@@ -32,20 +33,29 @@ pub const COMMAND: Command = Command {
 
 #[derive(clap::Args)]
 struct Arguments {
+    #[command(flatten)]
+    recipe: RecipeFlags,
     /// Taken only to explain that `save` and `apply` write files.
     #[arg(short, long, hide = true)]
     output: Option<PathBuf>,
 }
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
-    let Arguments { output } = request.arguments()?;
+    let Arguments { recipe, output } = request.arguments()?;
     if let Some(output) = output {
         let commands =
             format!("image edit {} && image save -o {}", quoted(&request.words), shell::quote_path(&output));
         return Err(Error::usage("edit changes the session and writes no file.")
             .hint(format!("Edit, then save: {commands}")));
     }
-    let scripts = vec![prompt::script(request, request.operations()?)?];
+    let parsed = request.operations()?;
+    let typed = if recipe.recipe.is_some() && parsed.bare.is_empty() {
+        parsed.script
+    } else {
+        prompt::script(request, parsed)?
+    };
+    let scripts = steps::joined(recipe.steps(context, request, typed)?);
+    recipe.check_one(context, &scripts)?;
     let mut session = context.session()?;
     let before = session.stats();
     let outcome = session.edit(scripts.clone())?;
@@ -56,7 +66,9 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     };
     let mut report = outcome::report(headline, &session, &before, &outcome);
     if outcome.steps.is_empty() {
-        report.notices.push(nothing_to_do(&scripts));
+        let explained = report.notices.iter().any(Notice::is_warning);
+        let warning = nothing_to_do(&scripts);
+        report.notices.push(Notice { fix: warning.fix.clone().filter(|_| !explained), ..warning });
         report.next.retain(|command| command != "image undo");
     }
     Ok(report)

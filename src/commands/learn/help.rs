@@ -1,7 +1,5 @@
 //! `help`: the commands, the operations, or one of either.
 
-use serde_json::json;
-
 use super::pages;
 use crate::commands::{self, Command, Context, GLOBAL_FLAGS, Report, Request};
 use crate::error::{Error, Result, Status};
@@ -36,14 +34,10 @@ fn run(_: &Context, request: &Request) -> Result<Report> {
     }
     if topics.is_empty() {
         report.lines = pages::overview();
-        let commands = commands::all().map(
-            |command| json!({ "name": command.name, "usage": command.syntax(), "summary": command.summary }),
-        );
-        report.set("commands", commands.collect::<Vec<_>>());
+        report.set("commands", commands::all().map(pages::command_json).collect::<Vec<_>>());
     }
     if topics.iter().all(|topic| is_list(topic)) {
-        let entry = |op: &ops::Op| json!({ "name": op.name, "usage": op.syntax(), "summary": op.summary, "range": op.range, "example": op.example_command() });
-        report.set("operations", ops::all().map(entry).collect::<Vec<_>>());
+        report.set("operations", ops::all().map(pages::operation_json).collect::<Vec<_>>());
     }
     report.set("text", report.lines.join("\n"));
     Ok(report)

@@ -1,5 +1,7 @@
 //! The pages of `help`, written from the command table and the operation registry.
 
+use serde_json::{Value, json};
+
 use crate::commands::{self, Command, GLOBAL_FLAGS};
 use crate::ops::{self, Op, STEP_OPTIONS, Setting};
 use crate::region;
@@ -46,7 +48,7 @@ pub fn region_rows() -> Vec<Row> {
 }
 
 /// A titled list, or nothing if it is empty. Columns are not padded, since spaces cost a model tokens.
-fn section(title: &str, rows: Vec<Row>) -> Vec<String> {
+pub fn section(title: &str, rows: Vec<Row>) -> Vec<String> {
     let lines = rows.iter().map(|(name, meaning)| format!("  {name}  {meaning}").trim_end().into());
     rows.first().map(|_| format!("{title}:")).into_iter().chain(lines).collect()
 }
@@ -55,14 +57,38 @@ fn paragraph(text: &str) -> Vec<String> {
     text.lines().map(Into::into).collect()
 }
 
+pub fn command_json(command: &Command) -> Value {
+    json!({ "name": command.name, "usage": command.syntax(), "summary": command.summary, "examples": command.examples })
+}
+
+pub fn operation_json(op: &Op) -> Value {
+    let extremes: Vec<String> =
+        op.extremes.iter().map(|words| format!("image edit --{} {words}", op.name)).collect();
+    json!({ "name": op.name, "usage": op.syntax(), "summary": op.summary, "range": op.range, "example": op.example_command(), "extremes": extremes })
+}
+
+pub fn operation_names() -> String {
+    ops::all().map(|op| format!("--{}", op.name)).collect::<Vec<_>>().join(" ")
+}
+
+/// The sentence on what needs `--confirm`; empty if nothing does.
+pub fn consent(command: &Command) -> String {
+    if command.consent.is_empty() { String::new() } else { format!("Needs --confirm: {}.", command.consent) }
+}
+
+/// The sentence on the valid values; empty if it takes none.
+pub fn range(op: &Op) -> String {
+    if op.value == ops::Value::None { String::new() } else { format!("Values: {}.", op.range) }
+}
+
 pub fn overview() -> Vec<String> {
     let groups = commands::Group::ALL.into_iter().flat_map(|group| {
         let members = commands::all().filter(|command| command.group == group);
         section(group.title(), members.map(|command| (command.syntax(), command.summary.into())).collect())
     });
-    let names: Vec<String> = ops::all().map(|op| format!("--{}", op.name)).collect();
+
     let operations =
-        ["Operations (OPS), each described by image help NAME:".into(), format!("  {}", names.join(" "))];
+        ["Operations (OPS), each described by image help NAME:".into(), format!("  {}", operation_names())];
     [ONE_LINE.into()]
         .into_iter()
         .chain(groups)
@@ -74,7 +100,7 @@ pub fn overview() -> Vec<String> {
 pub fn operations() -> Vec<String> {
     let row = |op: &Op| {
         let settings: String = op.settings.iter().map(|setting| format!(" [--{}]", setting.name)).collect();
-        let range = if op.range.is_empty() { String::new() } else { format!(" ({})", op.range) };
+        let range = if op.value == ops::Value::None { String::new() } else { format!(" ({})", op.range) };
         (op.syntax() + &settings, format!("{}{range}", op.summary))
     };
     let groups = ops::Group::ALL.into_iter().flat_map(|group| {
@@ -104,16 +130,11 @@ pub fn regions() -> Vec<String> {
 }
 
 pub fn command(command: &Command) -> Vec<String> {
-    let consent = if command.consent.is_empty() {
-        String::new()
-    } else {
-        format!("Needs --confirm: {}.", command.consent)
-    };
     [
         vec![format!("image {}", command.syntax()), format!("{}.", command.summary)],
         paragraph(command.details),
         section("Arguments", argument_rows(command)),
-        paragraph(&consent),
+        paragraph(&consent(command)),
         section(
             "Examples",
             command.examples.iter().map(|&example| (example.into(), String::new())).collect(),
@@ -123,7 +144,6 @@ pub fn command(command: &Command) -> Vec<String> {
 }
 
 pub fn operation(op: &Op) -> Vec<String> {
-    let range = if op.range.is_empty() { String::new() } else { format!("Values: {}", op.range) };
     let regions = if op.motion == ops::Motion::Still {
         "To change only a part, add --in REGION: see image help in"
     } else {
@@ -132,7 +152,7 @@ pub fn operation(op: &Op) -> Vec<String> {
     [
         vec![op.syntax(), format!("{}.", op.summary)],
         paragraph(op.details),
-        paragraph(&range),
+        paragraph(&range(op)),
         section("Settings, typed after it", setting_rows(op.settings)),
         paragraph(regions),
         vec![format!("Example: {}", op.example_command())],

@@ -7,6 +7,7 @@ use crate::codecs::{Format, read};
 use crate::commands::export::{Flags, Target, is_superseded, usual_format};
 use crate::commands::input::Input;
 use crate::commands::request::is_picture_path;
+use crate::commands::steps::RecipeFlags;
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::{Error, Result};
 use crate::ops::{Parsed, Script};
@@ -37,13 +38,15 @@ struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    recipe: RecipeFlags,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     flags: Flags,
 }
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
-    let Arguments { output, reading, flags } = request.arguments()?;
+    let Arguments { output, recipe, reading, flags } = request.arguments()?;
     let Parsed { script, bare, .. } = request.operations()?;
     let (typed, output) = match (&bare[..], output) {
         ([input], Some(output)) => (Path::new(input), output),
@@ -59,7 +62,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
             .hint("For several files use image batch; for an AI edit, --prompt. See: image help apply"));
         }
     };
-    let scripts = vec![script];
+    let scripts = recipe.steps(context, request, script.clone())?;
+    recipe.check_one(context, &scripts)?;
     flags.check()?;
     let input = Input::read(context, typed)?;
     let usual = usual_format(read::sniff(&input.bytes).unwrap_or(Format::Png), false);
@@ -69,12 +73,12 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let rendering = Rendering::new(&input, &scripts, &reading, context, store.as_ref())?;
     let command =
         |edits: String| request.line.around(format!("{} {}", shell::quote_path(typed), edits.trim()));
-    let command_with = |edit: &str| command(format!("{} {edit}", scripts[0]));
+    let command_with = |edit: &str| command(format!("{script} {edit}"));
     let mut report = target.write(&rendering.subject(), reading.frame, command_with)?.into_report();
     let before = rendering.before()?;
     state::add_stats(&mut report, &rendering.after()?, Some(&before).filter(|_| !rendering.reduced));
     let again = |script: &Script| format!("{} --confirm", command(script.to_string()));
-    report.notices.splice(..0, rendering.notices(&scripts, |gentler| gentler.map(again))?);
+    report.notices.splice(..0, rendering.notices(&scripts, recipe.recipe.is_none().then_some(&again))?);
     report.notices.retain(|notice| !is_superseded(notice));
     Ok(report)
 }

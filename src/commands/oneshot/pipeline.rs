@@ -125,7 +125,7 @@ impl<'a> Rendering<'a> {
     pub fn notices(
         &self,
         scripts: &[Script],
-        fix: impl Fn(Option<&Script>) -> Option<String>,
+        fix: Option<&dyn Fn(&Script) -> String>,
     ) -> Result<Vec<Notice>> {
         let mut notices = self.scene.take_notices();
         let whole = match scripts {

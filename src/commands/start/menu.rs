@@ -42,11 +42,14 @@ pub fn append(report: &mut Report, context: &Context, session: &Session) {
 }
 
 fn sections(context: &Context, session: &Session) -> Vec<Section> {
-    let works = |op: &&ops::Op| !(context.is_confined() && op.group == ops::Group::Ai);
+    // An example that names a file would not run as printed.
+    let works = |op: &&ops::Op| {
+        !(context.is_confined() && op.group == ops::Group::Ai || op.syntax().contains("FILE"))
+    };
     let edits = ops::Group::ALL.into_iter().map(|group| {
         let featured = ops::all().filter(|op| op.featured && op.group == group).filter(works);
         let line = |op: &ops::Op| {
-            if op.range.is_empty() {
+            if op.value == ops::Value::None {
                 op.example_command()
             } else {
                 format!("{}  # {}", op.example_command(), op.range)

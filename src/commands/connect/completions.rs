@@ -1,0 +1,88 @@
+//! `completions`: a script that completes commands, flags and guides in a shell.
+
+use clap::{Arg, ArgAction, ValueHint};
+use clap_complete::Shell;
+
+use crate::commands::{self, Command, Context, GLOBAL_FLAGS, Group, Report, Request};
+use crate::error::Result;
+use crate::guides;
+use crate::ops::{self, STEP_OPTIONS, Setting, Value};
+
+pub const COMMAND: Command = Command {
+    name: "completions",
+    group: Group::Connect,
+    usage: "SHELL",
+    summary: "Print a completion script for bash, zsh, fish, elvish or powershell",
+    examples: &["image completions bash > image.bash"],
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// The shell
+    shell: Shell,
+}
+
+fn run(_: &Context, request: &Request) -> Result<Report> {
+    let Arguments { shell } = request.arguments()?;
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut whole_parser(), "image", &mut script);
+    Ok(Report::page(&String::from_utf8_lossy(&script)))
+}
+
+/// Every command with every flag that it takes, operations included.
+fn whole_parser() -> clap::Command {
+    let subcommands = commands::all().map(|command| {
+        let parser = command.parser();
+        let topics: Vec<&str> = match command.name {
+            "read" => guides::ALL.iter().map(|guide| guide.name).collect(),
+            "help" => {
+                commands::all().map(|command| command.name).chain(ops::all().map(|op| op.name)).collect()
+            }
+            _ if command.takes_operations => return operation_flags().fold(parser, add_unless_taken),
+            _ => return parser,
+        };
+        parser.mut_args(|argument| argument.value_parser(topics.clone()))
+    });
+    let globals = GLOBAL_FLAGS.iter().map(|flag| setting_flag(flag).global(true));
+    clap::Command::new("image").disable_help_subcommand(true).args(globals).subcommands(subcommands)
+}
+
+fn operation_flags() -> impl Iterator<Item = Arg> {
+    let operations = ops::all().map(|op| match op.value {
+        Value::None => flag(op.name, "", op.summary),
+        Value::Optional(value) | Value::Required(value) | Value::Quoted(value) => {
+            flag(op.name, value, op.summary)
+        }
+    });
+    operations.chain(STEP_OPTIONS.iter().chain(ops::all().flat_map(|op| op.settings)).map(setting_flag))
+}
+
+fn add_unless_taken(parser: clap::Command, flag: Arg) -> clap::Command {
+    let name = flag.get_long().unwrap_or_default();
+    let taken = parser.get_arguments().any(|other| {
+        other.get_id() == name
+            || other.get_long() == Some(name)
+            || other.get_all_aliases().is_some_and(|aliases| aliases.contains(&name))
+    });
+    if taken { parser } else { parser.arg(flag) }
+}
+
+fn setting_flag(setting: &Setting) -> Arg {
+    flag(setting.name, setting.value, setting.help)
+}
+
+fn flag(name: &'static str, value: &str, help: &'static str) -> Arg {
+    let flag = Arg::new(name).long(name).help(help);
+    match value {
+        "" => flag.action(ArgAction::SetTrue),
+        // The forms in help have brackets and colons, which mean something to zsh.
+        _ => flag.value_name("VALUE").action(ArgAction::Append).value_hint(if value.contains("FILE") {
+            ValueHint::FilePath
+        } else {
+            ValueHint::Other
+        }),
+    }
+}

@@ -1,0 +1,24 @@
+//! `mcp`: asks the front end to serve the other commands over standard input and output.
+
+use crate::commands::{Command, Context, Group, Report, Request};
+use crate::error::{Error, Result};
+
+pub const COMMAND: Command = Command {
+    name: "mcp",
+    group: Group::Connect,
+    summary: "Serve these commands to an agent host over MCP, on standard input and output",
+    details: "Previews come back as images, and the guides are resources. --root, --session and --max-pixels given \
+              here hold for every call.",
+    run,
+    ..Command::BASE
+};
+
+fn run(context: &Context, _: &Request) -> Result<Report> {
+    if !cfg!(feature = "mcp") {
+        return Err(Error::failed("NOT_BUILT_IN", "This build has no MCP server.")
+            .hint("Install a build with the default features."));
+    }
+    // The server would read its requests from standard input, so that has to be free.
+    drop(context.standard_input()?);
+    Ok(Report { serve: Some(context.globals.clone()), ..Report::default() })
+}

@@ -1,0 +1,209 @@
+//! Turns files, folders, globs and lists into the pictures of a batch.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Arguments;
+use crate::codecs::Format;
+use crate::commands::{Context, Request, state};
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::{disk, limits, plain_text, values};
+
+pub struct Found {
+    /// Absolute.
+    pub path: PathBuf,
+    /// The folders to recreate under the output folder.
+    pub tree: PathBuf,
+    /// Why it cannot be read, if that is known already.
+    pub problem: Option<Error>,
+}
+
+struct Search<'a> {
+    context: &'a Context,
+    recursive: bool,
+    output: &'a Path,
+    found: Vec<Found>,
+    seen: HashSet<PathBuf>,
+    /// Files in folders that are not named like pictures, and folders that were not entered.
+    passed_over: [usize; 2],
+}
+
+/// Every input once, in the order given; those of a folder or a glob in the order of their names.
+pub fn gather(
+    context: &Context,
+    request: &Request,
+    typed: &[OsString],
+    arguments: &Arguments,
+    output: &Path,
+) -> Result<Vec<Found>> {
+    let mut search = Search {
+        context,
+        recursive: arguments.recursive,
+        output,
+        found: Vec::new(),
+        seen: HashSet::new(),
+        passed_over: [0; 2],
+    };
+    for word in typed {
+        search.add(Path::new(word))?;
+    }
+    if let Some(list) = &arguments.files_from {
+        for (line, path) in read_list(context, list)? {
+            let (start, place) = (search.found.len(), format!("{}, line {line}", list.display()));
+            search.add(&path).map_err(|error| error.within(&place))?;
+            search.found[start..]
+                .iter_mut()
+                .for_each(|found| found.problem = found.problem.take().map(|error| error.within(&place)));
+        }
+    }
+    let [files, folders] = search.passed_over;
+    if files > 0 {
+        request.notices.tell(Notice::note(
+            "FILES_PASSED_OVER",
+            format!("Passed over {} not named like a picture.", state::count(files, "file")),
+        ));
+    }
+    if folders > 0 {
+        request.notices.tell(Notice::note(
+            "FOLDERS_PASSED_OVER",
+            format!("Did not go into {}; --recursive would.", state::count(folders, "folder")),
+        ));
+    }
+    if search.found.is_empty() {
+        return Err(Error::failed("NO_INPUTS", "No picture was found among the inputs.")
+            .hint("Check the paths; for folders inside folders, add --recursive."));
+    }
+    Ok(search.found)
+}
+
+impl Search<'_> {
+    fn add(&mut self, typed: &Path) -> Result<()> {
+        let path = self.context.input_path(typed)?;
+        match path.metadata() {
+            Ok(found) if found.is_dir() => self.add_folder(&path, &path),
+            Ok(_) => self.push(path, PathBuf::new(), None),
+            Err(_) if typed.to_string_lossy().contains(['*', '?', '[']) && self.add_glob(&path, typed) => {}
+            Err(cause) => self.push(path.clone(), PathBuf::new(), Some(Error::io("read", &path, &cause))),
+        }
+        Ok(())
+    }
+
+    /// Whether the pattern matched anything. `**` keeps the tree below the pattern's fixed part.
+    fn add_glob(&mut self, absolute: &Path, typed: &Path) -> bool {
+        let wild = typed.iter().skip_while(|part| !part.to_string_lossy().contains(['*', '?', '['])).count();
+        let base = absolute.ancestors().nth(wild).unwrap_or(absolute);
+        let rest = absolute.strip_prefix(base).unwrap_or(absolute).to_string_lossy();
+        let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(&*rest);
+        let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let matches: Vec<PathBuf> =
+            glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten().flatten().collect();
+        let keeps_tree = self.recursive || rest.contains("**");
+        let output = self.output;
+        for path in matches.iter().filter(|path| !path.starts_with(output) || base.starts_with(output)) {
+            match (path.is_dir(), rest.contains("**")) {
+                (true, true) => {}
+                (true, false) => self.add_folder(path, if keeps_tree { base } else { path }),
+                (false, _) => self.add_entry(path, if keeps_tree { base } else { disk::folder_of(path) }),
+            }
+        }
+        !matches.is_empty()
+    }
+
+    fn add_folder(&mut self, folder: &Path, base: &Path) {
+        let (output, depth) = (self.output, if self.recursive { usize::MAX } else { 1 });
+        let wanted = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !(is_hidden(entry.file_name()) || entry.path() == output)
+        };
+        for entry in WalkDir::new(folder)
+            .max_depth(depth)
+            .sort_by(|a, b| a.file_name().cmp(b.file_name()))
+            .into_iter()
+            .filter_entry(wanted)
+        {
+            match entry {
+                Ok(entry) if entry.path().is_dir() => {
+                    self.passed_over[1] += usize::from(entry.depth() == depth)
+                }
+                Ok(entry) => self.add_entry(entry.path(), base),
+                Err(cause) => {
+                    let path = cause.path().unwrap_or(folder).to_owned();
+                    let problem = Error::io("read", &path, &cause.into());
+                    self.push(path, PathBuf::new(), Some(problem));
+                }
+            }
+        }
+    }
+
+    /// A file that was found, not named: it counts only if it is named like a picture.
+    fn add_entry(&mut self, path: &Path, base: &Path) {
+        if path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy())).is_none()
+            || !path.is_file()
+        {
+            self.passed_over[0] += 1;
+            return;
+        }
+        let tree = disk::folder_of(path).strip_prefix(base).unwrap_or(Path::new("")).to_owned();
+        // A link may lead out of `--root`.
+        self.push(path.into(), tree, self.context.input_path(path).err());
+    }
+
+    fn push(&mut self, path: PathBuf, tree: PathBuf, problem: Option<Error>) {
+        if self.seen.insert(path.clone()) {
+            self.found.push(Found { path, tree, problem });
+        }
+    }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// The paths in a list, each with its line.
+fn read_list(context: &Context, typed: &Path) -> Result<Vec<(usize, PathBuf)>> {
+    let bytes = if typed == Path::new("-") {
+        disk::read_from(context.standard_input()?, 0, limits::FILE_LIST_BYTES, Path::new("standard input"))?
+    } else {
+        disk::read(&context.input_path(typed)?, limits::FILE_LIST_BYTES)?
+    };
+    let exists = |name: &str| context.input_path(name.as_ref()).is_ok_and(|path| path.exists());
+    let text = plain_text::decode(&bytes).map_err(|error| error.within(typed.display()))?;
+    let names: Vec<PathBuf> = match text.contains('\0') {
+        // What `find -print0` wrote is exact, whatever the names hold.
+        true if bytes.iter().filter(|&&byte| byte == 0).count() == text.matches('\0').count() => bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&bytes)
+            .split(|&byte| byte == 0)
+            .map(path_from)
+            .collect(),
+        true => text.split('\0').map(PathBuf::from).collect(),
+        false => text.lines().map(|line| if exists(line) { line } else { unwrapped(line) }.into()).collect(),
+    };
+    let numbered = names.into_iter().enumerate().map(|(index, name)| (index + 1, name));
+    let listed: Vec<_> = numbered.filter(|(_, name)| !name.to_string_lossy().trim().is_empty()).collect();
+    match listed.iter().find(|(_, name)| name.as_os_str().len() > 4096) {
+        Some((line, name)) => Err(Error::invalid(format!(
+            "{}, line {line}: {} is too long for a path.",
+            typed.display(),
+            values::cite(&name.to_string_lossy())
+        ))
+        .hint("Give one path on each line.")),
+        None => Ok(listed),
+    }
+}
+
+/// A line without the spaces and quotes that editors, spreadsheets and "Copy as path" put round it.
+fn unwrapped(line: &str) -> &str {
+    let line = line.trim();
+    line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line)
+}
+
+fn path_from(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}

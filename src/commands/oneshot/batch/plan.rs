@@ -1,0 +1,197 @@
+//! Decides, before any work, what each input becomes and whether that is still to do.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Arguments;
+use super::inputs::Found;
+use super::ledger::{Entry, Ledger, stamp};
+use crate::codecs::Format;
+use crate::commands::export::Target;
+use crate::commands::{Context, paths, state};
+use crate::error::{Error, Result, Status};
+use crate::ops::Script;
+use crate::scene::{Host, digest};
+use crate::{disk, limits};
+
+pub struct Plan {
+    /// Names the steps and the options; a result made with others is out of date.
+    pub job: String,
+    /// Those of this shard.
+    pub tasks: Vec<Task>,
+}
+
+pub struct Task {
+    pub input: PathBuf,
+    /// The name that `--sizes` may turn into several.
+    pub output: PathBuf,
+    pub files: Vec<PathBuf>,
+    pub state: State,
+}
+
+pub enum State {
+    /// With the first file that would be replaced though no batch wrote it, if there is one.
+    ToDo(Option<PathBuf>),
+    UpToDate(Arc<Entry>),
+    Unreadable(Error),
+}
+
+impl Plan {
+    pub fn new(
+        context: &Context,
+        arguments: &Arguments,
+        scripts: &[Script],
+        inputs: Vec<Found>,
+        folder: &Path,
+        ledger: &Ledger,
+    ) -> Result<Self> {
+        let (template, total, job) =
+            (arguments.name.clone().unwrap_or_default(), inputs.len(), job(context, arguments, scripts)?);
+        let mut tasks = Vec::with_capacity(total);
+        for (index, found) in inputs.into_iter().enumerate() {
+            let output = folder.join(template.fill(&found, arguments.flags.format, index + 1, total));
+            let files = match found.problem {
+                None => Target::file(context, &output, Format::Png, &arguments.flags)?
+                    .paths()
+                    .map(Into::into)
+                    .collect(),
+                Some(_) => Vec::new(),
+            };
+            tasks.push(Task {
+                input: found.path,
+                output,
+                files,
+                state: found.problem.map_or(State::ToDo(None), State::Unreadable),
+            });
+        }
+        // Every shard checks the names of all, so that all refuse together.
+        check_names(&tasks)?;
+        tasks.retain(|task| {
+            arguments
+                .shard
+                .is_none_or(|shard| shard.holds(task.output.strip_prefix(folder).unwrap_or(&task.output)))
+        });
+        tasks
+            .par_iter_mut()
+            .filter(|task| !task.files.is_empty())
+            .for_each(|task| task.state = task.standing(&job, ledger));
+        Ok(Self { job, tasks })
+    }
+
+    pub fn to_do(&self) -> usize {
+        self.tasks.iter().filter(|task| matches!(task.state, State::ToDo(_))).count()
+    }
+
+    /// The files that would be replaced though no batch wrote them.
+    pub fn foreign(&self) -> Vec<&Path> {
+        self.tasks
+            .iter()
+            .filter_map(
+                |task| if let State::ToDo(Some(path)) = &task.state { Some(path.as_path()) } else { None },
+            )
+            .collect()
+    }
+
+    pub fn check_consent(&self, context: &Context) -> Result<()> {
+        match self.foreign()[..] {
+            ref foreign @ [first, ..] if !context.globals.confirm => {
+                let message = format!(
+                    "That would replace {} that batch did not write, such as {}. Nothing was done.",
+                    state::count(foreign.len(), "file"),
+                    first.display()
+                );
+                Err(Error::consent(message).hint("Choose another folder, or another --name."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Task {
+    fn standing(&self, job: &str, ledger: &Ledger) -> State {
+        let authors: Vec<_> = self.files.iter().map(|file| ledger.author_of(file)).collect();
+        // An input that a batch replaced in place is that batch's result, and must not be edited twice.
+        let in_place = authors[0].is_some()
+            && self.files.iter().any(|file| paths::real(file).ok() == paths::real(&self.input).ok());
+        let same_input = |entry: &Entry| {
+            let same_bytes = || {
+                disk::read(&self.input, limits::FILE_BYTES)
+                    .is_ok_and(|bytes| digest(&[&bytes]) == entry.input)
+            };
+            in_place || stamp(&self.input).is_some_and(|stamp| stamp == entry.stamp) || same_bytes()
+        };
+        let whole = |entry: &&Arc<Entry>| {
+            authors.iter().all(|author| {
+                author.is_some_and(|other| (&other.job, &other.input) == (&entry.job, &entry.input))
+            })
+        };
+        if let Some(entry) = authors[0].filter(whole).filter(|entry| entry.job == job && same_input(entry)) {
+            return State::UpToDate(entry.clone());
+        }
+        let foreign = self
+            .files
+            .iter()
+            .zip(authors)
+            .find(|(file, author)| (author.is_none() || in_place) && file.exists());
+        State::ToDo(foreign.map(|(file, _)| file.clone()))
+    }
+}
+
+/// Refuses two inputs with one output, and an output that would replace another input.
+fn check_names(tasks: &[Task]) -> Result<()> {
+    let mut owners: HashMap<PathBuf, &Path> = HashMap::new();
+    let refusal = |message: String, hint: &str| {
+        Err(Error::new(Status::Usage, "NAME_COLLISION", message + " Nothing was done.").hint(hint))
+    };
+    // The usual disks of these systems do not tell cases apart.
+    let key = |path: &Path| {
+        if cfg!(any(windows, target_os = "macos")) {
+            path.to_string_lossy().to_lowercase().into()
+        } else {
+            path.to_owned()
+        }
+    };
+    for (task, file) in tasks.iter().flat_map(|task| task.files.iter().map(move |file| (task, file))) {
+        if let Some(other) = owners.insert(key(file), &task.input) {
+            let message = format!(
+                "{} and {} would both be written to {}.",
+                other.display(),
+                task.input.display(),
+                file.display()
+            );
+            return refusal(
+                message,
+                "Give their common folder with --recursive, or tell them apart: --name '{parent}-{name}-{n}.{ext}'",
+            );
+        }
+    }
+    match tasks.iter().find_map(|task| {
+        owners.get(&key(&task.input)).filter(|owner| **owner != task.input).map(|owner| (task, owner))
+    }) {
+        Some((task, owner)) => refusal(
+            format!("The result of {} would replace the input {}.", owner.display(), task.input.display()),
+            "Write to another folder.",
+        ),
+        None => Ok(()),
+    }
+}
+
+/// A digest of all that decides a result, besides the input: the files that the steps read count by their bytes.
+fn job(context: &Context, arguments: &Arguments, scripts: &[Script]) -> Result<String> {
+    let mut scripts = scripts.to_vec();
+    for script in &mut scripts {
+        script.rename_files(&mut |path| Ok(digest(&[&context.read_file(path, limits::FILE_BYTES)?])))?;
+    }
+    let Arguments { reading, flags, .. } = arguments;
+    let steps: Vec<String> = scripts.iter().map(Script::to_string).collect();
+    Ok(digest(&[format!(
+        "{} {steps:?} {} {:?} {flags:?}",
+        env!("CARGO_PKG_VERSION"),
+        reading.exact,
+        reading.frame
+    )
+    .as_bytes()]))
+}

@@ -1,0 +1,52 @@
+//! Keeps a copy of every file that a step reads, so that a recipe can be written after it is gone.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Result;
+use crate::limits::PixelLimit;
+use crate::scene::{Host, Outside, Store, digest};
+
+pub struct Keeper<'a> {
+    host: &'a dyn Host,
+    store: &'a dyn Store,
+    files: Mutex<BTreeMap<String, String>>,
+}
+
+impl<'a> Keeper<'a> {
+    pub fn new(host: &'a dyn Host, store: &'a dyn Store) -> Self {
+        Self { host, store, files: Mutex::default() }
+    }
+
+    /// The kept name of each file read since the last call, by its path as typed.
+    pub fn take_files(&self) -> BTreeMap<String, String> {
+        std::mem::take(&mut self.files.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Host for Keeper<'_> {
+    fn read_file(&self, path: &str, limit: u64) -> Result<Vec<u8>> {
+        let bytes = self.host.read_file(path, limit)?;
+        let name = digest(&[&bytes]);
+        self.store.put(&name, &bytes)?;
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), name);
+        Ok(bytes)
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        self.host.variable(name)
+    }
+
+    fn permit(&self, outside: Outside) -> Result<()> {
+        self.host.permit(outside)
+    }
+
+    fn models_folder(&self) -> PathBuf {
+        self.host.models_folder()
+    }
+
+    fn pixel_limit(&self) -> PixelLimit {
+        self.host.pixel_limit()
+    }
+}
