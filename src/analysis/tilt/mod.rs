@@ -28,7 +28,7 @@ impl Lean {
     pub fn is_fault(self) -> bool {
         let degrees = self.correction.abs() as f32;
         let page = self.support > 0.9 && self.rival < 0.15 && degrees >= 0.5;
-        page || (degrees >= 1.5 && self.rival < 0.4 && self.support > 0.3 + 0.035 * degrees)
+        page || (degrees >= 1.5 && self.rival < 0.5 && self.support > 0.3 + 0.035 * degrees)
     }
 }
 
@@ -60,7 +60,7 @@ pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
 
 /// Uprights converge when the camera points up or down; then the one in the middle shows the lean.
 fn upright_agreement(lines: &[Line], angle: f32) -> f32 {
-    let converging = (-12..=12).map(|step| 0.75 * agreement(lines, angle, 2.0 * step as f32));
+    let converging = (-12..=12).map(|step| 0.5 * agreement(lines, angle, 2.0 * step as f32));
     converging.fold(agreement(lines, angle, 0.0), f32::max)
 }
 
