@@ -19,6 +19,7 @@ pub enum Redirects {
 /// A client that gives up after `silence` without progress.
 pub fn client(redirects: Redirects, silence: Duration) -> Result<Client> {
     // This fails only when a provider is already installed.
+    #[expect(deprecated, reason = "the other provider, aws-lc, would add minutes to a clean build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let policy = match redirects {
         Redirects::Followed => Policy::limited(5),

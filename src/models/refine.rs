@@ -5,7 +5,7 @@
 
 use super::grid::{Grid, over_grey, ramp};
 use crate::error::Result;
-use crate::pixels::{Mask, Rows, Sample, map_strips, strip_rows};
+use crate::pixels::{Mask, Rows};
 
 /// Colour differences well under the root of this are noise, not edges.
 const NOISE: f32 = 1e-4;
@@ -39,24 +39,6 @@ pub fn refine(source: &dyn Rows, colours: &Grid<3>, matte: &Grid<1>, how: &Refin
     Mask::from_pixels(source, |x, y, pixel| {
         opacity(rules.stretched_at((x as usize, y as usize), size), over_grey(pixel))
     })
-}
-
-impl Mask {
-    /// Builds a mask on all cores from each pixel's place and its RGBA, on the scale 0 to 1.
-    pub fn from_pixels(source: &dyn Rows, weight: impl Fn(u32, u32, [f32; 4]) -> f32 + Sync) -> Result<Self> {
-        let shape = source.shape();
-        let strips = map_strips(shape.height, strip_rows(source, 1), |rows| {
-            let strip = source.read(rows.clone())?;
-            let mut weights = Vec::with_capacity(strip.shape().pixels());
-            for y in rows.clone() {
-                weights.extend(
-                    (0..shape.width).map(|x| u8::from_unit(weight(x, y, strip.get(x, y - rows.start)))),
-                );
-            }
-            Ok(weights)
-        })?;
-        Ok(Self { width: shape.width, height: shape.height, weights: strips.concat() })
-    }
 }
 
 /// For each place, the weights of red, green and blue and the offset that best give `matte` nearby.

@@ -2,7 +2,7 @@
 //! list; help, search, recipes, completions and the reference page all follow from that.
 
 mod action;
-mod ai;
+pub mod ai;
 mod auto;
 mod call;
 mod colour;

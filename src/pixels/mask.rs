@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Picture, Rect, Sample, Shape};
+use super::{Picture, Rect, Rows, Sample, Shape, map_strips, strip_rows};
+use crate::error::Result;
 
 /// One weight a pixel, from 0 (untouched) to 255 (wholly selected).
 #[derive(Clone, PartialEq)]
@@ -22,6 +23,22 @@ impl Mask {
             }
         });
         Self { width, height, weights }
+    }
+
+    /// Builds a mask on all cores from each pixel's place and its RGBA, on the scale 0 to 1.
+    pub fn from_pixels(source: &dyn Rows, weight: impl Fn(u32, u32, [f32; 4]) -> f32 + Sync) -> Result<Self> {
+        let shape = source.shape();
+        let strips = map_strips(shape.height, strip_rows(source, 1), |rows| {
+            let strip = source.read(rows.clone())?;
+            let mut weights = Vec::with_capacity(strip.shape().pixels());
+            for y in rows.clone() {
+                weights.extend(
+                    (0..shape.width).map(|x| u8::from_unit(weight(x, y, strip.get(x, y - rows.start)))),
+                );
+            }
+            Ok(weights)
+        })?;
+        Ok(Self { width: shape.width, height: shape.height, weights: strips.concat() })
     }
 
     #[inline]

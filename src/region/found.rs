@@ -1,10 +1,11 @@
 //! Regions that have to be looked for: by a model on this machine, or by a service.
 
+use super::kept::{kept_boxes, kept_mask, name_for, once, pack_boxes, pack_mask};
 use crate::ai::{Edges, Order, Service, Upload};
 use crate::error::{Error, Result};
 use crate::models::{self, Library, Model, U2NETP};
 use crate::notice::Notice;
-use crate::pixels::{Mask, Rect, Rows, Source, resample};
+use crate::pixels::{Rect, Rows, Source, resample};
 use crate::scene::{Outside, Scene};
 use crate::values::cite;
 
@@ -14,11 +15,16 @@ const HEAD: f64 = 1.35;
 const FINDING_SIDE: u32 = 1536;
 const BY_HAND: &str = "Name the part yourself, with --in WxH+X+Y or --in ellipse:WxH+X+Y.";
 
-/// How much each pixel belongs to the main person or object. Finding none is an error.
-pub fn subject(picture: &Source, scene: &Scene) -> Result<Mask> {
+/// Keeps the mask of the main person or object, and returns its name. Finding none is an error.
+pub fn keep_subject(picture: &Source, scene: &Scene) -> Result<String> {
     let model = chosen_model(scene)?;
-    let mask =
-        locally(picture, scene, |shown, library, notices| models::subject(shown, model, library, notices))?;
+    let name = name_for(model.name, picture)?;
+    once(&name, scene, || {
+        pack_mask(&locally(picture, scene, |shown, library, notices| {
+            models::subject(shown, model, library, notices)
+        })?)
+    })?;
+    let mask = kept_mask(&name, picture.shape(), scene)?;
     if mask.bounds_above(127).is_none() {
         return Err(nothing(format!("The {} model found no subject in this picture.", model.name)));
     }
@@ -27,7 +33,7 @@ pub fn subject(picture: &Source, scene: &Scene) -> Result<Mask> {
         let message = "The model is unsure where the subject ends: look at the preview.";
         scene.tell(Notice::warning("SUBJECT_UNCLEAR", message));
     }
-    Ok(mask)
+    Ok(name)
 }
 
 /// `--model` names a local model, unless it is there for a prompt in the same step.
@@ -45,10 +51,20 @@ pub fn faces(picture: &Source, scene: &Scene) -> Result<Vec<Rect>> {
     locally(picture, scene, models::faces)
 }
 
-/// A box around each head. Finding none is an error.
-pub(super) fn heads(picture: &Source, scene: &Scene) -> Result<Vec<Edges>> {
-    let (faces, shape) = (faces(picture, scene)?, picture.shape());
-    let count = match faces.len() {
+/// Keeps a box around each head, and returns their name. Finding none is an error.
+pub(super) fn keep_heads(picture: &Source, scene: &Scene) -> Result<String> {
+    let (name, shape) = (name_for("heads", picture)?, picture.shape());
+    let span = |start: u32, length: u32, side: u32| {
+        let (middle, reach) = (f64::from(start) + f64::from(length) / 2.0, f64::from(length) * HEAD / 2.0);
+        [middle - reach, middle + reach].map(|edge| edge / f64::from(side))
+    };
+    let head = |face: Rect| -> Edges {
+        let [left, right] = span(face.x, face.width, shape.width);
+        let [top, bottom] = span(face.y, face.height, shape.height);
+        [left, top, right, bottom]
+    };
+    once(&name, scene, || pack_boxes(&faces(picture, scene)?.into_iter().map(head).collect::<Vec<_>>()))?;
+    let count = match kept_boxes(&name, scene)?.len() {
         0 => return Err(nothing("No face was found in this picture.".into())),
         1 => "1 face".into(),
         count => format!("{count} faces"),
@@ -57,41 +73,28 @@ pub(super) fn heads(picture: &Source, scene: &Scene) -> Result<Vec<Edges>> {
         "FACES_FOUND",
         format!("Found {count}; one that is turned away or half hidden can be missed."),
     ));
-    let span = |start: u32, length: u32, side: u32| {
-        let (middle, reach) = (f64::from(start) + f64::from(length) / 2.0, f64::from(length) * HEAD / 2.0);
-        [middle - reach, middle + reach].map(|edge| edge / f64::from(side))
-    };
-    let head = |face: Rect| {
-        let ([left, right], [top, bottom]) =
-            (span(face.x, face.width, shape.width), span(face.y, face.height, shape.height));
-        [left, top, right, bottom]
-    };
-    Ok(faces.into_iter().map(head).collect())
+    Ok(name)
 }
 
-/// A box around each match for `thing`. The answer is paid for, so it is kept before it is used.
-pub(super) fn things(thing: &str, picture: &Source, scene: &Scene) -> Result<Vec<Edges>> {
+/// Keeps a box around each match for `thing`, and returns their name. Finding none is an error.
+pub(super) fn keep_matches(thing: &str, picture: &Source, scene: &Scene) -> Result<String> {
     let service = Service::finder(&|name| scene.host.variable(name))?;
     let upload =
         Upload::picture(&resample::shrink_to(scene.space.srgb_source(picture).as_ref(), FINDING_SIDE)?)?;
-    let name = service.fingerprint(&Order { prompt: thing, picture: Some(&upload), ..Order::default() });
-    let boxes = match scene.store.get(&name)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
-        Some(boxes) => boxes,
-        None => {
-            scene.host.permit(Outside::Service)?;
-            let boxes = service.find(&upload, thing)?;
-            scene.store.put(&name, &serde_json::to_vec(&boxes).map_err(Error::internal)?)?;
-            boxes
-        }
-    };
-    match boxes.len() {
+    let question = format!("find:{thing}");
+    let name = service.fingerprint(&Order { prompt: &question, picture: Some(&upload), ..Order::default() });
+    once(&name, scene, || {
+        scene.host.permit(Outside::Service)?;
+        pack_boxes(&service.find(&upload, thing)?)
+    })?;
+    match kept_boxes(&name, scene)?.len() {
         0 => return Err(nothing(format!("{service} did not find {} in this picture.", cite(thing)))),
         1 => {}
         count => {
             scene.tell(Notice::note("SEVERAL_FOUND", format!("Found {count} matches, and used them all.")))
         }
     }
-    Ok(boxes)
+    Ok(name)
 }
 
 fn locally<T>(

@@ -1,4 +1,4 @@
-//! Stores what a model, a service or a file said about a region, so that replays need none of them.
+//! Stores what a model, a service or a file said about a region, so that nothing is asked twice.
 
 use std::io::{Read, Write};
 
@@ -8,19 +8,35 @@ use flate2::write::ZlibEncoder;
 
 use crate::ai::Edges;
 use crate::error::{Error, Result};
-use crate::pixels::{Mask, Shape, resample};
-use crate::scene::Scene;
+use crate::pixels::{Mask, Shape, Source, map_strips, resample, strip_rows};
+use crate::scene::{Scene, digest};
 
-/// Keeps the width and height (four bytes each, little-endian) and the weights, compressed together.
-pub fn keep_mask(mask: &Mask, scene: &Scene) -> Result<String> {
+/// Keeps what `find` returns under `name`, unless something is there already.
+pub fn once(name: &str, scene: &Scene, find: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+    if scene.store.get(name)?.is_some() { Ok(()) } else { scene.store.put(name, &find()?) }
+}
+
+/// A name for what `model` sees in `picture`.
+pub fn name_for(model: &str, picture: &Source) -> Result<String> {
+    let shape = picture.shape();
+    let rows_each = strip_rows(picture.as_ref(), 1);
+    let strips = map_strips(shape.height, rows_each, |rows| {
+        let strip = picture.read(rows)?;
+        Ok((0..strip.height()).map(|y| *blake3::hash(strip.row(y)).as_bytes()).collect::<Vec<_>>())
+    })?;
+    Ok(digest(&[model.as_bytes(), &shape.width.to_le_bytes(), strips.concat().as_flattened()]))
+}
+
+/// The width and height (four bytes each, little-endian) and the weights, compressed together.
+pub fn pack_mask(mask: &Mask) -> Result<Vec<u8>> {
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
     for part in [&mask.width.to_le_bytes()[..], &mask.height.to_le_bytes(), &mask.weights] {
         packer.write_all(part).map_err(Error::internal)?;
     }
-    scene.keep(&packer.finish().map_err(Error::internal)?)
+    packer.finish().map_err(Error::internal)
 }
 
-/// The mask that [`keep_mask`] named, stretched to `shape` if it has another size.
+/// The mask kept under `name`, stretched to `shape` if it has another size.
 pub fn kept_mask(name: &str, shape: Shape, scene: &Scene) -> Result<Mask> {
     let bytes = scene.kept(name)?;
     let mut unpacker = ZlibDecoder::new(bytes.as_slice());
@@ -39,8 +55,8 @@ pub fn kept_mask(name: &str, shape: Shape, scene: &Scene) -> Result<Mask> {
     )
 }
 
-pub fn keep_boxes(boxes: &[Edges], scene: &Scene) -> Result<String> {
-    scene.keep(&serde_json::to_vec(boxes).map_err(Error::internal)?)
+pub fn pack_boxes(boxes: &[Edges]) -> Result<Vec<u8>> {
+    serde_json::to_vec(boxes).map_err(Error::internal)
 }
 
 pub fn kept_boxes(name: &str, scene: &Scene) -> Result<Vec<Edges>> {

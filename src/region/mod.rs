@@ -10,8 +10,8 @@ mod shapes;
 
 use by_colour::Tones;
 pub use file::read_picture;
-pub use found::{faces, subject};
-pub use kept::{keep_mask, kept_mask};
+pub use found::{faces, keep_subject};
+pub use kept::kept_mask;
 use shapes::{Outline, Side};
 
 use crate::error::{Error, Result};
@@ -60,12 +60,17 @@ impl Region {
         matches!(self.form, Form::Find(_))
     }
 
+    /// The file that it reads, as typed.
+    pub fn file(&self) -> Option<&str> {
+        if let Form::File(path) = &self.form { Some(path) } else { None }
+    }
+
     pub fn placement(&self) -> Placement {
         match &self.form {
             Form::Area(_, area) => area.placement(),
             Form::Gradient(..) | Form::Tones(_) | Form::Colour(..) => Placement::Free,
-            // What was kept can be stretched to a new size, but cannot follow a crop or a turn.
-            Form::File(_) | Form::Subject | Form::Faces | Form::Find(_) => Placement::Relative,
+            Form::Faces | Form::Find(_) => Placement::Relative,
+            Form::File(_) | Form::Subject => Placement::Absolute,
         }
     }
 
@@ -73,10 +78,10 @@ impl Region {
     /// returns what [`Self::mask`] needs in its place.
     pub fn keep(&self, picture: &Source, scene: &Scene) -> Result<Option<String>> {
         Ok(Some(match &self.form {
-            Form::File(path) => keep_mask(&file::read(path, picture.shape(), scene)?, scene)?,
-            Form::Subject => keep_mask(&subject(picture, scene)?, scene)?,
-            Form::Faces => kept::keep_boxes(&found::heads(picture, scene)?, scene)?,
-            Form::Find(thing) => kept::keep_boxes(&found::things(thing, picture, scene)?, scene)?,
+            Form::File(path) => scene.keep(&kept::pack_mask(&file::read(path, picture.shape(), scene)?)?)?,
+            Form::Subject => keep_subject(picture, scene)?,
+            Form::Faces => found::keep_heads(picture, scene)?,
+            Form::Find(thing) => found::keep_matches(thing, picture, scene)?,
             Form::Area(..) | Form::Gradient(..) | Form::Tones(_) | Form::Colour(..) => return Ok(None),
         }))
     }

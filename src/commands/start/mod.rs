@@ -1,8 +1,9 @@
 //! Commands that start a session.
 
+mod generate;
 mod menu;
 mod open;
 
 use super::Command;
 
-pub const COMMANDS: &[&Command] = &[&open::COMMAND];
+pub const COMMANDS: &[&Command] = &[&open::COMMAND, &generate::COMMAND];

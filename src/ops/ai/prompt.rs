@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::fitting::Fitting;
-use super::purchase::{self, Purchase, Request};
+use super::purchase::{self, Commission, Purchase};
 use super::remove_background;
 use crate::ai::Upload;
 use crate::error::{Error, Result};
@@ -67,7 +67,8 @@ fn resolve(call: &Call, seed: Option<u32>, picture: &Source, scene: &Scene) -> R
     let shown = scene.space.srgb_source(picture);
     let part = crop(&shown, area);
     let upload = Upload::picture(part.as_ref())?;
-    let purchase = Request { prompt: call.text(), picture: Some(&upload), aspect: None, seed }.buy(scene)?;
+    let purchase =
+        Commission { prompt: call.text(), picture: Some(&upload), aspect: None, seed }.buy(scene)?;
     let Shape { width, height, .. } = upload.shape;
     if (width, height) != (area.width, area.height) {
         scene.tell(Notice::note(

@@ -6,17 +6,15 @@ use std::sync::Arc;
 use crate::ai::{Aspect, Order, Service, Upload};
 use crate::codecs::read;
 use crate::error::{Error, Result};
-use crate::limits::{self, PixelLimit};
+use crate::limits::{self, PixelLimit, REPLY_PIXELS};
 use crate::notice::Notice;
 use crate::pixels::{Picture, gather};
 use crate::region::read_picture;
 use crate::scene::{Outside, Scene};
 use crate::values;
 
-const REPLY_PIXELS: u64 = 100_000_000;
-
 /// What a prompt asks for; the service, the model and the references are the scene's.
-pub struct Request<'a> {
+pub struct Commission<'a> {
     pub prompt: &'a str,
     pub picture: Option<&'a Upload>,
     pub aspect: Option<Aspect>,
@@ -32,7 +30,7 @@ pub struct Purchase {
     pub maker: String,
 }
 
-impl Request<'_> {
+impl Commission<'_> {
     pub fn buy(&self, scene: &Scene) -> Result<Purchase> {
         let provider = scene.ai.provider.as_deref().map(str::parse).transpose()?;
         let service =
@@ -42,7 +40,8 @@ impl Request<'_> {
         let (name, maker) = (service.fingerprint(&order), service.to_string());
         if let Some(picture) = scene.store.get(&name)?.and_then(|bytes| decode(&Arc::new(bytes)).ok()) {
             let other = seed.map_or(1, |seed| seed + 1);
-            let message = format!("Reused the reply already paid for. For another take, add --seed {other}.");
+            let advice = self.picture.map(|_| format!(" For another take: --prompt TEXT --seed {other}"));
+            let message = format!("Reused the reply already paid for.{}", advice.unwrap_or_default());
             scene.tell(Notice::note("REPLY_REUSED", message));
             return Ok(Purchase { name, picture, maker });
         }
@@ -60,8 +59,15 @@ impl Request<'_> {
 /// A reply in sRGB. It has a limit of its own, so that a low `--max-pixels` cannot throw one away.
 pub fn decode(bytes: &read::Bytes) -> Result<Picture> {
     let options = read::Options { limit: PixelLimit(REPLY_PIXELS), ..Default::default() };
-    let read::Decoded { pixels, info, .. } = read::decode(bytes, &options)?;
-    gather(&info.space.srgb_source(&pixels)).map(Arc::unwrap_or_clone)
+    let read::Decoded { pixels, info, notices } = read::decode(bytes, &options)?;
+    let picture = gather(&info.space.srgb_source(&pixels))?;
+    // A file that breaks off can be opened with a warning, but is no result to put in a picture.
+    let is_damage = |notice: &Notice| ["TRUNCATED", "DAMAGED"].contains(&notice.code.as_str());
+    if let Some(damage) = notices.into_iter().find(is_damage).or_else(|| pixels.damage()) {
+        return Err(Error::unreadable(damage.message));
+    }
+    drop(pixels);
+    Ok(Arc::unwrap_or_clone(picture))
 }
 
 fn references(scene: &Scene) -> Result<Vec<Upload>> {
@@ -75,7 +81,7 @@ fn references(scene: &Scene) -> Result<Vec<Upload>> {
 
 pub fn check_prompt(prompt: &str) -> Result<()> {
     if prompt.trim().is_empty() {
-        return Err(Error::invalid("The prompt is empty."));
+        return Err(Error::invalid("The prompt is empty.").hint("Say in words what the picture should show."));
     }
     if prompt.chars().count() > limits::PROMPT_CHARS {
         return Err(Error::limit(format!("A prompt has at most {} characters.", limits::PROMPT_CHARS))
@@ -86,5 +92,15 @@ pub fn check_prompt(prompt: &str) -> Result<()> {
 
 /// The value of `--seed`, if there is one.
 pub fn seed(text: Option<&str>) -> Result<Option<u32>> {
-    text.map(|text| Ok(values::bounded("seed", text, &[], 0.0..=f64::from(i32::MAX))? as u32)).transpose()
+    let whole = |text: &str| {
+        text.trim().parse::<i32>().ok().and_then(|seed| u32::try_from(seed).ok()).ok_or_else(|| {
+            Error::invalid(format!(
+                "--seed takes a whole number from 0 to {}, not {}.",
+                i32::MAX,
+                values::cite(text)
+            ))
+            .hint("Example: --seed 2")
+        })
+    };
+    text.map(whole).transpose()
 }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::models::cut_out;
 use crate::ops::{Action, Call, Group, Op};
-use crate::region::{keep_mask, kept_mask, subject};
+use crate::region::{keep_subject, kept_mask};
 use crate::values::Placement;
 
 pub const OP: Op = Op {
@@ -16,7 +16,7 @@ pub const OP: Op = Op {
               --model modnet. Save as PNG or WebP to keep the transparency, or add --flatten white.",
     keywords: "cut out, transparent, isolate, subject, matte, alpha, product shot, white background, sticker",
     featured: true,
-    placement: |_| Placement::Relative,
+    placement: |_| Placement::Absolute,
     parse,
     ..Op::BASE
 };
@@ -32,7 +32,7 @@ fn parse(call: &Call) -> Result<Action> {
             cut_out(picture, kept_mask(&name, picture.shape(), scene)?.into())
         }),
         None => Action::resolve(move |picture, scene| {
-            Ok(vec![call.clone().keeping("mask", keep_mask(&subject(picture, scene)?, scene)?)])
+            Ok(vec![call.clone().keeping("mask", keep_subject(picture, scene)?)])
         }),
     })
 }

@@ -1,0 +1,100 @@
+//! `generate`: has a service make a picture, and opens it as a new session.
+
+use std::fs;
+use std::sync::Arc;
+
+use super::open;
+use crate::ai::{Aspect, Provider};
+use crate::commands::{Command, Context, Group, Report, Request};
+use crate::error::Result;
+use crate::notice::Notice;
+use crate::ops::ai::{Commission, check_prompt, seed};
+use crate::pixels::Space;
+use crate::scene::{AiChoice, Host, Outside, Scene, digest};
+use crate::session::{Kept, Naming, Opening, check_name};
+use crate::values::cite;
+
+pub const COMMAND: Command = Command {
+    name: "generate",
+    group: Group::Start,
+    usage: "\"PROMPT\" [--aspect W:H]",
+    summary: "Have Gemini or OpenAI make a picture, and open it",
+    details: "One paid call, which needs GEMINI_API_KEY or, with --provider openai, OPENAI_API_KEY. The picture \
+              opens as a new session at the size that the service made it, and is nowhere else until you save. If \
+              the command is interrupted after the reply arrived, running it again costs nothing.",
+    examples: &["image generate 'a red bicycle'", "image generate 'a misty harbour at dawn' --aspect 16:9"],
+    featured: true,
+    consent: "replacing a session, named with --session, that has unsaved work",
+    arguments: <Arguments as clap::Args>::augment_args,
+    run,
+    ..Command::BASE
+};
+
+/// Words of the prompt that go into the session's name.
+const NAME_WORDS: usize = 4;
+
+#[derive(clap::Args, Debug)]
+struct Arguments {
+    /// What the picture should show
+    prompt: String,
+    /// Its shape, such as 16:9; by default the service's choice
+    #[arg(long, alias = "aspect-ratio", value_name = "W:H")]
+    aspect: Option<Aspect>,
+    /// The service: gemini (default) or openai
+    #[arg(long, value_name = "NAME")]
+    provider: Option<Provider>,
+    /// The service's model
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// A reference picture; may be repeated
+    #[arg(long = "ref", value_name = "FILE")]
+    references: Vec<String>,
+    /// A whole number that Gemini starts from, for a similar picture each time
+    #[arg(long, value_name = "N")]
+    seed: Option<String>,
+}
+
+fn run(context: &Context, request: &Request) -> Result<Report> {
+    let arguments: Arguments = request.arguments()?;
+    let (prompt, seed) = (arguments.prompt.as_str(), seed(arguments.seed.as_deref())?);
+    check_prompt(prompt)?;
+    context.named_session().as_deref().map_or(Ok(()), check_name)?;
+    context.permit(Outside::Service)?;
+
+    // The reply waits here until a session holds it, so that a failure or a crash does not lose it.
+    let waiting = context.home.private("paid")?.join(digest(&[format!("{arguments:?}").as_bytes()]));
+    let store = Kept::within(&waiting);
+    let mut scene = Scene::new(Space::SRGB, context, &store);
+    let provider = arguments.provider.map(|provider| provider.name().into());
+    scene.ai = AiChoice { provider, model: arguments.model, references: arguments.references };
+    let purchase = Commission { prompt, picture: None, aspect: arguments.aspect, seed }.buy(&scene)?;
+    scene.tell(Notice::note("GENERATED", format!("Made by {}.", purchase.maker)));
+
+    let opening = Opening {
+        bytes: Arc::new(scene.kept(&purchase.name)?),
+        path: None,
+        description: format!("the prompt {}", cite(prompt)),
+        frame: None,
+        naming: context
+            .named_session()
+            .map_or_else(|| Naming::After(free_name(context, prompt)), Naming::Exactly),
+        fresh: true,
+        confirm: context.globals.confirm,
+    };
+    let report = open::start(context, &opening, scene.take_notices())?;
+    // A copy that stays behind only takes up room.
+    let _ = fs::remove_dir_all(waiting);
+    Ok(report)
+}
+
+/// The prompt's first words, numbered so that even an identical picture gets a session of its own.
+fn free_name(context: &Context, prompt: &str) -> String {
+    let prompt = prompt.to_lowercase();
+    let words = prompt
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !["", "a", "an", "the", "of"].contains(word));
+    let stem = words.take(NAME_WORDS).collect::<Vec<_>>().join("-");
+    let stem = if stem.is_empty() { "generated" } else { &stem[..stem.floor_char_boundary(60)] };
+    let numbered = (2..).map(|count| format!("{stem}-{count}"));
+    std::iter::once(stem.into()).chain(numbered).find(|name| !context.home.has(name)).unwrap_or_default()
+}

@@ -1,1 +1,0 @@
-//! AI edits and regions.

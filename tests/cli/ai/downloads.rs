@@ -1,0 +1,74 @@
+//! Fetching models, from a loopback hub.
+#![cfg(feature = "models")]
+
+use std::fs;
+use std::path::Path;
+
+use super::server::{Answer, Server};
+use super::{files_under, has_models};
+use crate::harness::{Studio, codes, scene};
+
+const FILE: &str = "face_detection_yunet_2023mar.onnx";
+const BLUR_FACES: &str = "edit --blur 4 --in faces";
+
+fn studio_without_models(hub: &Server) -> Studio {
+    let mut studio = Studio::with(super::offline::portrait());
+    studio.set("IMAGE_MODELS", "");
+    studio.set("HF_ENDPOINT", &hub.address);
+    studio
+}
+
+#[test]
+fn a_model_is_downloaded_once_from_its_pinned_revision() {
+    if !has_models() {
+        return;
+    }
+    let model = fs::read(Path::new(&std::env::var_os("IMAGE_MODELS").unwrap()).join(FILE)).unwrap();
+    let hub = Server::start(move |request, _| match request.path.as_str() {
+        "/storage" => Answer::bytes(200, model.clone()),
+        _ => Answer::bytes(302, "").with("Location", "/storage"),
+    });
+    let studio = studio_without_models(&hub);
+    assert!(studio.ok(BLUR_FACES)["notes"][0]["message"].to_string().contains("MIT"));
+    let pinned =
+        format!("/opencv/face_detection_yunet/resolve/3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/{FILE}");
+    assert_eq!(hub.requests()[0].path, pinned);
+    studio.ok("apply photo.png --blur 4 --in faces -o once.png");
+    assert_eq!(hub.requests().len(), 2);
+    fs::write(studio.home().join("models").join(FILE), "damaged").unwrap();
+    assert!(
+        codes(&studio.ok("apply photo.png --blur 4 --in faces -o again.png"), "notes")
+            .contains(&"MODEL_DOWNLOADED")
+    );
+}
+
+#[test]
+fn a_failed_download_leaves_nothing_and_says_where_to_put_the_file() {
+    for (answer, code) in [
+        (Answer::bytes(403, ""), "MODEL_MISSING"),
+        (Answer::bytes(200, vec![0; 232_589]), "MODEL_DAMAGED"),
+        (Answer::Endless, "MODEL_DAMAGED"),
+    ] {
+        let hub = Server::start(move |_, _| answer.clone());
+        let studio = studio_without_models(&hub);
+        let (error, folder) = (studio.fails(BLUR_FACES, 1), studio.home().join("models"));
+        assert_eq!(error["code"], code);
+        assert!(error["hint"].as_str().unwrap().contains(folder.join(FILE).to_str().unwrap()), "{error:#}");
+        assert!(files_under(&folder).is_empty() && studio.ok("show")["step"] == 0);
+    }
+}
+
+#[test]
+fn nothing_is_downloaded_over_a_given_file_or_under_root() {
+    let hub = Server::start(|_, _| Answer::bytes(404, ""));
+    let mut studio = studio_without_models(&hub);
+    studio.put("field.png", scene(48, 32));
+    assert_eq!(
+        studio.fails("--root . apply field.png --remove-background -o out.png", 1)["code"],
+        "MODEL_MISSING"
+    );
+    studio.write(FILE, "not a model");
+    studio.set("IMAGE_MODELS", ".");
+    assert_eq!(studio.fails(BLUR_FACES, 1)["code"], "MODEL_DAMAGED");
+    assert!(hub.requests().is_empty());
+}
