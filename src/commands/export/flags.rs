@@ -7,9 +7,6 @@ use crate::error::{Error, Result};
 use crate::pixels::Colour;
 use crate::{limits, values};
 
-/// Files from one `--sizes`.
-const MOST_SIZES: usize = 32;
-
 /// The flags that say how a picture is saved.
 #[derive(clap::Args, Debug)]
 pub struct Flags {
@@ -78,8 +75,8 @@ impl Flags {
         let mut sizes = self.sizes.clone();
         sizes.sort_unstable();
         sizes.dedup();
-        if sizes.len() > MOST_SIZES {
-            return Err(Error::invalid(format!("--sizes takes at most {MOST_SIZES} sizes."))
+        if sizes.len() > limits::SIZES {
+            return Err(Error::invalid(format!("--sizes takes at most {} sizes.", limits::SIZES))
                 .hint("Save them in several commands."));
         }
         Ok(sizes)

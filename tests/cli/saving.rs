@@ -1,1 +1,0 @@
-//! Saving every format.
