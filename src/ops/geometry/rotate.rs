@@ -62,7 +62,8 @@ fn parse(call: &Call) -> Result<Action> {
         let (shape, in_jpeg) =
             (turned.shape(), if fill == Colour::CLEAR { " (white in a JPEG)" } else { "" });
         let message = format!(
-            "Turned {}: the canvas is now {}x{} and its corners are {fill}{in_jpeg}. --straighten crops them off.",
+            "Turned {}: the canvas is now {}x{} and its corners are {fill}{in_jpeg}. \
+             To leave none, use --straighten instead.",
             direction(degrees),
             shape.width,
             shape.height
