@@ -29,7 +29,7 @@ pub fn keep_subject(picture: &Source, scene: &Scene) -> Result<String> {
         return Err(nothing(format!("The {} model found no subject in this picture.", model.name)));
     }
     let unsure = mask.weights.iter().filter(|weight| (32..224).contains(*weight)).count();
-    if unsure as f64 > 0.3 * mask.coverage() * mask.weights.len() as f64 {
+    if unsure as f64 > 0.2 * mask.coverage() * mask.weights.len() as f64 {
         let message = "The model is unsure where the subject ends: look at the preview.";
         scene.tell(Notice::warning("SUBJECT_UNCLEAR", message));
     }
