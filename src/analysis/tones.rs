@@ -77,14 +77,17 @@ impl Tones {
 /// Whether the spots that are `extreme` make a plain ground, such as paper or a backdrop. A ground
 /// meets the subject at an edge, whereas clipped tones end a gentle slope through `approach`.
 pub fn is_ground(sample: &Sample, extreme: impl Fn(Spot) -> bool, approach: Range<f32>) -> bool {
-    let (mut plain, mut sloping) = (0.0, 0.0);
+    let (mut plain, mut sloping, mut inked) = (0.0, 0.0, 0.0);
     for (from, to) in sample.pairs(1) {
         let step = (from.luma() - to.luma()).abs();
         if extreme(from) && extreme(to) && step < 0.003 {
             plain += from.weight();
         } else if approach.contains(&from.luma()) && step > 0.0 && step < 0.04 {
             sloping += from.weight();
+        } else if extreme(from) != extreme(to) && step > 0.15 {
+            inked += from.weight();
         }
     }
-    plain > 4.0 * sloping
+    // The soft edges of small print look like slopes, so a page that is full of it needs less proof.
+    plain > sloping * if inked > 0.1 * plain { 1.5 } else { 4.0 }
 }

@@ -8,7 +8,7 @@ use crate::ops::Call;
 use crate::values::rounded;
 
 /// More of the picture than lamps, glints and a patch of sky account for.
-const TOO_MUCH_WHITE: f32 = 0.09;
+const TOO_MUCH_WHITE: f32 = 0.08;
 const TOO_MUCH_BLACK: f32 = 0.16;
 
 pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
@@ -19,7 +19,9 @@ pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
     let [blown, bright] = [0.985, 0.92].map(|level| sample.share(|spot| is_above(level, spot)));
     // A camera eases its highlights into white; too much light piles them up there.
     let piled_up = blown > 1.3 * (bright - blown);
-    if blown < TOO_MUCH_WHITE || !piled_up || is_ground(sample, |spot| is_above(0.985, spot), 0.6..1.0) {
+    // Where only one channel is full, the others still hold detail.
+    let lost = f32::midpoint(blown, sample.share(|spot| is_above(0.985, spot) && spot.luma() > 0.92));
+    if lost < TOO_MUCH_WHITE || !piled_up || is_ground(sample, |spot| is_above(0.985, spot), 0.6..1.0) {
         return Ok(None);
     }
     if tones.mean < 0.36 {

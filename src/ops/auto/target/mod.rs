@@ -65,7 +65,7 @@ fn parse(call: &Call) -> Result<Action> {
 fn resolve(goal: Goal, source: &Source, scene: &Scene) -> Result<Vec<Call>> {
     let picture = gather(source)?;
     let [small, large] =
-        [6_000, 250_000].map(|count| Sample::of_region(&picture, scene.region.as_deref(), count));
+        [4_000, 250_000].map(|count| Sample::of_region(&picture, scene.region.as_deref(), count));
     let knobs = Knobs::new(&small, &large, scene);
     let miss =
         |reading: Reading| (0..3).filter_map(|i| Some((goal[i]? - reading[i]).abs())).fold(0.0, f64::max);
