@@ -64,13 +64,13 @@ fn read_numbers(text: &str, call: &Call) -> Result<[Vec<f64>; 4]> {
     {
         if let Some(number) = values::number_in(word, &["%"]) {
             numbers[channel].push(number);
-        } else if numbers[channel].len() % 2 == 0 {
+        } else if numbers[channel].len().is_multiple_of(2) {
             channel = CHANNELS.iter().position(|names| names.contains(&word)).ok_or_else(|| unknown(word))?;
         } else {
             return Err(call.malformed());
         }
     }
-    let paired = numbers.iter().all(|list| list.len() % 2 == 0) && !numbers[channel].is_empty();
+    let paired = numbers.iter().all(|list| list.len().is_multiple_of(2)) && !numbers[channel].is_empty();
     if paired { Ok(numbers) } else { Err(call.malformed()) }
 }
 

@@ -69,7 +69,7 @@ fn visible_channel(picture: &Picture, channel: usize) -> Plane {
 fn figure_share([near, far]: [[f32; 3]; 2]) -> f32 {
     let [red, green, blue] = [0, 1, 2].map(|c| near[c] / far[c].max(1e-3));
     let colour = red.max(green).max(blue) - red.min(green).min(blue);
-    (1.0 - ease(luma(red, green, blue), 0.5, 0.7)).max(ease(colour, 0.08, 0.16))
+    (1.0 - ease(luma(red, green, blue), 0.38, 0.52)).max(ease(colour, 0.17, 0.3))
 }
 
 /// A morphological closing: dark marks narrower than twice `radius` are filled in from around

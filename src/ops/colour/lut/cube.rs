@@ -8,7 +8,7 @@ use crate::{limits, plain_text};
 /// The most entries that the format allows a 1D table.
 const LONGEST_1D: usize = 65_536;
 /// No colour is this far out of range, and sums of smaller numbers cannot overflow.
-const LARGEST: f64 = 1e9;
+const LARGEST: f64 = 1e20;
 
 pub struct Cube {
     /// The 1D table, which acts first.

@@ -47,6 +47,7 @@ fn resolve(call: &Call, picture: &Source, scene: &Scene) -> Result<Vec<Call>> {
     let reference = scene.decode(bytes).map_err(|error| error.within(call.text()))?;
     let wanted = Look::of(&Survey::of(&reference, None)?, &scene.space).ok_or_else(|| {
         Error::invalid(format!("{} is wholly transparent, so it has no look to match.", cite(call.text())))
+            .hint("Choose another reference picture.")
     })?;
     let survey = Survey::of(picture.as_ref(), scene.region.as_deref())?;
     let Some(own) = Look::of(&survey, &scene.space) else { return Ok(Vec::new()) };

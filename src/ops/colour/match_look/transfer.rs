@@ -13,7 +13,7 @@ use crate::pixels::Space;
 const RANKS: [f32; 9] = [0.005, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995];
 /// Greater stretches than these show noise and bands.
 const MOST_CONTRAST_GAIN: f32 = 4.0;
-const MOST_COLOUR_GAIN: f32 = 2.5;
+const MOST_COLOUR_GAIN: f32 = 2.0;
 /// No part of the curve is this many times steeper or flatter than the whole. Exact histogram
 /// matching would tear a plain sky or wall apart.
 const MOST_UNEVEN: f32 = 1.8;
@@ -39,9 +39,9 @@ impl Look {
         sums.map(|sum| sum as f32)
     }
 
-    fn colour_spread(&self) -> [f32; 2] {
+    fn colour_spread(&self) -> f32 {
         let [_, mean_a, mean_b] = self.mean(|colour| colour);
-        self.mean(|[_, a, b]| [(a - mean_a).powi(2), (b - mean_b).powi(2)]).map(f32::sqrt)
+        self.mean(|[_, a, b]| [(a - mean_a).powi(2) + (b - mean_b).powi(2)])[0].sqrt()
     }
 
     fn lightness_at(&self, rank: f32) -> f32 {
@@ -59,8 +59,8 @@ impl Look {
 pub struct Transfer {
     /// Points of the curve from old lightness to new.
     lightness: Vec<[f32; 2]>,
-    /// For a and b.
-    gains: [f32; 2],
+    /// One gain serves both a and b, since two would turn hues.
+    gain: f32,
     shifts: [f32; 2],
 }
 
@@ -68,24 +68,23 @@ impl Transfer {
     pub fn between(own: &Look, wanted: &Look) -> Self {
         let lightness = lightness_curve(own, wanted);
         let curve = Spline::through(lightness.clone());
-        let (from, to) = (own.colour_spread(), wanted.colour_spread());
         // The small addition leaves the gain at 1 between two pictures that have no spread.
-        let gains = [0, 1].map(|c| ((to[c] + 1e-4) / (from[c] + 1e-4)).min(MOST_COLOUR_GAIN));
+        let gain = ((wanted.colour_spread() + 1e-4) / (own.colour_spread() + 1e-4)).min(MOST_COLOUR_GAIN);
         let (from, to) = (own.mean(|[_, a, b]| [a, b]), wanted.mean(|[_, a, b]| [a, b]));
         let [reached] = own.mean(|[lightness, ..]| [tintable(curve.at(lightness))]);
-        let shifts = [0, 1].map(|c| (to[c] - from[c] * gains[c]) / reached.max(0.3));
-        Self { lightness, gains, shifts }
+        let shifts = [0, 1].map(|c| (to[c] - from[c] * gain) / reached.max(0.3));
+        Self { lightness, gain, shifts }
     }
 
     pub fn tones(&self, space: &Space) -> Vec<Tone> {
-        let (curve, gains, shifts) = (Spline::through(self.lightness.clone()), self.gains, self.shifts);
+        let (curve, gain, shifts) = (Spline::through(self.lightness.clone()), self.gain, self.shifts);
         lab::tones(
             space,
             |lightness| curve.at(lightness),
             #[inline(always)]
             move |[lightness, a, b]| {
                 let share = tintable(lightness);
-                [a * gains[0] + shifts[0] * share, b * gains[1] + shifts[1] * share]
+                [a * gain + shifts[0] * share, b * gain + shifts[1] * share]
             },
         )
     }

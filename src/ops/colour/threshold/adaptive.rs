@@ -7,7 +7,7 @@ use crate::ops::{Action, Call};
 use crate::pixels::{Picture, Rows, Sample, Source, WideBlur, by_layout, gather, luma, map_rows};
 
 /// Anything darker than this share of the paper is ink, so that thick strokes do not come out hollow.
-const SOLID: f32 = 0.55;
+const SOLID: f32 = 0.45;
 
 pub fn action(call: &Call) -> Result<Action> {
     let size = call.setting_number("size", &["px"], 3.0..=limits::RADIUS)?;

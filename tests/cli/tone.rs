@@ -1,1 +1,0 @@
-//! Tone and colour operations.

@@ -1,0 +1,169 @@
+//! Operations on colour.
+
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder, Rgb, RgbImage};
+
+use super::{after, assert_near, lab, level, levels_after, light, row, warm_hue};
+use crate::harness::{Studio, codes, distance, scene};
+
+fn lit(colour: [u8; 3], lamp: [f64; 3]) -> [u8; 3] {
+    std::array::from_fn(|c| level(light(colour[c]) * lamp[c]))
+}
+
+fn under(picture: &RgbImage, lamp: [f64; 3]) -> RgbImage {
+    RgbImage::from_fn(picture.width(), picture.height(), |x, y| Rgb(lit(picture[(x, y)].0, lamp)))
+}
+
+fn chroma(colour: [u8; 3]) -> f64 {
+    f64::from(colour.iter().max().unwrap() - colour.iter().min().unwrap())
+}
+
+#[test]
+fn temperature_and_tint_colour_grey_and_keep_its_lightness() {
+    // In Lab, a runs towards magenta and b towards yellow.
+    for (operation, axis, sign) in [
+        ("--temperature 60", 2, 1.0),
+        ("--temperature -60", 2, -1.0),
+        ("--tint 60", 1, 1.0),
+        ("--tint -60", 1, -1.0),
+    ] {
+        let got = lab(after(&[[128; 3]], operation)[0]);
+        assert!(got[axis] * sign > 6.0 && (got[0] - lab([128; 3])[0]).abs() < 0.3, "{operation}: {got:?}");
+    }
+}
+
+#[test]
+fn white_balance_gains_act_on_linear_light() {
+    assert_near(
+        after(&[[100, 150, 200]], "--white-balance 1.5,1,0.6")[0],
+        lit([100, 150, 200], [1.5, 1.0, 0.6]),
+        0,
+    );
+}
+
+#[test]
+fn a_named_spot_becomes_grey_and_the_reported_gains_repeat_it() {
+    let picture = row(&[[200, 30, 30], [170, 150, 110], [0; 3], [255, 240, 200]]);
+    let studio = Studio::with(picture.clone());
+    let answer = studio.ok("edit --white-balance 1,0");
+    let grey = level(0.2126 * light(170) + 0.7152 * light(150) + 0.0722 * light(110));
+    assert_near(studio.current().to_rgb8()[(1, 0)].0, [grey; 3], 0);
+    let gains = answer["notes"][0]["message"].as_str().unwrap().split(' ').nth(2).unwrap();
+    assert_eq!(distance(&studio.apply(picture, &format!("--white-balance {gains}")), &studio.current()), 0);
+
+    studio.ok("undo");
+    assert!(studio.fails("edit --white-balance 2,0", 2)["message"].as_str().unwrap().contains("too dark"));
+    assert!(studio.fails("edit --white-balance 4,0", 2)["message"].as_str().unwrap().contains("4x1"));
+    assert!(codes(&studio.ok("edit --white-balance 3,0"), "warnings").contains(&"BLOWN_SPOT"));
+}
+
+#[test]
+fn auto_white_balance_finds_the_lamp_and_not_the_lawn() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let things: Vec<[u8; 3]> = (0..96)
+        .map(|at| if at % 4 == 0 { [random.u8(90..210); 3] } else { [(); 3].map(|()| random.u8(40..200)) })
+        .collect();
+    let mut picture = RgbImage::from_fn(96, 160, |x, y| {
+        Rgb(*things.get((y / 8 * 12 + x / 8) as usize).unwrap_or(&[70, 130, 50]))
+    });
+    picture.put_pixel(0, 0, Rgb([150; 3]));
+    for lamp in [[1.0; 3], [1.25, 1.0, 0.6], [0.7, 1.0, 1.3]] {
+        let grey = Studio::new().apply(under(&picture, lamp), "--white-balance auto").to_rgb8()[(0, 0)].0;
+        assert!(chroma(grey) <= 5.0, "{lamp:?} left {grey:?}");
+    }
+}
+
+#[test]
+fn vibrance_favours_muted_colours_and_spares_skin() {
+    let colours = [[130, 150, 180], [20, 90, 230], [180, 150, 130], [128; 3]];
+    let got = after(&colours, "--vibrance 60");
+    let [muted, vivid, skin] = [0, 1, 2].map(|at| chroma(got[at]) / chroma(colours[at]));
+    assert!(muted > 1.4 && vivid < 1.1 && skin > 1.1 && skin < muted - 0.15, "{muted} {vivid} {skin}");
+    assert!((warm_hue(got[2]) - warm_hue(colours[2])).abs() < 1.5);
+    assert_eq!(got[3], [128; 3]);
+}
+
+#[test]
+fn hue_turns_the_wheel() {
+    let colours = [[255, 0, 0], [200, 120, 40], [77; 3]];
+    assert_eq!(after(&colours, "--hue 120"), [[0, 255, 0], [40, 200, 120], [77; 3]]);
+    assert_eq!(after(&colours, "--hue -60deg"), [[255, 0, 255], [200, 40, 120], [77; 3]]);
+}
+
+#[test]
+fn hsl_changes_one_colour_alone() {
+    let colours = [[100, 150, 220], [200, 40, 40], [70, 130, 50], [128; 3]];
+    // The sky's luma is 144.
+    assert_eq!(after(&colours, "--hsl blue:saturation=-100"), [[144; 3], colours[1], colours[2], colours[3]]);
+    assert_eq!(after(&colours, "--hsl Reds:120,0,0"), [colours[0], [40, 200, 40], colours[2], colours[3]]);
+    let darker = after(&colours, "--hsl green:l=-50");
+    assert!(darker[2][1] < 115 && darker[3] == colours[3], "{darker:?}");
+}
+
+#[test]
+fn grayscale_sepia_and_invert_give_known_values() {
+    let colours = [[255, 0, 0], [0, 255, 0], [10, 100, 200]];
+    assert_eq!(after(&colours, "--greyscale"), [[54; 3], [182; 3], [88; 3]]);
+    assert_eq!(after(&colours, "--invert"), [[0, 255, 255], [255, 0, 255], [245, 155, 55]]);
+    assert!(after(&colours, "--sepia").iter().all(|&[red, green, blue]| red > green && green > blue));
+    assert_eq!(levels_after("--sepia --grayscale"), (0..=255).collect::<Vec<u8>>());
+}
+
+#[test]
+fn match_reaches_the_reference_and_replays_without_it() {
+    let mean = |picture: &RgbImage| {
+        [0, 1, 2].map(|c| {
+            picture.pixels().map(|pixel| lab(pixel.0)[c]).sum::<f64>() / picture.pixels().len() as f64
+        })
+    };
+    let reference = under(&scene(90, 70), [0.7, 0.5, 0.3]);
+    let studio = Studio::with(scene(120, 80));
+    studio.put("reference.png", reference.clone());
+    studio.ok("edit --match photo.png");
+    assert!(distance(&studio.current(), &scene(120, 80).into()) <= 1);
+
+    studio.ok("undo");
+    studio.ok("edit --match reference.png");
+    let matched = studio.current();
+    let (got, wanted) = (mean(&matched.to_rgb8()), mean(&reference));
+    assert!((0..3).all(|c| (got[c] - wanted[c]).abs() < 1.0), "{got:?} is not {wanted:?}");
+
+    std::fs::remove_file(studio.path("reference.png")).unwrap();
+    studio.ok("edit --exposure 1 --exposure -1");
+    assert!(distance(&studio.current(), &matched) <= 1);
+    assert_eq!(studio.fails("edit --match reference.png", 1)["code"], "FILE_NOT_FOUND");
+}
+
+#[test]
+fn auto_white_balance_does_not_take_a_face_for_grey() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let portrait = RgbImage::from_fn(60, 60, |x, y| {
+        let colour = match (x, y) {
+            (25..35, 10..24) => [215.0, 175.0, 160.0],
+            (_, 42..) => [225.0, 125.0, 175.0],
+            _ => [20.0, 95.0, 65.0],
+        };
+        let shade = 0.9 + 0.1 * random.f32();
+        Rgb(colour.map(|level: f32| (level * shade) as u8))
+    });
+    let skin = Studio::new().apply(portrait, "--white-balance auto").to_rgb8()[(30, 17)].0;
+    assert!(skin[0] > skin[1] + 20 && skin[0] > skin[2] + 20, "{skin:?}");
+}
+
+#[test]
+fn grey_takes_the_same_colour_in_a_wide_gamut_picture() {
+    let studio = Studio::furnished();
+    let mut file = Vec::new();
+    let mut encoder = PngEncoder::new(&mut file);
+    encoder.set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap()).unwrap();
+    encoder.write_image(&[128; 3], 1, 1, ExtendedColorType::Rgb8).unwrap();
+    studio.write("wide.png", file);
+    studio.put("plain.png", row(&[[128; 3]]));
+    for operation in ["--temperature 100", "--tint -100", "--sepia", "--match reference.jpg"] {
+        let [wide, plain] = ["wide", "plain"].map(|name| {
+            studio.ok(&format!("open {name}.png --fresh --confirm"));
+            studio.ok(&format!("edit {operation}"))["stats"]["saturation"].as_f64().unwrap()
+        });
+        assert!(plain > 5.0 && (wide - plain).abs() < 1.0, "{operation}: {wide} and {plain}");
+    }
+}
