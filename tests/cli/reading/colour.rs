@@ -34,13 +34,12 @@ fn a_damaged_profile_is_ignored_with_a_warning() {
 #[test]
 fn gamma_is_ignored_and_lab_is_converted() {
     let Some(studio) = with_card() else { return };
-    studio.shell_ok(&format!(
-        "{CONVERT} card.png -set gamma 1.0 a.png && {CONVERT} card.png -colorspace lab -depth 16 b.tif"
-    ));
+    studio.shell_ok(&format!("{CONVERT} card.png -set gamma 1.0 a.png"));
+    // L*a*b* 54.3, 80.8, 69.9 is sRGB's red under D50.
+    studio.shell_ok(&format!("{CONVERT} -size 8x8 'xc:rgb(54.29%,81.56%,77.3%)' -set colorspace lab b.tif"));
     assert!(studio.read("a.png").windows(4).any(|name| name == b"gAMA"));
     assert_quarters("a.png", &open(&studio, "a.png").1, CARD, 0);
-    // ImageMagick measures Lab under another white.
-    assert_quarters("b.tif", &open(&studio, "b.tif").1, CARD, 25);
+    assert_quarters("b.tif", &open(&studio, "b.tif").1, [[255, 0, 0]; 4], 2);
 }
 
 #[test]
