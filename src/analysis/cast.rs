@@ -136,8 +136,10 @@ impl Clues {
         let clues = [self.average, self.shapes, self.texture];
         let all = |sign: f32| clues.iter().all(|tint| tint.warm * sign > 0.75 && tint.green > 0.15);
         let lamps = self.white > 0.002;
-        (lamps && (all(1.0) || all(-1.0)))
-            .then_some(Tint { warm: self.shapes.warm * 0.9, green: self.shapes.green * 0.9 })
+        // Such light has next to no blue, so a full correction would only show that channel's noise.
+        let share = (1.25 / self.shapes.strength()).min(0.9);
+        let light = Tint { warm: self.shapes.warm * share, green: self.shapes.green * share };
+        (lamps && (all(1.0) || all(-1.0))).then_some(light)
     }
 
     /// The logarithm of how likely this light is, given the clues.

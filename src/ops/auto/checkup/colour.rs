@@ -32,13 +32,12 @@ fn balance(light: Tint, patient: &Patient) -> Call {
     let tops = [0, 1, 2].map(|c| patient.scene.space.decode_light(c, ceilings[c]));
     // White that was clipped would take on the opposite colour if any channel were lowered.
     let room = if ceilings.iter().all(|&level| level > 0.99) {
-        gains.iter().copied().fold(1.0, f32::min).recip()
+        gains.iter().copied().fold(1.0, f32::min).recip().min(2.0)
     } else if ceilings.iter().any(|&level| level > 0.97) {
-        (0..3).map(|c| tops[c] * gains[c]).fold(0.1, f32::max).recip()
+        (0..3).map(|c| tops[c] * gains[c]).fold(0.1, f32::max).recip().clamp(1.0, 1.35)
     } else {
         1.0
     };
-    let [red, green, blue] =
-        gains.map(|gain| rounded(f64::from(gain * room.clamp(1.0, 1.35)).clamp(0.1, 10.0), 2));
+    let [red, green, blue] = gains.map(|gain| rounded(f64::from(gain * room).clamp(0.1, 10.0), 2));
     Call::new("white-balance", format!("{red},{green},{blue}"))
 }
