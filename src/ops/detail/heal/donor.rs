@@ -42,6 +42,7 @@ struct Probe<'a> {
     rim: Vec<((u32, u32), Premultiplied)>,
     inside: Vec<(u32, u32)>,
     rim_spread: f32,
+    rim_roughness: f32,
     reach: i32,
 }
 
@@ -63,7 +64,8 @@ impl<'a> Probe<'a> {
         let rim: Vec<_> =
             inside.iter().cycle().take((8 * count).clamp(24, SAMPLES)).filter_map(outside).collect();
         let rim_spread = Moments::of(rim.iter().map(|&(_, colour)| colour)).variance();
-        Self { surround, rim, inside, rim_spread, reach }
+        let rim_roughness = roughness(surround, rim.iter().map(|&(at, _)| at), (0, 0));
+        Self { surround, rim, inside, rim_spread, rim_roughness, reach }
     }
 
     fn rate(&self, shift: Shift) -> (f32, Shift) {
@@ -84,6 +86,9 @@ impl<'a> Probe<'a> {
         let flaw = (inside.mean_square() - 1.5 * self.rim_spread).max(0.0);
         // Where the donor has no rim, nothing shows that it matches.
         let mismatch = error.variance() + 0.1 * error.mean_square() + flaw + missing_rim * self.rim_spread;
+        // By the rim alone a flat donor beats one whose texture is alike but does not line up.
+        let rough = roughness(self.surround, self.inside.iter().copied(), shift);
+        let mismatch = mismatch + 3.0 * (rough - self.rim_roughness).powi(2);
         let distance = (shift.0 as f32).hypot(shift.1 as f32) / self.reach as f32;
         let cost = (mismatch + 1e-6) * (1.0 + 0.2 * distance + missing_rim);
         (cost + MISSING * (missing_inside + missing_rim.powi(8)), shift)
@@ -97,6 +102,15 @@ impl<'a> Probe<'a> {
         }
         start
     }
+}
+
+/// The typical difference between pixels a little apart, at `places` moved by `shift`.
+fn roughness(surround: Surround, places: impl Iterator<Item = (u32, u32)>, shift: Shift) -> f32 {
+    let difference = |at| {
+        let (here, near) = (surround.get(at, shift)?, surround.get(at, (shift.0 + 2, shift.1 + 1))?);
+        Some(std::array::from_fn(|channel| here[channel] - near[channel]))
+    };
+    Moments::of(places.filter_map(difference)).mean_square().sqrt()
 }
 
 /// Running sums of colours, over all channels.
