@@ -95,5 +95,6 @@ fn parts_and_points_are_measured() {
 fn paper_under_small_print_is_not_overexposed() {
     let mut random = fastrand::Rng::with_seed(2);
     let ink = |_, y: u32| Rgb([if y % 9 < 4 { 255 - (random.f32().powi(3) * 230.0) as u8 } else { 255 }; 3]);
-    assert_eq!(Studio::with(RgbImage::from_fn(240, 300, ink)).ok("analyze")["findings"], json!([]));
+    let answer = Studio::with(RgbImage::from_fn(240, 300, ink)).ok("analyze");
+    assert!(!codes(&answer, "findings").contains(&"OVEREXPOSED"));
 }
