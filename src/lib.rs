@@ -9,6 +9,7 @@ mod commands;
 mod disk;
 mod error;
 mod guides;
+mod kernels;
 mod lettering;
 mod limits;
 mod magick;
@@ -30,3 +31,6 @@ mod values;
 mod views;
 
 pub use cli::run;
+// For the benchmarks alone: it is no part of the released interface.
+#[doc(hidden)]
+pub use kernels::time_kernel;

@@ -72,7 +72,7 @@ impl Reduction {
         parts.into_iter().for_each(|part| samples.extend_from_slice(part.bytes()));
         let mut preview = Picture::from_samples(self.reduced, samples);
         if self.shape != self.reduced {
-            preview = resample::resize(&preview, self.shape.width, self.shape.height)?;
+            preview = resample::resize_roughly(&preview, self.shape.width, self.shape.height)?;
         }
         Ok(on_checkerboard(preview))
     }
@@ -103,30 +103,42 @@ pub fn on_checkerboard(picture: Picture) -> Picture {
 #[inline(always)]
 fn average_bytes<const N: usize>(strip: &Picture, factor: usize, reduced: &mut Picture) {
     let (lanes, padded) = (strip.shape().row_bytes(), reduced.width() as usize * factor * N);
-    let (mut columns, mut squares) = (vec![0_u16; padded + factor * N], vec![0_u16; padded]);
+    let mut columns = vec![0_u16; padded + 4];
+    let mut squares = vec![0_u16; reduced.shape().row_bytes() + 4];
     let share = 65_536_u32.div_ceil((factor * factor) as u32) as u16;
     for y in 0..reduced.height() {
-        columns.fill(0);
-        for row in (0..factor as u32).map(|k| strip.row((y * factor as u32 + k).min(strip.height() - 1))) {
-            columns.iter_mut().zip(row).for_each(|(sum, &sample)| *sum = sum.wrapping_add(sample.into()));
+        let row = |k: usize| strip.row((y * factor as u32 + k as u32).min(strip.height() - 1));
+        for ((sum, &first), &second) in columns.iter_mut().zip(row(0)).zip(row(1)) {
+            *sum = u16::from(first) + u16::from(second);
+        }
+        for k in 2..factor {
+            columns.iter_mut().zip(row(k)).for_each(|(sum, &sample)| *sum = sum.wrapping_add(sample.into()));
         }
         (lanes..padded).for_each(|lane| columns[lane] = columns[lane - N]);
-        // Summing at every lane wastes most of the sums, but it vectorises and a strided sum does not.
-        squares.fill((factor * factor / 2) as u16);
-        for k in 0..factor {
-            squares
-                .iter_mut()
-                .zip(&columns[k * N..])
-                .for_each(|(sum, &column)| *sum = sum.wrapping_add(column));
+        let (from, to) = (bytemuck::cast_slice(&columns), bytemuck::cast_slice_mut(&mut squares));
+        // A length that is known when compiling lets the usual sums unroll.
+        match factor {
+            2 => sum_across::<N>(from, 2, to),
+            3 => sum_across::<N>(from, 3, to),
+            4 => sum_across::<N>(from, 4, to),
+            _ => sum_across::<N>(from, factor, to),
         }
-        squares
-            .iter_mut()
-            .for_each(|sum| *sum = (((u32::from(*sum) * u32::from(share)) >> 16) as u16).min(255));
-        for (pixel, means) in
-            reduced.row_mut(y).as_chunks_mut::<N>().0.iter_mut().zip(squares.chunks_exact(factor * N))
-        {
-            *pixel = std::array::from_fn(|channel| means[channel] as u8);
+        for (mean, &sum) in reduced.row_mut(y).iter_mut().zip(&squares) {
+            let rounded = sum.wrapping_add((factor * factor / 2) as u16);
+            *mean = (((u32::from(rounded) * u32::from(share)) >> 16) as u16).min(255) as u8;
         }
+    }
+}
+
+/// Adds up each run of `factor` pixels of 16-bit sums. A pixel's channels travel together in one
+/// 64-bit word; with three channels the fourth lane is overwritten by the next pixel.
+#[inline(always)]
+fn sum_across<const N: usize>(columns: &[u8], factor: usize, squares: &mut [u8]) {
+    for x in 0..(squares.len() - 8) / (2 * N) {
+        let run = &columns[x * factor * 2 * N..][..(factor - 1) * 2 * N + 8];
+        let sum = (0..factor)
+            .fold(0_u64, |sum, k| sum.wrapping_add(bytemuck::pod_read_unaligned(&run[k * 2 * N..][..8])));
+        squares[x * 2 * N..][..8].copy_from_slice(&sum.to_ne_bytes());
     }
 }
 

@@ -19,6 +19,7 @@ const IGNORED: &[&str] = &[
     "image", "in", "is", "it", "its", "look", "looks", "make", "me", "my", "of", "on", "or", "photo",
     "picture", "so", "that", "the", "this", "to", "want", "with", "you",
 ];
+const COLOURS: &[&str] = &["red", "orange", "yellow", "green", "blue", "purple", "pink"];
 const MOST_WORDS: usize = 24;
 const ANALYSER: &str = "english";
 /// For a document's name, keywords, summary and body: how much a match there counts.
@@ -79,7 +80,11 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     let one_spelling = |word: String| match () {
         () if word.contains("colour") => word.replace("colour", "color"),
         () if word.starts_with("grey") => word.replace("grey", "gray"),
-        () => word,
+        // The stemmer leaves "yellowish" and "bluish" as they are.
+        () => COLOURS
+            .iter()
+            .find(|colour| word.ends_with("ish") && word.starts_with(colour.trim_end_matches('e')))
+            .map_or(word, |colour| (*colour).into()),
     };
     words.filter(|word| IGNORED.binary_search(&word.as_str()).is_err()).map(one_spelling)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Script, Value};
 use crate::error::Result;
+use crate::region::Region;
 
 impl Script {
     /// Replaces the name of each file that the step reads by what `rename` gives for it.
@@ -39,7 +40,7 @@ fn file_within(form: &str, text: &str) -> Option<usize> {
         // Such as a font, which is a file only if it looks like one.
         _ if form.contains("FILE") => looks_like_one().then_some(0),
         _ if form.contains("REGION") || form.contains("SPOT") => {
-            text.to_ascii_lowercase().find("mask:").map(|at| at + 5)
+            Some(text.trim_end().len() - text.parse::<Region>().ok()?.file()?.len())
         }
         _ => None,
     }

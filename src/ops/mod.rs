@@ -24,7 +24,7 @@ pub use words::{Line, Parsed, is_flag, parse};
 
 /// Every operation, in the order of the reference page.
 pub fn all() -> impl Iterator<Item = &'static Op> {
-    [geometry::OPS, colour::OPS, auto::OPS, detail::OPS, compose::OPS, ai::OPS, raw::OPS]
+    [geometry::OPS, auto::OPS, colour::OPS, detail::OPS, compose::OPS, ai::OPS, raw::OPS]
         .into_iter()
         .flatten()
         .copied()

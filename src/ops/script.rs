@@ -15,7 +15,11 @@ use crate::values::Placement;
 /// Flags that belong to the whole step, wherever they are typed.
 pub const STEP_OPTIONS: &[Setting] = &[
     Setting { name: "in", value: "REGION", help: "change only this part of the picture" },
-    Setting { name: "feather", value: "PX", help: "soften the region's edge over this many pixels" },
+    Setting {
+        name: "feather",
+        value: "PX",
+        help: "fade the region's edge over this many pixels (a shape fades inwards)",
+    },
     Setting {
         name: "strength",
         value: "PERCENT",

@@ -1,21 +1,29 @@
 //! The separable Gaussian convolution that every blur and unsharp mask is built on.
 
-use super::simd::vectorised;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
 
 /// Above this sigma it is cheaper, and as exact, to blur a reduced copy: see [`super::Plane`].
 pub const DIRECT_SIGMA: f32 = 12.0;
 
-/// Lanes that are summed at once, in registers.
+/// Rows are padded to this many lanes: whole pixels of any layout, and whole groups of registers.
 const BLOCK: usize = 96;
 
 /// A number that the convolution can run on.
-pub trait Lane: Copy + Default + Send + Sync {
+pub trait Lane: bytemuck::Pod + Default + Send + Sync {
     /// Takes weights that sum to 1, from the centre outwards; the centre's is halved.
     fn weights(exact: &[f64]) -> Vec<Self>;
     /// What a sum of `taps` products starts from.
     fn start(taps: usize) -> Self;
     /// `self + (a + b) * weight`.
     fn add_pair(self, a: Self, b: Self, weight: Self) -> Self;
+
+    /// The same for a register of lanes.
+    ///
+    /// # Safety
+    /// The processor must have AVX2.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn add_pairs(sums: __m256i, a: __m256i, b: __m256i, weights: __m256i) -> __m256i;
 }
 
 impl Lane for f32 {
@@ -31,6 +39,14 @@ impl Lane for f32 {
     #[inline(always)]
     fn add_pair(self, a: Self, b: Self, weight: Self) -> Self {
         self + (a + b) * weight
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn add_pairs(sums: __m256i, a: __m256i, b: __m256i, weights: __m256i) -> __m256i {
+        use bytemuck::cast;
+        cast(_mm256_add_ps(cast(sums), _mm256_mul_ps(_mm256_add_ps(cast(a), cast(b)), cast(weights))))
     }
 }
 
@@ -51,6 +67,13 @@ impl Lane for u16 {
     #[inline(always)]
     fn add_pair(self, a: Self, b: Self, weight: Self) -> Self {
         self.wrapping_add(((u32::from(a.wrapping_add(b)) * u32::from(weight)) >> 16) as u16)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn add_pairs(sums: __m256i, a: __m256i, b: __m256i, weights: __m256i) -> __m256i {
+        _mm256_add_epi16(sums, _mm256_mulhi_epu16(_mm256_add_epi16(a, b), weights))
     }
 }
 
@@ -121,23 +144,73 @@ impl<L: Lane> Kernel<L> {
 
     /// One direction: taps lie `step` lanes apart, and the first result is centred one radius in.
     fn convolve(&self, lanes: &[L], step: usize, target: &mut [L]) {
+        #[cfg(target_arch = "x86_64")]
+        if super::simd::has_avx2() {
+            // SAFETY: AVX2 was detected just above.
+            return unsafe { self.convolve_avx2(lanes, step, target) };
+        }
+        self.convolve_scalar(lanes, step, target);
+    }
+
+    fn convolve_scalar(&self, lanes: &[L], step: usize, target: &mut [L]) {
         let centre = self.radius() as usize * step;
-        vectorised(
-            #[inline(always)]
-            || {
-                for (index, block) in target.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-                    let at = centre + index * BLOCK;
-                    let mut sums = [L::start(self.weights.len()); BLOCK];
-                    for (k, &weight) in self.weights.iter().enumerate() {
-                        let (before, after) =
-                            (&lanes[at - k * step..][..BLOCK], &lanes[at + k * step..][..BLOCK]);
-                        for lane in 0..BLOCK {
-                            sums[lane] = sums[lane].add_pair(before[lane], after[lane], weight);
-                        }
-                    }
-                    *block = sums;
+        target.fill(L::start(self.weights.len()));
+        for (k, &weight) in self.weights.iter().enumerate() {
+            for ((sum, &before), &after) in
+                target.iter_mut().zip(&lanes[centre - k * step..]).zip(&lanes[centre + k * step..])
+            {
+                *sum = sum.add_pair(before, after, weight);
+            }
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    fn convolve_avx2(&self, lanes: &[L], step: usize, target: &mut [L]) {
+        const GROUP: usize = 6;
+        let repeated = |lane: L| match *bytemuck::bytes_of(&lane) {
+            [a, b] => _mm256_set1_epi16(i16::from_ne_bytes([a, b])),
+            _ => _mm256_set1_epi32(bytemuck::cast(lane)),
+        };
+        let (lanes, step): (&[u8], usize) = (bytemuck::cast_slice(lanes), step * size_of::<L>());
+        let centre = self.radius() as usize * step;
+        let groups = bytemuck::cast_slice_mut::<L, u8>(target).as_chunks_mut::<{ GROUP * 32 }>().0;
+        for (index, group) in groups.iter_mut().enumerate() {
+            let (at, mut sums) =
+                (centre + index * GROUP * 32, [repeated(L::start(self.weights.len())); GROUP]);
+            for (k, &weight) in self.weights.iter().enumerate() {
+                let load = |start: usize| {
+                    bytemuck::pod_read_unaligned::<[__m256i; GROUP]>(&lanes[start..start + GROUP * 32])
+                };
+                let (before, after, weights) = (load(at - k * step), load(at + k * step), repeated(weight));
+                for register in 0..GROUP {
+                    // SAFETY: this function itself needs AVX2.
+                    sums[register] =
+                        unsafe { L::add_pairs(sums[register], before[register], after[register], weights) };
                 }
-            },
-        );
+            }
+            group.copy_from_slice(bytemuck::cast_slice(&sums));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agree<L: Lane + PartialEq + std::fmt::Debug>(lane: impl FnMut() -> L) {
+        let (kernel, lanes): (_, Vec<L>) =
+            (Kernel::new(2.5), std::iter::repeat_with(lane).take(400).collect());
+        let (mut vector, mut scalar) = ([L::default(); 2 * BLOCK], [L::default(); 2 * BLOCK]);
+        kernel.convolve(&lanes, 3, &mut vector);
+        kernel.convolve_scalar(&lanes, 3, &mut scalar);
+        assert_eq!(vector, scalar);
+    }
+
+    #[test]
+    fn the_vector_kernel_matches_the_scalar_one() {
+        let mut random = fastrand::Rng::with_seed(4);
+        agree(|| random.u16(..=255 << 7));
+        agree(|| random.f32());
     }
 }

@@ -11,7 +11,9 @@ pub mod resample;
 mod rows;
 pub mod simd;
 mod space;
+mod transpose;
 pub mod turn;
+pub mod unsharp;
 
 pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
 pub use mask::Mask;

@@ -170,7 +170,9 @@ impl Picture {
         let count = shape.pixels() * shape.channels();
         let samples =
             if shape.deep { Samples::Sixteen(vec![0; count]) } else { Samples::Eight(vec![0; count]) };
-        Self { shape, samples }
+        let mut picture = Self { shape, samples };
+        prefer_huge_pages(picture.bytes_mut());
+        picture
     }
 
     /// Takes over interleaved samples, whose type and count must be those of `shape`.
@@ -374,4 +376,18 @@ impl Picture {
         }
         by_layout!(self.shape, all(self))
     }
+}
+
+/// Faulting in a large buffer four kilobytes at a time costs more than most operations on it.
+fn prefer_huge_pages(untouched: &mut [u8]) {
+    #[cfg(target_os = "linux")]
+    if untouched.len() >= 16 << 20 {
+        const PAGE: usize = 2 << 20;
+        let skip = untouched.as_ptr().align_offset(PAGE);
+        let length = (untouched.len() - skip) / PAGE * PAGE;
+        // SAFETY: the range lies inside the buffer, and the advice changes none of its bytes.
+        unsafe { libc::madvise(untouched[skip..].as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = untouched;
 }

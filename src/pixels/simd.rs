@@ -27,7 +27,7 @@ pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
 /// Moves 8-bit pixels of `N` channels in and out of AVX2 registers, four to each half.
 #[cfg(target_arch = "x86_64")]
 pub mod avx2 {
-    use std::arch::x86_64::{__m128i, __m256i, _mm256_set_m128i};
+    use std::arch::x86_64::*;
 
     use bytemuck::{cast, pod_read_unaligned};
 
@@ -37,6 +37,25 @@ pub mod avx2 {
     pub fn load_pixels<const N: usize>(bytes: &[u8]) -> __m256i {
         let bytes = &bytes[..4 * N + 16];
         _mm256_set_m128i(pod_read_unaligned::<__m128i>(&bytes[4 * N..]), pod_read_unaligned(&bytes[..16]))
+    }
+
+    /// Stores eight pixels that lie at the start of each half, and nothing past them.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn store_pixels<const N: usize>(pixels: __m256i, bytes: &mut [u8]) {
+        let joined = if N == 3 {
+            _mm256_permutevar8x32_epi32(pixels, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7))
+        } else {
+            pixels
+        };
+        let (low, high) = (_mm256_castsi256_si128(joined), _mm256_extracti128_si256::<1>(joined));
+        let (first, rest) = bytes[..8 * N].split_at_mut(16);
+        first.copy_from_slice(bytemuck::bytes_of(&low));
+        if N == 3 {
+            rest.copy_from_slice(&_mm_cvtsi128_si64(high).to_ne_bytes())
+        } else {
+            rest.copy_from_slice(bytemuck::bytes_of(&high))
+        }
     }
 
     /// The shuffle that fills each pixel's 32-bit lane with the given channels; -1 gives zero.

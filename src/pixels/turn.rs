@@ -1,8 +1,7 @@
 //! The eight exact ways to turn and mirror a picture.
 
-use std::ops::Range;
-
-use super::{Picture, Sample, Shape, Source, by_layout, gather, map_rows};
+use super::transpose::transposed;
+use super::{Picture, Sample, Shape, Source, by_layout, map_rows};
 use crate::error::Result;
 
 /// First swap the axes, then mirror the result.
@@ -52,11 +51,9 @@ impl Turn {
         if self == Self::NONE {
             return Ok(source);
         }
-        let shape = self.shape(source.shape());
+        let shape = source.shape();
         if self.transpose {
-            let whole = gather(&source)?;
-            // The reach asks for strips tall enough to use each cache line that a column touches.
-            return Ok(map_rows(shape, 8, move |rows| Ok(by_layout!(shape, self.columns(&whole, rows)))));
+            return transposed(source.as_ref(), self.mirror_x, self.mirror_y);
         }
         Ok(map_rows(shape, source.reach(), move |rows| {
             let rows = if self.mirror_y { shape.height - rows.end..shape.height - rows.start } else { rows };
@@ -76,33 +73,12 @@ impl Turn {
             pixels.chunks_mut(width).for_each(<[_]>::reverse);
         }
     }
-
-    /// The given rows of the result, which are columns of `whole`.
-    fn columns<T: Sample, const N: usize>(self, whole: &Picture, rows: Range<u32>) -> Picture {
-        const TILE: usize = 16;
-        let (from_width, width, count) = (whole.width() as usize, whole.height() as usize, rows.len());
-        let left = if self.mirror_y { from_width - rows.end as usize } else { rows.start as usize };
-        let mut strip = Picture::new(whole.shape().sized(width as u32, count as u32));
-        let (from, to) = (whole.pixels::<T, N>(), strip.pixels_mut::<T, N>());
-        for start in (0..width).step_by(TILE) {
-            let lines: [&[[T; N]]; TILE] = std::array::from_fn(|offset| {
-                let x = (start + offset).min(width - 1);
-                &from[if self.mirror_x { width - 1 - x } else { x } * from_width + left..][..count]
-            });
-            for (y, row) in to.chunks_exact_mut(width).enumerate() {
-                let column = if self.mirror_y { count - 1 - y } else { y };
-                for (pixel, line) in row[start..].iter_mut().zip(lines) {
-                    *pixel = line[column];
-                }
-            }
-        }
-        strip
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::pixels::gather;
 
     fn turned(turn: Turn, source: Source) -> Source {
         gather(&turn.apply(source).unwrap()).unwrap()

@@ -94,7 +94,8 @@ impl Canvas {
             return Ok(Performed { resolved, selection: None });
         }
         let before = self.settled()?;
-        let selection = select(&mut resolved, &before, &scene)?;
+        let solid = script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid));
+        let selection = Selection::of(&mut resolved, solid, &before, &scene)?;
         scene.region = selection.as_ref().map(|selection| selection.mask.clone());
         let mut inner = Self::new(before.clone());
         inner.run(&script.calls, &scene, &mut resolved.calls)?;
@@ -171,23 +172,25 @@ impl Canvas {
     }
 }
 
-/// Makes the step's mask, and records in `script` what a replay needs to make it again.
-fn select(script: &mut Script, picture: &Source, scene: &Scene) -> Result<Option<Selection>> {
-    let Some(region) = script.parsed_region()? else { return Ok(None) };
-    if script.kept_region.is_none() {
-        script.kept_region = region.keep(picture, scene)?;
+impl Selection {
+    /// Makes the step's mask, and records in `script` what a replay needs to make it again. A `solid`
+    /// one takes wholly every pixel that the region touches.
+    pub fn of(script: &mut Script, solid: bool, picture: &Source, scene: &Scene) -> Result<Option<Self>> {
+        let Some(region) = script.parsed_region()? else { return Ok(None) };
+        if script.kept_region.is_none() {
+            script.kept_region = region.keep(picture, scene)?;
+        }
+        let feather = script.feather.filter(|_| !solid).unwrap_or(0.0);
+        let mut mask = region.mask(script.kept_region.as_deref(), feather, picture, scene)?;
+        if solid {
+            mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
+        }
+        let bounds = mask.bounds_above(0).ok_or_else(|| {
+            Error::invalid("The region selects nothing in this picture.")
+                .hint("See the forms with: image help in")
+        })?;
+        Ok(Some(Self { mask: Arc::new(mask), bounds }))
     }
-    let solid = script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid));
-    let feather = script.feather.filter(|_| !solid).unwrap_or(0.0);
-    let mut mask = region.mask(script.kept_region.as_deref(), feather, picture, scene)?;
-    if solid {
-        mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
-    }
-    let bounds = mask.bounds_above(0).ok_or_else(|| {
-        Error::invalid("The region selects nothing in this picture.")
-            .hint("See the forms with: image help in")
-    })?;
-    Ok(Some(Selection { mask: Arc::new(mask), bounds }))
 }
 
 fn scale(picture: &Source, scaling: Scaling, scene: &Scene) -> Result<Source> {

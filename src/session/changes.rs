@@ -124,7 +124,7 @@ impl Session<'_> {
             let changes = if dropped == 1 { "change" } else { "changes" };
             self.tell(Notice::note(
                 "REDO_DROPPED",
-                format!("{dropped} undone {changes} can no longer be redone."),
+                format!("{dropped} undone {changes} can no longer be redone; step numbers are not reused."),
             ));
         }
         Ok(())

@@ -48,11 +48,11 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         return Err(Error::usage("edit changes the session and writes no file.")
             .hint(format!("Edit, then save: {commands}")));
     }
-    let parsed = request.operations()?;
-    let typed = if recipe.recipe.is_some() && parsed.bare.is_empty() {
-        parsed.script
+
+    let typed = if recipe.recipe.is_some() && request.words.is_empty() {
+        Script::default()
     } else {
-        prompt::script(request, parsed)?
+        prompt::script(request, &request.words)?
     };
     let scripts = steps::joined(recipe.steps(context, request, typed)?);
     recipe.check_one(context, &scripts)?;

@@ -1,6 +1,7 @@
 //! Decides whether a bare word beside `edit` is a prompt. A prompt is uploaded and paid for, so
 //! anything that could be a slip is an error instead.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -16,8 +17,12 @@ const FILLERS: &[&str] = &[
     "please", "px", "set", "the", "then", "this", "to", "wide",
 ];
 
-/// The step that the words ask for.
-pub fn script(request: &Request, Parsed { mut script, bare, .. }: Parsed) -> Result<Script> {
+/// The step that `words` ask for.
+pub fn script(request: &Request, words: &[OsString]) -> Result<Script> {
+    let (Parsed { mut script, bare, .. }, settings) = match request.operations_in(words) {
+        Ok(parsed) => (parsed, BTreeMap::new()),
+        Err(error) => with_settings(request, words).ok_or(error)?,
+    };
     let Some(first) = bare.first() else {
         return if script.calls.is_empty() {
             Err(request.misuse("No operation was given. List them with image help ops."))
@@ -56,10 +61,19 @@ pub fn script(request: &Request, Parsed { mut script, bare, .. }: Parsed) -> Res
         ))
         .hint(format!("To find an operation: image search {}\n{as_prompt}", quoted(&bare))));
     }
-    let call = Call::new("prompt", phrase);
+    let call = Call { settings, ..Call::new("prompt", phrase) };
     call.action()?;
     script.calls.push(call);
     Ok(script)
+}
+
+/// Reads a bare phrase that is followed by settings of `--prompt`, which have no operation to bind to.
+fn with_settings(request: &Request, words: &[OsString]) -> Option<(Parsed, BTreeMap<String, String>)> {
+    let phrase = words.first().filter(|word| !ops::is_flag(&word.to_string_lossy()))?;
+    let mut parsed = ops::parse(&[&["--prompt".into()], words].concat(), &request.line).ok()?;
+    let settings = parsed.script.calls.remove(0).settings;
+    parsed.bare.insert(0, phrase.clone());
+    (!settings.is_empty()).then_some((parsed, settings))
 }
 
 fn is_ai(call: &Call) -> bool {

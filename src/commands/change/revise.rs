@@ -35,7 +35,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let script = match (&request.words[1..], drop) {
         ([], true) => None,
         (_, true) => return Err(request.misuse("revise takes operations or --drop, not both.")),
-        (words, false) => Some(prompt::script(request, request.operations_in(words)?)?),
+        (words, false) => Some(prompt::script(request, words)?),
     };
     let mut session = context.session()?;
     let index = session.index_of(number)?;

@@ -18,7 +18,7 @@ pub const COMMAND: Command = Command {
     group: Group::Finish,
     usage: "[--all]",
     summary: "Free disk space: drop cached frames, which are rebuilt when needed",
-    details: "Every session and its history stays, unless you pass --all.",
+    details: "It also removes views that belong to no session. Every session and its history stays, unless you pass --all.",
     examples: &["image clean", "image clean --all --confirm"],
     consent: "with --all, closing sessions that have unsaved steps",
     arguments: <Arguments as clap::Args>::augment_args,

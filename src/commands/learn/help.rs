@@ -10,7 +10,12 @@ pub const COMMAND: Command = Command {
     name: "help",
     usage: "[COMMAND | OP | ops | in]",
     summary: "List the commands, or describe a command, an operation or the regions",
-    examples: &["image help ops  # every operation", "image help levels", "image help save", "image help in"],
+    examples: &[
+        "image help ops  # every edit; plain help adds apply, batch…",
+        "image help levels",
+        "image help save",
+        "image help in",
+    ],
     featured: true,
     arguments: <Arguments as clap::Args>::augment_args,
     run,

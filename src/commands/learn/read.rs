@@ -12,7 +12,7 @@ pub const COMMAND: Command = Command {
     aliases: &["guide", "guides"],
     usage: "[GUIDE]",
     summary: "Print a guide, or list them all",
-    examples: &["image read portrait-editing", "image read"],
+    examples: &["image read quick-fix", "image read"],
     featured: true,
     arguments: <Arguments as clap::Args>::augment_args,
     run,

@@ -48,7 +48,9 @@ fn write_named(desk: &Desk, typed: &Path, view: &Picture) -> Result<PathBuf> {
         Some(Format::Png) => write::plain_png(view)?,
         Some(Format::Jpeg) => views::jpeg(view)?,
         _ => {
-            return Err(Error::usage("A view is written as PNG or JPEG.").hint("Use a name such as view.png."));
+            return Err(
+                Error::usage("A view is written as PNG or JPEG.").hint("Use a name such as view.png.")
+            );
         }
     };
     desk.context.check_overwrite(&path)?;

@@ -1,7 +1,8 @@
 //! The short list of commands that `open` teaches, drawn from the two registries.
 
-use crate::commands::{self, Context, Report, state};
-use crate::ops;
+use crate::commands::Group::{Learn, Start};
+use crate::commands::{self, Command, Context, Report, state};
+use crate::ops::{self, Op};
 use crate::session::Session;
 
 /// The most characters that the whole answer may have.
@@ -9,70 +10,103 @@ const BUDGET: usize = 2400;
 
 struct Section {
     title: &'static str,
-    lines: Vec<String>,
-    /// Whether lines may be left out to make room.
-    shrinks: bool,
+    /// Those at the end are left out if there is too little room.
+    operations: Vec<&'static Op>,
+    commands: Vec<String>,
 }
 
-/// Adds the list to `report`, shortened if long paths or many notices leave too little room.
-pub fn append(report: &mut Report, context: &Context, session: &Session) {
-    let mut sections = sections(context, session);
-    let next = ["image analyze".into(), "image help ops".into(), state::save_command(session)];
-    loop {
-        let body = sections.iter().flat_map(|section| {
-            let lines = section.lines.iter().map(|line| format!("  {}", context.globals.scoped(line)));
-            [format!("{}:", section.title)].into_iter().chain(lines)
-        });
-        report.appendix = ["Available commands:".into()].into_iter().chain(body).collect();
-        let longest = sections
-            .iter_mut()
-            .filter(|section| section.shrinks && section.lines.len() > 1)
-            .max_by_key(|section| section.lines.len());
-        match longest {
-            Some(section) if report.to_text().chars().count() > BUDGET - 40 => section.lines.pop(),
-            _ => break,
-        };
-    }
-    let commands = sections.iter().flat_map(|section| &section.lines);
-    report.set("commands", commands.map(|line| context.globals.scoped(line)).collect::<Vec<_>>());
-    // The text has these in its list already.
-    if context.globals.json {
-        report.next = next.into();
-    }
-}
-
-fn sections(context: &Context, session: &Session) -> Vec<Section> {
-    // An example that names a file would not run as printed.
-    let works = |op: &&ops::Op| {
-        !(context.is_confined() && op.group == ops::Group::Ai || op.syntax().contains("FILE"))
-    };
-    let edits = ops::Group::ALL.into_iter().map(|group| {
-        let featured = ops::all().filter(|op| op.featured && op.group == group).filter(works);
-        let line = |op: &ops::Op| {
+impl Section {
+    fn lines(&self, context: &Context) -> Vec<String> {
+        let line = |op: &&Op| {
             if op.value == ops::Value::None {
                 op.example_command()
             } else {
                 format!("{}  # {}", op.example_command(), op.range)
             }
         };
-        Section { title: group.title(), lines: featured.map(line).collect(), shrinks: true }
-    });
-    let listed = |learning: bool| {
-        let featured = commands::all()
-            .filter(|command| command.featured && (command.group == commands::Group::Learn) == learning);
-        let line = |command: &commands::Command| {
-            if command.name == "save" {
-                Some(state::save_command(session))
-            } else {
-                command.examples.first().map(|&line| line.into())
-            }
+        self.operations
+            .iter()
+            .map(line)
+            .chain(self.commands.clone())
+            .map(|line| context.globals.scoped(&line))
+            .collect()
+    }
+}
+
+/// Adds the list to `report`. Operations that have no room for a line are only named, and if long
+/// paths or many notices leave no room even for that, `help` has them.
+pub fn append(report: &mut Report, context: &Context, session: &Session) {
+    let mut sections = sections(context, session);
+    let mut name_others = true;
+    loop {
+        report.appendix = text(context, &sections, name_others);
+        let most = sections.iter().map(|section| section.operations.len()).max().unwrap_or(0);
+        // The margin is for a note that is added later, on how the command was spelt.
+        if report.to_text().chars().count() <= BUDGET - 60 || most == 0 {
+            break;
+        } else if name_others && most <= 4 {
+            name_others = false;
+        } else {
+            sections
+                .iter_mut()
+                .rfind(|section| section.operations.len() == most)
+                .map(|section| section.operations.pop());
+        }
+    }
+    report.set("commands", sections.iter().flat_map(|section| section.lines(context)).collect::<Vec<_>>());
+    // The text has these in its list already.
+    if context.globals.json {
+        report.next = vec!["image analyze".into(), "image help ops".into(), state::save_command(session)];
+    }
+}
+
+fn text(context: &Context, sections: &[Section], name_others: bool) -> Vec<String> {
+    let mut text = vec!["Available commands:".to_string()];
+    for (title, lines) in sections
+        .iter()
+        .map(|section| (section.title, section.lines(context)))
+        .filter(|(_, lines)| !lines.is_empty())
+    {
+        text.push(format!("{title}:"));
+        text.extend(lines.iter().map(|line| format!("  {line}")));
+    }
+    let listed =
+        |op: &Op| sections.iter().any(|section| section.operations.iter().any(|other| other.name == op.name));
+    let others: Vec<&str> = ops::all()
+        .filter(|op| !listed(op) && !matches!(op.group, ops::Group::Raw | ops::Group::Ai))
+        .map(|op| op.name)
+        .collect();
+    text.extend(
+        name_others.then(|| format!("More edits (add --in WxH+X+Y to change a part): {}", others.join(" "))),
+    );
+    text
+}
+
+fn sections(context: &Context, session: &Session) -> Vec<Section> {
+    let featured = |wanted: &dyn Fn(commands::Group) -> bool| -> Vec<String> {
+        let line = |command: &Command| match command.name {
+            "save" => Some(format!("{}  # --max-bytes, --dpi, --sizes…", state::save_command(session))),
+            _ => command.examples.first().map(|&line| line.into()),
         };
-        featured.filter_map(line).collect()
+        commands::all().filter(|command| command.featured && wanted(command.group)).filter_map(line).collect()
     };
-    let rest = [("Session", false), ("Learn more", true)].map(|(title, learning)| Section {
-        title,
-        lines: listed(learning),
-        shrinks: false,
-    });
-    edits.chain(rest).filter(|section| !section.lines.is_empty()).collect()
+    let edits = ops::Group::ALL
+        .into_iter()
+        .filter(|&group| !(context.is_confined() && group == ops::Group::Ai))
+        .map(|group| {
+            // An example that names a file would not run as printed.
+            let operations = ops::all()
+                .filter(|op| op.featured && op.group == group && !op.syntax().contains("FILE"))
+                .collect();
+            Section {
+                title: group.title(),
+                operations,
+                commands: featured(&|other| group == ops::Group::Ai && other == Start),
+            }
+        });
+    let rest = [
+        ("Session", featured(&|group| group != Start && group != Learn)),
+        ("Learn more", featured(&|group| group == Learn)),
+    ];
+    edits.chain(rest.map(|(title, commands)| Section { title, operations: Vec::new(), commands })).collect()
 }

@@ -62,7 +62,7 @@ impl Matrix {
     fn apply_avx2<const N: usize>(&self, pixels: &mut [[u8; N]]) {
         use std::arch::x86_64::*;
 
-        use crate::pixels::simd::avx2::{load_pixels, spread};
+        use crate::pixels::simd::avx2::{load_pixels, spread, store_pixels};
 
         let (red_green, blue, alpha) =
             (spread::<N>([0, -1, 1, -1]), spread::<N>([2, -1, -1, -1]), spread::<N>([3, -1, -1, -1]));
@@ -74,11 +74,6 @@ impl Matrix {
         let interleave: __m256i = bytemuck::cast::<[u8; 32], _>(std::array::from_fn(|byte| {
             (byte % 16 % N * 4 + byte % 16 / N) as u8
         }));
-        let close_gap = if N == 3 {
-            _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7)
-        } else {
-            _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)
-        };
         // Each load reads a little past its eight pixels, so the last few go to the scalar kernel.
         let body = pixels.len().saturating_sub(2) / 8 * 8;
         let bytes = pixels.as_flattened_mut();
@@ -97,8 +92,7 @@ impl Matrix {
                 _mm256_packs_epi32(channel(0), channel(1)),
                 _mm256_packs_epi32(channel(2), alphas),
             );
-            let result = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(packed, interleave), close_gap);
-            bytes[at..at + 8 * N].copy_from_slice(&bytemuck::bytes_of(&result)[..8 * N]);
+            store_pixels::<N>(_mm256_shuffle_epi8(packed, interleave), &mut bytes[at..]);
         }
         self.apply_scalar(&mut pixels[body..]);
     }

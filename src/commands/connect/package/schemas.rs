@@ -11,7 +11,7 @@ const OPENED: &str = "source:string format:string resumed:boolean commands:[stri
 const CHANGED: &str = "before:stats operations:string? resolved:string? region:object?";
 const SHOWN: &str =
     "source:string before:stats original:stats redoable:integer saved:[object] unsaved:boolean";
-const SAVED: &str = "path:string bytes:integer format:string width:integer height:integer quality:integer? frames:integer? files:[object]? stats:stats";
+const SAVED: &str = "path:string bytes:integer format:string width:integer height:integer quality:integer|null frames:integer files:[object]? stats:stats";
 const IN_SESSION: &str = "session:string step:integer";
 const MAYBE_IN_SESSION: &str = "session:string? step:integer?";
 
@@ -20,12 +20,30 @@ fn fields(command: &str) -> &'static [&'static str] {
         "open" | "generate" => &[STATE, OPENED],
         "edit" | "revise" | "undo" | "redo" | "reset" => &[STATE, CHANGED],
         "show" | "use" => &[STATE, SHOWN],
-        "history" => &[IN_SESSION, "original:stats steps:[step] redo:[object]"],
-        "analyze" => &[MAYBE_IN_SESSION, "stats:stats findings:[notice]"],
-        "view" => &[IN_SESSION, "output:string"],
-        "try" => &[IN_SESSION, "output:string"],
-        "check" => &[MAYBE_IN_SESSION, "results:[object]"],
-        "diff" => &[MAYBE_IN_SESSION],
+        "history" => {
+            &[IN_SESSION, "original:stats? steps:[step]? redo:[object]? path:string? bytes:integer?"]
+        }
+        "analyze" => &[
+            MAYBE_IN_SESSION,
+            "stats:stats findings:[notice] region:object? source:string? format:string bytes:integer frames:integer",
+            "dpi:array|null profile:string camera:string|null has_location:boolean points:[object]? channels:object? percentiles:object?",
+            "histogram:[number]? dominant_colors:[object]? brightness_map:[array]? content:object|null? fill:number|null? corners:object? tilt:number|null?",
+            "output:string? preview:string? preview_scale:number?",
+        ],
+        "view" => &[
+            MAYBE_IN_SESSION,
+            "output:string stats:stats before:stats? panels:array? region:object? grid:number? scale:number? shown:object? source:string?",
+        ],
+        "try" => &[IN_SESSION, "output:string before:stats candidates:[object]"],
+        "check" => &[MAYBE_IN_SESSION, "results:[object] stats:stats"],
+        "diff" => &[
+            MAYBE_IN_SESSION,
+            "identical:boolean changed_percent:number changed_pixels:integer changed_box:object|null",
+            "max_difference:number psnr:number|null ssim:number sizes:array output:string?",
+        ],
+        "doctor" => &[
+            "version:string formats:object programs:[object] models:[object] keys:[object] data_folder:string data:object",
+        ],
         "save" => &[IN_SESSION, SAVED],
         "sessions" => &["sessions:[object] bytes:integer"],
         "close" => &["session:string freed_bytes:integer"],

@@ -94,6 +94,17 @@ impl Ledger {
         Output { name: self.name_of(path), digest: digest(&[bytes]), bytes: bytes.len() as u64 }
     }
 
+    /// The note that explains the hidden file, on the first run in a folder.
+    pub fn introduction(&self) -> Option<Notice> {
+        let name = self.own.file_name()?.to_string_lossy();
+        self.entries.is_empty().then(|| {
+            Notice::note(
+                "RECORD_KEPT",
+                format!("The hidden file {name} there lets a later run resume; it can be deleted."),
+            )
+        })
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

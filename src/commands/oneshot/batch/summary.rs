@@ -203,6 +203,7 @@ pub fn report(
     report.set("results_left_out", rows.len() - results.len());
     report.set("results", results);
     report.notices = gathered_notices(&rows);
+    report.notices.extend(ledger.introduction());
     if let Some(path) = &papers.report {
         let lines: String = rows.iter().map(|row| format!("{}\n", row.to_json())).collect();
         file(&mut report, "report", path, lines.as_bytes(), ledger)?;
@@ -289,7 +290,7 @@ fn gathered_notices(rows: &[Row]) -> Vec<Notice> {
         if count == 1 {
             notice
         } else {
-            Notice { message: format!("{count} pictures, such as {}", notice.message), ..notice }
+            Notice { message: format!("On {count} pictures; the first was {}", notice.message), ..notice }
         }
     };
     kinds.into_values().map(counted).collect()
