@@ -13,7 +13,6 @@ pub const OP: Op = Op {
               colour turns out, put --hsl first: --hsl blue:lightness=-40 gives a darker sky. For pure black \
               and pure white alone, use --threshold.",
     keywords: "black and white, b&w, monochrome, remove colour, desaturate, noir",
-    featured: true,
     parse: |_| {
         Ok(Action::tone(Tone::per_pixel(
             #[inline(always)]

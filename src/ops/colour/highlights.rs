@@ -14,7 +14,6 @@ pub const OP: Op = Op {
               white has no detail, and only turns light grey.",
     keywords: "blown out, burnt, overexposed, bright sky, recover, recovery, glare, highlight detail",
     example: "-30",
-    featured: true,
     parse: |call| slider::action(call, |amount| if amount < 0.0 { recover(-amount) } else { lift(amount) }),
     ..SLIDER
 };

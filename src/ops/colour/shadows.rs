@@ -13,7 +13,6 @@ pub const OP: Op = Op {
               flattens the midtones, which --clarity restores. For a shadow under an object see --drop-shadow.",
     keywords: "backlit, dark face, silhouette, fill light, lift shadows, open shadows, shadow detail",
     example: "30",
-    featured: true,
     parse: |call| {
         slider::action(call, |amount| {
             relight::action(

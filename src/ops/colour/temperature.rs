@@ -18,7 +18,6 @@ pub const OP: Op = Op {
               cast, try --white-balance auto first.",
     keywords: "warm, warmer, cool, cooler, cold, too blue, too yellow, too orange, golden, kelvin",
     example: "15",
-    featured: true,
     parse,
     ..SLIDER
 };

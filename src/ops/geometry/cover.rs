@@ -21,7 +21,6 @@ pub const OP: Op = Op {
     example: "400x210",
     extremes: &["1x1", "300x1 --at bottom", "1x300 --at 100%,0", "50x50 --at content"],
     settings: &[focus::AT],
-    featured: true,
     motion: Motion::Moves,
     usual: size::usual_box,
     placement: anchor::placement,

@@ -24,7 +24,6 @@ pub const OP: Op = Op {
     range: "-45 to 45, clockwise, or auto",
     example: "2",
     extremes: &["45", "-45", "0.01", "auto"],
-    featured: true,
     motion: Motion::Moves,
     usual: |text| values::number_in(text, DEGREES).map(|degrees| degrees.to_string()),
     parse,

@@ -26,7 +26,6 @@ pub const OP: Op = Op {
     range: "brightness=0-100, contrast=0-127, saturation=0-100",
     example: "brightness=55,contrast=50",
     extremes: &["brightness=0,contrast=127,saturation=100", "brightness=100", "contrast=0,saturation=0"],
-    featured: true,
     clipping: Clipping::Watched,
     parse,
     ..Op::BASE

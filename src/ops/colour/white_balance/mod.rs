@@ -30,7 +30,6 @@ pub const OP: Op = Op {
     range: "auto, a grey spot X,Y, or gains R,G,B from 0.05 to 20",
     example: "auto",
     extremes: &["20,0.05,20", "0.05,20,0.05"],
-    featured: true,
     clipping: Clipping::Gentler(|call, share| {
         Some(Gains::rounded(Gains::parse(call.text())?.0.map(|gain| gain.powf(share))).to_string())
     }),

@@ -66,7 +66,6 @@ pub const OP: Op = Op {
         Setting { name: "tile", value: "", help: "repeat it over the whole picture" },
         style::ANGLE,
     ],
-    featured: true,
     clipping: Clipping::Intended,
     placement: anchor::placement,
     parse,

@@ -93,7 +93,6 @@ pub const OP: Op = Op {
         style::OPACITY,
         style::ANGLE,
     ],
-    featured: true,
     clipping: Clipping::Intended,
     placement: frame::placement,
     parse,
