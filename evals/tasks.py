@@ -100,7 +100,7 @@ def colour_cast(folder: Path) -> Checks:
 @task("photo.jpg looks washed out. Give it some life without overdoing it, as out.jpg.", {"photo.jpg": lambda: picture_of(floats(photo()) * 0.45 + 85)})
 def washed_out(folder: Path) -> Checks:
     tones = luma(read(folder / "out.jpg"))
-    yield "normal contrast", 38 < tones.std() < 80
+    yield "about the contrast of the unspoilt picture", 0.8 < tones.std() / luma(floats(photo())).std() < 2
     yield "little clipping", ((tones < 2) | (tones > 253)).mean() < 0.04
 
 

@@ -68,19 +68,15 @@ fn fill(file: &mut File, replacing: &Path, bytes: &[u8], durability: Durability)
 /// written even under a temporary name. False if the file system cannot.
 #[cfg(target_os = "linux")]
 fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<bool> {
-    use std::ffi::CString;
     use std::os::fd::AsRawFd;
-    use std::os::unix::{ffi::OsStrExt, fs::OpenOptionsExt};
+    use std::os::unix::fs::OpenOptionsExt;
 
     let Ok(mut file) = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder_of(path)) else {
         return Ok(false);
     };
     fill(&mut file, path, bytes, durability)?;
     let link = |name: &Path| {
-        let (from, to) = (
-            CString::new(format!("/proc/self/fd/{}", file.as_raw_fd()))?,
-            CString::new(name.as_os_str().as_bytes())?,
-        );
+        let (from, to) = (c_path(format!("/proc/self/fd/{}", file.as_raw_fd()).as_ref())?, c_path(name)?);
         // SAFETY: both strings end in NUL and outlive the call.
         let status = unsafe {
             libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
@@ -95,6 +91,30 @@ fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Resu
         }
         linked => Ok(linked.is_ok()),
     }
+}
+
+/// Swaps the names of two folders: in one step on Linux, and elsewhere in three that lose neither.
+pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        let (from, to) = (c_path(first)?, c_path(second)?);
+        // SAFETY: both strings end in NUL and outlive the call.
+        if unsafe {
+            libc::renameat2(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::RENAME_EXCHANGE)
+        } == 0
+        {
+            return Ok(());
+        }
+    }
+    let between = second.with_added_extension("replaced");
+    fs::rename(second, &between)?;
+    fs::rename(first, second)?;
+    fs::rename(&between, first)
+}
+
+#[cfg(target_os = "linux")]
+fn c_path(path: &Path) -> io::Result<std::ffi::CString> {
+    Ok(std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?)
 }
 
 /// Makes the names in a folder survive a power cut, where the system can.

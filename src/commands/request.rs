@@ -160,9 +160,11 @@ fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsS
             _ if text == "--" => rest.extend([word].into_iter().chain(words.by_ref()).cloned()),
             Some(argument) => {
                 let optional = argument.get_num_args().is_some_and(|count| count.min_values() == 0);
+                let names_file = argument.get_value_names().is_some_and(|names| names[0] == "FILE");
                 let is_value = |next: &&OsString| {
                     !next.to_string_lossy().starts_with("--")
-                        && !(optional && (ops::is_flag(&next.to_string_lossy()) || is_picture_path(next)))
+                        && !(optional
+                            && (ops::is_flag(&next.to_string_lossy()) || is_picture_path(next) != names_file))
                 };
                 let wants = argument.get_action().takes_values() && name.len() == text.len();
                 own.extend([word].into_iter().chain(words.next_if(|next| wants && is_value(next))).cloned());

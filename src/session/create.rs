@@ -81,15 +81,7 @@ impl<'a> Session<'a> {
         let staging = home.staging(&name, "in", &turn)?;
         let mut notices =
             build(&staging, opening, content, host).inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
-        if unsaved.is_some() {
-            notices.push(keep_earlier(home, &name)?);
-        } else if home.has(&name) {
-            home.remove(&name, &turn)?;
-            notices.push(Notice::note("SESSION_REPLACED", format!("Replaced the earlier session {name}.")));
-        }
-        let sessions = home.private("sessions")?;
-        fs::rename(&staging, sessions.join(&name)).at("create", &sessions.join(&name))?;
-        disk::sync_folder(&sessions);
+        notices.extend(install(home, &name, &staging, unsaved.is_some())?);
         let session = Self::load_locked(home, &name, host, turn)?;
         notices.into_iter().for_each(|notice| session.tell(notice));
         session.evict_others();
@@ -117,13 +109,26 @@ fn unique_name(home: &Home, stem: &str, fits: impl Fn(&str) -> bool) -> Result<(
     Err(Error::internal("every session name is taken"))
 }
 
-/// Renames a session with unsaved steps out of the way of a fresh start.
-fn keep_earlier(home: &Home, name: &str) -> Result<Notice> {
-    let (earlier, _turn) = unique_name(home, &format!("{}-earlier", name_from(name)), |_| false)?;
-    let folder = home.session_folder(name);
-    fs::rename(&folder, home.session_folder(&earlier)).at("move", &folder)?;
-    let message = format!("The unsaved steps are kept in the session {earlier}.");
-    Ok(Notice::note("SESSION_KEPT", message).fix(format!("image use {}", shell::quote(&earlier))))
+/// Moves the session in `staging` to its name. One that has the name already is discarded or, to
+/// `keep_old`, renamed; either way no moment comes when the name stands for nothing.
+fn install(home: &Home, name: &str, staging: &Path, keep_old: bool) -> Result<Option<Notice>> {
+    let (sessions, folder) = (home.private("sessions")?, home.session_folder(name));
+    let notice = if keep_old {
+        let (earlier, _turn) = unique_name(home, &format!("{}-earlier", name_from(name)), |_| false)?;
+        let beside = home.session_folder(&earlier);
+        fs::rename(staging, &beside).and_then(|()| disk::exchange(&beside, &folder)).at("move", &folder)?;
+        let message = format!("The unsaved steps are kept in the session {earlier}.");
+        Some(Notice::note("SESSION_KEPT", message).fix(format!("image use {}", shell::quote(&earlier))))
+    } else if home.has(name) {
+        disk::exchange(staging, &folder).at("replace", &folder)?;
+        let _ = fs::remove_dir_all(staging);
+        Some(Notice::note("SESSION_REPLACED", format!("Replaced the earlier session {name}.")))
+    } else {
+        fs::rename(staging, &folder).at("create", &folder)?;
+        None
+    };
+    disk::sync_folder(&sessions);
+    Ok(notice)
 }
 
 /// Writes a whole new session into `folder`.

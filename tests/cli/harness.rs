@@ -160,6 +160,7 @@ impl Studio {
             .unwrap_or_else(|_| panic!("image {line}\n{}{}", run.stdout, run.stderr));
         assert_eq!(answer["ok"], run.status == 0, "image {line}\n{answer:#}");
         assert_ne!(answer["error"]["code"], "INTERNAL", "image {line}\n{}", run.stderr);
+        crate::schemas::check(&answer);
         (run.status, answer)
     }
 
@@ -223,6 +224,11 @@ pub fn installed(program: &str) -> bool {
         skipped(&format!("{program} is not installed"));
     }
     found
+}
+
+/// How many rounds a seeded test makes: `usual`, times `IMAGE_STRESS` if that is set.
+pub fn rounds(usual: usize) -> usize {
+    usual * std::env::var("IMAGE_STRESS").map_or(1, |factor| factor.parse().unwrap())
 }
 
 /// Says that a test did not run, past the test runner's capture of output.

@@ -3,12 +3,22 @@
 mod harness;
 
 mod ai;
+mod batches;
 mod compose;
 mod detail;
+mod editing;
+mod faults;
 mod geometry;
+mod hosts;
+mod jobs;
 mod jpeg;
 mod looking;
+mod mistypes;
+mod properties;
 mod raw;
 mod reading;
 mod saving;
+mod schemas;
+mod sessions;
+mod teaching;
 mod tone;

@@ -33,8 +33,8 @@ impl Section {
     }
 }
 
-/// Adds the list to `report`. Operations that have no room for a line are only named, and if long
-/// paths or many notices leave no room even for that, `help` has them.
+/// Adds the list to `report`. Featured operations get a line, and the rest are named. Where long
+/// paths or many notices leave too little room, the names go first and then the lines.
 pub fn append(report: &mut Report, context: &Context, session: &Session) {
     let mut sections = sections(context, session);
     let mut name_others = true;
@@ -44,7 +44,7 @@ pub fn append(report: &mut Report, context: &Context, session: &Session) {
         // The margin is for a note that is added later, on how the command was spelt.
         if report.to_text().chars().count() <= BUDGET - 60 || most == 0 {
             break;
-        } else if name_others && most <= 4 {
+        } else if name_others {
             name_others = false;
         } else {
             sections
@@ -72,12 +72,12 @@ fn text(context: &Context, sections: &[Section], name_others: bool) -> Vec<Strin
     }
     let listed =
         |op: &Op| sections.iter().any(|section| section.operations.iter().any(|other| other.name == op.name));
-    let others: Vec<&str> = ops::all()
+    let others: Vec<String> = ops::all()
         .filter(|op| !listed(op) && !matches!(op.group, ops::Group::Raw | ops::Group::Ai))
-        .map(|op| op.name)
+        .map(|op| format!("--{}", op.name))
         .collect();
     text.extend(
-        name_others.then(|| format!("More edits (add --in WxH+X+Y to change a part): {}", others.join(" "))),
+        name_others.then(|| format!("More edits (--in WxH+X+Y changes a part): {}", others.join(" "))),
     );
     text
 }

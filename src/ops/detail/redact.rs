@@ -26,7 +26,6 @@ pub const OP: Op = Op {
     example: "30%x10%+5%+5%",
     extremes: &["1x1+0+0", "100%x100%+0+0 --color white"],
     settings: &[Setting { name: "color", value: "COLOR", help: "an opaque colour (default black)" }],
-    featured: true,
     solid: true,
     clipping: Clipping::Intended,
     placement: |call| call.text().parse().map_or(Placement::Free, |region: Region| region.placement()),

@@ -24,7 +24,6 @@ pub const OP: Op = Op {
     range: "0 to 100, default 50",
     example: "50",
     extremes: &["1", "100"],
-    featured: true,
     parse: |call| AMOUNT.action(call, |amount| Action::filter(move |source, _| denoise(source, amount))),
     ..Op::BASE
 };

@@ -1,0 +1,135 @@
+//! The package, the MCP server, completions, and the confinement of `--root`.
+
+use std::fs;
+
+use crate::harness::{Studio, installed, scene, skipped};
+
+/// The path of a program that `.ci/run` prepares and names in `variable`.
+fn prepared(variable: &str) -> Option<String> {
+    let program = std::env::var(variable).ok();
+    if program.is_none() {
+        assert!(std::env::var_os("CI").is_none(), "{variable} is not set");
+        skipped(&format!("{variable} is not set; see .ci/run"));
+    }
+    program
+}
+
+/// A Python that has the official clients.
+fn python() -> Option<String> {
+    prepared("IMAGE_TEST_PYTHON")
+}
+
+const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hosts");
+
+#[test]
+fn the_package_is_an_agent_application_with_a_valid_skill() {
+    let studio = Studio::furnished();
+    studio.ok("package pack");
+    studio.ok("package pack");
+    assert!(studio.shell_ok("cd pack && app/image --json open ../photo.jpg").starts_with(r#"{"ok":true"#));
+    studio.write("pack/README.md", "someone else's");
+    studio.fails("package pack", 3);
+    studio.ok("package pack --confirm");
+    assert_eq!(fs::read_dir(studio.path("pack/work")).unwrap().count(), 0);
+    if let Some(python) = python() {
+        studio.shell_ok(&format!("'{python}' '{SCRIPTS}/check_package.py' pack && \"$(dirname '{python}')/agentskills\" validate pack/skills/image"));
+    }
+}
+
+#[test]
+fn the_real_statespace_server_serves_the_package() {
+    if let Some((python, server)) = python().zip(prepared("IMAGE_TEST_STATESPACE")) {
+        let studio = Studio::furnished();
+        studio.shell_ok("image package pack && cp photo.jpg pack/work");
+        studio.shell_ok(&format!("'{python}' '{SCRIPTS}/check_statespace.py' '{server}' \"$PWD/pack\""));
+    }
+}
+
+#[cfg(feature = "mcp")]
+#[test]
+fn the_official_client_can_work_over_mcp() {
+    if let Some(python) = python() {
+        let said = Studio::furnished().shell_ok(&format!("'{python}' '{SCRIPTS}/check_mcp.py'"));
+        assert_eq!(said, "auto works\nlegacy works\nroot holds\n");
+    }
+}
+
+#[test]
+fn completions_and_the_man_page_are_read_by_their_programs() {
+    let studio = Studio::new();
+    let offered = studio.shell_ok("source <(image completions bash); COMP_WORDS=(image edit --sig); COMP_CWORD=2; _image image --sig edit; echo ${COMPREPLY[@]}");
+    assert_eq!(offered, "--sigmoidal\n");
+    for shell in ["zsh", "fish"].into_iter().filter(|shell| installed(shell)) {
+        studio.shell_ok(&format!("image completions {shell} > script && {shell} -n script"));
+    }
+    if installed("man") {
+        assert!(
+            studio
+                .shell_ok("image manual --man > image.1 && man -l image.1")
+                .contains("--levels BLACK%,WHITE%")
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_leads_out_of_the_root() {
+    let mut studio = Studio::new();
+    studio.put("secret.png", scene(8, 8));
+    studio.shell_ok("mkdir -p jail/many && cp secret.png jail/photo.png && cd jail && ln -s ../secret.png link.png && ln -s .. up && ln -s ../new.png dangling.png");
+    studio.shell_ok("ln -s ../../secret.png jail/many/a.png && echo ../secret.png > jail/list.json");
+    studio.set("IMAGE_SESSION", "elsewhere");
+    studio.set("GEMINI_API_KEY", "unused");
+    assert!(
+        studio.ok("--root jail open photo.png")["output"]
+            .as_str()
+            .unwrap()
+            .contains("/jail/.image/sessions/photo/")
+    );
+    studio.ok("--root jail edit --flip h");
+    let absolute = format!("open {}", studio.path("secret.png").display());
+    let reads = [
+        "open ../secret.png",
+        "open link.png",
+        "open up/secret.png",
+        &absolute,
+        "analyze link.png",
+        "diff photo.png link.png",
+        "check --file link.png width=8",
+    ];
+    let steps = [
+        "edit --overlay link.png",
+        "edit --match ../secret.png",
+        "edit --invert --in mask:link.png",
+        "edit --recipe ../look.json",
+        "edit --raw '-negate'",
+        "edit 'add a hat'",
+    ];
+    let writes = [
+        "save -o ../new.png",
+        "save -o dangling.png",
+        "save -o up/new.png",
+        "save -o README.md --format png",
+        "save -o .image/new.png",
+        "recipe -o .image/recent.json --confirm",
+    ];
+    let others = [
+        "history --html page.html",
+        "package pack",
+        "batch photo.png -o ..",
+        "batch photo.png -o out --report run.sh",
+        "batch --files-from list.json -o out",
+        "show --root .",
+    ];
+    for line in [&reads[..], &steps, &writes, &others].concat() {
+        assert_ne!(studio.json(&format!("--root jail {line}")).0, 0, "{line}");
+    }
+    assert_eq!(studio.json("--root jail batch many -o out").1["results"][0]["error"]["code"], "OUTSIDE_ROOT");
+    let saved = studio.ok("--root jail edit --flip v")["next"][1].as_str().unwrap().to_owned();
+    studio.shell_ok(&saved);
+    assert_eq!(
+        studio.shell_ok("ls -A . && ls jail/photo-edited.png"),
+        "jail\nsecret.png\njail/photo-edited.png\n"
+    );
+    assert!(!studio.home().exists());
+}

@@ -1,0 +1,168 @@
+//! What holds for every operation, and for any history.
+
+use std::path::Path;
+
+use image::{DynamicImage, GrayImage, Luma, RgbaImage, imageops};
+use serde_json::{Value, json};
+
+use crate::ai::{Mock, has_models};
+use crate::harness::{Studio, distance, installed, load, logo, rounds, scene};
+
+const EDITS: &[&str] = &[
+    "--brightness 25",
+    "--exposure 1.5",
+    "--exposure -1.5 --saturation 30",
+    "--contrast -20 --gamma 1.1 --vibrance 20",
+    "--shadows 20 --temperature 10 --levels 2%,97% --hue 9",
+    "--flip h --contrast 15",
+    "--rotate 90",
+    "--sigmoidal 3 --resize 90% --brightness -8",
+    "--sharpen --blur 0.6",
+    "--grain 20",
+    "--invert --in ellipse:60%x60%+10%+10% --feather 2",
+    "--saturation -80 --strength 40",
+    "--round 4",
+];
+
+#[test]
+fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
+    for seed in 0..rounds(4) as u64 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let source = DynamicImage::from(scene(61, 43));
+        let studio = Studio::with(if seed % 3 == 2 { source.to_rgb16().into() } else { source });
+        for _ in 0..24 {
+            let (edit, step) = (EDITS[random.usize(..EDITS.len())], random.u32(1..10));
+            let line = match random.u32(..20) {
+                0..12 => format!("edit {edit}"),
+                12..14 => format!("undo {}", random.u32(1..4)),
+                14 => "redo".into(),
+                15..17 => format!("revise {step} {edit}"),
+                17 => format!("revise {step} --drop"),
+                18 => "clean".into(),
+                _ => "reset".into(),
+            };
+            let (status, answer) = studio.json(&line);
+            let refusals = ["NOTHING_TO_UNDO", "NOTHING_TO_REDO", "NO_SUCH_STEP", "CANNOT_REVISE"];
+            assert!(
+                status == 0 || refusals.contains(&answer["error"]["code"].as_str().unwrap()),
+                "seed {seed}: {answer:#}"
+            );
+            let steps: Vec<Value> = studio.ok("history")["steps"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|step| step["operations"].clone())
+                .collect();
+            studio.write("steps.json", json!({ "format": 1, "steps": steps }).to_string());
+            studio.ok("apply photo.png --recipe steps.json -o out.png --confirm");
+            // Colour under wholly clear pixels is not saved.
+            let visible = |picture: DynamicImage| {
+                picture
+                    .to_rgba16()
+                    .pixels()
+                    .map(|pixel| if pixel[3] == 0 { [0; 4] } else { pixel.0 })
+                    .collect::<Vec<_>>()
+            };
+            assert!(
+                visible(studio.current()) == visible(studio.get("out.png")),
+                "seed {seed}, after {line}: {steps:#?}"
+            );
+        }
+    }
+}
+
+/// The registry's entries that can run here.
+fn operations(studio: &Studio) -> Vec<Value> {
+    let runs = |op: &Value| match op["name"].as_str().unwrap() {
+        "remove-background" => has_models(),
+        "raw" => installed("convert"),
+        _ => true,
+    };
+    studio.ok("help ops")["operations"].as_array().unwrap().iter().filter(|op| runs(op)).cloned().collect()
+}
+
+fn words_of(example: &Value) -> &str {
+    example.as_str().unwrap().strip_prefix("image edit ").unwrap()
+}
+
+#[test]
+fn every_operation_survives_awkward_pictures_at_its_extremes() {
+    let mut studio = Studio::furnished();
+    let _service = Mock::obliging().serve(&mut studio);
+    let pictures: [DynamicImage; 6] = [
+        scene(1, 1).into(),
+        scene(1, 37).into(),
+        scene(37, 1).into(),
+        GrayImage::from_fn(19, 13, |x, y| Luma([(x * y) as u8])).into(),
+        RgbaImage::new(11, 9).into(),
+        DynamicImage::from(logo(21)).to_rgba16().into(),
+    ];
+    std::fs::create_dir(studio.path("awkward")).unwrap();
+    pictures
+        .into_iter()
+        .enumerate()
+        .for_each(|(index, picture)| studio.put(&format!("awkward/{index}.png"), picture));
+    for op in operations(&studio) {
+        for example in op["extremes"].as_array().unwrap().iter().chain([&op["example"]]) {
+            let (_, answer) =
+                studio.json(&format!("batch awkward {} -o out --max-calls 6", words_of(example)));
+            let results = answer["results"].as_array().unwrap_or_else(|| panic!("{example}: {answer:#}"));
+            // A value may not suit so odd a picture, but it has to be refused in so many words.
+            let refused =
+                |result: &Value| result["error"]["code"] != "INTERNAL" && result["error"]["hint"] != "";
+            assert!(
+                results.len() == 6 && results.iter().all(|result| result["ok"] == true || refused(result)),
+                "{example}: {answer:#}"
+            );
+            if let Some(deep) = results
+                .iter()
+                .find(|result| result["ok"] == true && result["input"].as_str().unwrap().ends_with("5.png"))
+            {
+                assert!(
+                    load(Path::new(deep["output"].as_str().unwrap())).color().bytes_per_pixel() >= 6,
+                    "{example} lost 16 bits"
+                );
+            }
+        }
+    }
+}
+
+/// `IMAGE_BLESS=1` writes the reference pictures instead. Look at them before committing.
+#[test]
+fn every_example_matches_its_reference_picture() {
+    let (studio, folder) =
+        (Studio::furnished(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/references"));
+    let mut faults = Vec::new();
+    // These depend on a model, a service or another program's version, and have tests of their own.
+    for op in operations(&studio)
+        .iter()
+        .filter(|op| !["prompt", "remove-background", "raw"].contains(&op["name"].as_str().unwrap()))
+    {
+        let (name, words) = (op["name"].as_str().unwrap(), words_of(&op["example"]));
+        let before = match name {
+            "flatten" | "drop-shadow" => "--round 30 ",
+            "trim" => "--pad 9 ",
+            "auto" => "--exposure -1.5 --flip h --flip h ",
+            _ => "",
+        };
+        let mut got = studio.apply(scene(128, 96), &format!("{before}{words}"));
+        if got.width() > 200 {
+            got = studio.apply(got, "--resize 160");
+        }
+        let path = folder.join(format!("{name}.png"));
+        if std::env::var_os("IMAGE_BLESS").is_some() {
+            std::fs::copy(studio.path("out.png"), &path).unwrap();
+        }
+        let wanted = load(&path);
+        if (got.width(), got.height()) != (wanted.width(), wanted.height()) || distance(&got, &wanted) > 1 {
+            let mut both =
+                RgbaImage::new(wanted.width() + 4 + got.width(), wanted.height().max(got.height()));
+            imageops::overlay(&mut both, &wanted, 0, 0);
+            imageops::overlay(&mut both, &got, i64::from(wanted.width()) + 4, 0);
+            let shown = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-wanted-and-got.png"));
+            both.save(&shown).unwrap();
+            faults.push(shown);
+        }
+    }
+    assert!(faults.is_empty(), "these differ from their references: {faults:#?}");
+}

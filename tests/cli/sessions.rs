@@ -1,0 +1,260 @@
+//! Sessions: their names, their history, their files and their consent.
+
+use std::fs;
+use std::path::Path;
+
+use image::DynamicImage;
+use serde_json::Value;
+
+use crate::harness::{Run, Studio, codes, distance, load, scene};
+
+fn studio() -> Studio {
+    Studio::with(scene(64, 48))
+}
+
+fn numbers(studio: &Studio) -> Vec<u64> {
+    studio.ok("history")["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| step["step"].as_u64().unwrap())
+        .collect()
+}
+
+#[test]
+fn undo_and_redo_walk_every_kind_of_change_and_numbers_are_never_reused() {
+    let studio = studio();
+    let mut pictures = vec![studio.current()];
+    for change in [
+        "edit --flip h",
+        "edit --contrast 20",
+        "edit --blur 1",
+        "revise 2 --contrast -40",
+        "revise 1 --drop",
+        "reset",
+    ] {
+        studio.ok(change);
+        assert_eq!(&load(&studio.session_file("prev.png")), pictures.last().unwrap(), "{change}");
+        pictures.push(studio.current());
+    }
+    for wanted in pictures.iter().rev().skip(1) {
+        studio.ok("undo");
+        assert_eq!(&studio.current(), wanted);
+    }
+    assert_eq!(studio.fails("undo", 1)["code"], "NOTHING_TO_UNDO");
+    studio.ok("redo 5");
+    assert_eq!((studio.current(), numbers(&studio)), (pictures[5].clone(), vec![2, 3]));
+    studio.ok("undo 4");
+    assert_eq!(codes(&studio.ok("edit --invert"), "notes"), ["REDO_DROPPED"]);
+    assert_eq!(numbers(&studio), [1, 4]);
+    assert_eq!(studio.fails("redo", 1)["code"], "NOTHING_TO_REDO");
+    assert!(studio.text("undo 9").contains("This is the original again; redo brings the edits back."));
+}
+
+#[test]
+fn revise_is_refused_when_it_would_move_pixels_under_later_coordinates() {
+    let studio = studio();
+    for edit in ["--resize 60", "--contrast 10", "--blur 2 --in 50%x50%+50%+0"] {
+        studio.ok(&format!("edit {edit}"));
+    }
+    studio.ok("revise 1 --resize 40");
+    assert_eq!(studio.fails("revise 1 --flip h", 2)["code"], "CANNOT_REVISE");
+    studio.ok("edit --crop 10x10+5+5");
+    studio.ok("revise 2 --contrast 30");
+    let error = studio.fails("revise 1 --drop", 2);
+    studio.shell_ok(error["hint"].as_str().unwrap().split_once(": ").unwrap().1);
+    assert_eq!(numbers(&studio), [0; 0]);
+    assert_eq!(studio.fails("revise 7 --drop", 2)["code"], "NO_SUCH_STEP");
+}
+
+#[test]
+fn the_same_file_resumes_and_another_gets_a_name_of_its_own() {
+    let studio = studio();
+    studio.ok("edit --flip v");
+    let resumed = studio.ok("open photo.png");
+    assert_eq!((resumed["step"].as_u64(), codes(&resumed, "warnings")), (Some(1), vec!["RESUMED"]));
+    studio.shell_ok(resumed["warnings"][0]["fix"].as_str().unwrap());
+    assert_eq!(numbers(&studio), [0; 0]);
+    assert_eq!(studio.ok("show --session photo-earlier")["step"], 1, "a fresh start loses nothing");
+    fs::create_dir(studio.path("b")).unwrap();
+    fs::copy(studio.path("photo.png"), studio.path("b/photo.png")).unwrap();
+    assert_eq!(studio.ok("open b/photo.png")["session"], "photo-2");
+    studio.put("photo.png", scene(9, 9));
+    assert_eq!(studio.ok("open photo.png")["session"], "photo-3");
+    studio.fails("open photo.png --session photo-earlier", 3);
+}
+
+#[test]
+fn each_folder_keeps_to_its_own_session() {
+    let studio = studio();
+    studio.put("other.png", scene(9, 9));
+    studio.shell_ok("mkdir b c && cd b && image open ../other.png");
+    let here = studio.ok("edit --flip h");
+    assert_eq!((here["session"].as_str(), codes(&here, "notes")), (Some("photo"), vec!["SESSION_CHOSEN"]));
+    assert!(studio.shell_ok("cd c && image show").starts_with("✓ other"));
+    studio.ok("close --confirm");
+    assert_eq!(studio.fails("edit --flip h", 1)["code"], "NO_SESSION");
+    assert_eq!(studio.ok("use other")["session"], "other");
+}
+
+#[test]
+fn suggested_commands_keep_to_the_named_session() {
+    let studio = studio();
+    studio.ok("open photo.png --session \"it's mine\"");
+    studio.ok("use photo");
+    let answer = studio.ok("edit --exposure 3 --session \"it's mine\"");
+    studio.shell_ok(answer["warnings"][0]["fix"].as_str().unwrap());
+    studio.shell_ok(answer["next"][1].as_str().unwrap());
+    assert_eq!(studio.ok("show --session \"it's mine\"")["saved"][0]["up_to_date"], true);
+}
+
+#[test]
+fn overwriting_and_discarding_need_consent() {
+    let studio = studio();
+    studio.ok("edit --flip h");
+    for line in ["save -o photo.png", "close", "clean --all", "apply photo.png -o photo.png"] {
+        assert_eq!(studio.fails(line, 3)["code"], "CONFIRMATION_REQUIRED", "{line}");
+    }
+    studio.ok("save -o out.png");
+    studio.ok("edit --flip v");
+    assert!(studio.text("show").contains("out of date"));
+    studio.ok("save -o out.png");
+    studio.write("out.png", "someone else's");
+    studio.fails("save -o out.png", 3);
+    fs::remove_file(studio.path("photo.png")).unwrap();
+    studio.ok("clean");
+    studio.ok("save -o done.png");
+    assert_eq!(studio.get("done.png"), DynamicImage::from(scene(64, 48)).rotate180());
+    studio.ok("close");
+    assert!(!studio.session_file("").exists());
+}
+
+#[test]
+fn a_long_history_keeps_few_frames() {
+    let studio = studio();
+    for round in 0..12 {
+        for line in [
+            "edit --flip h --contrast 3",
+            "edit --gamma 1.02",
+            "edit --blur 0.4",
+            if round % 2 == 0 { "undo 2" } else { "revise 1 --flip h" },
+        ] {
+            studio.ok(line);
+            let files = walkdir::WalkDir::new(studio.session_file("")).into_iter().flatten();
+            assert!(
+                files
+                    .filter(|file| fs::read(file.path())
+                        .is_ok_and(|bytes| bytes.windows(4).any(|word| word == b"imKY")))
+                    .count()
+                    <= 6
+            );
+        }
+    }
+    assert_eq!(studio.text("history").lines().filter(|line| line.contains("  --")).count(), 20);
+}
+
+#[test]
+fn a_frame_that_another_program_changed_is_set_aside_and_rebuilt() {
+    let studio = studio();
+    // At step 0 the two names share one file, so writing through one changes both.
+    scene(5, 5).save(studio.session_file("current.png")).unwrap();
+    let answer = studio.ok("show");
+    assert_eq!(codes(&answer, "warnings"), ["FRAME_CHANGED"]);
+    assert_eq!(
+        (studio.current(), load(&studio.session_file("0.png"))),
+        (scene(64, 48).into(), scene(64, 48).into())
+    );
+    assert!(studio.shell_ok(answer["warnings"][0]["fix"].as_str().unwrap()).contains("size: 5x5"));
+}
+
+#[test]
+fn damage_that_leaves_no_trace_outside_the_rows_is_caught_when_they_are_read() {
+    let studio = studio();
+    studio.ok("edit --flip h");
+    let path = studio.session_file("current.png");
+    let (mut bytes, time) = (fs::read(&path).unwrap(), path.metadata().unwrap().modified().unwrap());
+    bytes[3000] ^= 0x40;
+    fs::write(&path, bytes).unwrap();
+    fs::File::open(&path).unwrap().set_modified(time).unwrap();
+    studio.ok("edit --flip h");
+    assert_eq!(studio.current(), scene(64, 48).into());
+}
+
+#[test]
+fn names_stay_inside_a_private_data_folder_and_cannot_forge_lines() {
+    let studio = studio();
+    for name in ["../up", "/etc", "..", ".", "a/b", "a\\b", &"x".repeat(300)] {
+        for command in ["open photo.png", "show", "close"] {
+            studio.fails(&format!("{command} --session '{name}'"), 2);
+        }
+    }
+    let hostile = "a\n✓ Saved\x1b[2J.png";
+    studio.put(hostile, scene(4, 4));
+    let opened = Run::from(studio.command("open").arg(hostile).output().unwrap()).stdout;
+    for text in [opened, studio.text("show"), studio.text("sessions")] {
+        assert!(
+            !text.contains('\x1b') && text.lines().filter(|line| line.starts_with('✓')).count() == 1,
+            "{text}"
+        );
+    }
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&studio.home().metadata().unwrap()) & 0o077, 0);
+}
+
+#[test]
+fn a_newer_session_is_refused_untouched() {
+    let studio = studio();
+    let newer = r#"{"format": 2, "something": "else"}"#;
+    fs::write(studio.session_file("session.json"), newer).unwrap();
+    for line in ["show", "edit --flip h", "close --confirm", "open photo.png --session photo --confirm"] {
+        assert_eq!(studio.fails(line, 1)["code"], "NEWER_FORMAT", "{line}");
+    }
+    studio.ok("clean --all --confirm");
+    assert_eq!(fs::read_to_string(studio.session_file("session.json")).unwrap(), newer);
+    assert!(studio.session_file("current.png").exists());
+}
+
+/// The fixture was stored by the first release. It must never be regenerated.
+#[test]
+fn a_session_of_format_1_opens_whole() {
+    let (studio, fixture) =
+        (Studio::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/session-1"));
+    studio.shell_ok(&format!(
+        "mkdir -p \"$IMAGE_HOME/sessions\" && cp -r '{}' \"$IMAGE_HOME/sessions/photo\"",
+        fixture.join("photo").display()
+    ));
+    let shown = studio.ok("use photo");
+    assert!(!codes(&shown, "warnings").contains(&"REPLAY_CHANGED"), "{shown:#}");
+    assert!(distance(&studio.current(), &load(&fixture.join("expected.png"))) <= 1);
+    assert_eq!(numbers(&studio), [1, 2, 3, 4]);
+    assert_eq!(studio.ok("redo")["step"], 5);
+    studio.ok("undo 6");
+    assert_eq!(studio.current(), load(&fixture.join("photo/source")));
+}
+
+#[test]
+fn a_replay_that_differs_from_the_record_warns() {
+    let studio = studio();
+    studio.ok("edit --contrast 30");
+    let mut record: Value =
+        serde_json::from_slice(&fs::read(studio.session_file("session.json")).unwrap()).unwrap();
+    record["history"]["changes"][0]["steps"][0]["stats"]["contrast"] = 1.into();
+    fs::write(studio.session_file("session.json"), record.to_string()).unwrap();
+    studio.ok("clean");
+    assert!(codes(&studio.ok("show"), "warnings").contains(&"REPLAY_CHANGED"));
+}
+
+#[test]
+fn past_the_budget_the_least_recently_used_caches_go() {
+    let studio = studio();
+    studio.ok("open photo.png --session newer");
+    // A sparse file counts in full, and costs nothing.
+    fs::File::create(studio.session_file("cache/large")).unwrap().set_len(2_100_000_000).unwrap();
+    studio.put("large.png", image::RgbImage::new(700, 500));
+    studio.ok("open large.png");
+    assert!(
+        !studio.session_file("current.png").exists()
+            && studio.home().join("sessions/newer/current.png").exists()
+    );
+    assert_eq!(codes(&studio.ok("use photo"), "notes"), ["REBUILT"]);
+}
