@@ -22,6 +22,19 @@ pub fn number_in(text: &str, units: &[&str]) -> Option<f64> {
     number(units.iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(&text))
 }
 
+/// A size such as `200KB` or `1.5 MiB`, in whole bytes. KB is 1,000.
+pub fn bytes(text: &str) -> Option<f64> {
+    let units = [
+        (&["bytes", "b"][..], 1.0),
+        (&["kb", "k"], 1e3),
+        (&["mb", "m"], 1e6),
+        (&["gb", "g"], 1e9),
+        (&["kib"], 1024.0),
+        (&["mib"], 1_048_576.0),
+    ];
+    units.into_iter().find_map(|(names, size)| Some((number_in(text, names)? * size).round()))
+}
+
 /// A number that has to end in `%`.
 pub fn percent(text: &str) -> Option<f64> {
     number(text.trim().strip_suffix('%')?)

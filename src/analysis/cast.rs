@@ -4,6 +4,7 @@
 //! subject upsets one or two of those clues; a cast moves them all the same way. Each clue scores
 //! every possible colour of light, with heavy tails so that one wrong clue is outvoted. A cast is
 //! reported only when coloured light explains the picture much better than white light does.
+//! The clues place the light only roughly; the surfaces that are nearly its colour then fix it.
 
 use super::sample::{Sample, Spot};
 use super::tones::Histogram;
@@ -19,6 +20,12 @@ const WARM_STEPS: i32 = 30;
 const GREEN_STEPS: i32 = 14;
 /// The natural logarithm of the odds for a cast at which it is reported.
 const SURE: f32 = 2.2;
+/// Above this mean saturation, a picture's colours say nothing of the light.
+const VIVID: f32 = 0.7;
+/// How far grey surfaces may move the estimate from where the clues put it.
+const REACH: f32 = 0.35;
+/// A patch up to this share of the picture may be a face rather than a grey in warm light.
+const FACE: f32 = 0.06;
 
 /// A colour apart from its brightness, as natural logarithms of ratios of light.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,18 +68,46 @@ impl Tint {
         }
     }
 
+    /// This colour moved to `other`, but by no more than `reach`.
+    fn towards(self, other: Self, reach: f32) -> Self {
+        let (warm, green) = (other.warm - self.warm, other.green - self.green);
+        let share = (reach / warm.hypot(green)).min(1.0);
+        Self { warm: self.warm + warm * share, green: self.green + green * share }
+    }
+
     /// The squared distance. Real light and real scenes vary less towards green than towards warm.
     fn distance(self, warm: f32, green: f32) -> f32 {
         (self.warm - warm).powi(2) + 2.5 * (self.green - green).powi(2)
     }
 }
 
-/// The colour of the light, if it clearly is not white.
-pub fn measure(sample: &Sample, space: &Space) -> Option<Tint> {
-    let clues = Clues::of(sample, space)?;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub light: Tint,
+    /// Whether the light clearly is not white.
+    pub is_cast: bool,
+}
+
+/// The likeliest colour of the light; white if nothing shows it.
+pub fn measure(sample: &Sample, space: &Space) -> Estimate {
+    let Some(clues) = Clues::of(sample, space) else { return Estimate::default() };
     if let Some(light) = clues.lamplight() {
-        return Some(light);
+        return Estimate { light, is_cast: true };
     }
+    let (rough, odds) = weigh(&clues);
+    if clues.vividness >= VIVID {
+        return Estimate { light: rough, is_cast: false };
+    }
+    let surfaces = Surfaces::of(sample, space);
+    let light = rough.towards(surfaces.grey_near(surfaces.grey_near(rough, 0.15), 0.1), REACH);
+    if surfaces.may_be_skin(light) {
+        return Estimate::default();
+    }
+    Estimate { light, is_cast: odds > SURE && rough.strength().min(light.strength()) > 0.12 }
+}
+
+/// The mean of all lights by their likelihood, and the logarithm of the odds that it is coloured.
+fn weigh(clues: &Clues) -> (Tint, f32) {
     let (mut coloured, mut white, mut total, mut mean) = (0.0, 0.0, 0.0, Tint::default());
     for (across, down) in
         (-WARM_STEPS..=WARM_STEPS).flat_map(|x| (-GREEN_STEPS..=GREEN_STEPS).map(move |y| (x, y)))
@@ -86,8 +121,52 @@ pub fn measure(sample: &Sample, space: &Space) -> Option<Tint> {
     }
     // The more vivid the picture, the less its colours say about the light.
     let odds = (coloured / white).ln() - 3.0 * clues.vividness;
-    let light = Tint { warm: mean.warm / total, green: mean.green / total };
-    (odds > SURE && clues.vividness < 0.7 && light.strength() > 0.12).then_some(light)
+    (Tint { warm: mean.warm / total, green: mean.green / total }, odds)
+}
+
+/// The linear light of each spot, and how much it counts.
+struct Surfaces(Vec<([f32; 3], f32)>);
+
+impl Surfaces {
+    fn of(sample: &Sample, space: &Space) -> Self {
+        let spots = sample.spots.iter().step_by(1 + sample.spots.len() / 20_000);
+        Self(spots.map(|&spot| (spot.light(space), spot.weight() * trust(spot))).collect())
+    }
+
+    /// Each surface, counting as far as it would be grey, within about `tolerance`, under `light`.
+    fn greys(&self, light: Tint, tolerance: f32) -> impl Iterator<Item = ([f32; 3], f32)> {
+        let gains = light.gains();
+        self.0.iter().map(move |&(colour, weight)| {
+            let [red, green, blue] = [0, 1, 2].map(|c| colour[c] * gains[c]);
+            let distance = (red - green).hypot(blue - green) / ((red + green + blue) / 3.0).max(1e-6);
+            (colour, weight * (1.0 + (distance / tolerance).powi(2)).powi(-3))
+        })
+    }
+
+    /// The colour of the surfaces that are nearly grey under `light`. Bright ones are the surest.
+    fn grey_near(&self, light: Tint, tolerance: f32) -> Tint {
+        let greys = self.greys(light, tolerance);
+        mean_tint(greys.map(|(colour, weight)| (colour, weight * colour.iter().sum::<f32>())), 1.0)
+            .unwrap_or(light)
+    }
+
+    /// Whether only a small patch has this warm colour, while the picture leans the other way.
+    fn may_be_skin(&self, light: Tint) -> bool {
+        let roots = self.0.iter().map(|&(colour, weight)| (colour.map(f32::sqrt), weight));
+        let overall = mean_tint(roots, 2.0).unwrap_or(light);
+        let patch: f32 = self.greys(light, 0.15).map(|grey| grey.1).sum();
+        light.warm > 0.2
+            && light.warm * overall.warm + light.green * overall.green < 0.0
+            && patch < FACE * self.0.iter().map(|surface| surface.1).sum::<f32>()
+    }
+}
+
+/// The colour of a weighted mean; none if that is black.
+fn mean_tint(colours: impl Iterator<Item = ([f32; 3], f32)>, power: f32) -> Option<Tint> {
+    let sums =
+        colours.fold([0.0; 3], |sums, (colour, weight)| [0, 1, 2].map(|c| sums[c] + colour[c] * weight));
+    let top = sums.into_iter().fold(0.0, f32::max);
+    (top > 1e-20).then(|| Tint::of(sums.map(|sum| sum / top), power))
 }
 
 /// The level that each channel reaches, ignoring one stray pixel in a thousand.

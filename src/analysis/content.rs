@@ -64,6 +64,17 @@ pub fn framed(picture: &Picture, loose: Rect, tolerance_percent: f64) -> Result<
     Ok((insets.iter().flatten().count() >= 2).then_some(tight))
 }
 
+/// How many corners of the box `content` have the colour of the [`ground`].
+pub fn bare_corners(picture: &Picture, content: Rect, tolerance_percent: f64) -> Result<usize> {
+    let ground = visible(ground(picture, tolerance_percent)?);
+    let (right, bottom) = (content.right() - 1, content.bottom() - 1);
+    let corners = [(content.x, content.y), (right, content.y), (content.x, bottom), (right, bottom)];
+    let is_bare = |&(x, y): &(u32, u32)| {
+        !differs(&visible(picture.get(x, y)), &ground, tolerance_percent as f32 / 100.0)
+    };
+    Ok(corners.into_iter().filter(is_bare).count())
+}
+
 fn strip_bounds<T: Sample, const N: usize>(
     strip: &Picture,
     ground: [f32; 4],

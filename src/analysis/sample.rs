@@ -1,6 +1,10 @@
 //! Pixels picked evenly from a picture. Unlike a reduced copy, they keep its clipping and contrast.
 
-use crate::pixels::{Mask, Picture, Rect, Shape, Space, luma};
+use crate::error::Result;
+use crate::pixels::{Mask, Picture, Rect, Shape, Source, Space, gather, luma};
+
+/// Enough pixels to place the ends of the range to one in ten thousand.
+pub const SPOTS: u32 = 80_000;
 
 #[derive(Clone)]
 pub struct Sample {
@@ -21,6 +25,10 @@ pub struct Spot {
 impl Spot {
     pub fn weight(self) -> f32 {
         self.alpha * self.selected
+    }
+
+    pub fn light(self, space: &Space) -> [f32; 3] {
+        [0, 1, 2].map(|c| space.decode_light(c, self.colour[c]))
     }
 
     pub fn luma(self) -> f32 {
@@ -61,6 +69,11 @@ impl Sample {
     pub fn of_region(picture: &Picture, region: Option<&Mask>, count: u32) -> Self {
         let bounds = region.and_then(|mask| mask.bounds_above(0)).unwrap_or(picture.shape().bounds());
         Self::of(picture, bounds, region, count)
+    }
+
+    /// The sample that an operation measures before it acts.
+    pub fn of_source(source: &Source, region: Option<&Mask>) -> Result<Self> {
+        Ok(Self::of_region(gather(source)?.as_ref(), region, SPOTS))
     }
 
     /// The spots as a picture whose alpha is their weight.

@@ -6,6 +6,8 @@ pub struct Model {
     pub name: &'static str,
     pub purpose: &'static str,
     pub licence: &'static str,
+    /// How to manage without it.
+    pub(super) way_round: &'static str,
     /// The file's name in a folder of models.
     pub file: &'static str,
     pub bytes: u64,
@@ -15,8 +17,12 @@ pub struct Model {
     path: &'static str,
 }
 
+const PLAIN_BACKDROP: &str = "A plain backdrop needs no model: select it with --in color:COLOR,15 and crop it with \
+                              --trim (image read product-shots).";
+
 pub const U2NETP: Model = Model {
     name: "u2netp",
+    way_round: PLAIN_BACKDROP,
     purpose: "subject and background",
     licence: "Apache-2.0",
     file: "u2netp.onnx",
@@ -29,6 +35,7 @@ pub const U2NETP: Model = Model {
 
 pub const MODNET: Model = Model {
     name: "modnet",
+    way_round: PLAIN_BACKDROP,
     purpose: "portrait cut-outs",
     licence: "Apache-2.0",
     file: "modnet.onnx",
@@ -41,6 +48,7 @@ pub const MODNET: Model = Model {
 
 pub const YUNET: Model = Model {
     name: "yunet",
+    way_round: "With no model, name each face yourself as ellipse:WxH+X+Y.",
     purpose: "faces",
     licence: "MIT",
     file: "face_detection_yunet_2023mar.onnx",

@@ -93,9 +93,10 @@ impl Library {
             let (name, licence) = (model.name, model.licence);
             let message = format!("The {name} model ({licence} licence) could not be downloaded: {reason}.");
             Error::failed(code, message).hint(format!(
-                "Fetch {} and save it as {}, or under that name in a folder given by IMAGE_MODELS.",
+                "Fetch {} and save it as {}, or under that name in a folder given by IMAGE_MODELS. {}",
                 model.address(HUB),
-                path.display()
+                path.display(),
+                model.way_round
             ))
         };
         let hub = self

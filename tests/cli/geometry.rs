@@ -266,3 +266,13 @@ fn pixels_do_not_depend_on_which_rows_are_read() {
         assert_eq!(band.to_rgba8(), whole.crop_imm(0, 13, whole.width(), 27).to_rgba8(), "{operation}");
     }
 }
+
+#[test]
+fn a_crop_that_comes_with_another_operation_is_measured() {
+    let studio = Studio::with(scene(100, 50));
+    assert!(studio.text("edit --cover 20x20").contains("Cropped off 50% of the picture, from its width"));
+    assert_eq!(codes(&studio.ok("edit --cover 10x10"), "notes"), [""; 0]);
+    // The largest level square in a square turned by 45 degrees is half of it.
+    let said = studio.text("edit --straighten 45");
+    assert!(said.contains("cropped off 51%") && said.contains("--rotate 45 --color white"), "{said}");
+}

@@ -10,6 +10,8 @@ const HEIGHT: u16 = 257;
 const MAKE: u16 = 271;
 const MODEL: u16 = 272;
 pub const ORIENTATION: u16 = 274;
+pub const ARTIST: u16 = 315;
+pub const COPYRIGHT: u16 = 0x8298;
 const COLOUR_SPACE: u16 = 0xa001;
 const PIXELS_ACROSS: u16 = 0xa002;
 const PIXELS_DOWN: u16 = 0xa003;
@@ -52,11 +54,11 @@ fn describes_photograph(tag: u16) -> bool {
     match tag {
         GPS | MAKER_NOTE | INTEROPERABILITY | SUBJECT_AREA | SUBJECT_POINT => false,
         // Size, title, camera, orientation, resolution, software, date, artist and chroma siting.
-        WIDTH | HEIGHT | 269..=272 | ORIENTATION | 282 | 283 | 285 | 296 | 305 | 306 | 315 | 316 | 531 => {
+        WIDTH | HEIGHT | 269..=272 | ORIENTATION | 282 | 283 | 285 | 296 | 305 | 306 | ARTIST | 316 | 531 => {
             true
         }
         // Rating, copyright, and Windows' title, comment, author and keywords.
-        0x4746 | 0x4749 | 0x8298 | 0x9c9b..=0x9c9f => true,
+        0x4746 | 0x4749 | COPYRIGHT | 0x9c9b..=0x9c9f => true,
         // The ranges in which the EXIF standard records exposure, time, lens and scene.
         0x829a | 0x829d | 0x8822..=0x8835 | 0x9000..=0x9292 | 0x9400..=0x9405 | 0xa000..=0xa462 => true,
         _ => false,

@@ -3,6 +3,8 @@
 use super::{Cleaned, Policy, Target};
 
 const MARKER: u8 = 0x1c;
+pub const BYLINE: (u8, u8) = (2, 80);
+pub const COPYRIGHT: (u8, u8) = (2, 116);
 
 struct Dataset<'a> {
     /// The record and the number within it.
@@ -40,6 +42,14 @@ fn datasets(mut block: &[u8]) -> impl Iterator<Item = Dataset<'_>> {
         (bytes, block) = block.split_at_checked(length.checked_add(5)?)?;
         Some(Dataset { name: (record, number), bytes })
     })
+}
+
+/// The value of a short dataset, which older programs wrote in Latin-1.
+pub fn text(block: &[u8], name: (u8, u8)) -> Option<String> {
+    let value = datasets(block).find(|dataset| dataset.name == name)?.bytes.get(5..)?;
+    let text =
+        str::from_utf8(value).map_or_else(|_| value.iter().copied().map(char::from).collect(), String::from);
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 pub fn has_location(block: &[u8]) -> bool {

@@ -81,6 +81,25 @@ impl Metadata {
         exif::camera(&self.directory()?)
     }
 
+    pub fn artist(&self) -> Option<String> {
+        self.credit(exif::ARTIST, "creator", iptc::BYLINE)
+    }
+
+    pub fn copyright(&self) -> Option<String> {
+        self.credit(exif::COPYRIGHT, "rights", iptc::COPYRIGHT)
+    }
+
+    /// One line of text, from the first block that has it under its own name for it.
+    fn credit(&self, tag: u16, property: &str, dataset: (u8, u8)) -> Option<String> {
+        const LONGEST: usize = 500;
+        let text = (self.directory().and_then(|main| main.text(tag)))
+            .or_else(|| xmp::dublin_core(self.xmp.as_deref()?, property))
+            .or_else(|| iptc::text(self.iptc.as_deref()?, dataset))?;
+        Some(
+            text.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter }).collect(),
+        )
+    }
+
     /// The resolution that the EXIF block states.
     pub fn exif_dpi(&self) -> Option<[f64; 2]> {
         exif::dpi(&self.directory()?)

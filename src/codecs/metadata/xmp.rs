@@ -139,6 +139,16 @@ fn is_shallow(mut text: &str) -> bool {
     depth <= DEEPEST
 }
 
+/// The first text of a Dublin Core property, which is usually a list.
+pub fn dublin_core(packet: &[u8], name: &str) -> Option<String> {
+    let (document, name) = (parse(packet)?, ("http://purl.org/dc/elements/1.1/", name));
+    let listed =
+        document.descendants().filter(|node| node.has_tag_name(name)).flat_map(|node| node.descendants());
+    let plain = document.descendants().filter_map(|node| node.attribute(name));
+    let mut texts = listed.filter_map(|node| node.text()).chain(plain).map(str::trim);
+    texts.find(|text| !text.is_empty()).map(Into::into)
+}
+
 pub fn has_location(packet: &[u8]) -> bool {
     match parse(packet) {
         Some(document) => document.descendants().flat_map(properties).any(|found| found.is_location()),

@@ -17,7 +17,7 @@ pub struct Flags {
     #[arg(short, long, value_name = "N", value_parser = quality, allow_negative_numbers = true)]
     quality: Option<u8>,
     /// Lower the quality, as far as 40, until the file fits in a size such as 200KB
-    #[arg(long, alias = "max-size", value_name = "SIZE", value_parser = bytes, allow_hyphen_values = true)]
+    #[arg(long, alias = "max-size", value_name = "SIZE", value_parser = max_bytes, allow_hyphen_values = true)]
     max_bytes: Option<u64>,
     /// Lose nothing: lossless WebP, or an error where the format would lose detail
     #[arg(long)]
@@ -116,20 +116,9 @@ fn dpi(text: &str) -> Result<f64> {
         .map_err(|error| error.hint("Example: --dpi 300"))
 }
 
-fn bytes(text: &str) -> Result<u64> {
-    let lower = text.to_lowercase();
-    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
-    let factor = match unit.trim() {
-        "" | "b" | "bytes" => Some(1.0),
-        "k" | "kb" => Some(1e3),
-        "m" | "mb" => Some(1e6),
-        "g" | "gb" => Some(1e9),
-        "kib" => Some(1024.0),
-        "mib" => Some(1_048_576.0),
-        _ => None,
-    };
-    let bytes = values::number(number).zip(factor).map(|(number, factor)| (number * factor).round() as u64);
-    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| wrong("max-bytes", "a size in B, KB or MB", text, "200KB"))
+fn max_bytes(text: &str) -> Result<u64> {
+    let bytes = values::bytes(text).filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as u64);
+    bytes.ok_or_else(|| wrong("max-bytes", "a size in B, KB or MB", text, "200KB"))
 }
 
 fn chroma(text: &str) -> Result<Chroma> {

@@ -104,7 +104,16 @@ impl Job<'_> {
         notices.into_iter().for_each(|notice| self.notices.tell(notice));
         let Shape { width, height, .. } = options.stored_shape(shape);
         let frames = if self.animated { self.subject.info.frames } else { 1 };
-        Ok(File { path: place.path.clone(), bytes, format: options.format, width, height, frames, quality })
+        Ok(File {
+            path: place.path.clone(),
+            bytes,
+            format: options.format,
+            width,
+            height,
+            frames,
+            quality,
+            dpi: options.dpi,
+        })
     }
 
     /// The shape that `--resize` would give for `width`.

@@ -9,6 +9,7 @@ use crate::commands::Report;
 use crate::disk::{self, Durability, describe_bytes};
 use crate::error::{AtPath, Result};
 use crate::notice::Notice;
+use crate::values::rounded;
 
 pub struct Saved {
     /// Never empty; the widest is last.
@@ -26,6 +27,8 @@ pub struct File {
     pub frames: u32,
     /// None if nothing was lost to compression.
     pub quality: Option<u8>,
+    /// The resolution that was asked for.
+    pub dpi: Option<f64>,
 }
 
 impl File {
@@ -46,10 +49,31 @@ impl File {
         fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
     }
 
+    /// The size of each picture in the file, smallest first. Only an icon has several.
+    fn sizes(&self) -> Vec<String> {
+        let (Format::Ico, [_, _, _, _, count, _, entries @ ..]) = (self.format, &self.bytes[..]) else {
+            return vec![format!("{}x{}", self.width, self.height)];
+        };
+        // An entry of the icon's directory starts with its width and height, where 0 means 256.
+        let side = |byte: u8| u32::from(byte.wrapping_sub(1)) + 1;
+        let entries = entries.chunks_exact(16).take(usize::from(*count));
+        entries.rev().map(|entry| format!("{}x{}", side(entry[0]), side(entry[1]))).collect()
+    }
+
+    fn print_size(&self, dpi: f64) -> String {
+        let [inches, centimetres] = [(1.0, 2), (2.54, 1)].map(|(units, places)| {
+            let [across, down] =
+                [self.width, self.height].map(|side| rounded(f64::from(side) / dpi * units, places));
+            format!("{across}x{down}")
+        });
+        format!("{dpi} dpi, prints at {inches} in or {centimetres} cm")
+    }
+
     /// Such as `/photos/a.jpg (JPEG, 800x600, quality 90, 81.2 KB)`.
     pub fn describe(&self) -> String {
         let facts = [
-            Some(format!("{}, {}x{}", self.format, self.width, self.height)),
+            Some(format!("{}, {}", self.format, self.sizes().join(", "))),
+            self.dpi.map(|dpi| self.print_size(dpi)),
             (self.frames > 1).then(|| format!("{} frames", self.frames)),
             self.quality.map(|quality| format!("quality {quality}")),
             Some(describe_bytes(self.bytes.len() as u64)),

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::rule::{Facts, Rule, Verdict};
-use super::subject::Desk;
+use super::subject::{Desk, typed_region};
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::{Error, Result, Status};
-use crate::region::Region;
 use crate::shell;
 
 pub const COMMAND: Command = Command {
@@ -19,7 +18,7 @@ pub const COMMAND: Command = Command {
     details: "A rule compares a field of the stats (width, height, brightness, contrast, saturation, \
               clipped_shadows, clipped_highlights, clipped_channels, transparency) or size, using =, !=, <, <=, \
               > or >=. Quote a rule with < or >, or write a range, which needs no quotes: brightness=50..60, \
-              width=..2000. With --file, bytes and format can be checked too.",
+              width=..2000. With --file, bytes, format and dpi can be checked too.",
     examples: &[
         "image check brightness=20..90 'clipped_highlights<50'",
         "image check --file photo.jpg format=jpeg bytes=..2MB width=100..",
@@ -39,25 +38,25 @@ struct Arguments {
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
     /// Check only this part of the picture
-    #[arg(long = "in", value_name = "REGION")]
+    #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
     region: Option<String>,
 }
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let Arguments { rules, file, region } = request.arguments()?;
     if file.is_none() && rules.iter().any(Rule::needs_file) {
-        return Err(Error::usage("Only a saved file has bytes and a format.")
+        return Err(Error::usage("Only a saved file has bytes, a format and a dpi.")
             .hint("Save the picture, then name the file with --file."));
     }
-    let parsed: Option<Region> = region.as_deref().map(str::parse).transpose()?;
     let desk = Desk::new(context);
     let subject = desk.file_or_current(file.as_deref())?;
-    let part = parsed.map(|region| desk.select(&subject, &region, 0.0)).transpose()?;
+    let part = desk.select(&subject, region.as_deref(), None)?;
     let facts = Facts {
         stats: subject.stats_of(part.as_ref())?,
         file: subject.file.as_ref().map(|(input, info)| (input.bytes.len() as u64, info.format)),
     };
-    let verdicts: Vec<Verdict> = rules.iter().map(|rule| rule.judge(&facts)).collect();
+    let dpi = subject.file.as_ref().and_then(|(_, info)| info.metadata.dpi);
+    let verdicts: Vec<Verdict> = rules.iter().map(|rule| rule.judge_with_dpi(&facts, dpi)).collect();
     let mut report = Report::default();
     report.lines.extend(
         verdicts

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::subject::Desk;
 use crate::codecs::{Format, write};
-use crate::commands::Report;
+use crate::commands::{Context, Report};
 use crate::disk::{self, Durability};
 use crate::error::{AtPath, Error, Result};
 use crate::pixels::{Picture, Rect};
@@ -58,12 +58,18 @@ fn write_named(desk: &Desk, typed: &Path, view: &Picture) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// A session's views lie inside it, so that closing it removes them. The name follows the content,
+/// A session's views lie inside it, so that closing it removes them. So do views of files while it
+/// is current, as they may show what it redacted. The name follows the content,
 /// so a path that was given out never shows another picture.
 fn write_private(desk: &Desk, kind: &str, view: &Picture) -> Result<PathBuf> {
-    let folder = match desk.used_session() {
-        Some(session) => session.folder().join("views"),
-        None => desk.context.home.private("views")?,
+    let home = &desk.context.home;
+    let current = current_session(desk.context).filter(|_| desk.used_session().is_none());
+    // Held so that the session is not closed meanwhile.
+    let _turn = current.as_ref().map(|name| home.lock(name)).transpose()?;
+    let folder = match (desk.used_session(), current.filter(|name| home.has(name))) {
+        (Some(session), _) => session.folder().join("views"),
+        (None, Some(name)) => home.session_folder(&name).join("views"),
+        (None, None) => home.private("views")?,
     };
     fs::create_dir_all(&folder).at("create", &folder)?;
     let png = write::plain_png(view)?;
@@ -72,6 +78,12 @@ fn write_private(desk: &Desk, kind: &str, view: &Picture) -> Result<PathBuf> {
     prune(&folder);
     disk::write(&path, &bytes, Durability::Cached)?;
     Ok(path)
+}
+
+/// The session that an edit would work on.
+fn current_session(context: &Context) -> Option<String> {
+    let name = context.named_session().or_else(|| Some(context.home.current(&context.here).ok()?.0))?;
+    context.home.names().contains(&name).then_some(name)
 }
 
 /// Makes room for one more. A view that cannot be removed only takes up space.

@@ -12,7 +12,7 @@ use crate::values::{self, cite, rounded};
 
 /// The longer first, so that `>=` is not read as `>`.
 const SIGNS: [&str; 7] = [">=", "<=", "!=", "==", "=", ">", "<"];
-const FILE_FIELDS: [&str; 2] = ["bytes", "format"];
+const FILE_FIELDS: [&str; 3] = ["bytes", "format", "dpi"];
 
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -51,7 +51,11 @@ pub struct Verdict {
 impl Verdict {
     /// Such as `brightness>=50 does not hold: brightness is 45.2`.
     pub fn describe(&self) -> String {
-        let actual = self.actual.as_str().map_or_else(|| self.actual.to_string(), Into::into);
+        let actual = match &self.actual {
+            Value::Null => "not known".into(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        };
         format!(
             "{} {}: {} is {actual}",
             self.rule,
@@ -99,8 +103,9 @@ fn known_field(name: &str) -> Result<String> {
 
 fn read_test(field: &str, sign: &str, value: &str) -> Option<Test> {
     let equality = ["=", "==", "!="].contains(&sign);
-    let number =
-        |text: &str| if field == "bytes" { bytes(text) } else { values::number_in(text, &["%", "px"]) };
+    let number = |text: &str| {
+        if field == "bytes" { values::bytes(text) } else { values::number_in(text, &["%", "px", "dpi"]) }
+    };
     let end = |text: &str, open: f64| if text.is_empty() { Some(open) } else { number(text) };
     match (field, sign, value.split_once("..")) {
         ("format", ..) => {
@@ -129,17 +134,6 @@ fn read_test(field: &str, sign: &str, value: &str) -> Option<Test> {
     }
 }
 
-fn bytes(text: &str) -> Option<f64> {
-    let units = [
-        (&["b"][..], 1.0),
-        (&["kb", "k"], 1e3),
-        (&["mb", "m"], 1e6),
-        (&["kib"], 1024.0),
-        (&["mib"], 1_048_576.0),
-    ];
-    units.into_iter().find_map(|(names, size)| Some((values::number_in(text, names)? * size).round()))
-}
-
 impl Rule {
     /// Whether only a file can be checked against it.
     pub fn needs_file(&self) -> bool {
@@ -147,10 +141,17 @@ impl Rule {
     }
 
     pub fn judge(&self, facts: &Facts) -> Verdict {
+        self.judge_with_dpi(facts, None)
+    }
+
+    /// For a file whose resolution, across and down, has been read.
+    pub fn judge_with_dpi(&self, facts: &Facts, dpi: Option<[f64; 2]>) -> Verdict {
         let Stats { width, height, .. } = facts.stats;
         let actual = match self.field.as_str() {
             "bytes" => json!(facts.file.map(|file| file.0)),
             "format" => json!(facts.file.map(|file| file.1)),
+            // PNG counts dots to the metre, so 300 comes back as 299.9994.
+            "dpi" => json!(dpi.map(|[across, down]| rounded(across.min(down), 1))),
             "size" => json!(format!("{width}x{height}")),
             field => json!(facts.stats)[field].clone(),
         };

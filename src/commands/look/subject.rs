@@ -2,14 +2,14 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::analysis::stats::Stats;
 use crate::codecs::Info;
 use crate::commands::input::Input;
 use crate::commands::{Context, Report, state};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::notice::{Notice, Notices};
+use crate::ops::Script;
 use crate::pixels::{Source, Space, gather};
 use crate::region::Region;
 use crate::render::Selection;
@@ -142,21 +142,18 @@ impl<'a> Desk<'a> {
         })
     }
 
-    /// What `region` selects of `subject`, as `--in` would for an edit.
-    pub fn select(&self, subject: &Subject, region: &Region, feather: f64) -> Result<Selection> {
+    /// What `region`, if given, selects of `subject`, as `--in` would for an edit.
+    pub fn select(
+        &self,
+        subject: &Subject,
+        region: Option<&str>,
+        feather: Option<f64>,
+    ) -> Result<Option<Selection>> {
         let scene = self.scene(&subject.space);
-        let kept = region.keep(&subject.pixels, &scene)?;
-        let mask = region.mask(kept.as_deref(), feather, &subject.pixels, &scene)?;
+        let mut script = Script { region: region.map(Into::into), feather, ..Script::of(Vec::new()) };
+        let selection = Selection::of(&mut script, false, &subject.pixels, &scene)?;
         scene.take_notices().into_iter().for_each(|notice| self.tell(notice));
-        let shape = subject.pixels.shape();
-        let bounds = mask.bounds_above(0).ok_or_else(|| {
-            Error::invalid(format!(
-                "The region selects nothing of {} ({}x{}).",
-                subject.name, shape.width, shape.height
-            ))
-            .hint("See the forms with: image help in")
-        })?;
-        Ok(Selection { mask: Arc::new(mask), bounds })
+        Ok(selection)
     }
 
     /// Completes an answer with the session's name, if it was used, and all that looking had to say.
@@ -165,4 +162,9 @@ impl<'a> Desk<'a> {
         report.notices.extend(self.notices.take());
         report
     }
+}
+
+/// Checks a region as an argument is read, and keeps it as typed.
+pub fn typed_region(text: &str) -> Result<String> {
+    text.parse::<Region>().map(|_| text.into())
 }

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::{Destination, box_json};
-use super::subject::{Desk, Subject};
+use super::subject::{Desk, Subject, typed_region};
 use crate::analysis::sample::Sample;
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::Result;
 use crate::notice::Notice;
 use crate::pixels::{Picture, Rect, Space, crop, gather};
-use crate::region::Region;
 use crate::values::{self, rounded};
 use crate::views::sheet::{Layout, Tile};
 use crate::views::{self, LONG_SIDE, chart, grid, marks};
@@ -53,11 +52,11 @@ struct Arguments {
     #[arg(long)]
     grid: bool,
     /// Show only this part, pixel for pixel
-    #[arg(long, value_name = "REGION", value_parser = str::parse::<Region>)]
-    zoom: Option<Region>,
+    #[arg(long, value_name = "REGION", value_parser = typed_region)]
+    zoom: Option<String>,
     /// Show what this region selects
-    #[arg(long = "in", value_name = "REGION", value_parser = str::parse::<Region>)]
-    region: Option<Region>,
+    #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
+    region: Option<String>,
     /// Soften the edge of --in, as an edit would
     #[arg(long, value_name = "PX", requires = "region", value_parser = feather)]
     feather: Option<f64>,
@@ -134,7 +133,7 @@ fn panel(
     report: &mut Report,
 ) -> Result<Picture> {
     let room = (room.0, room.1 - if arguments.histogram { chart::HEIGHT } else { 0 });
-    let zoom = arguments.zoom.as_ref().map(|zoom| desk.select(subject, zoom, 0.0)).transpose()?;
+    let zoom = desk.select(subject, arguments.zoom.as_deref(), None)?;
     let shown = zoom.as_ref().map_or(subject.pixels.shape().bounds(), |zoom| zoom.bounds);
     let part = crop(&subject.pixels, shown);
     let mut view = if arguments.clipping {
@@ -145,8 +144,7 @@ fn panel(
     } else {
         views::thumbnail(part.as_ref(), &subject.space, room)?
     };
-    if let Some(region) = &arguments.region {
-        let selection = desk.select(subject, region, arguments.feather.unwrap_or(0.0))?;
+    if let Some(selection) = desk.select(subject, arguments.region.as_deref(), arguments.feather)? {
         let (mut field, coverage) =
             (box_json(selection.bounds), rounded(selection.mask.coverage() * 100.0, 2));
         report.line(format!("Region {}: tinted pink, {coverage}% of the picture", selection.bounds));

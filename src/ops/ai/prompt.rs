@@ -59,7 +59,7 @@ fn resolve(call: &Call, seed: Option<u32>, picture: &Source, scene: &Scene) -> R
         || scene.ai.model.as_deref().is_some_and(is_remote);
     if remove_background::is_asked_by(call.text()) && !names_service {
         let message =
-            "Done offline as --remove-background; nothing was sent. To use a service, add --provider.";
+            "Done locally as --remove-background; nothing was sent. To use a service, add --provider.";
         scene.tell(Notice::note("DONE_OFFLINE", message));
         return Ok(Call::bare(remove_background::OP.name));
     }

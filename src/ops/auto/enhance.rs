@@ -1,12 +1,12 @@
 //! `--auto`: the corrections of tone and colour that `analyze` would suggest.
 
-use super::checkup::{self, SPOTS};
+use super::checkup;
 use crate::analysis::sample::Sample;
 use crate::analysis::tones::Tones;
 use crate::error::Result;
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Clipping, Group, Op};
-use crate::pixels::{Source, gather};
+use crate::pixels::Source;
 use crate::scene::Scene;
 
 pub const OP: Op = Op {
@@ -27,8 +27,7 @@ pub const OP: Op = Op {
 };
 
 fn resolve(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
-    let (picture, region) = (gather(source)?, scene.region.as_deref());
-    let sample = Sample::of_region(&picture, region, SPOTS);
+    let sample = Sample::of_source(source, scene.region.as_deref())?;
     let findings = checkup::of_tones(&sample, scene)?;
     let mut calls: Vec<Call> = findings.into_iter().flat_map(|finding| finding.calls).collect();
     if calls.is_empty() {

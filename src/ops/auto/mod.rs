@@ -3,7 +3,7 @@
 mod checkup;
 mod enhance;
 mod target;
-mod trial;
+pub mod trial;
 
 use super::Op;
 pub use checkup::{Finding, diagnose};

@@ -26,7 +26,6 @@ mod shadows;
 mod sigmoidal;
 mod slider;
 mod spline;
-mod survey;
 mod temperature;
 mod threshold;
 mod tint;

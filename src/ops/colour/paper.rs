@@ -7,6 +7,8 @@ use crate::pixels::{Picture, Plane, Rows, Shape, luma};
 
 /// The long side of the copy that is measured. Gaps between lines of text still show at this size.
 const SIDE: u32 = 640;
+/// The blur that cancels the overshoot of shrinking.
+const RINGING: f32 = 0.7;
 /// Marks up to about twice these shares of the long side across: strokes of type, and figures.
 const STROKE: f32 = 0.012;
 const FIGURE: f32 = 0.16;
@@ -24,7 +26,11 @@ impl Paper {
         // What is clear counts as ink, so that the paper around it stands in for it.
         let small = shrink_to(picture, SIDE)?;
         let side = small.shape().long_side() as f32;
-        let planes = [0, 1, 2].map(|c| visible_channel(&small, c));
+        // Shrinking leaves a bright ring round ink, which would pass for lighter paper.
+        let shrunk = small.width() < picture.shape().width;
+        let planes = [0, 1, 2]
+            .map(|c| visible_channel(&small, c))
+            .map(|plane| if shrunk { plane.blurred(RINGING) } else { plane });
         let near = planes.each_ref().map(|plane| closed(plane, (side * STROKE).max(4.0) as usize));
         let far = near.each_ref().map(|plane| closed(plane, (side * FIGURE).max(4.0) as usize));
         let figure = Plane::from_fn(small.width(), small.height(), |x, y| {

@@ -4,8 +4,10 @@ use super::anchor::{self, Anchor};
 use super::focus::{self, Focus};
 use super::size;
 use crate::error::Result;
+use crate::notice::Notice;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
 use crate::pixels::Shape;
+use crate::scene::Scene;
 use crate::values::{Length, Point, rounded};
 
 pub const OP: Op = Op {
@@ -34,7 +36,7 @@ fn parse(call: &Call) -> Result<Action> {
     Ok(match focus {
         Focus::Fixed(anchor) => Action::scale(move |shape, scene| {
             scene.check_size(width, height)?;
-            covering(shape, (width as u32, height as u32), anchor)
+            covering(shape, (width as u32, height as u32), anchor, scene)
         }),
         _ => Action::resolve(move |source, scene| {
             let shape = source.shape();
@@ -44,7 +46,7 @@ fn parse(call: &Call) -> Result<Action> {
     })
 }
 
-fn covering(shape: Shape, (width, height): (u32, u32), anchor: Anchor) -> Result<Scaling> {
+fn covering(shape: Shape, (width, height): (u32, u32), anchor: Anchor, scene: &Scene) -> Result<Scaling> {
     let factor = (f64::from(width) / f64::from(shape.width)).max(f64::from(height) / f64::from(shape.height));
     let filled = shape.scaled(factor);
     let anchor = match anchor {
@@ -55,6 +57,11 @@ fn covering(shape: Shape, (width, height): (u32, u32), anchor: Anchor) -> Result
         side @ Anchor::Side(..) => side,
     };
     let crop = focus::window(anchor, (width, height), filled)?;
+    if crop != filled.bounds() {
+        let side = if crop.width < filled.width { "width" } else { "height" };
+        let message = format!("Cropped off {}, from its {side}.", size::share_lost((width, height), filled));
+        scene.tell(Notice::note("CROPPED_TO_FILL", message));
+    }
     Ok(Scaling { width: filled.width, height: filled.height, crop: Some(crop) })
 }
 

@@ -36,10 +36,7 @@ fn parse(call: &Call) -> Result<Action> {
         if let Size::Inside(width, height) = size
             && (f64::from(scaling.width), f64::from(scaling.height)) != (width, height)
         {
-            let message = format!(
-                "Kept the aspect ratio, which gives {}x{}. For exactly {size}, use --cover {size} (crops), --stretch {size} or add --pad {size}.",
-                scaling.width, scaling.height
-            );
+            let message = format!("Kept the aspect ratio. For exactly {size}, use --cover or add --pad.");
             scene.tell(Notice::note("FITTED_INSIDE", message));
         }
         Ok(scaling)

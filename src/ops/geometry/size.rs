@@ -83,3 +83,13 @@ pub fn largest(shape: Shape, ratio: f64) -> (u32, u32) {
     let height = ((f64::from(shape.width) / ratio).round() as u32).clamp(1, shape.height);
     (width, height)
 }
+
+/// How much of `whole` a crop to `kept` removes, such as `12% of the picture`.
+pub fn share_lost(kept: (u32, u32), whole: Shape) -> String {
+    let percent = 100.0 * (1.0 - f64::from(kept.0) * f64::from(kept.1) / whole.pixels() as f64);
+    if percent < 1.0 {
+        "under 1% of the picture".into()
+    } else {
+        format!("{}% of the picture", percent.round().min(99.0))
+    }
+}

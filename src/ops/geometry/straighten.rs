@@ -1,6 +1,7 @@
 //! `--straighten`: levels a tilted picture and crops off the empty corners.
 
 use super::rotate::{DEGREES, direction};
+use super::size;
 use super::warp::{Warp, turned_size};
 use crate::analysis::tilt;
 use crate::error::{Error, Result};
@@ -69,10 +70,9 @@ fn straighten(source: &Source, degrees: f64, scene: &Scene) -> Result<Source> {
     let factor = (width / across).min(height / down);
     let size = (((width * factor) as u32).max(1), ((height * factor) as u32).max(1));
     let message = format!(
-        "Turned {} and cropped to {}x{} to leave no empty corners.",
+        "Turned {} and cropped off {} to leave no empty corners. To keep the edges, use --rotate {degrees} --color white.",
         direction(degrees),
-        size.0,
-        size.1
+        size::share_lost(size, shape)
     );
     scene.tell(Notice::note("STRAIGHTENED", message));
     Warp::turning(shape, degrees, size, None).apply(source)

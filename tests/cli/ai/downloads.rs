@@ -72,3 +72,10 @@ fn nothing_is_downloaded_over_a_given_file_or_under_root() {
     assert_eq!(studio.fails(BLUR_FACES, 1)["code"], "MODEL_DAMAGED");
     assert!(hub.requests().is_empty());
 }
+
+#[test]
+fn a_missing_model_comes_with_the_way_to_do_without_it() {
+    let hub = Server::start(|_, _| Answer::bytes(403, ""));
+    let hint = studio_without_models(&hub).fails("edit --remove-background", 1)["hint"].to_string();
+    assert!(hint.contains("--in color:") && hint.contains("--trim"), "{hint}");
+}

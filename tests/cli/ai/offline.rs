@@ -118,3 +118,17 @@ fn faces_are_found_large_and_small_and_none_is_an_error() {
     studio.put("field.png", scene(200, 150));
     assert_eq!(studio.fails("apply field.png --blur 9 --in faces -o out.png", 1)["code"], "EMPTY_REGION");
 }
+
+#[test]
+fn an_animation_refuses_a_step_that_a_model_worked_out_on_its_first_frame() {
+    if !has_models() || !crate::harness::installed("convert") {
+        return;
+    }
+    let studio = Studio::new();
+    studio.put("ball.png", ball());
+    studio.shell_ok("convert ball.png -resize 25% \\( +clone -flop \\) photo.gif && image open photo.gif");
+    studio.ok("edit --brightness -50 --in background");
+    assert_eq!(studio.fails("save -o out.gif", 1)["code"], "NOT_REPLAYABLE");
+    assert!(!studio.path("out.gif").exists());
+    studio.ok("save -o first.png");
+}

@@ -98,3 +98,33 @@ fn paper_under_small_print_is_not_overexposed() {
     let answer = Studio::with(RgbImage::from_fn(240, 300, ink)).ok("analyze");
     assert!(!codes(&answer, "findings").contains(&"OVEREXPOSED"));
 }
+
+#[test]
+fn a_product_on_a_plain_backdrop_is_as_it_was_meant() {
+    let wall = blocks();
+    for backdrop in [255, 0] {
+        let bottle = RgbImage::from_fn(270, 270, |x, y| {
+            let reach = if y < 70 { 18 } else { 40 };
+            let inside = x.abs_diff(135) < reach && (20..250).contains(&y);
+            Rgb(if inside { wall[(x, y)].0.map(|level| level.clamp(25, 230)) } else { [backdrop; 3] })
+        });
+        assert_eq!(Studio::with(bottle).ok("analyze")["findings"], json!([]), "on {backdrop}");
+    }
+}
+
+#[test]
+fn a_region_gets_only_clear_findings_and_a_feathered_fix() {
+    let wall = blocks();
+    let studio = Studio::with(RgbImage::from_fn(360, 270, |x, y| {
+        Rgb(if y < 90 {
+            [90 + y as u8, 135 + y as u8 / 2, 205]
+        } else {
+            wall[(x, y)].0.map(|level| level / 3)
+        })
+    }));
+    assert_eq!(studio.ok("analyze --in 360x90+0+0")["findings"], json!([]));
+    let answer = studio.ok("analyze --in 360x180+0+90");
+    assert_eq!(codes(&answer, "findings"), ["UNDEREXPOSED"]);
+    assert!(answer["findings"][0]["fix"].as_str().unwrap().contains("--feather 18"));
+    run_fixes(&studio, &answer);
+}

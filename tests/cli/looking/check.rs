@@ -69,3 +69,28 @@ fn diff_takes_steps_and_ignores_hidden_colour() {
     studio.put("b.png", RgbaImage::new(3, 3));
     assert_eq!(studio.ok("diff a.png b.png")["identical"], true);
 }
+
+#[test]
+fn closing_the_session_removes_a_heat_map_of_two_files() {
+    let studio = Studio::with(blocks());
+    studio.ok("edit --redact 20x20+0+0");
+    studio.ok("save -o safe.png");
+    let map = std::path::PathBuf::from(studio.ok("diff safe.png photo.png")["output"].as_str().unwrap());
+    assert!(map.exists());
+    studio.ok("close");
+    assert!(!map.exists());
+    studio.ok("diff safe.png photo.png");
+}
+
+#[test]
+fn a_resolution_is_confirmed_when_saved_and_can_be_checked() {
+    let studio = Studio::with(blocks());
+    for name in ["print.png", "print.jpg"] {
+        let said = studio.text(&format!("save -o {name} --dpi 300"));
+        assert!(said.contains("300 dpi, prints at 1.2x0.9 in or 3x2.3 cm"), "{said}");
+        studio.ok(&format!("check --file {name} dpi=300 'dpi>=300'"));
+        studio.fails(&format!("check --file {name} dpi=72"), 4);
+    }
+    studio.fails("check --file photo.png dpi=300", 4);
+    studio.fails("check dpi=300", 2);
+}

@@ -114,3 +114,16 @@ fn resolution_is_carried_and_can_be_set_everywhere_that_it_is_stated() {
         }
     }
 }
+
+#[test]
+fn analyze_gives_the_credits_and_tells_of_a_location() {
+    let Some(studio) = tagged() else { return };
+    for line in ["analyze", "analyze photo.jpg"] {
+        let said = studio.text(line);
+        assert!(said.contains("Artist: Ada\nCopyright: Example Studio\nLocation: "), "{said}");
+    }
+    studio.shell_ok("exiftool -q -all= -XMP-dc:Creator=Bo -XMP-dc:Rights=Mine photo.jpg");
+    let answer = studio.ok("analyze photo.jpg");
+    assert_eq!([&answer["artist"], &answer["copyright"]], ["Bo", "Mine"]);
+    assert_eq!(answer["has_location"], false);
+}

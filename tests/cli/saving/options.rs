@@ -123,3 +123,9 @@ fn an_option_that_cannot_be_honoured_is_an_error_or_a_note() {
     }
     assert_eq!(studio.shell_ok("ls -A | grep -c -e refused -e part || true"), "0\n");
 }
+
+#[test]
+fn an_icon_is_reported_with_all_its_sizes() {
+    let said = Studio::with(scene(32, 32)).text("save -o out.ico --sizes 32,256,16");
+    assert!(said.contains("(ICO, 16x16, 32x32, 256x256, "), "{said}");
+}

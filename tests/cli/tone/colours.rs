@@ -48,7 +48,8 @@ fn a_named_spot_becomes_grey_and_the_reported_gains_repeat_it() {
     let answer = studio.ok("edit --white-balance 1,0");
     let grey = level(0.2126 * light(170) + 0.7152 * light(150) + 0.0722 * light(110));
     assert_near(studio.current().to_rgb8()[(1, 0)].0, [grey; 3], 0);
-    let gains = answer["notes"][0]["message"].as_str().unwrap().split(' ').nth(2).unwrap();
+    let gains = answer["notes"][0]["message"].as_str().unwrap().rsplit(' ').next().unwrap();
+    assert_eq!(codes(&answer, "notes"), ["RESOLVED"]);
     assert_eq!(distance(&studio.apply(picture, &format!("--white-balance {gains}")), &studio.current()), 0);
 
     studio.ok("undo");
@@ -166,4 +167,38 @@ fn grey_takes_the_same_colour_in_a_wide_gamut_picture() {
         });
         assert!(plain > 5.0 && (wide - plain).abs() < 1.0, "{operation}: {wide} and {plain}");
     }
+}
+
+#[test]
+fn auto_white_balance_chooses_the_gains_that_analyze_suggests() {
+    let greys = image::DynamicImage::from(scene(120, 80)).grayscale().to_rgb8();
+    let studio = Studio::with(under(&greys, [0.55, 0.8, 1.0]));
+    let findings = studio.ok("analyze")["findings"].clone();
+    let cast = findings.as_array().unwrap().iter().find(|finding| finding["code"] == "COLOR_CAST").unwrap();
+    let red_to_blue = |call: &serde_json::Value| {
+        let gains = call.as_str().unwrap().rsplit(' ').next().unwrap().split(',');
+        let gains: Vec<f64> = gains.map(|gain| gain.parse().unwrap()).collect();
+        gains[0] / gains[2]
+    };
+    let chosen = red_to_blue(&studio.ok("edit --white-balance auto")["resolved"]);
+    assert!(
+        chosen > 1.3 && (chosen / red_to_blue(&cast["operations"]) - 1.0).abs() < 0.03,
+        "{chosen}, {cast}"
+    );
+}
+
+#[test]
+fn match_copies_a_warm_faded_look_and_says_how_near_it_came() {
+    let studio = Studio::with(scene(120, 80));
+    let mut faded = scene(120, 80);
+    for pixel in faded.pixels_mut() {
+        pixel.0 = [(0, 45.0, 0.75), (1, 40.0, 0.68), (2, 42.0, 0.5)]
+            .map(|(c, lift, gain)| (lift + gain * f32::from(pixel[c])) as u8);
+    }
+    studio.put("faded.png", faded.clone());
+    let answer = studio.ok("edit --match faded.png");
+    assert!(distance(&studio.current(), &faded.into()) <= 4);
+    let words = answer["notes"][0]["message"].as_str().unwrap().split([' ', ')']);
+    let numbers: Vec<f64> = words.filter_map(|word| word.parse().ok()).collect();
+    assert!(matches!(numbers[..], [after, before] if after < 1.0 && before > 8.0), "{numbers:?}");
 }

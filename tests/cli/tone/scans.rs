@@ -65,3 +65,11 @@ fn even_light_whitens_paper_and_keeps_what_is_printed() {
         }
     }
 }
+
+#[test]
+fn even_light_leaves_no_streaks_between_lines_of_a_large_page() {
+    let ink = |x: u32, y: u32| y % 40 < 14 && x % 16 < 6;
+    let page = RgbImage::from_fn(1300, 120, |x, y| Rgb([if ink(x, y) { 20 } else { 190 }; 3]));
+    let result = Studio::new().apply(page, "--even-light").to_rgb8();
+    assert!(result.enumerate_pixels().all(|(x, y, pixel)| ink(x, y) || pixel.0 == [255; 3]));
+}

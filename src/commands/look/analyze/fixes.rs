@@ -9,6 +9,7 @@ use crate::commands::export::usual_format;
 use crate::commands::look::subject::Subject;
 use crate::commands::{Context, Report};
 use crate::ops::{Finding, Script};
+use crate::pixels::Rect;
 use crate::shell;
 
 pub fn add(
@@ -16,10 +17,12 @@ pub fn add(
     context: &Context,
     subject: &Subject,
     findings: &[Finding],
-    region: Option<&str>,
+    region: Option<(&str, Rect)>,
 ) {
     let step = |findings: &[Finding]| Script {
-        region: region.map(Into::into),
+        region: region.map(|(text, _)| text.into()),
+        // A hard edge would show as a patch.
+        feather: region.map(|(_, bounds)| f64::from((bounds.width.min(bounds.height) / 10).clamp(1, 100))),
         ..Script::of(findings.iter().flat_map(|finding| finding.calls.clone()).collect())
     };
     let mut unused = unused_names(context, subject);

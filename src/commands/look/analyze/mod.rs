@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::box_json;
-use super::subject::{Desk, Subject};
+use super::subject::{Desk, Subject, typed_region};
+use crate::codecs::metadata::Metadata;
 use crate::codecs::{Info, read};
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::disk::describe_bytes;
@@ -16,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::ops::{self, Finding};
 use crate::pixels::gather;
-use crate::region::Region;
 use crate::session::Session;
 use crate::values::{Point, cite};
 
@@ -51,7 +51,7 @@ struct Arguments {
     #[arg(short, long)]
     verbose: bool,
     /// Measure and judge only this part
-    #[arg(long = "in", value_name = "REGION")]
+    #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
     region: Option<String>,
     /// Give the colour of this pixel; may be repeated
     #[arg(long, value_name = "X,Y", value_parser = point)]
@@ -67,12 +67,11 @@ fn point(text: &str) -> Result<Point> {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let Arguments { path, verbose, region, at } = request.arguments()?;
-    let parsed: Option<Region> = region.as_deref().map(str::parse).transpose()?;
     let desk = Desk::new(context);
     let mut subject = desk.file_or_current(path.as_deref())?;
     let picture = gather(&subject.pixels)?;
     subject.pixels = picture.clone();
-    let part = parsed.map(|region| desk.select(&subject, &region, 0.0)).transpose()?;
+    let part = desk.select(&subject, region.as_deref(), None)?;
     let mut scene = desk.scene(&subject.space);
     scene.region = part.as_ref().map(|part| part.mask.clone());
     let mut findings = ops::diagnose(&picture, &scene)?;
@@ -85,7 +84,13 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let verdict =
         if findings.is_empty() { "no faults found".into() } else { state::count(findings.len(), "finding") };
     let mut report = Report::done(format!("Analyzed {}{within}: {verdict}", subject.name));
-    fixes::add(&mut report, context, &subject, &findings, region.as_deref());
+    fixes::add(
+        &mut report,
+        context,
+        &subject,
+        &findings,
+        region.as_deref().zip(part.as_ref().map(|part| part.bounds)),
+    );
     let stats = subject.stats_of(part.as_ref())?;
     state::add_stats(&mut report, &stats, None);
     if let Some(part) = &part {
@@ -116,36 +121,44 @@ fn withdraw_blur(findings: &mut Vec<Finding>, session: &Session) -> Option<Notic
     ))
 }
 
-/// What the file says about itself. For a session that is its source, and only when asked.
+/// What the file says about itself. For a session that is its source, in full text only when asked.
 fn add_file(report: &mut Report, desk: &Desk, subject: &Subject, verbose: bool) -> Result<()> {
-    match &subject.file {
-        Some((input, info)) => {
-            report.set("source", input.describe());
-            describe_file(report, info, input.bytes.len());
-        }
-        None if verbose => {
-            let session = desk.session()?;
-            let bytes = session.source()?;
-            describe_file(report, &read::inspect(&bytes, &session.read_options())?, bytes.len());
-        }
-        None => {}
+    if let Some((input, info)) = &subject.file {
+        report.set("source", input.describe());
+        describe_file(report, info, input.bytes.len(), true);
+    } else {
+        let session = desk.session()?;
+        let bytes = session.source()?;
+        describe_file(report, &read::inspect(&bytes, &session.read_options())?, bytes.len(), verbose);
     }
     Ok(())
 }
 
-fn describe_file(report: &mut Report, info: &Info, bytes: usize) {
-    let (camera, location) = (info.metadata.camera(), info.metadata.has_location());
+/// Who made the picture and whether it says where: what to know before sharing it.
+fn describe_origin(report: &mut Report, metadata: &Metadata) {
+    for (label, text) in [("Artist", metadata.artist()), ("Copyright", metadata.copyright())] {
+        report.lines.extend(text.as_ref().map(|text| format!("{label}: {}", state::brief(text))));
+        report.set(&label.to_lowercase(), text);
+    }
+    let location = metadata.has_location();
+    if location {
+        report.line("Location: the file holds a GPS location or place, which save removes by default");
+    }
+    report.set("has_location", location);
+}
+
+fn describe_file(report: &mut Report, info: &Info, bytes: usize, in_text: bool) {
+    let camera = info.metadata.camera();
     let mut facts = vec![info.format.to_string(), describe_bytes(bytes as u64), info.space.name().into()];
     facts.extend((info.frames > 1).then(|| format!("{} frames", info.frames)));
     facts.extend(info.metadata.dpi.map(|[across, _]| format!("{across:.0} dpi")));
     facts.extend(camera.as_ref().map(|camera| format!("camera {}", state::brief(camera))));
-    facts.extend(location.then(|| "holds a GPS location".into()));
-    report.line(format!("File: {}", facts.join(", ")));
+    report.lines.extend(in_text.then(|| format!("File: {}", facts.join(", "))));
     report.set("format", info.format);
     report.set("bytes", bytes);
     report.set("frames", info.frames);
     report.set("dpi", info.metadata.dpi);
     report.set("profile", info.space.name());
     report.set("camera", camera);
-    report.set("has_location", location);
+    describe_origin(report, &info.metadata);
 }

@@ -1,27 +1,26 @@
 //! A colour cast.
 
 use super::{Finding, Patient};
-use crate::analysis::cast::{self, Tint};
+use crate::analysis::cast::{self, Estimate, Tint};
 use crate::error::Result;
 use crate::ops::Call;
 use crate::pixels::luma;
 use crate::values::rounded;
 
 pub fn cast(patient: &Patient) -> Result<Option<Finding>> {
-    let measure = |patient: &Patient| cast::measure(&patient.sample, &patient.scene.space);
-    let Some(mut light) = measure(patient) else { return Ok(None) };
-    // The measure is cautious, so a strong cast can take more than one helping.
-    for _ in 0..3 {
-        let Some(rest) = measure(&patient.after(&[balance(light, patient)])?) else { break };
-        let more = Tint { warm: light.warm + rest.warm, green: light.green + rest.green };
-        if more.strength() < light.strength() {
-            break;
-        }
-        light = more;
+    let Estimate { light, is_cast } = cast::measure(&patient.sample, &patient.scene.space);
+    if !is_cast {
+        return Ok(None);
     }
     let degree = if light.strength() > 0.6 { "strong " } else { "" };
     let message = format!("Colour cast: the white balance is off, with a {degree}{} tint.", light.name());
     Ok(Some(Finding::new("COLOR_CAST", 1.6 * light.strength().min(0.6), message, balance(light, patient))))
+}
+
+/// A part with no darks or no lights, such as sky or a wall, may simply be that colour.
+pub fn clear_cast(patient: &Patient) -> Result<Option<Finding>> {
+    let [dark, light] = [2.0, 98.0].map(|rank| patient.tones.luma.percentile(rank));
+    if dark < 0.25 && light - dark > 0.5 { cast(patient) } else { Ok(None) }
 }
 
 /// The call that takes out `light`, and gives back any brightness that it had filtered out.

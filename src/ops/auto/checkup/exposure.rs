@@ -17,6 +17,11 @@ pub fn range(patient: &Patient) -> Result<Option<Finding>> {
     Ok(flat(&patient.tones).or_else(|| underexposed(patient)))
 }
 
+/// Most parts of a good picture hold no white, so one has to be dark as well.
+pub fn clearly_dark(patient: &Patient) -> Result<Option<Finding>> {
+    Ok(underexposed(patient).filter(|finding| finding.severity >= 1.0 && patient.tones.luma.median() < 0.3))
+}
+
 fn flat(tones: &Tones) -> Option<Finding> {
     let Tones { black, white, mean, .. } = *tones;
     // Lost contrast draws both ends towards the middle; lost light lowers the white end alone.

@@ -21,13 +21,21 @@ pub fn borders(picture: &Picture) -> Result<Option<(Rect, Finding)>> {
         return Ok(None);
     }
     // A margin around a page or a product is no fault unless it dwarfs them; one around a photo is.
-    let framed = content::framed(picture, loose, TOLERANCE)?;
     let surrounded =
         loose.x > 0 && loose.y > 0 && loose.right() < whole.width && loose.bottom() < whole.height;
-    Ok(framed.or((surrounded && empty > 0.7).then_some(loose)).map(|content| {
+    // A product may have straight sides as a photo does, but it leaves corners of its box bare.
+    let bare_corners = if empty > 0.5 { 2 } else { 4 };
+    let mut photo = content::framed(picture, loose, TOLERANCE)?;
+    if surrounded && content::bare_corners(picture, photo.unwrap_or(loose), TOLERANCE)? >= bare_corners {
+        photo = None;
+    }
+    let fill = (loose.width as f32 / whole.width as f32).max(loose.height as f32 / whole.height as f32);
+    let dwarfed = surrounded && empty > 0.7 && fill < 0.6;
+    Ok(photo.or(dwarfed.then_some(loose)).map(|content| {
         let message =
             format!("Empty borders take up {}% of the picture; the content is {content}.", percent(empty));
-        (content, Finding::new(BORDERS, 0.3 + empty, message, Call::new("crop", content)))
+        // A subject is judged with its backdrop, which would otherwise seem to be clipped patches in it.
+        (photo.unwrap_or(whole), Finding::new(BORDERS, 0.3 + empty, message, Call::new("crop", content)))
     }))
 }
 

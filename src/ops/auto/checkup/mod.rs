@@ -9,16 +9,13 @@ mod framing;
 use std::sync::Arc;
 
 use super::trial;
-use crate::analysis::sample::Sample;
+use crate::analysis::sample::{SPOTS, Sample};
 use crate::analysis::tones::Tones;
 use crate::error::Result;
 use crate::ops::Call;
 use crate::pixels::{Picture, Source, crop};
 use crate::scene::Scene;
 use crate::values::rounded;
-
-/// Enough pixels to place the ends of the range to one in ten thousand.
-pub const SPOTS: u32 = 80_000;
 
 pub struct Finding {
     /// Programs match on this, so a released code never changes.
@@ -36,10 +33,12 @@ impl Finding {
     }
 }
 
-/// The faults of `picture`, worst first. Within the scene's region, only those of tone and colour.
+/// The faults of `picture`, worst first. Within the scene's region, only clear ones of exposure and
+/// colour, since a part is not meant to span every tone.
 pub fn diagnose(picture: &Arc<Picture>, scene: &Scene) -> Result<Vec<Finding>> {
     if let Some(region) = scene.region.as_deref() {
-        return of_tones(&Sample::of_region(picture, Some(region), SPOTS), scene);
+        let tests: Vec<Test> = vec![exposure::clearly_dark, clipping::highlights, colour::clear_cast];
+        return examine(&Sample::of_region(picture, Some(region), SPOTS), tests, scene);
     }
     let whole: Source = picture.clone();
     let borders = framing::borders(picture)?;
@@ -83,8 +82,12 @@ type Test = fn(&Patient) -> Result<Option<Finding>>;
 /// The faults of tone and colour. The worst is corrected on the sample before the rest are looked
 /// for again, so one cause is never reported, or corrected, twice.
 pub fn of_tones(sample: &Sample, scene: &Scene) -> Result<Vec<Finding>> {
-    let mut tests: Vec<Test> =
+    let tests: Vec<Test> =
         vec![exposure::range, exposure::backlight, clipping::highlights, clipping::shadows, colour::cast];
+    examine(sample, tests, scene)
+}
+
+fn examine(sample: &Sample, mut tests: Vec<Test>, scene: &Scene) -> Result<Vec<Finding>> {
     let (mut patient, mut findings) = (Patient::new(sample.clone(), scene), Vec::new());
     if !patient.tones.is_continuous() {
         return Ok(findings);

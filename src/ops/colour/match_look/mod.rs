@@ -2,10 +2,11 @@
 
 mod transfer;
 
-use super::survey::Survey;
+use crate::analysis::sample::Sample;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notice::Notice;
+use crate::ops::auto::trial;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
 use crate::pixels::Source;
 use crate::scene::Scene;
@@ -17,10 +18,11 @@ pub const OP: Op = Op {
     aliases: &["match-look", "match-color"],
     group: Group::Advanced,
     summary: "Take on another photo's tones and colours",
-    details: "In CIELAB, bends lightness along a smooth curve towards the reference's histogram, and gives a \
-              and b the reference's mean and spread. It works best between photos of similar things; between \
-              unlike ones add --strength 50. The answer gives the Lab means of both and their distance. The \
-              step remembers what it measured, so it replays without the file.",
+    details: "Bends red, green and blue along smooth curves towards the reference's histograms, then matches \
+              lightness and the strength of colour in CIELAB. It works best between photos of similar things; \
+              between unlike ones add --strength 50. The answer gives the distance between the looks before \
+              and after: the mean Lab difference of their tones, darkest to lightest, where under 2 is hard \
+              to see. The step remembers what it measured, so it replays without the file.",
     keywords: "colour transfer, color transfer, reference, same look, copy style, consistent series, grade",
     value: Value::Required("FILE"),
     range: "a picture file",
@@ -45,20 +47,27 @@ fn parse(call: &Call) -> Result<Action> {
 fn resolve(call: &Call, picture: &Source, scene: &Scene) -> Result<Vec<Call>> {
     let bytes = scene.host.read_file(call.text(), limits::FILE_BYTES)?;
     let reference = scene.decode(bytes).map_err(|error| error.within(call.text()))?;
-    let wanted = Look::of(&Survey::of(&reference, None)?, &scene.space).ok_or_else(|| {
+    let reference = Sample::of_source(&reference.into_source(), None)?;
+    let wanted = Look::in_lab(&reference, &scene.space).ok_or_else(|| {
         Error::invalid(format!("{} is wholly transparent, so it has no look to match.", cite(call.text())))
             .hint("Choose another reference picture.")
     })?;
-    let survey = Survey::of(picture.as_ref(), scene.region.as_deref())?;
-    let Some(own) = Look::of(&survey, &scene.space) else { return Ok(Vec::new()) };
-    let transfer = Transfer::between(&own, &wanted);
-    scene.tell(Notice::note("MATCHED", comparison(own.mean(|colour| colour), wanted.mean(|colour| colour))));
-    Ok(vec![call.clone().keeping("transfer", serde_json::to_string(&transfer).map_err(Error::internal)?)])
-}
-
-fn comparison(own: [f32; 3], wanted: [f32; 3]) -> String {
-    let shown = |value: f32| rounded(f64::from(value) * 100.0, 1).to_string();
-    let distance = (0..3).map(|c| (own[c] - wanted[c]).powi(2)).sum::<f32>().sqrt();
-    let [own, wanted] = [own, wanted].map(|mean| mean.map(shown).join(","));
-    format!("Matched the Lab mean {own} to the reference's {wanted}, a distance of {}.", shown(distance))
+    let mut own = Sample::of_source(picture, scene.region.as_deref())?;
+    // The change is measured at full strength, with the region only as a weight.
+    own.spots.iter_mut().for_each(|spot| (spot.alpha, spot.selected) = (spot.weight(), 1.0));
+    let Some(transfer) = Transfer::between(&own, &reference, &wanted, &scene.space) else {
+        return Ok(Vec::new());
+    };
+    let calls =
+        vec![call.clone().keeping("transfer", serde_json::to_string(&transfer).map_err(Error::internal)?)];
+    let distance = |sample: &Sample| {
+        let distance = Look::in_lab(sample, &scene.space).map_or(0.0, |look| look.distance(&wanted));
+        rounded(f64::from(distance) * 100.0, 1)
+    };
+    let (before, after) = (distance(&own), distance(&trial::after(&own, &calls, scene)?));
+    let message = format!(
+        "The distance to the reference's look is {after} at full strength (was {before}), in Lab units."
+    );
+    scene.tell(Notice::note("MATCHED", message));
+    Ok(calls)
 }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::sample::{Sample, Spot};
 use crate::ops::Tone;
 use crate::ops::colour::lab::{self, Lab};
 use crate::ops::colour::relight::ease;
 use crate::ops::colour::spline::Spline;
-use crate::ops::colour::survey::Survey;
 use crate::pixels::Space;
 
-/// The shares of a picture, darkest first, at which its lightness is measured.
+/// The shares of a picture, darkest first, at which its tones are measured.
 const RANKS: [f32; 9] = [0.005, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995];
 /// Greater stretches than these show noise and bands.
 const MOST_CONTRAST_GAIN: f32 = 4.0;
@@ -18,30 +18,28 @@ const MOST_COLOUR_GAIN: f32 = 2.0;
 /// matching would tear a plain sky or wall apart.
 const MOST_UNEVEN: f32 = 1.8;
 
-/// A picture's visible colours in Lab, darkest first, with weights that sum to 1.
-pub struct Look(Vec<([f32; 3], f32)>);
+/// Looks are compared in this many equal shares, darkest to lightest.
+const BANDS: usize = 5;
 
-impl Look {
-    pub fn of(survey: &Survey, space: &Space) -> Option<Self> {
-        let (lab, total) = (Lab::new(space), survey.spots.iter().map(|spot| spot.weight).sum::<f32>());
-        let visible = survey.spots.iter().filter(|spot| spot.weight > 0.0);
-        let mut colours: Vec<_> =
-            visible.map(|spot| (lab.of(spot.light(space)), spot.weight / total)).collect();
+/// A picture's visible colours, darkest first, with weights that sum to 1. The first of a colour's
+/// values is its lightness: it is in Lab, or one channel alone.
+pub struct Look<const N: usize = 3>(Vec<([f32; N], f32)>);
+
+impl<const N: usize> Look<N> {
+    fn of(sample: &Sample, measure: impl Fn(Spot) -> [f32; N]) -> Option<Self> {
+        let total: f32 = sample.spots.iter().map(|spot| spot.weight()).sum();
+        let visible = sample.spots.iter().filter(|spot| spot.weight() > 0.0);
+        let mut colours: Vec<_> = visible.map(|&spot| (measure(spot), spot.weight() / total)).collect();
         colours.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         (!colours.is_empty()).then_some(Self(colours))
     }
 
-    pub fn mean<const N: usize>(&self, of: impl Fn([f32; 3]) -> [f32; N]) -> [f32; N] {
-        let sums = self.0.iter().fold([0.0; N], |sums: [f64; N], &(colour, weight)| {
+    fn mean<const M: usize>(&self, of: impl Fn([f32; N]) -> [f32; M]) -> [f32; M] {
+        let sums = self.0.iter().fold([0.0; M], |sums: [f64; M], &(colour, weight)| {
             let values = of(colour);
             std::array::from_fn(|at| sums[at] + f64::from(values[at] * weight))
         });
         sums.map(|sum| sum as f32)
-    }
-
-    fn colour_spread(&self) -> f32 {
-        let [_, mean_a, mean_b] = self.mean(|colour| colour);
-        self.mean(|[_, a, b]| [(a - mean_a).powi(2) + (b - mean_b).powi(2)])[0].sqrt()
     }
 
     fn lightness_at(&self, rank: f32) -> f32 {
@@ -54,10 +52,44 @@ impl Look {
     }
 }
 
+impl Look {
+    pub fn in_lab(sample: &Sample, space: &Space) -> Option<Self> {
+        let lab = Lab::new(space);
+        Self::of(sample, |spot| lab.of(spot.light(space)))
+    }
+
+    /// The mean difference in colour between bands of the same rank.
+    pub fn distance(&self, other: &Self) -> f32 {
+        let apart = |(a, b): ([f32; 3], [f32; 3])| (0..3).map(|c| (a[c] - b[c]).powi(2)).sum::<f32>().sqrt();
+        self.bands().into_iter().zip(other.bands()).map(apart).sum::<f32>() / BANDS as f32
+    }
+
+    fn bands(&self) -> [[f32; 3]; BANDS] {
+        let (mut means, mut start) = ([[0.0; 3]; BANDS], 0.0);
+        for &(colour, weight) in &self.0 {
+            let end = start + weight * BANDS as f32;
+            for (band, mean) in means.iter_mut().enumerate() {
+                let within = (end.min(band as f32 + 1.0) - f32::max(start, band as f32)).max(0.0);
+                *mean = [0, 1, 2].map(|c| mean[c] + colour[c] * within);
+            }
+            start = end;
+        }
+        means
+    }
+
+    fn colour_spread(&self) -> f32 {
+        let [_, mean_a, mean_b] = self.mean(|colour| colour);
+        self.mean(|[_, a, b]| [(a - mean_a).powi(2) + (b - mean_b).powi(2)])[0].sqrt()
+    }
+}
+
 /// What a step stores: all that it takes to repeat the change.
 #[derive(Serialize, Deserialize)]
 pub struct Transfer {
-    /// Points of the curve from old lightness to new.
+    /// Points of the curves for red, green and blue. They carry the tint of each tone, which a shift
+    /// in Lab cannot, and keep blue from turning purple.
+    channels: [Vec<[f32; 2]>; 3],
+    /// Points of the curve from the lightness that those leave to the new one.
     lightness: Vec<[f32; 2]>,
     /// One gain serves both a and b, since two would turn hues.
     gain: f32,
@@ -65,20 +97,34 @@ pub struct Transfer {
 }
 
 impl Transfer {
-    pub fn between(own: &Look, wanted: &Look) -> Self {
-        let lightness = lightness_curve(own, wanted);
+    /// `wanted` is the look of `reference`. None if nothing of `own` is visible.
+    pub fn between(own: &Sample, reference: &Sample, wanted: &Look, space: &Space) -> Option<Self> {
+        let channel = |c: usize| {
+            let [own, wanted] = [own, reference].map(|sample| Look::of(sample, |spot| [spot.colour[c]]));
+            Some(lightness_curve(&own?, &wanted?))
+        };
+        let channels = [channel(0)?, channel(1)?, channel(2)?];
+        let (curves, mut curved) = (channels.clone().map(Spline::through), own.clone());
+        curved
+            .spots
+            .iter_mut()
+            .for_each(|spot| spot.colour = [0, 1, 2].map(|c| curves[c].at(spot.colour[c])));
+        let own = Look::in_lab(&curved, space)?;
+        let lightness = lightness_curve(&own, wanted);
         let curve = Spline::through(lightness.clone());
         // The small addition leaves the gain at 1 between two pictures that have no spread.
         let gain = ((wanted.colour_spread() + 1e-4) / (own.colour_spread() + 1e-4)).min(MOST_COLOUR_GAIN);
         let (from, to) = (own.mean(|[_, a, b]| [a, b]), wanted.mean(|[_, a, b]| [a, b]));
         let [reached] = own.mean(|[lightness, ..]| [tintable(curve.at(lightness))]);
         let shifts = [0, 1].map(|c| (to[c] - from[c] * gain) / reached.max(0.3));
-        Self { lightness, gain, shifts }
+        Some(Self { channels, lightness, gain, shifts })
     }
 
     pub fn tones(&self, space: &Space) -> Vec<Tone> {
         let (curve, gain, shifts) = (Spline::through(self.lightness.clone()), self.gain, self.shifts);
-        lab::tones(
+        let channels = self.channels.clone().map(Spline::through);
+        let curved = Tone::curve(move |channel, value| channels[channel].at(value.clamp(0.0, 1.0)));
+        let in_lab = lab::tones(
             space,
             |lightness| curve.at(lightness),
             #[inline(always)]
@@ -86,7 +132,8 @@ impl Transfer {
                 let share = tintable(lightness);
                 [a * gain + shifts[0] * share, b * gain + shifts[1] * share]
             },
-        )
+        );
+        std::iter::once(curved).chain(in_lab).collect()
     }
 }
 
@@ -97,7 +144,7 @@ fn tintable(lightness: f32) -> f32 {
 }
 
 /// Points from black to white that give `own` nearly the histogram of `wanted`, and its mean.
-fn lightness_curve(own: &Look, wanted: &Look) -> Vec<[f32; 2]> {
+fn lightness_curve<const N: usize>(own: &Look<N>, wanted: &Look<N>) -> Vec<[f32; 2]> {
     let mut points = RANKS.map(|rank| [own.lightness_at(rank), wanted.lightness_at(rank)]).to_vec();
     let (low, high) = (points[0][1], points[points.len() - 1][1]);
     points.dedup_by(|next, kept| next[0] - kept[0] < 0.005);
@@ -109,10 +156,10 @@ fn lightness_curve(own: &Look, wanted: &Look) -> Vec<[f32; 2]> {
             shape.iter().map(|&[input, part]| [input, start + rise * (part + bend * part * (1.0 - part))]);
         extended(placed.collect())
     };
-    let [goal] = wanted.mean(|[lightness, ..]| [lightness]);
+    let [goal] = wanted.mean(|colour| [colour[0]]);
     let shortfall = |points| {
         let curve = Spline::through(points);
-        goal - own.mean(|[lightness, ..]| [curve.at(lightness)])[0]
+        goal - own.mean(|colour| [curve.at(colour[0])])[0]
     };
     // The mean is met by sliding the curve as far as the reference's range allows, then by bending it.
     let start = low + shortfall(curve(low, 0.0)).min(high - low - rise).max(0.0);

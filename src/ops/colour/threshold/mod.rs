@@ -5,7 +5,6 @@ mod otsu;
 
 use super::grayscale::grey;
 use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Tone, Value};
 use crate::values::{self, rounded};
 
@@ -62,7 +61,6 @@ fn parse(call: &Call) -> Result<Action> {
         return Ok(Action::resolve(|picture, scene| {
             let level =
                 format!("{}%", rounded(otsu::level(picture.as_ref(), scene.region.as_deref())? * 100.0, 2));
-            scene.tell(Notice::note("RESOLVED", format!("Chose --threshold {level}.")));
             Ok(vec![Call::new(OP.name, level)])
         }));
     }

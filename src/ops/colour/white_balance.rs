@@ -1,11 +1,10 @@
 //! `--white-balance`: removes the colour of the light.
 
-mod estimate;
-
 use std::fmt;
 
 use super::light::{gained, luminance};
-use super::survey::Survey;
+use crate::analysis::cast;
+use crate::analysis::sample::Sample;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
@@ -41,8 +40,8 @@ pub const OP: Op = Op {
 fn parse(call: &Call) -> Result<Action> {
     if call.text().eq_ignore_ascii_case("auto") {
         return Ok(Action::resolve(|picture, scene| {
-            let survey = Survey::of(picture.as_ref(), scene.region.as_deref())?;
-            Ok(neutralise(estimate::light(&survey, &scene.space), scene))
+            let sample = Sample::of_source(picture, scene.region.as_deref())?;
+            Ok(neutralise(cast::measure(&sample, &scene.space).light.gains().map(f32::recip), scene))
         }));
     }
     if let Some(point) = Point::parse(call.text()) {
@@ -61,12 +60,9 @@ fn parse(call: &Call) -> Result<Action> {
 fn neutralise(light: [f32; 3], scene: &Scene) -> Vec<Call> {
     let grey = luminance(&scene.space, light);
     let gains = Gains::rounded(light.map(|channel| f64::from(grey / channel)));
-    let message = if gains.0 == [1.0; 3] {
-        "The white balance is already neutral.".into()
-    } else {
-        format!("Chose --white-balance {gains} (gains for red, green and blue).")
-    };
-    scene.tell(Notice::note("RESOLVED", message));
+    if gains.0 == [1.0; 3] {
+        scene.tell(Notice::note("ALREADY_NEUTRAL", "The white balance is already neutral."));
+    }
     vec![Call::new(OP.name, gains)]
 }
 
@@ -77,8 +73,8 @@ fn light_at(point: Point, picture: &Source, scene: &Scene) -> Result<[f32; 3]> {
     let radius = (shape.width.min(shape.height) / 16).min(2).max(shape.long_side() / 800).min(16);
     let patch =
         read_rect(picture.as_ref(), Rect { x, y, width: 1, height: 1 }.grown(radius, shape.bounds()))?;
-    let spots = Survey::of(&patch, None)?.spots;
-    let total: f32 = spots.iter().map(|spot| spot.weight).sum();
+    let spots = Sample::of_region(&patch, None, patch.width() * patch.height()).spots;
+    let total: f32 = spots.iter().map(|spot| spot.weight()).sum();
     let unusable = |fault: &str| {
         Error::invalid(format!(
             "The spot at {point} is {fault}, so it does not show the colour of the light."
@@ -89,7 +85,7 @@ fn light_at(point: Point, picture: &Source, scene: &Scene) -> Result<[f32; 3]> {
         return Err(unusable("transparent"));
     }
     let light: [f32; 3] = std::array::from_fn(|c| {
-        spots.iter().map(|spot| spot.light(&scene.space)[c] * spot.weight).sum::<f32>() / total
+        spots.iter().map(|spot| spot.light(&scene.space)[c] * spot.weight()).sum::<f32>() / total
     });
     if light.iter().any(|&channel| channel < 0.002) {
         return Err(unusable("too dark or too strongly coloured"));
