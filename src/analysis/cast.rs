@@ -91,12 +91,14 @@ pub struct Estimate {
 /// The likeliest colour of the light; white if nothing shows it.
 pub fn measure(sample: &Sample, space: &Space) -> Estimate {
     let Some(clues) = Clues::of(sample, space) else { return Estimate::default() };
-    if let Some(light) = clues.lamplight() {
+    let lamplight = clues.lamplight();
+    // Lamps clip to white whatever their colour. A close-up of a flower has no such white.
+    if let Some(light) = lamplight.filter(|_| clues.white > 0.002) {
         return Estimate { light, is_cast: true };
     }
     let (rough, odds) = weigh(&clues);
     if clues.vividness >= VIVID {
-        return Estimate { light: rough, is_cast: false };
+        return Estimate { light: lamplight.unwrap_or(rough), is_cast: false };
     }
     let surfaces = Surfaces::of(sample, space);
     let light = rough.towards(surfaces.grey_near(surfaces.grey_near(rough, 0.15), 0.1), REACH);
@@ -209,16 +211,14 @@ impl Clues {
         })
     }
 
-    /// Under street lamps everything is one strong colour, though the lamps
-    /// themselves clip to white. A close-up of a flower has no such white.
+    /// Under street lamps everything is one strong colour.
     fn lamplight(&self) -> Option<Tint> {
         let clues = [self.average, self.shapes, self.texture];
         let all = |sign: f32| clues.iter().all(|tint| tint.warm * sign > 0.75 && tint.green > 0.15);
-        let lamps = self.white > 0.002;
         // Such light has next to no blue, so a full correction would only show that channel's noise.
         let share = (1.25 / self.shapes.strength()).min(0.9);
         let light = Tint { warm: self.shapes.warm * share, green: self.shapes.green * share };
-        (lamps && (all(1.0) || all(-1.0))).then_some(light)
+        (all(1.0) || all(-1.0)).then_some(light)
     }
 
     /// The logarithm of how likely this light is, given the clues.

@@ -25,7 +25,8 @@ fn fields(command: &str) -> &'static [&'static str] {
         }
         "analyze" => &[
             MAYBE_IN_SESSION,
-            "stats:stats findings:[notice] artist:string? copyright:string? region:object? source:string? format:string bytes:integer frames:integer",
+            "stats:stats findings:[notice] region:object? source:string? format:string bytes:integer frames:integer",
+            "artist:string|null copyright:string|null",
             "dpi:array|null profile:string camera:string|null has_location:boolean points:[object]? channels:object? percentiles:object?",
             "histogram:[number]? dominant_colors:[object]? brightness_map:[array]? content:object|null? fill:number|null? corners:object? tilt:number|null?",
             "output:string? preview:string? preview_scale:number?",
