@@ -8,6 +8,8 @@ mod codecs;
 mod commands;
 mod disk;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod guides;
 mod kernels;
 mod lettering;

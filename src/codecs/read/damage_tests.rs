@@ -52,3 +52,14 @@ fn damaged_files_give_a_picture_or_an_error_with_a_next_step() {
     }
     assert!(refused > ROUNDS, "the damage was never noticed");
 }
+
+#[test]
+fn a_jpeg_compressed_tiff_that_is_not_8_bits_deep_is_refused_by_name() {
+    let mut file = include_bytes!("../../../tests/fixtures/formats/ycbcr-jpeg.tif").to_vec();
+    let depths = memchr::memmem::rfind(&file, &[8, 0, 8, 0, 8, 0]).unwrap();
+    for bits in [3, 5, 12] {
+        file[depths..][..6].copy_from_slice(&[bits, 0].repeat(3));
+        let error = read_everything(&Arc::new(file.clone())).unwrap_err();
+        assert!(error.message.contains(&format!("uses {bits}-bit JPEG compression")), "{error:?}");
+    }
+}

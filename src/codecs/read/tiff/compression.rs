@@ -43,6 +43,7 @@ impl Compression {
     pub fn read(page: &Tags) -> Result<Self> {
         let ycbcr = page.number(tags::PHOTOMETRIC) == Some(YCBCR);
         let refused = |name: &str| Err(unsupported(Format::Tiff, format!("{name} compression")));
+        let bits = page.number(tags::BITS).unwrap_or(1);
         let method = match page.number(tags::COMPRESSION).unwrap_or(1) {
             1 => Method::None,
             2 => Method::Fax(Fax::Huffman),
@@ -51,6 +52,7 @@ impl Compression {
             }),
             4 => Method::Fax(Fax::Group4),
             5 => Method::Lzw,
+            7 if bits != 8 => return refused(&format!("{bits}-bit JPEG")),
             7 => Method::Jpeg(jpeg_start(page.bytes(tags::JPEG_TABLES), ycbcr)),
             8 | 32946 => Method::Deflate,
             32773 => Method::PackBits,
