@@ -101,8 +101,15 @@ impl<L: Lane> Kernel<L> {
     /// left and right edges. `load(y, x, lanes)` fills `lanes` from pixel `x` of row `y`, where
     /// row 0 lies one radius above the first result; `emit` is given each finished row.
     #[inline(always)]
-    pub fn blur(
+    pub fn blur(&self, size: (usize, usize, usize), load: impl Fn(usize, usize, &mut [L]), emit: impl FnMut(usize, &[L])) {
+        self.blur_with(self, size, load, emit);
+    }
+
+    /// The same with this kernel down the columns and `across` along the rows.
+    #[inline(always)]
+    pub fn blur_with(
         &self,
+        across: &Self,
         (width, rows, channels): (usize, usize, usize),
         load: impl Fn(usize, usize, &mut [L]),
         mut emit: impl FnMut(usize, &[L]),
@@ -110,7 +117,7 @@ impl<L: Lane> Kernel<L> {
         const BAND: usize = 32;
         const FIRST_LEVEL_CACHE: usize = 20_000;
         let radius = self.radius() as usize;
-        let (lanes, margin) = (width * channels, radius * channels);
+        let (lanes, margin) = (width * channels, across.radius() as usize * channels);
         // Going down in narrow tiles keeps the rows under the kernel in the first-level cache.
         let tile_lanes =
             (FIRST_LEVEL_CACHE / size_of::<L>() / (2 * radius + 1)).min(lanes).next_multiple_of(BLOCK);
@@ -136,7 +143,7 @@ impl<L: Lane> Kernel<L> {
                     row[k] = row[margin + k % channels];
                     row[margin + lanes + k] = row[margin + lanes - channels + k % channels];
                 }
-                self.convolve(row, channels, &mut line);
+                across.convolve(row, channels, &mut line);
                 emit(top + y, &line[..lanes]);
             }
         }

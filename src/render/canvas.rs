@@ -200,7 +200,7 @@ fn scale(picture: &Source, scaling: Scaling, scene: &Scene) -> Result<Source> {
         return Ok(crop(picture, part));
     }
     scene.check_size(part.width.into(), part.height.into())?;
-    Ok(resample::resize_part(picture.as_ref(), whole.width, whole.height, part)?.into_source())
+    resample::resize_part(picture, whole.width, whole.height, part)
 }
 
 fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, scene: &Scene) {

@@ -106,7 +106,8 @@ fn tone_curves_and_blur_agree_with_imagemagick() {
         ("--levels 10%,90%", "-level 10%,90%"),
         ("--levels 3%,70%,1.8", "-level 3%,70%,1.8"),
         ("--blur 2", "-blur 10x2"),
-        ("--blur 20", "-blur 90x20"),
+        ("--blur 7", "-blur 30x7"),
+("--blur 20", "-blur 90x20"),
     ];
     for (ours, theirs) in pairs {
         let got = studio.apply(if ours.contains("blur") { scene(120, 90) } else { every_level() }, ours);
