@@ -1,5 +1,4 @@
 //! A photo editor for the command line that keeps a session, teaches itself and checks its own work.
-#![allow(dead_code, unused_imports)]
 
 mod ai;
 mod analysis;

@@ -129,11 +129,6 @@ impl<'a> Scene<'a> {
         Ok(name)
     }
 
-    /// Keeps a copy of a file that the user named, so that the step replays after it is gone.
-    pub fn keep_file(&self, path: &str, limit: u64) -> Result<String> {
-        self.keep(&self.host.read_file(path, limit)?)
-    }
-
     pub fn kept(&self, name: &str) -> Result<Vec<u8>> {
         self.store.get(name)?.ok_or_else(|| {
             Error::failed(

@@ -61,9 +61,16 @@ pub fn rounded(value: f64, places: i32) -> f64 {
 
 /// Someone's text in quotes, cut short if long, for a message.
 pub fn cite(text: &str) -> String {
-    const MOST: usize = 60;
-    let start: String = text.chars().take(MOST).collect();
-    format!("\"{start}{}\"", if start.len() < text.len() { "…" } else { "" })
+    format!("\"{}\"", shortened(text, 61))
+}
+
+/// `text` in at most `most` characters, the last of which is an ellipsis if any were cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.chars().count() <= most {
+        text.into()
+    } else {
+        text.chars().take(most - 1).chain(['…']).collect()
+    }
 }
 
 /// Splits `800x600` at its `x`, `X` or `×`. The `x` of a `px` unit is not a divider.

@@ -1,9 +1,15 @@
 //! Draws an answer's picture in the terminal.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
+use anstyle::{Reset, Style};
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Rect;
+use ratatui::style::Color;
+use ratatui::widgets::Widget;
+use ratatui_image::protocol::{Protocol, halfblocks::Halfblocks};
 
 use crate::codecs::read;
 use crate::commands::Answer;
@@ -22,7 +28,9 @@ pub fn draw(answer: &Answer) {
     let wanted = !answer.json && LOOKING.contains(&answer.command.as_str());
     if wanted && stdout.is_terminal() && AutoStream::choice(&stdout) != ColorChoice::Never {
         let picture = answer.report.picture.as_deref().and_then(load);
-        picture.and_then(|picture| viuer::print(&picture, &settings(&picture)).ok());
+        picture
+            .and_then(in_cells)
+            .and_then(|cells| stdout.lock().write_all(coloured(&cells).as_bytes()).ok());
     }
 }
 
@@ -33,14 +41,29 @@ fn load(path: &Path) -> Option<image::DynamicImage> {
     image::RgbImage::from_raw(picture.width(), picture.height(), picture.bytes().to_vec()).map(Into::into)
 }
 
-fn settings(picture: &image::DynamicImage) -> viuer::Config {
-    let (columns, rows) = viuer::terminal_size();
-    let rows = u32::from(rows.saturating_sub(TEXT_ROWS).max(12));
-    // A character cell is about twice as tall as it is wide.
-    let width = (2 * rows * picture.width() / picture.height()).min(columns.into()).max(1);
-    // Asking whether a terminal speaks Kitty's protocol waits for a reply, which a program that
-    // only pretends to be a terminal never gives.
-    let term = std::env::var("TERM").unwrap_or_default();
-    let use_kitty = io::stdin().is_terminal() && ["kitty", "ghostty"].iter().any(|name| term.contains(name));
-    viuer::Config { absolute_offset: false, width: Some(width), use_kitty, ..Default::default() }
+/// The picture as half blocks, two pixels to a character, as large as the terminal has room for.
+fn in_cells(picture: image::DynamicImage) -> Option<Buffer> {
+    let (rows, columns) = console::Term::stdout().size();
+    let (rows, aspect) =
+        (rows.saturating_sub(TEXT_ROWS).max(12), 2.0 * picture.width() as f32 / picture.height() as f32);
+    let width = ((f32::from(rows) * aspect) as u16).clamp(1, columns.max(1));
+    let area = Rect::new(0, 0, width, ((f32::from(width) / aspect).round() as u16).clamp(1, rows));
+    let (blocks, mut cells) =
+        (Protocol::Halfblocks(Halfblocks::new(picture, area.as_size()).ok()?), Buffer::empty(area));
+    ratatui_image::Image::new(&blocks).render(area, &mut cells);
+    Some(cells)
+}
+
+fn coloured(cells: &Buffer) -> String {
+    let colour = |colour| {
+        if let Color::Rgb(red, green, blue) = colour { Some((red, green, blue).into()) } else { None }
+    };
+    let cell = |cell: &Cell| {
+        format!("{}{}", Style::new().fg_color(colour(cell.fg)).bg_color(colour(cell.bg)), cell.symbol())
+    };
+    cells
+        .content
+        .chunks(cells.area.width.into())
+        .map(|row| format!("{}{Reset}\n", row.iter().map(cell).collect::<String>()))
+        .collect()
 }

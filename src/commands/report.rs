@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Globals;
 use crate::error::Error;
 use crate::notice::{Level, Notice};
-use crate::shell;
+use crate::{shell, values};
 
 #[derive(Default)]
 pub struct Report {
@@ -27,6 +27,8 @@ pub struct Report {
     pub picture: Option<PathBuf>,
     /// A file for standard output; the text then goes to standard error.
     pub output: Option<Vec<u8>>,
+    /// The text is shortened to fewer characters than this, as far as it can be without losing a warning.
+    pub budget: Option<usize>,
     /// Asks the front end to serve MCP with these settings, and print nothing.
     pub serve: Option<Globals>,
     /// Set when the command failed. It may still have results.
@@ -122,6 +124,14 @@ impl Answer {
 
 impl Report {
     pub fn to_text(&self) -> String {
+        let fits = |text: &String| self.budget.is_none_or(|budget| text.chars().count() < budget);
+        let ever_shorter = [(true, usize::MAX), (false, usize::MAX), (false, 120), (false, 70)];
+        let mut texts = ever_shorter.into_iter().map(|(next, note_length)| self.text_with(next, note_length));
+        texts.find(fits).unwrap_or_else(|| self.text_with(false, 40))
+    }
+
+    /// The text, with the line of next commands or without, and each note cut to `note_length`.
+    fn text_with(&self, next: bool, note_length: usize) -> String {
         let notice = |mark: &str, notice: &Notice| match &notice.fix {
             Some(fix) if notice.is_warning() => format!("{mark} {} Fix: {fix}", notice.message),
             Some(fix) => format!("{mark} {} → {fix}", notice.message),
@@ -129,8 +139,11 @@ impl Report {
         };
         let headline = (!self.headline.is_empty()).then(|| format!("✓ {}", self.headline));
         let warnings = self.notices_of(Level::Warning).into_iter().map(|warning| notice("⚠", warning));
-        let notes = self.notices_of(Level::Note).into_iter().map(|note| notice("Note:", note));
-        let next = (!self.next.is_empty()).then(|| format!("Next: {}", self.next.join(" · ")));
+        let notes = self
+            .notices_of(Level::Note)
+            .into_iter()
+            .map(|note| values::shortened(&notice("Note:", note), note_length));
+        let next = (next && !self.next.is_empty()).then(|| format!("Next: {}", self.next.join(" · ")));
         let body = headline.into_iter().chain(self.lines.iter().cloned());
         join_lines(body.chain(warnings).chain(notes).chain(self.appendix.iter().cloned()).chain(next))
     }

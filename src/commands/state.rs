@@ -9,7 +9,7 @@ use crate::analysis::stats::Stats;
 
 use crate::pixels::Shape;
 use crate::session::Session;
-use crate::shell;
+use crate::{shell, values};
 
 /// Starts the answer of a command that leaves `session` in a state worth describing.
 pub fn report(headline: String, session: &Session, before: Option<&Stats>) -> Report {
@@ -96,9 +96,7 @@ pub fn save_command(session: &Session) -> String {
 
 /// `text`, cut short so that one long value cannot swell an answer.
 pub fn brief(text: impl ToString) -> String {
-    const MOST: usize = 120;
-    let text = text.to_string();
-    if text.chars().count() <= MOST { text } else { text.chars().take(MOST - 1).chain(['…']).collect() }
+    values::shortened(&text.to_string(), 120)
 }
 
 /// Such as `1 step` or `3 steps`.

@@ -15,8 +15,8 @@ type Tones = dyn Fn(&Scene) -> Result<Vec<Tone>>;
 type Scale = dyn Fn(Shape, &Scene) -> Result<Scaling>;
 type Filter = dyn Fn(&Source, &Scene) -> Result<Source>;
 type Resolve = dyn Fn(&Source, &Scene) -> Result<Vec<Call>>;
-type Curve = dyn Fn(usize, f32) -> f32 + Send + Sync;
-type Map = dyn Fn(&mut [f32], &mut [f32], &mut [f32]) + Send + Sync;
+pub type Curve = dyn Fn(usize, f32) -> f32 + Send + Sync;
+pub type Map = dyn Fn(&mut [f32], &mut [f32], &mut [f32]) + Send + Sync;
 
 pub enum Action {
     /// The values are neutral.

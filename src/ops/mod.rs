@@ -15,7 +15,7 @@ mod script;
 mod spec;
 mod words;
 
-pub use action::{Action, Affine, Scaling, Tone};
+pub use action::{Action, Affine, Curve, Map, Scaling, Tone};
 pub use auto::{Finding, diagnose};
 pub use call::Call;
 pub use script::{STEP_OPTIONS, Script};

@@ -83,7 +83,9 @@ fn on_half_the_rows(source: Source, sigma: f32) -> Source {
                     |pair, below| {
                         // Between two pairs lie the second row of one and the first row of the next.
                         for (back, near, far) in [(3, &above[..], below), (2, below, &above[..])] {
-                            if let Some(y) = (top + 2 * pair as u32).checked_sub(back).filter(|y| rows.contains(y)) {
+                            if let Some(y) =
+                                (top + 2 * pair as u32).checked_sub(back).filter(|y| rows.contains(y))
+                            {
                                 double(near, far, strip.row_mut(y - rows.start));
                             }
                         }
@@ -168,8 +170,13 @@ mod tests {
 
     #[test]
     fn halving_the_rows_changes_nothing_visible_however_they_are_read() {
-        let lines = Picture::from_fn(Shape::rgb8(50, 91), |x, y| [f32::from(y % 2 == y / 40 % 2), f32::from(y == 45), f32::from(x > y), 1.0]);
-        let (quick, exact) = (blur(&lines.clone().into_source(), 5.0).unwrap(), blur(&lines.convert(false, true).into_source(), 5.0).unwrap());
+        let lines = Picture::from_fn(Shape::rgb8(50, 91), |x, y| {
+            [f32::from(y % 2 == y / 40 % 2), f32::from(y == 45), f32::from(x > y), 1.0]
+        });
+        let (quick, exact) = (
+            blur(&lines.clone().into_source(), 5.0).unwrap(),
+            blur(&lines.convert(false, true).into_source(), 5.0).unwrap(),
+        );
         let (whole, exact) = (quick.read(0..91).unwrap(), exact.read(0..91).unwrap().convert(false, false));
         assert!(whole.bytes().iter().zip(exact.bytes()).all(|(a, b)| a.abs_diff(*b) <= 1));
         assert!((0..91).all(|y| quick.read(y..y + 1).unwrap().bytes() == whole.row(y)));

@@ -101,7 +101,12 @@ impl<L: Lane> Kernel<L> {
     /// left and right edges. `load(y, x, lanes)` fills `lanes` from pixel `x` of row `y`, where
     /// row 0 lies one radius above the first result; `emit` is given each finished row.
     #[inline(always)]
-    pub fn blur(&self, size: (usize, usize, usize), load: impl Fn(usize, usize, &mut [L]), emit: impl FnMut(usize, &[L])) {
+    pub fn blur(
+        &self,
+        size: (usize, usize, usize),
+        load: impl Fn(usize, usize, &mut [L]),
+        emit: impl FnMut(usize, &[L]),
+    ) {
         self.blur_with(self, size, load, emit);
     }
 

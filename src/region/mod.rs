@@ -29,9 +29,9 @@ pub const FORMS: &[(&str, &str)] = &[
     ("highlights", "light tones, fading out at middle grey"),
     ("color:COLOR[,TOLERANCE]", "colours within TOLERANCE percent of COLOR (default 15)"),
     ("mask:FILE", "where a picture is white or, if it has transparency, where it is opaque"),
-    ("subject", "the main person or object, found offline"),
+    ("subject", "the main person or object, found by a local model"),
     ("background", "everything but the subject"),
-    ("faces", "an oval around each face, found offline"),
+    ("faces", "an oval around each face, found by a local model"),
     ("find:TEXT", "a box around each thing that TEXT describes; one paid call to Gemini"),
     ("not:REGION", "everything outside another region"),
 ];

@@ -29,7 +29,7 @@ pub struct RegionOutcome {
 /// A step to be made: one that was just typed, or an old one to replay on what is now under it.
 enum Pending {
     Typed(Option<u32>, Script),
-    Replayed(Step),
+    Replayed(Box<Step>),
 }
 
 impl Pending {
@@ -52,7 +52,7 @@ impl Pending {
                 canvas
                     .perform(&step.resolved, scene)
                     .map_err(|error| error.within(format!("Step {} would fail", step.number)))?;
-                Ok((step, None))
+                Ok((*step, None))
             }
         }
     }
@@ -77,7 +77,7 @@ impl Session<'_> {
                 script.as_ref(),
             ));
         }
-        let replayed = later.iter().map(|&step| Pending::Replayed(step.clone()));
+        let replayed = later.iter().map(|&step| Pending::Replayed(step.clone().into()));
         let pending =
             script.map(|script| Pending::Typed(Some(number), script)).into_iter().chain(replayed).collect();
         self.change(Kind::Revise(number), index, pending)

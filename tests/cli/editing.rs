@@ -107,7 +107,7 @@ fn tone_curves_and_blur_agree_with_imagemagick() {
         ("--levels 3%,70%,1.8", "-level 3%,70%,1.8"),
         ("--blur 2", "-blur 10x2"),
         ("--blur 7", "-blur 30x7"),
-("--blur 20", "-blur 90x20"),
+        ("--blur 20", "-blur 90x20"),
     ];
     for (ours, theirs) in pairs {
         let got = studio.apply(if ours.contains("blur") { scene(120, 90) } else { every_level() }, ours);
@@ -187,6 +187,15 @@ Stats:
 Next: image undo · image save -o photo-edited.png
 ";
     assert_eq!(text, expected);
+}
+
+#[test]
+fn a_talkative_edit_stays_under_700_characters() {
+    let studio = Studio::with(scene(160, 120));
+    let text = studio.text(
+        "edit -rotate 5 --straighten 2 --cover 100x50 --auto --text Hello --redact 9x9+0+0 --resize 90x90",
+    );
+    assert!(text.chars().count() < 700 && text.contains("size: 90x45 (was 160x120)"), "{text}");
 }
 
 #[test]

@@ -235,7 +235,7 @@ pub fn rounds(usual: usize) -> usize {
 pub fn skipped(reason: &str) {
     use std::io::Write;
     let test = std::thread::current().name().unwrap_or_default().to_string();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// A made-up landscape with what photos have: smooth skies, edges, texture, and a wide range of tones.

@@ -3,24 +3,30 @@
 use serde_json::json;
 
 use crate::analysis::stats::Stats;
+use crate::commands::look::box_json;
 use crate::commands::{Report, state};
 use crate::notice::Notice;
 use crate::ops::Script;
 use crate::session::{Outcome, Session};
+
+/// The most characters that the answer to an edit should cost its reader.
+const BUDGET: usize = 700;
 
 pub fn report(headline: String, session: &Session, before: &Stats, outcome: &Outcome) -> Report {
     let mut report = state::report(headline, session, Some(before));
     if let Some(region) = &outcome.region {
         let (bounds, stats) = (region.bounds, state::stats_lines(&region.after, Some(&region.before)));
         report.line(format!("Region {bounds}: {}", stats[1..4].join(", ")));
-        let (x, y, width, height) = (bounds.x, bounds.y, bounds.width, bounds.height);
-        report.set("region", json!({ "box": bounds.to_string(), "x": x, "y": y, "width": width, "height": height, "stats": region.after, "before": region.before }));
+        let mut field = box_json(bounds);
+        (field["stats"], field["before"]) = (json!(region.after), json!(region.before));
+        report.set("region", field);
     }
     if let [step] = &outcome.steps[..] {
         report.set("operations", step.typed.to_string());
         report.set("resolved", step.resolved.to_string());
     }
     report.notices.extend(outcome.steps.iter().filter_map(|step| resolution(&step.typed, &step.resolved)));
+    report.budget = Some(BUDGET);
     report.next = vec!["image undo".into(), state::save_command(session)];
     report
 }

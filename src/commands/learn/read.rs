@@ -35,9 +35,9 @@ fn run(_: &Context, request: &Request) -> Result<Report> {
         .replace([' ', '_'], "-")
         .replace("colour", "color");
     if name.is_empty() {
-        let mut report = Report::default();
-        report.lines =
+        let lines =
             guides::ALL.iter().map(|guide| format!("{}  {}", guide.name, guide.description())).collect();
+        let mut report = Report { lines, ..Report::default() };
         report.set(
             "guides",
             guides::ALL

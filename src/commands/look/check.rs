@@ -56,7 +56,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         file: subject.file.as_ref().map(|(input, info)| (input.bytes.len() as u64, info.format)),
     };
     let dpi = subject.file.as_ref().and_then(|(_, info)| info.metadata.dpi);
-    let verdicts: Vec<Verdict> = rules.iter().map(|rule| rule.judge_with_dpi(&facts, dpi)).collect();
+    let verdicts: Vec<Verdict> = rules.iter().map(|rule| rule.judge(&facts, dpi)).collect();
     let mut report = Report::default();
     report.lines.extend(
         verdicts

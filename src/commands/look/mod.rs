@@ -12,6 +12,8 @@ mod subject;
 mod trial;
 mod view;
 
+pub use output::box_json;
+
 use super::Command;
 
 pub const COMMANDS: &[&Command] = &[

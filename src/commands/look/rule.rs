@@ -140,12 +140,8 @@ impl Rule {
         FILE_FIELDS.contains(&self.field.as_str())
     }
 
-    pub fn judge(&self, facts: &Facts) -> Verdict {
-        self.judge_with_dpi(facts, None)
-    }
-
-    /// For a file whose resolution, across and down, has been read.
-    pub fn judge_with_dpi(&self, facts: &Facts, dpi: Option<[f64; 2]>) -> Verdict {
+    /// `dpi` is the file's resolution, across and down, if that is known.
+    pub fn judge(&self, facts: &Facts, dpi: Option<[f64; 2]>) -> Verdict {
         let Stats { width, height, .. } = facts.stats;
         let actual = match self.field.as_str() {
             "bytes" => json!(facts.file.map(|file| file.0)),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::commands::{Command, Group, Report, state};
 use crate::disk::describe_bytes;
-use crate::error::Result;
+
 use crate::notice::Notice;
 use crate::session::Session;
 

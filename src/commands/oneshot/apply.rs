@@ -10,6 +10,7 @@ use crate::commands::request::is_picture_path;
 use crate::commands::steps::RecipeFlags;
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::{Error, Result};
+use crate::notice::Notice;
 use crate::ops::{Parsed, Script};
 use crate::{shell, values};
 
@@ -79,6 +80,12 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     state::add_stats(&mut report, &rendering.after()?, Some(&before).filter(|_| !rendering.reduced));
     let again = |script: &Script| format!("{} --confirm", command(script.to_string()));
     report.notices.splice(..0, rendering.notices(&scripts, recipe.recipe.is_none().then_some(&again))?);
+    if !scripts.is_empty() && rendering.resolved.is_empty() {
+        report.notices.push(Notice::warning(
+            "NO_CHANGE",
+            "These values leave the picture as it is, so it was only saved.",
+        ));
+    }
     report.notices.retain(|notice| !is_superseded(notice));
     Ok(report)
 }

@@ -10,6 +10,9 @@ use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value};
 use crate::pixels::Colour;
 use crate::values::{Area, Placement};
 
+/// Far outside any picture, and near enough for the rasteriser's arithmetic.
+const FARTHEST: f64 = 1e7;
+
 pub const OP: Op = Op {
     name: "box",
     aliases: &["rectangle", "rect"],
@@ -24,6 +27,7 @@ pub const OP: Op = Op {
     range: "WxH+X+Y or ellipse:WxH+X+Y",
     example: "40%x30%+10%+10%",
     extremes: &[
+        "5e9x5e9-4e9-4e9",
         "1x1+0+0",
         "300%x300%-100%-100% --fill 0000ff80",
         "ellipse:100%x100% --size 5000 --opacity 1%",
@@ -60,7 +64,8 @@ fn parse(call: &Call) -> Result<Action> {
     let call = call.clone();
     Ok(Action::filter(move |source, scene| {
         let shape = source.shape();
-        let (edges, radius) = (area.edges(shape).map(|edge| edge as f32), radius.on(shape) as f32);
+        let (edges, radius) =
+            (area.edges(shape).map(|edge| edge.clamp(-FARTHEST, FARTHEST) as f32), radius.on(shape) as f32);
         // The inside replaces the middle of a solid shape, which leaves the line.
         let parts = [(0.0, line.colour), (if lined { line.thickness(shape) } else { 0.0 }, fill)];
         let part = |&(inset, colour): &(f32, Colour)| {

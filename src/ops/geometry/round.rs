@@ -3,7 +3,7 @@
 use super::anchor::{Anchor, Distance};
 use super::{focus, size};
 use crate::error::Result;
-use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
+use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Value};
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::{Colour, Picture, Sample, Shape, Source, by_layout, crop, map_rows};
 

@@ -13,18 +13,34 @@ use crate::pixels::{Picture, Rect, Rows, Sample, Shape};
 const HEADROOM: f32 = 0.8;
 
 /// Sets `target` to `part` of `source` as it would be at `size`.
-pub(super) fn fill(source: &dyn Rows, size: [u32; 2], part: Rect, filter: Filter, target: &mut [u8]) -> Result<()> {
+pub(super) fn fill(
+    source: &dyn Rows,
+    size: [u32; 2],
+    part: Rect,
+    filter: Filter,
+    target: &mut [u8],
+) -> Result<()> {
     let from = source.shape();
-    let (across, down) = (f64::from(from.width) / f64::from(size[0]), f64::from(from.height) / f64::from(size[1]));
-    let (left, top, bottom) = (f64::from(part.x) * across, f64::from(part.y) * down, f64::from(part.bottom()) * down);
+    let (across, down) =
+        (f64::from(from.width) / f64::from(size[0]), f64::from(from.height) / f64::from(size[1]));
+    let (left, top, bottom) =
+        (f64::from(part.x) * across, f64::from(part.y) * down, f64::from(part.bottom()) * down);
     let support = filter.support * down.max(1.0);
-    let (first, last) = ((top - support).floor().max(0.0) as u32, ((bottom + support).ceil() as u32).min(from.height));
+    let (first, last) =
+        ((top - support).floor().max(0.0) as u32, ((bottom + support).ceil() as u32).min(from.height));
     // Rounding must not push the window past the band.
-    let (offset, breadth) = (top - f64::from(first), (f64::from(part.width) * across).min(f64::from(from.width) - left));
+    let (offset, breadth) =
+        (top - f64::from(first), (f64::from(part.width) * across).min(f64::from(from.width) - left));
     let span = (bottom - top).min(f64::from(last - first) - offset);
-    let filter = fast_image_resize::Filter::new("ours", filter.weight, filter.support).map_err(Error::internal)?;
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Custom(filter))).use_alpha(false);
-    let band = resize_band(source.read(first..last)?, from.sized(part.width, part.height), &options.crop(left, offset, breadth, span))?;
+    let filter =
+        fast_image_resize::Filter::new("ours", filter.weight, filter.support).map_err(Error::internal)?;
+    let options =
+        ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Custom(filter))).use_alpha(false);
+    let band = resize_band(
+        source.read(first..last)?,
+        from.sized(part.width, part.height),
+        &options.crop(left, offset, breadth, span),
+    )?;
     target.copy_from_slice(band.bytes());
     Ok(())
 }

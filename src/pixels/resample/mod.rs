@@ -28,7 +28,10 @@ fn lanczos(x: f64) -> f64 {
     const STEPS: f64 = 1024.0;
     static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| {
         let sinc = |x: f64| if x == 0.0 { 1.0 } else { (PI * x).sin() / (PI * x) };
-        (0..=(LOBES * STEPS) as u32).map(|step| f64::from(step) / STEPS).map(|x| sinc(x) * sinc(x / LOBES)).collect()
+        (0..=(LOBES * STEPS) as u32)
+            .map(|step| f64::from(step) / STEPS)
+            .map(|x| sinc(x) * sinc(x / LOBES))
+            .collect()
     });
     let place = x.abs() * STEPS;
     let step = place as u32;
@@ -58,7 +61,8 @@ pub fn shrink_to(source: &dyn Rows, side: u32) -> Result<Picture> {
 pub fn resize_part(source: &Source, width: u32, height: u32, part: Rect) -> Result<Source> {
     // A strip of a much smaller picture would need too many rows at once.
     let gentle = source.shape().height / 4 <= height;
-    let Some(resampler) = Resampler::new(source.shape(), [width, height], part, LANCZOS).filter(|_| gentle) else {
+    let Some(resampler) = Resampler::new(source.shape(), [width, height], part, LANCZOS).filter(|_| gentle)
+    else {
         return Ok(resample(source.as_ref(), [width, height], part, LANCZOS)?.into_source());
     };
     let (source, shape) = (source.clone(), source.shape().sized(part.width, part.height));
@@ -76,6 +80,12 @@ fn resample(source: &dyn Rows, size: [u32; 2], part: Rect, filter: Filter) -> Re
     let resampler = Resampler::new(from, size, part, filter);
     Picture::from_strips(from.sized(part.width, part.height), rows_each, |rows, target| match &resampler {
         Some(resampler) => resampler.fill(source, rows, target),
-        None => general::fill(source, size, Rect::between(part.x, part.y + rows.start, part.right(), part.y + rows.end), filter, target),
+        None => general::fill(
+            source,
+            size,
+            Rect::between(part.x, part.y + rows.start, part.right(), part.y + rows.end),
+            filter,
+            target,
+        ),
     })
 }

@@ -29,7 +29,9 @@ impl Taps {
             let centre = (f64::from(index) + 0.5) * scale - 0.5;
             let start = (centre - support + 1.0).floor().max(0.0) as usize;
             exact.clear();
-            exact.extend((start..start + count).map(|at| if at < from as usize { (filter.weight)((at as f64 - centre) / stretch) } else { 0.0 }));
+            exact.extend((start..start + count).map(|at| {
+                if at < from as usize { (filter.weight)((at as f64 - centre) / stretch) } else { 0.0 }
+            }));
             // Rounding the running sum makes the weights add up exactly, so a flat area stays as it is.
             let (gain, mut sum, mut given) = (f64::from(1 << BITS) / exact.iter().sum::<f64>(), 0.0, 0);
             taps.weights.extend(exact.iter().map(|weight| {
@@ -55,22 +57,30 @@ pub struct Resampler {
 impl Resampler {
     /// For `part` of a picture of shape `from` at `size`; none if this kernel does not suit it.
     pub(super) fn new(from: Shape, [width, height]: [u32; 2], part: Rect, filter: Filter) -> Option<Self> {
-        let suits = !from.alpha && !from.deep && from.width / MOST_SCALE < width && from.height / MOST_SCALE < height;
-        suits.then(|| Self { across: Taps::new(from.width, width, part.columns(), filter), down: Taps::new(from.height, height, part.rows(), filter) })
+        let suits =
+            !from.alpha && !from.deep && from.width / MOST_SCALE < width && from.height / MOST_SCALE < height;
+        suits.then(|| Self {
+            across: Taps::new(from.width, width, part.columns(), filter),
+            down: Taps::new(from.height, height, part.rows(), filter),
+        })
     }
 
     /// Sets `target` to the given rows of the result.
     pub fn fill(&self, source: &dyn Rows, rows: Range<u32>, target: &mut [u8]) -> Result<()> {
         let (from, rows) = (source.shape(), rows.start as usize..rows.end as usize);
         let first = self.down.starts[rows.start];
-        let band = source.read(first as u32..((self.down.starts[rows.end - 1] + self.down.count) as u32).min(from.height))?;
+        let band = source.read(
+            first as u32..((self.down.starts[rows.end - 1] + self.down.count) as u32).min(from.height),
+        )?;
         // The slack is read under zero weights, and by loads that run past a pixel.
         let mut lines = [(); 2].map(|()| vec![0; from.row_bytes() + 3 * self.across.count + 4]);
         let length = target.len() / rows.len();
         for (y, pair) in rows.step_by(2).zip(target.chunks_mut(2 * length)) {
             for (offset, line) in lines.iter_mut().enumerate().take(pair.len() / length) {
                 let (start, weights) = self.down.of(y + offset);
-                let under: Vec<&[u8]> = (start..start + weights.len()).map(|at| band.row(((at - first) as u32).min(band.height() - 1))).collect();
+                let under: Vec<&[u8]> = (start..start + weights.len())
+                    .map(|at| band.row(((at - first) as u32).min(band.height() - 1)))
+                    .collect();
                 down(&under, weights, &mut line[..from.row_bytes()]);
             }
             across(&lines, &self.across, pair);
@@ -96,7 +106,9 @@ fn down(rows: &[&[u8]], weights: &[i16], line: &mut [u8]) {
 fn down_scalar(rows: &[&[u8]], weights: &[i16], start: usize, line: &mut [u8]) {
     let mut sums = vec![0; line.len() - start];
     for (row, &weight) in rows.iter().zip(weights) {
-        sums.iter_mut().zip(&row[start..]).for_each(|(sum, &sample)| *sum += i32::from(sample) * i32::from(weight));
+        sums.iter_mut()
+            .zip(&row[start..])
+            .for_each(|(sum, &sample)| *sum += i32::from(sample) * i32::from(weight));
     }
     line[start..].iter_mut().zip(sums).for_each(|(sample, sum)| *sample = level(sum));
 }
@@ -116,7 +128,15 @@ fn across_scalar(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
         for (x, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
             let (start, weights) = taps.of(x);
             let under = line[3 * start..].as_chunks::<3>().0;
-            *pixel = [0, 1, 2].map(|c| level(under.iter().zip(weights).map(|(pixel, &weight)| i32::from(pixel[c]) * i32::from(weight)).sum()));
+            *pixel = [0, 1, 2].map(|c| {
+                level(
+                    under
+                        .iter()
+                        .zip(weights)
+                        .map(|(pixel, &weight)| i32::from(pixel[c]) * i32::from(weight))
+                        .sum(),
+                )
+            });
         }
     }
 }
@@ -137,14 +157,21 @@ mod avx2 {
         for (index, block) in blocks.iter_mut().enumerate() {
             let mut sums = [_mm256_set1_epi32(HALF); 4];
             for ([upper, lower], &pair) in rows.as_chunks().0.iter().zip(weights.as_chunks::<2>().0) {
-                let (upper, lower, pair) = (cast(upper[index]), cast(lower[index]), _mm256_set1_epi32(cast(pair)));
+                let (upper, lower, pair) =
+                    (cast(upper[index]), cast(lower[index]), _mm256_set1_epi32(cast(pair)));
                 let (low, high) = (_mm256_unpacklo_epi8(upper, lower), _mm256_unpackhi_epi8(upper, lower));
-                let wide = [_mm256_unpacklo_epi8(low, zero), _mm256_unpackhi_epi8(low, zero), _mm256_unpacklo_epi8(high, zero), _mm256_unpackhi_epi8(high, zero)];
+                let wide = [
+                    _mm256_unpacklo_epi8(low, zero),
+                    _mm256_unpackhi_epi8(low, zero),
+                    _mm256_unpacklo_epi8(high, zero),
+                    _mm256_unpackhi_epi8(high, zero),
+                ];
                 for part in 0..4 {
                     sums[part] = _mm256_add_epi32(sums[part], _mm256_madd_epi16(wide[part], pair));
                 }
             }
-            let narrow = |a, b| _mm256_packs_epi32(_mm256_srai_epi32::<BITS>(a), _mm256_srai_epi32::<BITS>(b));
+            let narrow =
+                |a, b| _mm256_packs_epi32(_mm256_srai_epi32::<BITS>(a), _mm256_srai_epi32::<BITS>(b));
             *block = cast(_mm256_packus_epi16(narrow(sums[0], sums[1]), narrow(sums[2], sums[3])));
         }
     }
@@ -152,16 +179,41 @@ mod avx2 {
     /// One line in each half of a register, four source pixels at a time.
     #[target_feature(enable = "avx2")]
     pub fn across([upper, lower]: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
-        let pair_from = |at: i8| _mm256_broadcastsi128_si256(cast([at, -1, at + 3, -1, at + 1, -1, at + 4, -1, at + 2, -1, at + 5, -1, -1, -1, -1, -1]));
+        let pair_from = |at: i8| {
+            _mm256_broadcastsi128_si256(cast([
+                at,
+                -1,
+                at + 3,
+                -1,
+                at + 1,
+                -1,
+                at + 4,
+                -1,
+                at + 2,
+                -1,
+                at + 5,
+                -1,
+                -1,
+                -1,
+                -1,
+                -1,
+            ]))
+        };
         let (first_pair, second_pair) = (pair_from(0), pair_from(6));
         let (top, bottom) = target.as_chunks_mut::<3>().0.split_at_mut(taps.starts.len());
-        for (((top, bottom), start), weights) in top.iter_mut().zip(bottom).zip(&taps.starts).zip(taps.weights.chunks_exact(taps.count)) {
-            let (mut upper, mut lower, mut sums) = (&upper[3 * start..], &lower[3 * start..], _mm256_set1_epi32(HALF));
+        for (((top, bottom), start), weights) in
+            top.iter_mut().zip(bottom).zip(&taps.starts).zip(taps.weights.chunks_exact(taps.count))
+        {
+            let (mut upper, mut lower, mut sums) =
+                (&upper[3 * start..], &lower[3 * start..], _mm256_set1_epi32(HALF));
             for &four in weights.as_chunks::<4>().0 {
-                let pixels = _mm256_set_m128i(pod_read_unaligned(&lower[..16]), pod_read_unaligned(&upper[..16]));
+                let pixels =
+                    _mm256_set_m128i(pod_read_unaligned(&lower[..16]), pod_read_unaligned(&upper[..16]));
                 let [first, second]: [i32; 2] = cast(four);
-                let first = _mm256_madd_epi16(_mm256_shuffle_epi8(pixels, first_pair), _mm256_set1_epi32(first));
-                let second = _mm256_madd_epi16(_mm256_shuffle_epi8(pixels, second_pair), _mm256_set1_epi32(second));
+                let first =
+                    _mm256_madd_epi16(_mm256_shuffle_epi8(pixels, first_pair), _mm256_set1_epi32(first));
+                let second =
+                    _mm256_madd_epi16(_mm256_shuffle_epi8(pixels, second_pair), _mm256_set1_epi32(second));
                 sums = _mm256_add_epi32(sums, _mm256_add_epi32(first, second));
                 (upper, lower) = (&upper[12..], &lower[12..]);
             }
@@ -183,7 +235,8 @@ mod tests {
     fn the_vector_kernels_match_the_scalar_ones() {
         let mut random = fastrand::Rng::with_seed(8);
         let rows: Vec<Vec<u8>> = (0..16).map(|_| (0..355).map(|_| random.u8(..)).collect()).collect();
-        let (taps, under) = (Taps::new(100, 41, 0..41, LANCZOS), rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let (taps, under) =
+            (Taps::new(100, 41, 0..41, LANCZOS), rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
         let (mut vector, mut scalar) = ([0; 246], [0; 246]);
         down(&under, taps.of(20).1, &mut vector);
         down_scalar(&under, taps.of(20).1, 0, &mut scalar);
@@ -196,11 +249,17 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_general_resampler() {
-        let picture = Picture::from_fn(Shape::rgb8(97, 61), |x, y| [(x % 7) as f32 / 8.0, (y % 5) as f32 / 6.0, f32::from(x > y) * 0.8, 1.0]);
+        let picture = Picture::from_fn(Shape::rgb8(97, 61), |x, y| {
+            [(x % 7) as f32 / 8.0, (y % 5) as f32 / 6.0, f32::from(x > y) * 0.8, 1.0]
+        });
         for (width, height) in [(40, 25), (97, 61), (200, 130), (4, 3), (96, 9)] {
-            let general = resize(&picture.clone().convert(false, true), width, height).unwrap().convert(false, false);
+            let general =
+                resize(&picture.clone().convert(false, true), width, height).unwrap().convert(false, false);
             let plain = resize(&picture, width, height).unwrap();
-            assert!(plain.bytes().iter().zip(general.bytes()).all(|(a, b)| a.abs_diff(*b) <= 1), "{width}x{height}");
+            assert!(
+                plain.bytes().iter().zip(general.bytes()).all(|(a, b)| a.abs_diff(*b) <= 1),
+                "{width}x{height}"
+            );
         }
     }
 }

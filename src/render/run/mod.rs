@@ -5,7 +5,7 @@ mod table;
 
 use std::sync::Arc;
 
-use crate::ops::{Affine, Tone};
+use crate::ops::{Affine, Curve, Map, Tone};
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Sample, Source, by_layout, map_rows};
 use matrix::Matrix;
@@ -55,7 +55,7 @@ fn merge(tones: &[Tone]) -> Vec<Tone> {
     merged
 }
 
-fn as_curve(tone: &Tone) -> Option<Arc<dyn Fn(usize, f32) -> f32 + Send + Sync>> {
+fn as_curve(tone: &Tone) -> Option<Arc<Curve>> {
     let mixes = |map: &Affine| (0..3).any(|to| (0..3).any(|from| to != from && map[to][from] != 0.0));
     match tone {
         Tone::Curve(curve) => Some(curve.clone()),
@@ -76,7 +76,7 @@ enum Program {
 enum Stage {
     Affine(Affine),
     Table(Table),
-    Map(Arc<dyn Fn(&mut [f32], &mut [f32], &mut [f32]) + Send + Sync>),
+    Map(Arc<Map>),
 }
 
 impl Program {

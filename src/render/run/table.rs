@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::ops::Curve;
 use crate::pixels::simd::vectorised;
 
 /// The table spans these values. The few that a run carries further are computed directly.
@@ -9,14 +10,14 @@ const LOW: f32 = -1.0;
 const HIGH: f32 = 5.0;
 
 pub struct Table {
-    curve: Arc<dyn Fn(usize, f32) -> f32 + Send + Sync>,
+    curve: Arc<Curve>,
     knots_per_unit: f32,
     /// For each channel and knot, the value and the rise to the next knot.
     knots: [Vec<[f32; 2]>; 3],
 }
 
 impl Table {
-    pub fn new(curve: Arc<dyn Fn(usize, f32) -> f32 + Send + Sync>, deep: bool) -> Self {
+    pub fn new(curve: Arc<Curve>, deep: bool) -> Self {
         // Multiples of 255 put a knot on every 8-bit level.
         let knots_per_unit = if deep { 255.0 * 32.0 } else { 255.0 * 4.0 };
         let count = ((HIGH - LOW) * knots_per_unit) as u32;

@@ -77,7 +77,7 @@ fn the_picture_is_drawn_only_on_a_terminal_with_colour() {
     }
     let studio = Studio::with(blocks());
     let drawn = |line: &str| {
-        studio.shell_ok(&format!("TERM=xterm-256color script -qec '{line}' /dev/null")).contains('▄')
+        studio.shell_ok(&format!("TERM=xterm-256color script -qec '{line}' /dev/null")).contains("\x1b[48;2;")
     };
     assert!(drawn("image show") && drawn("image view"));
     assert!(!drawn("NO_COLOR=1 image show") && !drawn("image view --json") && !drawn("image show | cat"));

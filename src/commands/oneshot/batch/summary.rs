@@ -127,8 +127,9 @@ impl<'a> Row<'a> {
             let format =
                 task.output.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy()));
             let file = done.entry.outputs.iter().map(|output| output.bytes).max().zip(format);
+            let dpi = format.and_then(|format| arguments.flags.options(format).ok()?.dpi).map(|dpi| [dpi; 2]);
             let verdicts =
-                arguments.check.iter().map(|rule| rule.judge(&Facts { stats: done.entry.stats, file }));
+                arguments.check.iter().map(|rule| rule.judge(&Facts { stats: done.entry.stats, file }, dpi));
             verdicts.filter(|verdict| !verdict.ok).map(|verdict| verdict.describe()).collect()
         };
         Self { task, outcome, misses: outcome.as_ref().map(misses).unwrap_or_default() }
