@@ -1,9 +1,5 @@
 //! The entry points that `fuzz/` calls. Each takes any bytes, and panics only on a fault of ours.
 
-// The frame reader is private to its session, so it is compiled here a second time.
-#[path = "session/frame/mod.rs"]
-mod frame;
-
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,7 +14,7 @@ use crate::pixels::{Colour, Picture, Rows, Shape, Space, gather};
 use crate::region::Region;
 use crate::render::{Canvas, Plan};
 use crate::scene::{Host, MemoryStore, Outside, Scene};
-use crate::session::Record;
+use crate::session::{Frame, Record};
 use crate::values::{Area, Length, Point};
 use crate::{magick, recipe, shell};
 
@@ -153,7 +149,7 @@ fn session(bytes: &[u8]) {
 fn frame(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, with_checksums(bytes)).unwrap();
-    if let Some(frame) = frame::Frame::open(file.path()) {
+    if let Some(frame) = Frame::open(file.path()) {
         assert_eq!(frame.read(0..frame.shape().height).unwrap().shape(), frame.shape());
     }
 }

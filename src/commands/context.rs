@@ -1,11 +1,13 @@
 //! What every command is given: the settings, the data folder, and the machine as far as it may be used.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use super::Globals;
 use super::paths::{self, Root};
 use crate::error::{AtPath, Error, Result, Status};
 use crate::limits::PixelLimit;
+use crate::notice::{Notice, Notices};
 use crate::scene::{Host, Outside};
 use crate::session::{Home, Session};
 use crate::{disk, values};
@@ -17,6 +19,8 @@ pub struct Context {
     pub here: PathBuf,
     root: Option<Root>,
     limit: PixelLimit,
+    /// The notices of the session that was loaded, in case the command fails before it gives them.
+    unsaid: Mutex<Notices>,
 }
 
 impl Context {
@@ -41,7 +45,7 @@ impl Context {
         let limit = limit.transpose()?.unwrap_or_default();
         // A caller of a served app may lower the limit but not raise it.
         let limit = if root.is_some() { limit.min(PixelLimit::default()) } else { limit };
-        Ok(Self { globals, home: Home::new(data), here, root, limit })
+        Ok(Self { globals, home: Home::new(data), here, root, limit, unsaid: Mutex::default() })
     }
 
     pub fn is_confined(&self) -> bool {
@@ -59,7 +63,13 @@ impl Context {
             self.named_session().map_or_else(|| self.home.current(&self.here), |name| Ok((name, None)))?;
         let session = Session::load(&self.home, &name, self)?;
         note.into_iter().for_each(|note| session.tell(note));
+        *self.unsaid.lock().unwrap_or_else(PoisonError::into_inner) = session.notices();
         Ok(session)
+    }
+
+    /// What loading the session had to say, if no report has taken it.
+    pub(super) fn take_unsaid(&self) -> Vec<Notice> {
+        self.unsaid.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     /// The absolute path of a file or folder to read. Every path that a user gives goes through

@@ -73,7 +73,7 @@ fn answer(inherited: Globals, words: &[OsString]) -> Answer {
         let (request, context) = (Request::read(&rest?)?, Context::new(globals.clone())?);
         answer.command = request.command.name.into();
         let mut report = perform(&context, &request).unwrap_or_else(Report::failure);
-        report.notices.splice(..0, request.notices.take());
+        report.notices.splice(..0, request.notices.take().into_iter().chain(context.take_unsaid()));
         Ok(report)
     };
     let outcome = panic::catch_unwind(AssertUnwindSafe(attempt))

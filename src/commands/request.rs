@@ -69,7 +69,7 @@ pub fn quoted(words: &[OsString]) -> String {
     shell::join(words.iter().map(|word| word.to_string_lossy()))
 }
 
-/// Whether a bare word is meant as a picture's path: it is a file, or is named like one.
+/// Whether a bare word is meant as a picture's path: it is named like one.
 pub fn is_picture_path(word: &OsString) -> bool {
     let path = Path::new(word);
     let named =
@@ -104,7 +104,10 @@ fn choose(words: &[OsString], notices: &Notices) -> Result<(&'static Command, Ve
         };
     let has_output =
         flags().any(|word| word == "-o" || word.to_string_lossy().split('=').next() == Some("--output"));
-    if command.name == "edit" && has_output && rest.first().is_some_and(is_picture_path) {
+    // A picture's name straight after a flag is that flag's value.
+    let is_input =
+        |at: usize| is_picture_path(&rest[at]) && (at == 0 || !ops::is_flag(&rest[at - 1].to_string_lossy()));
+    if command.name == "edit" && has_output && (0..rest.len()).any(is_input) {
         command = table("apply")?;
     } else if command.name == "show" && rest.first().is_some_and(is_picture_path) {
         command = table("analyze")?;

@@ -40,11 +40,10 @@ pub fn rank(query: &str, documents: &[Document]) -> Result<Vec<(usize, f32)>> {
 fn search(query: &str, documents: &[Document]) -> tantivy::Result<Vec<(usize, f32)>> {
     let mut analyser =
         TextAnalyzer::builder(SimpleTokenizer::default()).filter(Stemmer::new(Language::English)).build();
-    let (searcher, fields) = index(documents, analyser.clone())?;
+    let asked: Vec<String> = words(query).take(MOST_WORDS).collect();
+    let (searcher, fields) = index(documents, &asked, analyser.clone())?;
     let mut stems = Vec::new();
-    analyser
-        .token_stream(&words(query).take(MOST_WORDS).collect::<Vec<_>>().join(" "))
-        .process(&mut |token| stems.push(token.text.clone()));
+    analyser.token_stream(&asked.join(" ")).process(&mut |token| stems.push(token.text.clone()));
     let stems = stems
         .into_iter()
         .map(|stem| known_spelling(&searcher, fields, stem))
@@ -89,12 +88,20 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words.filter(|word| IGNORED.binary_search(&word.as_str()).is_err()).map(one_spelling)
 }
 
-fn index(documents: &[Document], analyser: TextAnalyzer) -> tantivy::Result<(Searcher, [Field; 4])> {
+fn index(
+    documents: &[Document],
+    asked: &[String],
+    analyser: TextAnalyzer,
+) -> tantivy::Result<(Searcher, [Field; 4])> {
     let mut schema = Schema::builder();
     let fields = ["name", "keywords", "summary", "body"].map(|name| {
         let recorded =
             if name == "body" { IndexRecordOption::Basic } else { IndexRecordOption::WithFreqsAndPositions };
-        let indexing = TextFieldIndexing::default().set_tokenizer(ANALYSER).set_index_option(recorded);
+        // A body is indexed only in part, so its length says nothing.
+        let indexing = TextFieldIndexing::default()
+            .set_fieldnorms(name != "body")
+            .set_tokenizer(ANALYSER)
+            .set_index_option(recorded);
         schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing))
     });
     let analysers = tantivy::tokenizer::TokenizerManager::new();
@@ -107,11 +114,16 @@ fn index(documents: &[Document], analyser: TextAnalyzer) -> tantivy::Result<(Sea
         for (field, text) in fields.into_iter().zip([name, keywords, summary]) {
             document.add_text(field, words(text).collect::<Vec<_>>().join(" "));
         }
-        // Stemming is most of the cost, so each word of a body is given once.
-        document.add_text(
-            fields[3],
-            words(body).collect::<HashSet<_>>().into_iter().collect::<Vec<_>>().join(" "),
-        );
+        // Stemming is most of the cost. So of a body, each word is given once, and only if it starts
+        // like one that was asked for, as any with the same stem does.
+        let near = |word: &&str| {
+            asked
+                .iter()
+                .any(|asked| word.bytes().zip(asked.bytes()).take(2).all(|(a, b)| a.eq_ignore_ascii_case(&b)))
+        };
+        let body: HashSet<String> =
+            body.split(|c: char| !c.is_alphanumeric()).filter(near).flat_map(words).collect();
+        document.add_text(fields[3], body.into_iter().collect::<Vec<_>>().join(" "));
         writer.add_document(document)?;
     }
     let reader = writer.finalize()?.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;

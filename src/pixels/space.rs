@@ -27,7 +27,8 @@ struct Shaper {
     from_linear: [Curve; 3],
     to_srgb: Matrix,
     from_srgb: Matrix,
-    display: OnceLock<Conversion>,
+    /// To sRGB, for eight bits and for sixteen. Strips are converted one by one, so the tables are kept.
+    display: [OnceLock<Conversion>; 2],
 }
 
 impl Space {
@@ -49,7 +50,7 @@ impl Space {
             from_linear: [red?, green?, blue?],
             to_srgb: matrix_between(&profile, &srgb)?,
             from_srgb: matrix_between(&srgb, &profile)?,
-            display: OnceLock::new(),
+            display: Default::default(),
         };
         let shaper = Some(shaper).filter(|shaper| !shaper.is_srgb());
         Some(Self(Some(Arc::new(Profile { icc: icc.to_vec(), name: Self::name_of(&profile), shaper }))))
@@ -134,8 +135,10 @@ impl Space {
         }
         let deep = picture.shape().deep;
         match self.shaper() {
-            Some(shaper) if target.is_srgb() && !deep => {
-                shaper.display.get_or_init(|| Conversion::new(self, target, false)).apply(picture);
+            Some(shaper) if target.is_srgb() => {
+                shaper.display[usize::from(deep)]
+                    .get_or_init(|| Conversion::new(self, &Self::SRGB, deep))
+                    .apply(picture);
             }
             _ => Conversion::new(self, target, deep).apply(picture),
         }
@@ -146,10 +149,10 @@ impl Space {
         if self.is_srgb() {
             return source.clone();
         }
-        let (conversion, source) = (Conversion::new(self, &Self::SRGB, source.shape().deep), source.clone());
+        let (space, source) = (self.clone(), source.clone());
         map_rows(source.shape(), source.reach(), move |rows| {
             let mut strip = source.read(rows)?;
-            conversion.apply(&mut strip);
+            space.convert_to_srgb(&mut strip);
             Ok(strip)
         })
     }

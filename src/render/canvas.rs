@@ -38,7 +38,17 @@ pub struct Selection {
 pub struct Performed {
     /// What to store and replay. It has no calls if every value was neutral.
     pub resolved: Script,
+    /// The same with the calls that had nothing to do on this picture, but might on another.
+    pub complete: Script,
     pub selection: Option<Selection>,
+}
+
+impl Performed {
+    fn new(options: Script, calls: Vec<(Call, bool)>, selection: Option<Selection>) -> Self {
+        let effective = calls.iter().filter(|(_, changed)| *changed).map(|(call, _)| call.clone()).collect();
+        let complete = Script { calls: calls.into_iter().map(|(call, _)| call).collect(), ..options.clone() };
+        Self { resolved: Script { calls: effective, ..options }, complete, selection }
+    }
 }
 
 impl Canvas {
@@ -85,34 +95,34 @@ impl Canvas {
     pub fn perform(&mut self, script: &Script, scene: &Scene) -> Result<Performed> {
         let mut scene = scene.clone();
         scene.ai = script.ai.clone();
-        let mut resolved = Script { calls: Vec::new(), ..script.clone() };
+        let (mut options, mut calls) = (Script { calls: Vec::new(), ..script.clone() }, Vec::new());
         if script.strength == Some(0.0) {
-            return Ok(Performed { resolved, selection: None });
+            return Ok(Performed::new(options, calls, None));
         }
         if !script.is_blended() {
-            self.run(&script.calls, &scene, &mut resolved.calls)?;
-            return Ok(Performed { resolved, selection: None });
+            self.run(&script.calls, &scene, &mut calls)?;
+            return Ok(Performed::new(options, calls, None));
         }
         let before = self.settled()?;
         let solid = script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid));
-        let selection = Selection::of(&mut resolved, solid, &before, &scene)?;
+        let selection = Selection::of(&mut options, solid, &before, &scene)?;
         scene.region = selection.as_ref().map(|selection| selection.mask.clone());
         let mut inner = Self::new(before.clone());
-        inner.run(&script.calls, &scene, &mut resolved.calls)?;
-        if !resolved.calls.is_empty() {
+        inner.run(&script.calls, &scene, &mut calls)?;
+        if calls.iter().any(|(_, changed)| *changed) {
             let strength = script.strength.unwrap_or(100.0) as f32 / 100.0;
             // The blend reads what lies under it twice, so a chain of blends would double each time.
             self.stages = MOST_STAGES;
             self.replace(blend(before, inner.picture(), selection.clone(), strength)?);
         }
-        Ok(Performed { resolved, selection })
+        Ok(Performed::new(options, calls, selection))
     }
 
-    /// Applies `calls` and adds to `done` those that did something.
-    fn run(&mut self, calls: &[Call], scene: &Scene, done: &mut Vec<Call>) -> Result<()> {
+    /// Applies `calls` and adds each, once resolved, to `done`, with whether it did anything.
+    fn run(&mut self, calls: &[Call], scene: &Scene, done: &mut Vec<(Call, bool)>) -> Result<()> {
         for call in calls {
             let changed = match call.action()? {
-                Action::Nothing => false,
+                Action::Nothing => continue,
                 Action::Affine(map) => self.colour(vec![Tone::Affine(map)], true)?,
                 Action::Colour(tones) => self.colour(tones(scene)?, false)?,
                 Action::Turn(turn) => self.filter(|picture| turn.apply(picture.clone()))?,
@@ -127,10 +137,10 @@ impl Canvas {
                 Action::Resolve(resolve) => {
                     let chosen = resolve(&self.settled()?, scene)?;
                     self.run(&chosen, scene, done)?;
-                    false
+                    continue;
                 }
             };
-            done.extend(changed.then(|| call.clone()));
+            done.push((call.clone(), changed));
         }
         Ok(())
     }

@@ -40,21 +40,21 @@ impl Pending {
         scene: &Scene,
         next_number: u32,
     ) -> Result<(Step, Option<Selection>)> {
-        match self {
-            Self::Typed(number, typed) => {
-                let Performed { resolved, selection } = canvas.perform(&typed, scene)?;
-                Ok((
-                    Step { number: number.unwrap_or(next_number), typed, resolved, ..Step::default() },
-                    selection,
-                ))
-            }
+        let (performed, step) = match self {
+            Self::Typed(number, typed) => (
+                canvas.perform(&typed, scene)?,
+                Step { number: number.unwrap_or(next_number), typed, ..Step::default() },
+            ),
             Self::Replayed(step) => {
-                canvas
-                    .perform(&step.resolved, scene)
-                    .map_err(|error| error.within(format!("Step {} would fail", step.number)))?;
-                Ok((*step, None))
+                let replay = canvas.perform(step.complete.as_ref().unwrap_or(&step.resolved), scene);
+                (replay.map_err(|error| error.within(format!("Step {} would fail", step.number)))?, *step)
             }
-        }
+        };
+        let Performed { resolved, complete, selection } = performed;
+        Ok((
+            Step { complete: Some(complete).filter(|complete| *complete != resolved), resolved, ..step },
+            selection,
+        ))
     }
 }
 

@@ -17,6 +17,10 @@ pub struct Step {
     pub typed: Script,
     /// What the session replays.
     pub resolved: Script,
+    /// `resolved` with its calls that have nothing to do, such as a resize to the size that the
+    /// picture has; absent if there are none. Revising an earlier step may give them work again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub complete: Option<Script>,
     /// The kept name of each file that the step read, by its path as typed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,

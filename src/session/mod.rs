@@ -18,6 +18,8 @@ use std::sync::Arc;
 pub use changes::Outcome;
 pub use create::{Naming, Opening, Picked};
 pub use frame::DAMAGED as FRAME_DAMAGED;
+#[cfg(fuzzing)]
+pub use frame::Frame;
 pub use frames::evict;
 pub use history::{Change, Step};
 pub use home::{Home, check_name, disk_use};
@@ -104,6 +106,11 @@ impl<'a> Session<'a> {
 
     pub fn tell(&self, notice: Notice) {
         self.notices.tell(notice);
+    }
+
+    /// The list itself, which outlives the session.
+    pub fn notices(&self) -> Notices {
+        self.notices.clone()
     }
 
     pub fn take_notices(&self) -> Vec<Notice> {

@@ -118,6 +118,7 @@ fn a_step_happens_wholly_or_not_at_all() {
 fn a_file_and_an_output_make_edit_an_apply() {
     let studio = studio();
     assert_eq!(studio.ok("edit photo.png --resize 80 -o small.png")["command"], "apply");
+    assert_eq!(studio.ok("edit --resize 80 photo.png -o other.png")["command"], "apply");
     assert_eq!((studio.get("small.png").width(), studio.current().width()), (80, 200));
 }
 

@@ -68,6 +68,28 @@ fn revise_is_refused_when_it_would_move_pixels_under_later_coordinates() {
 }
 
 #[test]
+fn a_revision_can_take_the_work_from_a_later_operation_and_give_it_back() {
+    let studio = studio();
+    studio.shell_ok("image edit --flip h && image edit --fit 40x40 && image edit --contrast 30");
+    for first in ["--resize 30 --brightness 60", "--flip v"] {
+        studio.shell_ok(&format!("image revise 1 {first} && image edit --brightness -40"));
+        assert_eq!(
+            studio.current(),
+            studio.apply(scene(64, 48), &format!("{first} --fit 40x40 --contrast 30 --brightness -40")),
+            "{first}"
+        );
+        studio.ok("undo");
+    }
+}
+
+#[test]
+fn a_repair_is_reported_even_if_the_command_then_fails() {
+    let studio = studio();
+    scene(5, 5).save(studio.session_file("current.png")).unwrap();
+    assert_eq!(codes(&studio.json("edit --crop 900x900").1, "warnings"), ["FRAME_CHANGED"]);
+}
+
+#[test]
 fn the_same_file_resumes_and_another_gets_a_name_of_its_own() {
     let studio = studio();
     studio.ok("edit --flip v");

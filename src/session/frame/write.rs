@@ -53,6 +53,8 @@ impl Frame {
         push_chunk(&mut ending, b"IDAT", &[&LAST_BLOCK[..], &adler.to_be_bytes()].concat());
         push_chunk(&mut ending, PREVIEW_CHUNK, &preview);
         push_chunk(&mut ending, b"IEND", &[]);
+        // Renaming a file that has any unreserved block over another makes ext4 write all of it out at once.
+        file::reserve(&self.file, self.offset(shape.height) + ending.len() as u64).at("write", path)?;
         file::write_at(&self.file, self.offset(shape.height), &ending).at("write", path)?;
         // The beginning goes last, so that a frame cut short by a kill is no frame at all.
         file::write_at(&self.file, 0, beginning).at("write", path)?;

@@ -3,8 +3,10 @@
 mod inputs;
 mod ledger;
 mod names;
+mod papers;
 mod plan;
 mod pool;
+mod row;
 mod summary;
 mod work;
 
@@ -19,6 +21,7 @@ use crate::error::Result;
 use crate::ops::Parsed;
 use ledger::Ledger;
 use names::{Shard, Template};
+use papers::Papers;
 use plan::Plan;
 use work::Worker;
 
@@ -101,7 +104,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let inputs = inputs::gather(context, request, &bare, &arguments, &folder)?;
     let mut ledger = Ledger::read(context, &folder, arguments.shard)?;
     let plan = Plan::new(context, &arguments, &scripts, inputs, &folder, &ledger)?;
-    let papers = summary::Papers::new(context, &arguments, &plan, &ledger)?;
+    let papers = Papers::new(context, &arguments, &plan, &ledger)?;
     if arguments.dry_run {
         return Ok(summary::dry_run(context, &plan, &folder, steps::calls(&scripts)));
     }

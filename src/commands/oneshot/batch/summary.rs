@@ -1,74 +1,25 @@
-//! What a batch says and writes about itself. The answer stays short whatever the count.
+//! What a batch says about itself. The answer stays short whatever the count.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::Arguments;
-use super::ledger::{Entry, Ledger};
+use super::ledger::Ledger;
+use super::papers::Papers;
 use super::plan::{Plan, State, Task};
+use super::row::{Row, bytes_of};
 use super::work::Done;
-use crate::codecs::{Format, Info, write};
-use crate::commands::input::Input;
-use crate::commands::look::rule::Facts;
 use crate::commands::{Context, Report, state};
-use crate::disk::{self, Durability, describe_bytes};
-use crate::error::{AtPath, Error, Result, Status};
+use crate::disk::describe_bytes;
+use crate::error::{Error, Result, Status};
 use crate::notice::Notice;
-
-use crate::scene::Host;
-use crate::views::sheet::{Layout, Tile};
-use crate::views::thumbnail;
 
 /// Pictures named in the text, for each kind of trouble.
 const LINES: usize = 12;
 /// Pictures in the JSON; `--report` has all.
 const RESULTS: usize = 24;
-const TILES: usize = 48;
-
-/// Where the report and the contact sheet go.
-pub struct Papers {
-    report: Option<PathBuf>,
-    sheet: Option<(PathBuf, Format)>,
-}
-
-impl Papers {
-    pub fn new(context: &Context, arguments: &Arguments, plan: &Plan, ledger: &Ledger) -> Result<Self> {
-        let place = |typed: &Path| {
-            let path = context.output_path(typed)?;
-            if plan.tasks.iter().any(|task| task.input == path || task.files.contains(&path)) {
-                return Err(Error::usage(format!("{} is also one of the batch's pictures.", path.display()))
-                    .hint("Choose another name."));
-            }
-            if !arguments.dry_run && ledger.author_of(&path).is_none() {
-                context.check_overwrite(&path)?;
-            }
-            Ok(path)
-        };
-        let sheet = |typed: &Option<PathBuf>| {
-            let Some(typed) = typed else {
-                return Ok((
-                    context.home.folder().join("views").join(format!("sheet-{}.jpg", &plan.job[..8])),
-                    Format::Jpeg,
-                ));
-            };
-            let format = typed
-                .extension()
-                .and_then(|ending| Format::from_extension(&ending.to_string_lossy()))
-                .filter(|format| format.is_writable());
-            let format = format.ok_or_else(|| {
-                Error::usage("--sheet takes a picture's name.").hint("Such as: --sheet sheet.jpg")
-            })?;
-            Ok((place(typed)?, format))
-        };
-        Ok(Self {
-            report: arguments.report.as_deref().map(place).transpose()?,
-            sheet: arguments.sheet.as_ref().map(sheet).transpose()?,
-        })
-    }
-}
 
 pub fn dry_run(context: &Context, plan: &Plan, folder: &Path, calls_each: usize) -> Report {
     let (to_do, foreign) = (plan.to_do(), plan.foreign());
@@ -114,62 +65,6 @@ fn more(count: usize, advice: &str) -> Option<String> {
     (count > LINES).then(|| format!("  … and {} more{advice}", count - LINES))
 }
 
-/// One picture's result, with the rules that it misses.
-struct Row<'a> {
-    task: &'a Task,
-    outcome: &'a Result<Done>,
-    misses: Vec<String>,
-}
-
-impl<'a> Row<'a> {
-    fn new(task: &'a Task, outcome: &'a Result<Done>, arguments: &Arguments) -> Self {
-        let misses = |done: &Done| {
-            let format =
-                task.output.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy()));
-            let file = done.entry.outputs.iter().map(|output| output.bytes).max().zip(format);
-            let dpi = format.and_then(|format| arguments.flags.options(format).ok()?.dpi).map(|dpi| [dpi; 2]);
-            let verdicts =
-                arguments.check.iter().map(|rule| rule.judge(&Facts { stats: done.entry.stats, file }, dpi));
-            verdicts.filter(|verdict| !verdict.ok).map(|verdict| verdict.describe()).collect()
-        };
-        Self { task, outcome, misses: outcome.as_ref().map(misses).unwrap_or_default() }
-    }
-
-    fn status(&self) -> &'static str {
-        self.outcome.as_ref().map_or("failed", |done| if done.skipped { "skipped" } else { "written" })
-    }
-
-    fn to_json(&self) -> Value {
-        let mut row = json!({ "input": self.task.input.to_string_lossy(), "ok": self.outcome.is_ok(), "status": self.status() });
-        match self.outcome {
-            Err(Error { code, message, hint, .. }) => {
-                row["error"] = json!({ "code": code, "message": message, "hint": hint })
-            }
-            Ok(Done { entry, .. }) => {
-                let files: Vec<_> = self.task.files.iter().map(|file| file.to_string_lossy()).collect();
-                row["output"] = json!(files[0]);
-                row["bytes"] = json!(bytes_of(entry));
-                row["stats"] = json!(entry.stats);
-                entry.before.iter().for_each(|before| row["before"] = json!(before));
-                let lists = [
-                    ("outputs", files.len() > 1, json!(files)),
-                    ("warnings", !entry.warnings.is_empty(), json!(entry.warnings)),
-                    ("missed", !self.misses.is_empty(), json!(self.misses)),
-                ];
-                lists
-                    .into_iter()
-                    .filter(|(_, wanted, _)| *wanted)
-                    .for_each(|(name, _, list)| row[name] = list);
-            }
-        }
-        row
-    }
-}
-
-fn bytes_of(entry: &Entry) -> u64 {
-    entry.outputs.iter().map(|output| output.bytes).sum()
-}
-
 pub fn report(
     context: &Context,
     arguments: &Arguments,
@@ -185,7 +80,7 @@ pub fn report(
         rows.iter().filter(|row| row.outcome.is_ok()).partition(|row| !row.misses.is_empty());
     let mut report = counts(&rows, ledger.folder());
     report.set("missed", missed.len());
-    let advice = if papers.report.is_some() { ", all in the report" } else { "; --report FILE lists all" };
+    let advice = if papers.has_report() { ", all in the report" } else { "; --report FILE lists all" };
     for (title, rows) in
         [("Failed:", &failed), ("Missed a rule:", &missed)].into_iter().filter(|(_, rows)| !rows.is_empty())
     {
@@ -205,20 +100,7 @@ pub fn report(
     report.set("results", results);
     report.notices = gathered_notices(&rows);
     report.notices.extend(ledger.introduction());
-    if let Some(path) = &papers.report {
-        let lines: String = rows.iter().map(|row| format!("{}\n", row.to_json())).collect();
-        file(&mut report, "report", path, lines.as_bytes(), ledger)?;
-    }
-    let shown: Vec<&Row> = missed
-        .iter()
-        .chain(fine.iter().step_by(fine.len().div_ceil(TILES).max(1)))
-        .take(TILES)
-        .copied()
-        .collect();
-    if let Some((path, format)) = papers.sheet.as_ref().filter(|_| !shown.is_empty()) {
-        file(&mut report, "sheet", path, &contact_sheet(context, &shown, *format)?, ledger)?;
-        report.picture = Some(path.clone());
-    }
+    papers.write(context, &rows, [&missed, &fine], ledger, &mut report)?;
     report.error = verdict(&failed, missed.len(), rows.len());
     if report.error.is_some() {
         report.lines.insert(0, std::mem::take(&mut report.headline));
@@ -295,32 +177,4 @@ fn gathered_notices(rows: &[Row]) -> Vec<Notice> {
         }
     };
     kinds.into_values().map(counted).collect()
-}
-
-/// Writes one of the papers, and records it so that the next run may replace it.
-fn file(report: &mut Report, name: &str, path: &Path, bytes: &[u8], ledger: &Ledger) -> Result<()> {
-    ledger.append(&Entry { outputs: vec![ledger.output(path, bytes)], ..Entry::default() })?;
-    std::fs::create_dir_all(disk::folder_of(path)).at("create the folder of", path)?;
-    disk::write(path, bytes, Durability::Cached)?;
-    report.line(format!("The {name}: {}", path.display()));
-    report.set_path(name, path);
-    Ok(())
-}
-
-fn contact_sheet(context: &Context, rows: &[&Row], format: Format) -> Result<Vec<u8>> {
-    let layout = Layout::new(rows.len(), 4.0 / 3.0, 2);
-    let tile = |row: &&Row| {
-        let path = &row.task.files[0];
-        let decoded = Input::read(context, path)?.decode(&context.read_options())?;
-        let picture = thumbnail(decoded.pixels.as_ref(), &decoded.info.space, layout.room())?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-        Ok(Tile { picture, caption: [name].into_iter().chain(row.misses.first().cloned()).collect() })
-    };
-    // A few at a time, since each is decoded whole.
-    let tiles = rows
-        .chunks(rayon::current_num_threads())
-        .map(|few| few.par_iter().map(tile).collect::<Result<Vec<_>>>());
-    let picture = layout.draw(&tiles.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>());
-    let info = Info::plain(format, picture.width(), picture.height());
-    Ok(write::encode(&picture.into_source(), &info, &write::Options { format, ..Default::default() })?.bytes)
 }
