@@ -27,7 +27,9 @@ def lit(picture: Image.Image, gains: tuple[float, float, float] | Floats) -> Ima
 def tilted(picture: Image.Image, degrees: float) -> Image.Image:
     """Turned anticlockwise and cropped, as a camera held askew would see it."""
     width, height = picture.size
-    return picture.rotate(degrees, Image.Resampling.BICUBIC).crop((width // 12, height // 12, width * 11 // 12, height * 11 // 12))
+    return picture.rotate(degrees, Image.Resampling.BICUBIC).crop(
+        (width // 12, height // 12, width * 11 // 12, height * 11 // 12)
+    )
 
 
 def clouds(random: np.random.Generator, size: tuple[int, int], cells: tuple[int, int], octaves: int) -> Floats:
@@ -58,16 +60,25 @@ def landscape(seed: int = 1, size: tuple[int, int] = (2400, 1600)) -> Image.Imag
     view += (grass - view) * ((down - bank) * height).clip(0, 1)
     picture = picture_of(view + random.normal(0, 1.2, view.shape))
     draw, unit = ImageDraw.Draw(picture), np.array([width, height] * 2)
-    for box, colour in [((0.2, 0.76, 0.34, 0.92), (168, 48, 40)), ((0.19, 0.73, 0.35, 0.765), (30, 28, 30)), ((0.22, 0.8, 0.25, 0.85), (236, 236, 232)), ((0.28, 0.81, 0.32, 0.92), (12, 10, 10))]:
+    for box, colour in [
+        ((0.2, 0.76, 0.34, 0.92), (168, 48, 40)),
+        ((0.19, 0.73, 0.35, 0.765), (30, 28, 30)),
+        ((0.22, 0.8, 0.25, 0.85), (236, 236, 232)),
+        ((0.28, 0.81, 0.32, 0.92), (12, 10, 10)),
+    ]:
         draw.rectangle(tuple(unit * box), colour)
     return picture
 
 
 def page() -> Image.Image:
     random, paper = np.random.default_rng(2), Image.new("RGB", (1500, 2000), (238, 236, 228))
-    words = "the lake level rose after a wet spring and the north path was closed until the bridge could be mended".split()
+    words = (
+        "the lake level rose after a wet spring and the north path was closed until the bridge could be mended".split()
+    )
     for line in range(30):
-        ImageDraw.Draw(paper).text((220, 260 + line * 50), " ".join(random.choice(words, 13)), (35, 35, 40), ImageFont.load_default(32))
+        ImageDraw.Draw(paper).text(
+            (220, 260 + line * 50), " ".join(random.choice(words, 13)), (35, 35, 40), ImageFont.load_default(32)
+        )
     return paper
 
 
@@ -76,7 +87,14 @@ def screenshot() -> Image.Image:
     draw = ImageDraw.Draw(screen)
     draw.rectangle((0, 0, 260, 720), (34, 44, 66))
     draw.rounded_rectangle(BUTTON, 8, (30, 110, 230))
-    rows = [(60, "Account settings"), (150, "Display name"), (190, "Example Studio"), (260, "API key"), (300, "demo-4f9a-77c1-e02b-93dd-5a68"), (370, "Plan: Team")]
+    rows = [
+        (60, "Account settings"),
+        (150, "Display name"),
+        (190, "Example Studio"),
+        (260, "API key"),
+        (300, "demo-4f9a-77c1-e02b-93dd-5a68"),
+        (370, "Plan: Team"),
+    ]
     for top, text in rows:
         draw.text((334, top), text, (25, 28, 35), ImageFont.load_default(28))
     draw.text((392, 482), "Save", "white", ImageFont.load_default(28))
@@ -90,7 +108,9 @@ def product() -> Image.Image:
     draw.rounded_rectangle((700, 620, 1300, 2000), 120, (20, 130, 135))
     draw.rounded_rectangle((880, 240, 1120, 680), 40, (50, 50, 55))
     draw.rectangle((700, 1100, 1300, 1500), (200, 160, 60))
-    return picture_of(floats(ground.filter(ImageFilter.GaussianBlur(1.2))) + np.random.default_rng(3).normal(0, 1, (2200, 2600, 3)))
+    return picture_of(
+        floats(ground.filter(ImageFilter.GaussianBlur(1.2))) + np.random.default_rng(3).normal(0, 1, (2200, 2600, 3))
+    )
 
 
 def logo() -> Image.Image:

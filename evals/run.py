@@ -48,7 +48,9 @@ def prepare(folder: Path, tool: str) -> None:
     for task in TASKS:
         (folder / task.name / "work").mkdir(parents=True)
         task.make(folder / task.name / "work")
-        (folder / task.name / "prompt.txt").write_text(f"Your one tool for pictures is: {INTRODUCTIONS[tool]}\n\n{task.request}\n")
+        (folder / task.name / "prompt.txt").write_text(
+            f"Your one tool for pictures is: {INTRODUCTIONS[tool]}\n\n{task.request}\n"
+        )
 
 
 def run_agent(folder: Path, command: list[str], seconds: int) -> None:
@@ -57,7 +59,15 @@ def run_agent(folder: Path, command: list[str], seconds: int) -> None:
         prompt = (folder / task.name / "prompt.txt").read_text()
         words = [word.replace("{prompt}", prompt) for word in command]
         try:
-            subprocess.run(words, cwd=folder / task.name / "work", env=environment, input=prompt, text=True, timeout=seconds, check=False)
+            subprocess.run(
+                words,
+                cwd=folder / task.name / "work",
+                env=environment,
+                input=prompt,
+                text=True,
+                timeout=seconds,
+                check=False,
+            )
         except subprocess.TimeoutExpired:
             print(f"{task.name}: stopped after {seconds} s", file=sys.stderr)
 
@@ -76,8 +86,13 @@ def grade(folder: Path, traces: bool) -> None:
         verdict = "wanted " + "; ".join(faults) if faults else "passed"
         print(f"{task.name:18} {counts[-1]:3} commands {characters[-1]:6} characters  {verdict}")
         for call in calls if traces else []:
-            print(f"    {shlex.join(call['words'])}" + (f"  → {call['status']}: {call['said'][-300:].strip()}" if call["status"] else ""))
-    print(f"{passed} of {len(TASKS)} passed; a median of {statistics.median(counts)} commands and {statistics.median(characters):.0f} characters read")
+            print(
+                f"    {shlex.join(call['words'])}"
+                + (f"  → {call['status']}: {call['said'][-300:].strip()}" if call["status"] else "")
+            )
+    print(
+        f"{passed} of {len(TASKS)} passed; a median of {statistics.median(counts)} commands and {statistics.median(characters):.0f} characters read"
+    )
     print(f"of {sum(counts)} commands, {errors} ended in an error, {misuses} of them with the status of a usage error")
 
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Globals;
 use crate::error::Error;
 use crate::notice::{Level, Notice};
-use crate::{shell, values};
+use crate::shell;
 
 #[derive(Default)]
 pub struct Report {
@@ -125,13 +125,14 @@ impl Answer {
 impl Report {
     pub fn to_text(&self) -> String {
         let fits = |text: &String| self.budget.is_none_or(|budget| text.chars().count() < budget);
-        let ever_shorter = [(true, usize::MAX), (false, usize::MAX), (false, 120), (false, 70)];
-        let mut texts = ever_shorter.into_iter().map(|(next, note_length)| self.text_with(next, note_length));
-        texts.find(fits).unwrap_or_else(|| self.text_with(false, 40))
+        let notes = self.notices_of(Level::Note).len();
+        let ever_shorter = [(true, 0)].into_iter().chain((0..notes).map(|left_out| (false, left_out)));
+        let mut texts = ever_shorter.map(|(next, left_out)| self.text_with(next, left_out));
+        texts.find(fits).unwrap_or_else(|| self.text_with(false, notes))
     }
 
-    /// The text, with the line of next commands or without, and each note cut to `note_length`.
-    fn text_with(&self, next: bool, note_length: usize) -> String {
+    /// The text, with the line of next commands or without, and without the first `left_out` notes.
+    fn text_with(&self, next: bool, left_out: usize) -> String {
         let notice = |mark: &str, notice: &Notice| match &notice.fix {
             Some(fix) if notice.is_warning() => format!("{mark} {} Fix: {fix}", notice.message),
             Some(fix) => format!("{mark} {} → {fix}", notice.message),
@@ -139,10 +140,10 @@ impl Report {
         };
         let headline = (!self.headline.is_empty()).then(|| format!("✓ {}", self.headline));
         let warnings = self.notices_of(Level::Warning).into_iter().map(|warning| notice("⚠", warning));
-        let notes = self
-            .notices_of(Level::Note)
-            .into_iter()
-            .map(|note| values::shortened(&notice("Note:", note), note_length));
+        let notes = self.notices_of(Level::Note).into_iter().skip(left_out).map(|note| notice("Note:", note));
+        let notes = notes.chain(
+            (left_out > 0).then(|| format!("Note: {left_out} more left out; --json gives every note.")),
+        );
         let next = (next && !self.next.is_empty()).then(|| format!("Next: {}", self.next.join(" · ")));
         let body = headline.into_iter().chain(self.lines.iter().cloned());
         join_lines(body.chain(warnings).chain(notes).chain(self.appendix.iter().cloned()).chain(next))

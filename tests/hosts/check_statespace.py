@@ -14,7 +14,9 @@ def post(*words, **variables):
     """The tool's exit status, or the HTTP status if the server refused to run it."""
     body = json.dumps({"command": words, "env": variables}).encode()
     try:
-        with opener.open(Request(f"{address}/README.md", body, {"Content-Type": "application/json"}), timeout=60) as reply:
+        with opener.open(
+            Request(f"{address}/README.md", body, {"Content-Type": "application/json"}), timeout=60
+        ) as reply:
             return json.load(reply)["data"]["returncode"]
     except HTTPError as refusal:
         return refusal.code
