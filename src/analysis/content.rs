@@ -22,6 +22,12 @@ pub fn ground(source: &dyn Rows, tolerance_percent: f64) -> Result<[f32; 4]> {
     Ok(corners.into_iter().rev().max_by_key(agreeing).unwrap_or(corners[0]))
 }
 
+/// Tells whether a pixel has the colour of the [`ground`].
+pub fn ground_test(picture: &Picture, tolerance_percent: f64) -> Result<impl Fn([f32; 4]) -> bool> {
+    let ground = visible(ground(picture, tolerance_percent)?);
+    Ok(move |pixel| !differs(&visible(pixel), &ground, tolerance_percent as f32 / 100.0))
+}
+
 /// The smallest box around every pixel that differs from the [`ground`] by more than the
 /// tolerance in some channel; none if no pixel does. The colour under a clear pixel is ignored.
 pub fn bounds(source: &dyn Rows, tolerance_percent: f64) -> Result<Option<Rect>> {
@@ -38,10 +44,10 @@ pub fn bounds(source: &dyn Rows, tolerance_percent: f64) -> Result<Option<Rect>>
 /// specks that compression leaves beside it, which `loose` (from [`bounds`]) takes in, are left out.
 pub fn framed(picture: &Picture, loose: Rect, tolerance_percent: f64) -> Result<Option<Rect>> {
     const SPECKS: u32 = 16;
-    let (ground, whole) = (visible(ground(picture, tolerance_percent)?), picture.shape().bounds());
+    let (is_bare, whole) = (ground_test(picture, tolerance_percent)?, picture.shape().bounds());
     let filled = |line: Rect| {
-        let pixels = line.rows().flat_map(|y| line.columns().map(move |x| visible(picture.get(x, y))));
-        let content = pixels.filter(|pixel| differs(pixel, &ground, tolerance_percent as f32 / 100.0));
+        let pixels = line.rows().flat_map(|y| line.columns().map(move |x| picture.get(x, y)));
+        let content = pixels.filter(|&pixel| !is_bare(pixel));
         content.count() as f32 / line.area() as f32
     };
     // A frame's edge is where the share of content leaps from one line to the next.
@@ -66,13 +72,10 @@ pub fn framed(picture: &Picture, loose: Rect, tolerance_percent: f64) -> Result<
 
 /// How many corners of the box `content` have the colour of the [`ground`].
 pub fn bare_corners(picture: &Picture, content: Rect, tolerance_percent: f64) -> Result<usize> {
-    let ground = visible(ground(picture, tolerance_percent)?);
+    let is_bare = ground_test(picture, tolerance_percent)?;
     let (right, bottom) = (content.right() - 1, content.bottom() - 1);
     let corners = [(content.x, content.y), (right, content.y), (content.x, bottom), (right, bottom)];
-    let is_bare = |&(x, y): &(u32, u32)| {
-        !differs(&visible(picture.get(x, y)), &ground, tolerance_percent as f32 / 100.0)
-    };
-    Ok(corners.into_iter().filter(is_bare).count())
+    Ok(corners.into_iter().filter(|&(x, y)| is_bare(picture.get(x, y))).count())
 }
 
 fn strip_bounds<T: Sample, const N: usize>(

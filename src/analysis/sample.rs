@@ -98,6 +98,22 @@ impl Sample {
         self
     }
 
+    /// Each square of `side` spots as one. Part squares at the right and the bottom are left out.
+    #[must_use]
+    pub fn averaged(&self, side: usize) -> Self {
+        let side = side.min(self.width).min(self.height()).max(1);
+        let width = self.width / side;
+        let square = |index: usize| {
+            let corner = (index / width * self.width + index % width) * side;
+            let spots = (0..side * side).map(|at| self.spots[corner + at / side * self.width + at % side]);
+            let total: f32 = spots.clone().map(Spot::weight).sum();
+            let sum = |c: usize| spots.clone().map(|spot| spot.colour[c] * spot.weight()).sum::<f32>();
+            let colour = [0, 1, 2].map(|c| sum(c) / total.max(f32::MIN_POSITIVE));
+            Spot { colour, alpha: total / (side * side) as f32, selected: 1.0 }
+        };
+        Self { width, spots: (0..width * (self.height() / side)).map(square).collect() }
+    }
+
     pub fn height(&self) -> usize {
         self.spots.len() / self.width
     }

@@ -1,5 +1,6 @@
-//! Measures how far a picture leans, from its long straight edges and its lines of text.
+//! Measures how far a picture leans, from its blank corners, long straight edges or lines of text.
 
+mod corners;
 mod lines;
 
 use crate::error::Result;
@@ -39,11 +40,14 @@ pub fn measure(source: &dyn Rows) -> Result<Option<f64>> {
 
 /// None if the picture has no straight lines.
 pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
-    let luma = Plane::luma(&resample::shrink_to(source, SIDE)?.flatten([0.5; 3]));
-    if luma.width.min(luma.height) < 32 {
+    let small = resample::shrink_to(source, SIDE)?;
+    if small.width().min(small.height()) < 32 {
         return Ok(None);
     }
-    let [level, upright] = lines::find(&luma.blurred(1.0));
+    if let Some(angle) = corners::turn(&small)? {
+        return Ok(Some(Lean { correction: rounded(f64::from(-angle), 2), support: 2.0, rival: 0.0 }));
+    }
+    let [level, upright] = lines::find(&Plane::luma(&small.flatten([0.5; 3])).blurred(1.0));
     let score = |angle: f32| agreement(&level, angle, 0.0) + 1.5 * upright_agreement(&upright, angle);
     let best = |angles: &mut dyn Iterator<Item = f32>| {
         angles.map(|angle| (angle, score(angle))).fold((0.0, 0.0), |a, b| if b.1 > a.1 { b } else { a })

@@ -53,6 +53,34 @@ fn noise_backlight_and_crushed_shadows_are_named_and_fixed() {
 }
 
 #[test]
+fn blank_corners_give_away_a_tilt() {
+    let rings = |x: f32, y: f32| Rgb([(128.0 + 110.0 * (x.hypot(y) / 9.0).sin()) as u8; 3]);
+    // The first is cut off by its canvas; the others fit within theirs.
+    for (degrees, reach, blank) in
+        [(2.0, [150.0, 100.0], 0), (-6.0, [140.5, 85.5], 255), (24.0, [140.0, 47.0], 0)]
+    {
+        let (sin, cos) = f32::to_radians(degrees).sin_cos();
+        let turned = RgbImage::from_fn(300, 200, |x, y| {
+            let (x, y) = (x as f32 - 149.5, y as f32 - 99.5);
+            let (x, y) = (x * cos + y * sin, y * cos - x * sin);
+            if x.abs() < reach[0] && y.abs() < reach[1] { rings(x, y) } else { Rgb([blank; 3]) }
+        });
+        let answer = Studio::with(turned).ok("analyze --verbose");
+        assert!(codes(&answer, "findings").contains(&"TILTED"), "{degrees}: {answer:#}");
+        assert!((number(&answer["tilt"]) - f64::from(degrees)).abs() < 0.3, "{answer:#}");
+    }
+}
+
+#[test]
+fn pale_shadows_and_a_little_clipping_are_overexposure() {
+    for (power, overexposed) in [(0.6, true), (1.3, false)] {
+        let level = |x: u32| if x < 285 { 230.0 * (x as f32 / 285.0).powf(power) } else { 255.0 };
+        let answer = Studio::with(RgbImage::from_fn(300, 60, |x, _| Rgb([level(x) as u8; 3]))).ok("analyze");
+        assert_eq!(codes(&answer, "findings").contains(&"OVEREXPOSED"), overexposed, "{answer:#}");
+    }
+}
+
+#[test]
 fn good_dark_and_plain_pictures_have_no_findings() {
     let studio = Studio::new();
     let night = studio.apply(blocks(), "--gamma 0.35");

@@ -1,17 +1,14 @@
 //! A colour cast.
 
 use super::{Finding, Patient};
-use crate::analysis::cast::{self, Estimate, Tint};
+use crate::analysis::cast::{self, Tint};
 use crate::error::Result;
 use crate::ops::Call;
 use crate::pixels::luma;
 use crate::values::rounded;
 
 pub fn cast(patient: &Patient) -> Result<Option<Finding>> {
-    let Estimate { light, is_cast } = cast::measure(&patient.sample, &patient.scene.space);
-    if !is_cast {
-        return Ok(None);
-    }
+    let Some(light) = cast::measure(&patient.sample, &patient.scene.space).cast else { return Ok(None) };
     let degree = if light.strength() > 0.6 { "strong " } else { "" };
     let message = format!("Colour cast: the white balance is off, with a {degree}{} tint.", light.name());
     Ok(Some(Finding::new("COLOR_CAST", 1.6 * light.strength().min(0.6), message, balance(light, patient))))
@@ -26,17 +23,16 @@ pub fn clear_cast(patient: &Patient) -> Result<Option<Finding>> {
 /// The call that takes out `light`, and gives back any brightness that it had filtered out.
 fn balance(light: Tint, patient: &Patient) -> Call {
     let gains = light.gains();
-    let gains = gains.map(|gain| gain / luma(gains[0], gains[1], gains[2]));
-    let ceilings = cast::ceilings(&patient.sample);
-    let tops = [0, 1, 2].map(|c| patient.scene.space.decode_light(c, ceilings[c]));
+    let brightness = luma(gains[0].recip(), gains[1].recip(), gains[2].recip());
+    let gains = gains.map(|gain| gain * brightness);
     // White that was clipped would take on the opposite colour if any channel were lowered.
-    let room = if ceilings.iter().all(|&level| level > 0.99) {
-        gains.iter().copied().fold(1.0, f32::min).recip().min(2.0)
-    } else if ceilings.iter().any(|&level| level > 0.97) {
-        (0..3).map(|c| tops[c] * gains[c]).fold(0.1, f32::max).recip().clamp(1.0, 1.35)
-    } else {
-        1.0
+    let has_white = patient.sample.share(|spot| spot.weakest() > 0.98) > 0.002;
+    // So would paper or a backdrop that fills just one channel.
+    let held = |c: usize| {
+        let full = patient.sample.share(|spot| spot.colour[c] > 0.98);
+        if has_white { 1.0 } else { ((full - 0.2) / 0.4).clamp(0.0, 1.0) }
     };
+    let room = (0..3).map(|c| gains[c].powf(-held(c))).fold(1.0, f32::max).min(2.0);
     let [red, green, blue] = gains.map(|gain| rounded(f64::from(gain * room).clamp(0.1, 10.0), 2));
     Call::new("white-balance", format!("{red},{green},{blue}"))
 }
