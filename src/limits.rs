@@ -15,8 +15,10 @@ pub const FRAMES: u32 = 10_000;
 /// An animation's frames together may have this many times the pixels of the largest still.
 pub const ANIMATION_STILLS: u64 = 4;
 /// Bytes of an SVG, once unzipped.
+#[cfg(feature = "svg")]
 pub const SVG_BYTES: u64 = 100_000_000;
 /// How long an SVG may take to read, and to draw.
+#[cfg(feature = "svg")]
 pub const SVG_TIME: Duration = Duration::from_secs(20);
 /// Any radius, sigma or feather, in pixels.
 pub const RADIUS: f64 = 1000.0;

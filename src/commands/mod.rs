@@ -23,6 +23,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 pub use context::Context;
 pub use globals::{GLOBAL_FLAGS, Globals};
+#[cfg(feature = "mcp")]
 pub use learn::pages;
 pub use report::{Answer, Report};
 pub use request::Request;

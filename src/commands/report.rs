@@ -30,6 +30,7 @@ pub struct Report {
     /// The text is shortened to fewer characters than this, as far as it can be without losing a warning.
     pub budget: Option<usize>,
     /// Asks the front end to serve MCP with these settings, and print nothing.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code, reason = "there is no server to ask"))]
     pub serve: Option<Globals>,
     /// Set when the command failed. It may still have results.
     pub error: Option<Error>,

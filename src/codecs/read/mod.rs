@@ -57,6 +57,7 @@ pub struct Options {
     /// The caller will shrink the picture to this upright size, so a JPEG may be decoded smaller.
     pub shrink_to: Option<(u32, u32)>,
     /// The caller will scale the picture to this size, so an SVG is drawn at it.
+    #[cfg_attr(not(feature = "svg"), expect(dead_code, reason = "only an SVG is drawn"))]
     pub draw_at: Option<(u32, u32)>,
 }
 

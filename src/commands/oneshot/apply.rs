@@ -80,7 +80,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     state::add_stats(&mut report, &rendering.after()?, Some(&before).filter(|_| !rendering.reduced));
     let again = |script: &Script| format!("{} --confirm", command(script.to_string()));
     report.notices.splice(..0, rendering.notices(&scripts, recipe.recipe.is_none().then_some(&again))?);
-    if !scripts.is_empty() && rendering.resolved.is_empty() {
+    if !scripts.is_empty() && rendering.resolved.is_empty() && !report.notices.iter().any(Notice::is_warning)
+    {
         report.notices.push(Notice::warning(
             "NO_CHANGE",
             "These values leave the picture as it is, so it was only saved.",
