@@ -160,6 +160,10 @@ impl Space {
 
 /// `curve` mirrored below zero, and a plain power wherever it has no answer.
 fn extended(value: f32, power: f32, curve: impl Fn(f32) -> Option<f32>) -> f32 {
+    // A profile's curves are evaluated by approximations that lift black a little.
+    if value == 0.0 {
+        return 0.0;
+    }
     curve(value.abs()).unwrap_or_else(|| value.abs().powf(power)).copysign(value)
 }
 

@@ -250,7 +250,9 @@ mod tests {
     #[test]
     fn it_agrees_with_the_general_resampler() {
         let picture = Picture::from_fn(Shape::rgb8(97, 61), |x, y| {
-            [(x % 7) as f32 / 8.0, (y % 5) as f32 / 6.0, f32::from(x > y) * 0.8, 1.0]
+            // Away from black and white, where the order of the two passes would decide what is clipped.
+            [(x % 7) as f32 / 6.0, (y % 5) as f32 / 4.0, f32::from(x > y), 1.0]
+                .map(|value| 0.25 + value / 2.0)
         });
         for (width, height) in [(40, 25), (97, 61), (200, 130), (4, 3), (96, 9)] {
             let general =
