@@ -26,7 +26,11 @@ pub const STEP_OPTIONS: &[Setting] = &[
         help: "blend the result with the picture before it, 0 to 100",
     },
     Setting { name: "provider", value: "NAME", help: "the AI service: gemini (default) or openai" },
-    Setting { name: "model", value: "NAME", help: "the service's model, or the local one" },
+    Setting {
+        name: "model",
+        value: "NAME",
+        help: "the service's model; or for cut-outs, subject and background, u2netp (default) or modnet",
+    },
     Setting { name: "ref", value: "FILE", help: "a reference picture for a prompt; may be repeated" },
 ];
 

@@ -71,7 +71,7 @@ pub(super) fn keep_heads(picture: &Source, scene: &Scene) -> Result<String> {
     };
     scene.tell(Notice::note(
         "FACES_FOUND",
-        format!("Found {count}; one that is turned away or half hidden can be missed."),
+        format!("Found {count}; one that is turned away, cut off or half hidden can be missed: cover it with --in ellipse:WxH+X+Y."),
     ));
     Ok(name)
 }
