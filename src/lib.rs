@@ -28,6 +28,7 @@ mod render;
 mod scene;
 mod session;
 mod shell;
+mod sync;
 mod values;
 mod views;
 

@@ -1,8 +1,10 @@
 //! Warnings and notes, which travel with a result.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
+
+use crate::sync::locked;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
@@ -51,14 +53,14 @@ pub struct Notices(Arc<Mutex<Vec<Notice>>>);
 
 impl Notices {
     pub fn tell(&self, notice: Notice) {
-        let mut notices = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notices = locked(&self.0);
         if !notices.contains(&notice) {
             notices.push(notice);
         }
     }
 
     pub fn take(&self) -> Vec<Notice> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut locked(&self.0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::limits::PixelLimit;
 use crate::notice::{Notice, Notices};
 use crate::pixels::{Mask, Picture, Space, gather};
+use crate::sync::locked;
 
 /// The ways in which a step can reach outside the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,8 +155,4 @@ impl<'a> Scene<'a> {
         info.space.convert(&mut picture, &self.space);
         Ok(picture)
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,7 @@
 //! The file formats that the program knows, and their names.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +52,11 @@ impl Format {
         let matches =
             |format: &Self| format.extensions().iter().any(|known| ending.eq_ignore_ascii_case(known));
         Self::WRITABLE.into_iter().chain(Self::READ_ONLY).find(matches)
+    }
+
+    /// The format that a file's name claims.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        Self::from_extension(&path.extension()?.to_string_lossy())
     }
 
     pub fn is_writable(self) -> bool {

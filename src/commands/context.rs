@@ -1,7 +1,7 @@
 //! What every command is given: the settings, the data folder, and the machine as far as it may be used.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Globals;
 use super::paths::{self, Root};
@@ -10,6 +10,7 @@ use crate::limits::PixelLimit;
 use crate::notice::{Notice, Notices};
 use crate::scene::{Host, Outside};
 use crate::session::{Home, Session};
+use crate::sync::locked;
 use crate::{disk, values};
 
 pub struct Context {
@@ -63,13 +64,13 @@ impl Context {
             self.named_session().map_or_else(|| self.home.current(&self.here), |name| Ok((name, None)))?;
         let session = Session::load(&self.home, &name, self)?;
         note.into_iter().for_each(|note| session.tell(note));
-        *self.unsaid.lock().unwrap_or_else(PoisonError::into_inner) = session.notices();
+        *locked(&self.unsaid) = session.notices();
         Ok(session)
     }
 
     /// What loading the session had to say, if no report has taken it.
     pub(super) fn take_unsaid(&self) -> Vec<Notice> {
-        self.unsaid.lock().unwrap_or_else(PoisonError::into_inner).take()
+        locked(&self.unsaid).take()
     }
 
     /// The absolute path of a file or folder to read. Every path that a user gives goes through

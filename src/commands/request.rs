@@ -72,8 +72,7 @@ pub fn quoted(words: &[OsString]) -> String {
 /// Whether a bare word is meant as a picture's path: it is named like one.
 pub fn is_picture_path(word: &OsString) -> bool {
     let path = Path::new(word);
-    let named =
-        path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy())).is_some();
+    let named = Format::from_path(path).is_some();
     named || word == "-"
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -14,6 +14,7 @@ use crate::ai::{Variables, web};
 use crate::disk::{self, Durability, describe_bytes};
 use crate::error::{AtPath, Error, Result};
 use crate::notice::Notice;
+use crate::sync::locked;
 
 const HUB: &str = "https://huggingface.co";
 /// How long a download may go without receiving anything.
@@ -59,7 +60,7 @@ impl Library {
     pub(super) fn fetch(&self, model: &Model, notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
         // The files of a batch wait for one download rather than each making its own.
         static TURN: Mutex<()> = Mutex::new(());
-        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = locked(&TURN);
         let own = self.folder.join(model.file);
         match self.find(model) {
             Ok((_, bytes)) => return Ok(bytes),

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::error::Result;
 use crate::limits::PixelLimit;
 use crate::scene::{Host, Outside, Store, digest};
+use crate::sync::locked;
 
 pub struct Keeper<'a> {
     host: &'a dyn Host,
@@ -21,7 +22,7 @@ impl<'a> Keeper<'a> {
 
     /// The kept name of each file read since the last call, by its path as typed.
     pub fn take_files(&self) -> BTreeMap<String, String> {
-        std::mem::take(&mut self.files.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut locked(&self.files))
     }
 }
 
@@ -30,7 +31,7 @@ impl Host for Keeper<'_> {
         let bytes = self.host.read_file(path, limit)?;
         let name = digest(&[&bytes]);
         self.store.put(&name, &bytes)?;
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), name);
+        locked(&self.files).insert(path.into(), name);
         Ok(bytes)
     }
 

@@ -1,11 +1,12 @@
 //! Gathers stats from the strips that another reader asks for, so that they cost no pass of their own.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Stats, Tally};
 use crate::error::Result;
 use crate::pixels::{Picture, Rect, Rows, Shape, Source, Space, map_strips, strip_rows};
+use crate::sync::locked;
 
 pub struct Meter {
     source: Source,
@@ -69,8 +70,4 @@ impl Rows for Meter {
     fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
         self.source.clone().in_memory()
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -44,7 +44,7 @@ impl Destination {
 
 fn write_named(desk: &Desk, typed: &Path, view: &Picture) -> Result<PathBuf> {
     let path = desk.context.output_path(typed)?;
-    let bytes = match path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy())) {
+    let bytes = match Format::from_path(&path) {
         Some(Format::Png) => write::plain_png(view)?,
         Some(Format::Jpeg) => views::jpeg(view)?,
         _ => {

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use libjpeg_turbo_rs::simd::{self, SimdRoutines};
 
@@ -18,6 +18,7 @@ use crate::codecs::read::{self, colour::Colours};
 use crate::error::Result;
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Rows, Shape};
+use crate::sync::locked;
 
 /// Bands kept for the reader of the next strip, who needs some of the same.
 const KEPT_BANDS: usize = 12;
@@ -89,7 +90,7 @@ impl Stream {
     }
 
     fn reachable_band(&self, row: usize) -> Arc<Band> {
-        let mut slot = lock(&self.slots[row]);
+        let mut slot = locked(&self.slots[row]);
         if let Some(band) = slot.band.upgrade() {
             return band;
         }
@@ -99,7 +100,7 @@ impl Stream {
         }
         let band = Arc::new(band);
         *slot = Slot { band: Arc::downgrade(&band), counted: true };
-        let mut latest = lock(&self.latest);
+        let mut latest = locked(&self.latest);
         latest.truncate(KEPT_BANDS - 1);
         latest.push_front(band.clone());
         band
@@ -183,9 +184,4 @@ impl Rows for Stream {
         self.coded.colours.apply(&mut strip);
         Ok(strip)
     }
-}
-
-/// A slot is only ever replaced whole, so one whose holder panicked is still good.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

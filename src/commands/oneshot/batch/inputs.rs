@@ -140,9 +140,7 @@ impl Search<'_> {
 
     /// A file that was found, not named: it counts only if it is named like a picture.
     fn add_entry(&mut self, path: &Path, base: &Path) {
-        if path.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy())).is_none()
-            || !path.is_file()
-        {
+        if Format::from_path(path).is_none() || !path.is_file() {
             self.passed_over[0] += 1;
             return;
         }

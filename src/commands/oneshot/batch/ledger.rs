@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::limits;
 use crate::notice::Notice;
 use crate::scene::digest;
+use crate::sync::locked;
 
 const PREFIX: &str = ".image-batch";
 
@@ -126,7 +127,7 @@ impl Ledger {
         let file = self.file.as_ref().ok_or_else(|| Error::internal("the ledger is not open"))?;
         // Starting with the line break also ends any line that a kill cut short.
         let line = format!("\n{}", serde_json::to_string(entry).map_err(Error::internal)?);
-        file.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes()).at("write", &self.own)
+        locked(file).write_all(line.as_bytes()).at("write", &self.own)
     }
 }
 

@@ -13,8 +13,7 @@ use crate::{disk, values};
 
 pub fn output_folder(context: &Context, typed: &Path) -> Result<PathBuf> {
     let folder = context.input_path(typed)?;
-    let named_like_a_file =
-        folder.extension().is_some_and(|ending| Format::from_extension(&ending.to_string_lossy()).is_some());
+    let named_like_a_file = Format::from_path(&folder).is_some();
     if !folder.is_dir() && (folder.exists() || named_like_a_file || typed == Path::new("-")) {
         return Err(Error::usage(format!("batch writes into a folder, and {} is none.", typed.display()))
             .hint("Name a folder, as in -o out; for one file, use image apply."));
@@ -59,10 +58,7 @@ impl FromStr for Template {
             };
             pieces.extend([piece, Piece::Text(rest.into())]);
         }
-        let has_ending = text.ends_with("{ext}")
-            || Path::new(text)
-                .extension()
-                .is_some_and(|ending| Format::from_extension(&ending.to_string_lossy()).is_some());
+        let has_ending = text.ends_with("{ext}") || Format::from_path(Path::new(text)).is_some();
         pieces.extend([Piece::Text(".".into()), Piece::Ending].into_iter().filter(|_| !has_ending));
         Ok(Self(pieces))
     }

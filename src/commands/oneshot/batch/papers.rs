@@ -45,10 +45,7 @@ impl Papers {
                     Format::Jpeg,
                 ));
             };
-            let format = typed
-                .extension()
-                .and_then(|ending| Format::from_extension(&ending.to_string_lossy()))
-                .filter(|format| format.is_writable());
+            let format = Format::from_path(typed).filter(|format| format.is_writable());
             let format = format.ok_or_else(|| {
                 Error::usage("--sheet takes a picture's name.").hint("Such as: --sheet sheet.jpg")
             })?;

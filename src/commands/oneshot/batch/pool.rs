@@ -7,6 +7,7 @@ use std::thread;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Result};
+use crate::sync::locked;
 use crate::values;
 
 /// Reads `--memory`, in megabytes unless it says gigabytes.
@@ -32,8 +33,7 @@ pub struct Claim<'a>(&'a Memory, u64);
 impl Memory {
     /// Waits until `bytes` fit in the budget. A file that needs more than all of it runs alone.
     pub fn claim(&self, bytes: u64) -> Claim<'_> {
-        let (bytes, in_use) =
-            (bytes.min(self.budget), self.in_use.lock().unwrap_or_else(PoisonError::into_inner));
+        let (bytes, in_use) = (bytes.min(self.budget), locked(&self.in_use));
         *self
             .freed
             .wait_while(in_use, |in_use| bytes > self.budget - *in_use)
@@ -44,7 +44,7 @@ impl Memory {
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        *self.0.in_use.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
+        *locked(&self.0.in_use) -= self.1;
         self.0.freed.notify_all();
     }
 }

@@ -20,8 +20,7 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     pub fn new(task: &'a Task, outcome: &'a Result<Done>, arguments: &Arguments) -> Self {
         let misses = |done: &Done| {
-            let format =
-                task.output.extension().and_then(|ending| Format::from_extension(&ending.to_string_lossy()));
+            let format = Format::from_path(&task.output);
             let file = done.entry.outputs.iter().map(|output| output.bytes).max().zip(format);
             let dpi = format.and_then(|format| arguments.flags.options(format).ok()?.dpi).map(|dpi| [dpi; 2]);
             let verdicts =
