@@ -11,6 +11,8 @@ mod error;
 pub mod fuzzing;
 mod guides;
 mod kernels;
+#[cfg(test)]
+mod layers;
 mod lettering;
 mod limits;
 mod magick;
@@ -22,6 +24,7 @@ mod ops;
 mod pixels;
 mod plain_text;
 mod program;
+mod progress;
 mod recipe;
 mod region;
 mod render;

@@ -6,7 +6,6 @@ use reqwest::Url;
 use serde_json::Value;
 
 use super::{Service, web};
-
 use crate::error::Error;
 
 /// A reply whose status is not success.

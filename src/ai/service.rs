@@ -9,7 +9,7 @@ use reqwest::header::HeaderValue;
 
 use super::{Edges, Order, Upload, Variables, gemini, openai};
 use crate::error::{Error, Result};
-use crate::{limits, shell};
+use crate::{limits, shell, values};
 
 /// Characters of a service's own words that are passed on.
 const QUOTED_CHARS: usize = 400;
@@ -45,6 +45,11 @@ impl Provider {
     /// The variable that holds this provider's key, if one is set.
     pub fn key_variable(self, variables: Variables<'_>) -> Option<&'static str> {
         self.terms().key_variables.iter().copied().find(|name| setting(variables, name).is_some())
+    }
+
+    /// The variable to suggest when none is set.
+    pub fn usual_key_variable(self) -> &'static str {
+        self.terms().key_variables[0]
     }
 
     fn terms(self) -> &'static Terms {
@@ -147,7 +152,7 @@ impl Service {
     }
 
     pub(super) fn key_variable(&self) -> &'static str {
-        self.key.as_ref().map_or(self.terms().key_variables[0], |(variable, _)| variable)
+        self.key.as_ref().map_or(self.provider.usual_key_variable(), |(variable, _)| variable)
     }
 
     /// The key after `prefix`, as a header's value.
@@ -181,10 +186,7 @@ impl Service {
         let words = self.key.as_ref().map_or_else(|| words.into(), |(_, key)| without(words, key));
         let pieces = words.split(|c: char| c.is_whitespace() || shell::is_unprintable(c));
         let line = pieces.filter(|piece| !piece.is_empty()).take(QUOTED_CHARS).collect::<Vec<_>>().join(" ");
-        match line.char_indices().nth(QUOTED_CHARS) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line,
-        }
+        values::shortened(&line, QUOTED_CHARS)
     }
 }
 

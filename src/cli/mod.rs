@@ -1,21 +1,25 @@
 //! The command line: runs one command and prints its answer. Nothing else knows about terminals.
 
+mod bar;
 mod process;
 mod terminal;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 
-use crate::commands::{self, Answer};
+use crate::commands::{self, Answer, Globals};
+use crate::progress;
 
 /// Runs the `image` command with `words` as its arguments, prints the answer, and returns the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     process::prepare();
-    let answer = commands::run(&words.into_iter().collect::<Vec<_>>());
+    progress::show_with(bar::show);
+    let inherited = Globals { nothing_piped: io::stdin().is_terminal(), ..Globals::default() };
+    let answer = commands::run(inherited, &words.into_iter().collect::<Vec<_>>());
     #[cfg(feature = "mcp")]
     let answer = match answer.report.serve.clone().map(crate::mcp::serve) {
         Some(Ok(())) => return ExitCode::SUCCESS,
@@ -24,8 +28,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     terminal::draw(&answer);
     match print(&answer) {
-        // Whoever closed the pipe has read enough, and the command itself has happened.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.report.output.is_some() => {
+        // Whoever closed the pipe has read enough. Any other command has happened, even if unheard.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.report.is_a_file() => {
             let _ = writeln!(io::stderr(), "✗ Cannot write to standard output: {error}.");
             ExitCode::FAILURE
         }
@@ -34,7 +38,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn print(answer: &Answer) -> io::Result<()> {
-    let text = if answer.json { format!("{}\n", answer.to_json()) } else { answer.to_text() };
+    let text = if answer.json { format!("{}\n", answer.to_json()) } else { answer.report.to_text() };
     let printed = match &answer.report.output {
         Some(bytes) => io::stdout()
             .write_all(bytes)

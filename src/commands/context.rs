@@ -97,12 +97,16 @@ impl Context {
         Ok(path)
     }
 
-    /// Standard input, unless it belongs to a protocol that this process serves.
+    /// Standard input, unless it belongs to a protocol that this process serves, or would wait for typing.
     pub fn standard_input(&self) -> Result<std::io::StdinLock<'static>> {
         if self.globals.served {
             return Err(
                 Error::usage("There is no standard input to read here.").hint("Name a file instead of -.")
             );
+        }
+        if self.globals.nothing_piped {
+            return Err(Error::usage("A path of - reads standard input, but nothing is piped in.")
+                .hint("Name the file, or pipe it in: image open - < photo.jpg"));
         }
         Ok(std::io::stdin().lock())
     }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::Command;
 use crate::error::{Error, Result};
 use crate::ops::Setting;
 use crate::shell;
@@ -37,11 +38,13 @@ pub struct Globals {
     pub max_pixels: Option<String>,
     /// The command came over MCP, whose protocol owns standard input and output.
     pub served: bool,
+    /// Reading standard input would wait for someone to type.
+    pub nothing_piped: bool,
 }
 
 impl Globals {
-    /// Adds the global flags of `words` and returns the other words. They are all read even after a mistake, so that the
-    /// error is still given as JSON when that was asked for.
+    /// Adds the global flags of `words` and returns the other words. They are all read even after a
+    /// mistake, so that the error is still given as JSON when that was asked for.
     pub fn take(self, words: &[OsString]) -> (Self, Result<Vec<OsString>>) {
         let (mut globals, mut rest, mut outcome) = (self, Vec::new(), Ok(()));
         let mut words = words.iter().peekable();
@@ -51,14 +54,10 @@ impl Globals {
                 text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
             match GLOBAL_FLAGS.iter().find(|flag| name.strip_prefix("--") == Some(flag.name)) {
                 Some(flag) => {
-                    let mut next = || {
-                        words
-                            .next_if(|next| {
-                                !flag.value.is_empty() && !next.to_string_lossy().starts_with("--")
-                            })
-                            .cloned()
+                    let is_value = |next: &&OsString| {
+                        !flag.value.is_empty() && !next.to_string_lossy().starts_with("--")
                     };
-                    let value = attached.map(OsString::from).or_else(&mut next);
+                    let value = attached.map(OsString::from).or_else(|| words.next_if(is_value).cloned());
                     outcome = outcome.and(globals.set(flag, value));
                 }
                 None if text == "--" => rest.extend([word].into_iter().chain(words.by_ref()).cloned()),
@@ -107,30 +106,29 @@ impl Globals {
             return text.into();
         }
         let root = root.map(|root| format!("--root {} ", shell::quote_path(root))).unwrap_or_default();
-        let (mut result, mut done, mut quoted) = (String::new(), 0, false);
-        for (at, c) in text.char_indices() {
-            // Inside a command, quotes hold the user's own text.
-            quoted ^= c == '\'' && done > 0 && !text[..at].ends_with('\\');
-            let starts = !quoted && (at == 0 || text[..at].ends_with([' ', '\n']));
-            let name = text[at..]
-                .strip_prefix("image ")
-                .filter(|_| starts)
-                .and_then(|rest| rest.split([' ', '\n']).next());
-            if let Some(command) = name.and_then(|name| super::all().find(|command| command.name == name)) {
-                let session = self
-                    .session
-                    .as_ref()
-                    .filter(|_| command.on_session)
-                    .map(|name| format!(" --session {}", shell::quote(name)));
-                result += &format!(
-                    "{}image {root}{}{}",
-                    &text[done..at],
-                    command.name,
-                    session.unwrap_or_default()
-                );
-                done = at + "image ".len() + command.name.len();
-            }
+        let session = self.session.as_ref().map(|name| format!(" --session {}", shell::quote(name)));
+        let (mut result, mut done) = (String::new(), 0);
+        for (at, command) in commands_in(text) {
+            let session = session.as_deref().filter(|_| command.on_session).unwrap_or_default();
+            result += &format!("{}image {root}{}{session}", &text[done..at], command.name);
+            done = at + "image ".len() + command.name.len();
         }
         result + &text[done..]
     }
+}
+
+/// Each `image COMMAND` in `text`, with where it starts.
+fn commands_in(text: &str) -> Vec<(usize, &'static Command)> {
+    let (mut found, mut quoted) = (Vec::new(), false);
+    for (at, c) in text.char_indices() {
+        let (before, rest) = text.split_at(at);
+        // Once a command has begun, quotes hold the user's own text; before that they are apostrophes.
+        quoted ^= c == '\'' && !found.is_empty() && !before.ends_with('\\');
+        if !quoted && (before.is_empty() || before.ends_with([' ', '\n'])) {
+            let name = rest.strip_prefix("image ").and_then(|rest| rest.split([' ', '\n']).next());
+            found
+                .extend(super::all().find(|command| Some(command.name) == name).map(|command| (at, command)));
+        }
+    }
+    found
 }

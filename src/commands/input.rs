@@ -1,7 +1,6 @@
 //! Reads the picture file that a user names.
 
 use std::ffi::OsStr;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -65,12 +64,7 @@ impl Input {
 
 fn standard_input(context: &Context) -> Result<Vec<u8>> {
     context.refuse_if_confined("Reading standard input")?;
-    let stdin = context.standard_input()?;
-    if stdin.is_terminal() {
-        return Err(Error::usage("A path of - reads standard input, but nothing is piped in.")
-            .hint("Name the file, or pipe it in: image open - < photo.jpg"));
-    }
-    disk::read_from(stdin, 0, limits::FILE_BYTES, Path::new("standard input"))
+    disk::read_from(context.standard_input()?, 0, limits::FILE_BYTES, Path::new("standard input"))
 }
 
 /// `wanted`, with each part that is missing replaced by its only look-alike.

@@ -29,9 +29,10 @@ pub use report::{Answer, Report};
 pub use request::Request;
 pub use spec::{Command, Group};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Status};
 use crate::session::FRAME_DAMAGED;
-use crate::shell;
+
+const GO_AHEAD: &str = "To go ahead";
 
 /// Every command, in the order of `help`.
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -52,18 +53,8 @@ pub fn find(name: &str) -> Option<&'static Command> {
     all().find(|command| command.name == name || command.aliases.contains(&name))
 }
 
-/// Runs one command line, given without the program's name.
-pub fn run(words: &[OsString]) -> Answer {
-    answer(Globals::default(), words)
-}
-
-/// The same for a call that came to a server, which was started with `server` as its settings.
-#[cfg(feature = "mcp")]
-pub fn run_served(server: &Globals, words: &[OsString]) -> Answer {
-    answer(Globals { json: true, confirm: false, served: true, ..server.clone() }, words)
-}
-
-fn answer(inherited: Globals, words: &[OsString]) -> Answer {
+/// Runs one command line, given without the program's name. Its flags add to those `inherited`.
+pub fn run(inherited: Globals, words: &[OsString]) -> Answer {
     let (globals, rest) = inherited.take(words);
     let mut answer = Answer {
         command: request::command_name(rest.as_deref().unwrap_or(words)),
@@ -81,13 +72,8 @@ fn answer(inherited: Globals, words: &[OsString]) -> Answer {
         .unwrap_or_else(|cause| Err(Error::from_panic(&*cause)));
     answer.report = outcome.unwrap_or_else(Report::failure);
     answer.report.rewrite_commands(|text| globals.scoped(text));
-    if let Some(error) = answer
-        .report
-        .error
-        .as_mut()
-        .filter(|error| error.code == "CONFIRMATION_REQUIRED" && !error.hint.starts_with("To go ahead"))
-    {
-        error.hint = format!("{}\nTo go ahead: {}", error.hint, confirmed(words)).trim_start().into();
+    if let Some(error) = &mut answer.report.error {
+        offer_consent(error, words);
     }
     answer
 }
@@ -100,9 +86,12 @@ fn perform(context: &Context, request: &Request) -> Result<Report> {
     }
 }
 
-/// The same command line with consent given.
-fn confirmed(words: &[OsString]) -> String {
-    let mut words: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
+/// Ends a request for consent with the same command line, confirmed, unless it has a way ahead of its own.
+fn offer_consent(error: &mut Error, words: &[OsString]) {
+    if error.status != Status::NeedsConsent || error.hint.starts_with(GO_AHEAD) {
+        return;
+    }
+    let mut words = words.to_vec();
     words.insert(words.iter().position(|word| word == "--").unwrap_or(words.len()), "--confirm".into());
-    format!("image {}", shell::join(words))
+    error.hint = format!("{}\n{GO_AHEAD}: image {}", error.hint, request::quoted(&words)).trim_start().into();
 }

@@ -53,6 +53,11 @@ impl Report {
         Self { error: Some(error), ..Self::default() }
     }
 
+    /// Whether what it prints is all that the command makes, as a picture or a page is.
+    pub fn is_a_file(&self) -> bool {
+        self.output.is_some() || self.fields.contains_key("text")
+    }
+
     pub fn line(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }
@@ -76,6 +81,33 @@ impl Report {
 
     fn notices_of(&self, level: Level) -> Vec<&Notice> {
         self.notices.iter().filter(|notice| notice.level == level).collect()
+    }
+
+    /// The result, the state, then what to do next; without the error.
+    pub fn to_text(&self) -> String {
+        let fits = |text: &String| self.budget.is_none_or(|budget| text.chars().count() < budget);
+        let notes = self.notices_of(Level::Note).len();
+        let ever_shorter = [(true, 0)].into_iter().chain((0..notes).map(|left_out| (false, left_out)));
+        let mut texts = ever_shorter.map(|(next, left_out)| self.text_with(next, left_out));
+        texts.find(fits).unwrap_or_else(|| self.text_with(false, notes))
+    }
+
+    /// The text, with the line of next commands or without, and without the first `left_out` notes.
+    fn text_with(&self, next: bool, left_out: usize) -> String {
+        let notice = |mark: &str, notice: &Notice| match &notice.fix {
+            Some(fix) if notice.is_warning() => format!("{mark} {} Fix: {fix}", notice.message),
+            Some(fix) => format!("{mark} {} → {fix}", notice.message),
+            None => format!("{mark} {}", notice.message),
+        };
+        let headline = (!self.headline.is_empty()).then(|| format!("✓ {}", self.headline));
+        let warnings = self.notices_of(Level::Warning).into_iter().map(|warning| notice("⚠", warning));
+        let notes = self.notices_of(Level::Note).into_iter().skip(left_out).map(|note| notice("Note:", note));
+        let notes = notes.chain(
+            (left_out > 0).then(|| format!("Note: {left_out} more left out; --json gives every note.")),
+        );
+        let next = (next && !self.next.is_empty()).then(|| format!("Next: {}", self.next.join(" · ")));
+        let body = headline.into_iter().chain(self.lines.iter().cloned());
+        join_lines(body.chain(warnings).chain(notes).chain(self.appendix.iter().cloned()).chain(next))
     }
 }
 
@@ -109,45 +141,12 @@ impl Answer {
         object.into()
     }
 
-    /// The result, the state, then what to do next; without the error.
-    pub fn to_text(&self) -> String {
-        self.report.to_text()
-    }
-
     /// The error as text; empty if there is none.
     pub fn error_text(&self) -> String {
         let Some(error) = &self.report.error else { return String::new() };
         let mut hints = error.hint.lines();
         let first = format!("✗ {} {}", error.message, hints.next().unwrap_or_default());
         join_lines([first.trim_end().into()].into_iter().chain(hints.map(|hint| format!("  {hint}"))))
-    }
-}
-
-impl Report {
-    pub fn to_text(&self) -> String {
-        let fits = |text: &String| self.budget.is_none_or(|budget| text.chars().count() < budget);
-        let notes = self.notices_of(Level::Note).len();
-        let ever_shorter = [(true, 0)].into_iter().chain((0..notes).map(|left_out| (false, left_out)));
-        let mut texts = ever_shorter.map(|(next, left_out)| self.text_with(next, left_out));
-        texts.find(fits).unwrap_or_else(|| self.text_with(false, notes))
-    }
-
-    /// The text, with the line of next commands or without, and without the first `left_out` notes.
-    fn text_with(&self, next: bool, left_out: usize) -> String {
-        let notice = |mark: &str, notice: &Notice| match &notice.fix {
-            Some(fix) if notice.is_warning() => format!("{mark} {} Fix: {fix}", notice.message),
-            Some(fix) => format!("{mark} {} → {fix}", notice.message),
-            None => format!("{mark} {}", notice.message),
-        };
-        let headline = (!self.headline.is_empty()).then(|| format!("✓ {}", self.headline));
-        let warnings = self.notices_of(Level::Warning).into_iter().map(|warning| notice("⚠", warning));
-        let notes = self.notices_of(Level::Note).into_iter().skip(left_out).map(|note| notice("Note:", note));
-        let notes = notes.chain(
-            (left_out > 0).then(|| format!("Note: {left_out} more left out; --json gives every note.")),
-        );
-        let next = (next && !self.next.is_empty()).then(|| format!("Next: {}", self.next.join(" · ")));
-        let body = headline.into_iter().chain(self.lines.iter().cloned());
-        join_lines(body.chain(warnings).chain(notes).chain(self.appendix.iter().cloned()).chain(next))
     }
 }
 

@@ -71,9 +71,7 @@ pub fn quoted(words: &[OsString]) -> String {
 
 /// Whether a bare word is meant as a picture's path: it is named like one.
 pub fn is_picture_path(word: &OsString) -> bool {
-    let path = Path::new(word);
-    let named = Format::from_path(path).is_some();
-    named || word == "-"
+    word == "-" || Format::from_path(Path::new(word)).is_some()
 }
 
 /// The command that the words ask for, and the words that are left for it.

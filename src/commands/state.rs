@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use super::Report;
 use super::export::usual_format;
+use super::{Context, Report};
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::Stats;
-
 use crate::pixels::Shape;
 use crate::session::Session;
 use crate::{shell, values};
@@ -77,21 +76,22 @@ pub fn stats_summary(stats: &Stats) -> String {
     )
 }
 
-/// A name to save under that needs no consent and loses no transparency.
-pub fn suggested_name(session: &Session) -> String {
-    let origin = &session.record().origin;
-    let format = usual_format(origin.format, session.stats().transparency > 0.0);
+/// A `save` that needs no consent and loses no transparency.
+pub fn suggested_save(context: &Context, session: &Session) -> String {
+    let format = usual_format(session.record().origin.format, session.stats().transparency > 0.0);
     let numbered = |count| if count == 1 { String::new() } else { format!("-{count}") };
     let name = |count| format!("{}-edited{}.{}", session.name(), numbered(count), format.extensions()[0]);
-    let ours = |name: &String| {
-        std::path::absolute(name)
-            .is_ok_and(|path| session.record().saves.iter().any(|save| Path::new(&save.path) == path))
-    };
-    (1..100).map(name).find(|name| !Path::new(name).exists() || ours(name)).unwrap_or_else(|| name(100))
+    let is_ours = |path: &Path| session.record().saves.iter().any(|save| Path::new(&save.path) == path);
+    let is_free =
+        |name: &String| context.input_path(name.as_ref()).is_ok_and(|path| !path.exists() || is_ours(&path));
+    let name = (1..100).map(name).find(is_free).unwrap_or_else(|| name(100));
+    format!("image save -o {}", shell::quote_path(name.as_ref()))
 }
 
 pub fn save_command(session: &Session) -> String {
-    format!("image save -o {}", shell::quote(&suggested_name(session)))
+    Context::new(super::Globals::default())
+        .map(|context| suggested_save(&context, session))
+        .unwrap_or_default()
 }
 
 /// `text`, cut short so that one long value cannot swell an answer.

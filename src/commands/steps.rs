@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, Request, paths, state};
+use super::{Context, GO_AHEAD, Request, paths, state};
 use crate::error::{Error, Result, Status};
 use crate::notice::Notice;
 use crate::ops::Script;
@@ -59,7 +59,7 @@ impl RecipeFlags {
             "This would make {} to an AI service{allowed}. Nothing was sent.",
             state::count(needed, "paid call")
         );
-        Err(Error::consent(message).hint(format!("To go ahead, run it again with --max-calls {needed}")))
+        Err(Error::consent(message).hint(format!("{GO_AHEAD}, run it again with --max-calls {needed}")))
     }
 }
 

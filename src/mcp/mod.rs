@@ -3,6 +3,7 @@
 mod tools;
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
@@ -16,12 +17,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use crate::codecs::{Format, read};
 use crate::commands::{self, Answer, Globals, Report};
 use crate::error::{Error, Result};
-use crate::{disk, guides};
+use crate::{disk, guides, views};
 
 const GUIDES: &str = "image://guides/";
 const MARKDOWN: &str = "text/markdown";
-/// The most that vision models take, once it is base64.
-const PICTURE_BYTES: u64 = 3_500_000;
 
 /// Answers requests until the host closes the connection. `globals` hold for every call.
 pub fn serve(globals: Globals) -> Result<()> {
@@ -67,13 +66,14 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (globals, name) = (self.globals.clone(), request.name.to_string());
+        // Consent is given call by call, never to the server.
+        let inherited = Globals { json: true, confirm: false, served: true, ..self.globals.clone() };
+        let name = request.name.to_string();
         let words = tools::words(&name, &request.arguments.unwrap_or_default());
         let call = move || match words {
-            Ok(words) => result(commands::run_served(
-                &globals,
-                &words.into_iter().map(OsString::from).collect::<Vec<_>>(),
-            )),
+            Ok(words) => {
+                result(commands::run(inherited, &Vec::from_iter(words.into_iter().map(OsString::from))))
+            }
             Err(error) => result(Answer { command: name, json: true, report: Report::failure(error) }),
         };
         let outcome = tokio::task::spawn_blocking(call).await;
@@ -116,17 +116,17 @@ fn result(mut answer: Answer) -> CallToolResult {
             Error::usage("A picture cannot go to standard output here.").hint("Name a file instead of -."),
         );
     }
-    let picture =
-        answer.report.picture.as_deref().and_then(|path| disk::read(path, PICTURE_BYTES).ok()).and_then(
-            |bytes| {
-                let kind = match read::sniff(&bytes)? {
-                    Format::Jpeg => "image/jpeg",
-                    Format::Png => "image/png",
-                    _ => return None,
-                };
-                Some(ContentBlock::image(BASE64_STANDARD.encode(bytes), kind))
-            },
-        );
+    let picture = answer.report.picture.as_deref().and_then(picture_block);
     let content = [ContentBlock::text(answer.to_json().to_string())].into_iter().chain(picture).collect();
     if answer.status() == 0 { CallToolResult::success(content) } else { CallToolResult::error(content) }
+}
+
+fn picture_block(path: &Path) -> Option<ContentBlock> {
+    let bytes = disk::read(path, views::MOST_BYTES as u64).ok()?;
+    let kind = match read::sniff(&bytes)? {
+        Format::Jpeg => "image/jpeg",
+        Format::Png => "image/png",
+        _ => return None,
+    };
+    Some(ContentBlock::image(BASE64_STANDARD.encode(bytes), kind))
 }

@@ -158,13 +158,12 @@ pub fn words(name: &str, arguments: &Map<String, Value>) -> Result<Vec<String>> 
         }
     }
     // Suggested commands start with the program's name, and may be passed on whole.
-    for implied in ["image", name] {
-        words.drain(
-            ..usize::from(
-                matches!(spec.parameters[0].kind, Kind::Words)
-                    && words.first().is_some_and(|word| word == implied),
-            ),
-        );
+    if matches!(spec.parameters[0].kind, Kind::Words) {
+        for implied in ["image", name] {
+            if words.first().is_some_and(|word| word == implied) {
+                words.remove(0);
+            }
+        }
     }
     Ok(Some(name.into()).filter(|_| name != "run").into_iter().chain(words).collect())
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use sha2::{Digest, Sha256};
 
 use super::Model;
@@ -14,6 +13,7 @@ use crate::ai::{Variables, web};
 use crate::disk::{self, Durability, describe_bytes};
 use crate::error::{AtPath, Error, Result};
 use crate::notice::Notice;
+use crate::progress::{Job, Progress};
 use crate::sync::locked;
 
 const HUB: &str = "https://huggingface.co";
@@ -118,14 +118,10 @@ fn receive(model: &Model, hub: &str) -> Result<Vec<u8>, String> {
     if !response.status().is_success() {
         return Err(format!("the server answered {}", response.status()));
     }
-    // The bar draws itself only when standard error is a terminal.
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}");
-    let bar = ProgressBar::new(model.bytes)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(format!("Downloading {} ({})", model.name, model.licence));
+    let title = format!("Downloading {} ({})", model.name, model.licence);
+    let progress = Progress::start(Job::Download { title, bytes: model.bytes });
     let mut bytes = Vec::new();
-    let outcome = bar.wrap_read(response).take(model.bytes + 1).read_to_end(&mut bytes);
-    bar.finish_and_clear();
+    let outcome = progress.counting(response).take(model.bytes + 1).read_to_end(&mut bytes);
     outcome.map(|_| bytes).map_err(|cause| web::root_cause(&cause))
 }
 

@@ -15,6 +15,8 @@ use crate::pixels::{Picture, Rows, Space, read_rect, resample};
 
 /// Vision models shrink anything longer than this.
 pub const LONG_SIDE: u32 = 1568;
+/// Vision services refuse a picture over 5 MB, counted after base64 has added a third.
+pub const MOST_BYTES: usize = 3_500_000;
 
 /// `source` as opaque 8-bit sRGB, shrunk if need be to fit `width` by `height`.
 pub fn thumbnail(source: &dyn Rows, space: &Space, (width, height): (u32, u32)) -> Result<Picture> {

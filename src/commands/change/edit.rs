@@ -64,7 +64,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         [step] => format!("Step {} on {}: {}", step.number, session.name(), state::brief(&step.typed)),
         [first, .., last] => format!("Steps {} to {} on {}", first.number, last.number, session.name()),
     };
-    let mut report = outcome::report(headline, &session, &before, &outcome);
+    let mut report = outcome::report(context, headline, &session, &before, &outcome);
     if outcome.steps.is_empty() {
         let explained = report.notices.iter().any(Notice::is_warning);
         let warning = nothing_to_do(&scripts);
@@ -76,12 +76,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
 
 fn nothing_to_do(scripts: &[Script]) -> Notice {
     let warning = |advice: &str| Notice::warning("NO_CHANGE", format!("Nothing changed: {advice}"));
-    match scripts
-        .iter()
-        .flat_map(|script| &script.calls)
-        .next()
-        .and_then(|call| Some((call, call.spec().ok()?)))
-    {
+    let first = scripts.iter().flat_map(|script| &script.calls).next();
+    match first.and_then(|call| Some((call, call.spec().ok()?))) {
         Some((call, op)) if op.name == "saturation" => {
             warning("0 is neutral, and -100 is grey.").fix(call.suggest(-100))
         }

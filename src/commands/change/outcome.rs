@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::analysis::stats::Stats;
 use crate::commands::look::box_json;
-use crate::commands::{Report, state};
+use crate::commands::{Context, Report, state};
 use crate::notice::Notice;
 use crate::ops::Script;
 use crate::session::{Outcome, Session};
@@ -12,7 +12,13 @@ use crate::session::{Outcome, Session};
 /// The most characters that the answer to an edit should cost its reader.
 const BUDGET: usize = 700;
 
-pub fn report(headline: String, session: &Session, before: &Stats, outcome: &Outcome) -> Report {
+pub fn report(
+    context: &Context,
+    headline: String,
+    session: &Session,
+    before: &Stats,
+    outcome: &Outcome,
+) -> Report {
     let mut report = state::report(headline, session, Some(before));
     if let Some(region) = &outcome.region {
         let (bounds, stats) = (region.bounds, state::stats_lines(&region.after, Some(&region.before)));
@@ -27,7 +33,7 @@ pub fn report(headline: String, session: &Session, before: &Stats, outcome: &Out
     }
     report.notices.extend(outcome.steps.iter().filter_map(|step| resolution(&step.typed, &step.resolved)));
     report.budget = Some(BUDGET);
-    report.next = vec!["image undo".into(), state::save_command(session)];
+    report.next = vec!["image undo".into(), state::suggested_save(context, session)];
     report
 }
 

@@ -120,7 +120,7 @@ fn as_operations(phrase: &str) -> Option<Vec<Call>> {
         // A name with a missing or wrong number is still not a prompt: show the example.
         Err(_) if flags[1..].iter().all(numeric) => {
             let example: Vec<OsString> =
-                shlex::split(&op.example_command())?.into_iter().skip(2).map(Into::into).collect();
+                shell::split(&op.example_command())?.into_iter().skip(2).map(Into::into).collect();
             Some(ops::parse(&example, &Line::edit()).ok()?.script.calls)
         }
         _ => None,

@@ -35,6 +35,6 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         Some(&before),
     );
     report.notices.extend(fewer(count, redone, "redo"));
-    report.next = vec!["image undo".into(), state::save_command(&session)];
+    report.next = vec!["image undo".into(), state::suggested_save(context, &session)];
     Ok(report)
 }

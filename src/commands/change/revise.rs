@@ -48,5 +48,5 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         headline += &format!("; replayed {}", state::count(later, "later step"));
     }
     let outcome = session.revise(number, script)?;
-    Ok(outcome::report(headline, &session, &before, &outcome))
+    Ok(outcome::report(context, headline, &session, &before, &outcome))
 }

@@ -18,7 +18,10 @@ fn run(context: &Context, _: &Request) -> Result<Report> {
         return Err(Error::failed("NOT_BUILT_IN", "This build has no MCP server.")
             .hint("Install a build with the default features."));
     }
-    // The server would read its requests from standard input, so that has to be free.
-    drop(context.standard_input()?);
+    if context.globals.served {
+        return Err(
+            Error::usage("This is the MCP server already.").hint("List the other commands: image help")
+        );
+    }
     Ok(Report { serve: Some(context.globals.clone()), ..Report::default() })
 }

@@ -135,10 +135,7 @@ fn keys(context: &Context) -> Vec<Part> {
         let found = match provider.key_variable(&|name| context.variable(name)) {
             Some(variable) => Ok(format!("{variable} is set")),
             None if context.is_confined() => Err(CONFINED.into()),
-            // With every variable set, the first is the usual one.
-            None => {
-                Err(format!("Set {}.", provider.key_variable(&|name| Some(name.into())).unwrap_or_default()))
-            }
+            None => Err(format!("Set {}.", provider.usual_key_variable())),
         };
         Part::new(provider.name(), "prompts and generate", found)
     };

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::commands::{self, Command, GLOBAL_FLAGS};
+use crate::guides::Guide;
 use crate::ops::{self, Op, STEP_OPTIONS, Setting};
 use crate::region;
 
@@ -58,13 +59,22 @@ fn paragraph(text: &str) -> Vec<String> {
 }
 
 pub fn command_json(command: &Command) -> Value {
-    json!({ "name": command.name, "usage": command.syntax(), "summary": command.summary, "examples": command.examples })
+    json!({
+        "name": command.name, "usage": command.syntax(), "summary": command.summary, "examples": command.examples,
+    })
 }
 
 pub fn operation_json(op: &Op) -> Value {
     let extremes: Vec<String> =
         op.extremes.iter().map(|words| format!("image edit --{} {words}", op.name)).collect();
-    json!({ "name": op.name, "usage": op.syntax(), "summary": op.summary, "range": op.range, "example": op.example_command(), "extremes": extremes })
+    json!({
+        "name": op.name, "usage": op.syntax(), "summary": op.summary, "range": op.range,
+        "example": op.example_command(), "extremes": extremes,
+    })
+}
+
+pub fn guide_json(guide: &Guide) -> Value {
+    json!({ "name": guide.name, "description": guide.description() })
 }
 
 pub fn operation_names() -> String {

@@ -1,7 +1,6 @@
 //! `read`: prints a guide, or lists them.
 
-use serde_json::json;
-
+use super::pages;
 use crate::commands::{self, Command, Context, Report, Request};
 use crate::error::{Error, Result, Status};
 use crate::guides::{self, Guide};
@@ -27,52 +26,46 @@ struct Arguments {
 }
 
 fn run(_: &Context, request: &Request) -> Result<Report> {
-    let name = request
-        .arguments::<Arguments>()?
-        .words
-        .join("-")
-        .to_lowercase()
-        .replace([' ', '_'], "-")
-        .replace("colour", "color");
+    let Arguments { words } = request.arguments()?;
+    let name = words.join("-").to_lowercase().replace([' ', '_'], "-").replace("colour", "color");
     if name.is_empty() {
-        let lines =
-            guides::ALL.iter().map(|guide| format!("{}  {}", guide.name, guide.description())).collect();
-        let mut report = Report { lines, ..Report::default() };
-        report.set(
-            "guides",
-            guides::ALL
-                .iter()
-                .map(|guide| json!({ "name": guide.name, "description": guide.description() }))
-                .collect::<Vec<_>>(),
-        );
-        report.next = vec![format!("image read {}", guides::ALL[0].name)];
-        return Ok(report);
+        return Ok(list());
     }
-    let guide = find(name.trim_end_matches(".md"))?;
+    let name = name.trim_end_matches(".md");
+    let guide = find(name).ok_or_else(|| unknown(name))?;
     let mut report = Report::page(guide.body());
     report.set("name", guide.name);
     report.set("description", guide.description());
-
     Ok(report)
 }
 
-fn find(name: &str) -> Result<&'static Guide> {
+fn list() -> Report {
+    let lines = guides::ALL.iter().map(|guide| format!("{}  {}", guide.name, guide.description())).collect();
+    let next = vec![format!("image read {}", guides::ALL[0].name)];
+    let mut report = Report { lines, next, ..Report::default() };
+    report.set("guides", guides::ALL.iter().map(pages::guide_json).collect::<Vec<_>>());
+    report
+}
+
+/// The guide called `name`, or else the only one whose name holds it.
+fn find(name: &str) -> Option<&'static Guide> {
     let stem = name.strip_suffix('s').unwrap_or(name);
     let partly: Vec<&Guide> =
         guides::ALL.iter().filter(|guide| stem.len() >= 3 && guide.name.contains(stem)).collect();
-    guides::ALL
-        .iter()
-        .find(|guide| guide.name == name)
-        .or(partly.first().copied().filter(|_| partly.len() == 1))
-        .ok_or_else(|| {
-            let hint = match values::nearest(name, guides::ALL.iter().map(|guide| guide.name)) {
-                _ if ops::find(name).is_some() || commands::find(name).is_some() => {
-                    format!("That has a page of help: image help {name}")
-                }
-                Some(meant) => format!("Did you mean: image read {meant}"),
-                None => format!("List them with image read, or try: image search {}", shell::quote(name)),
-            };
-            Error::new(Status::Usage, "UNKNOWN_GUIDE", format!("There is no guide {}.", values::cite(name)))
-                .hint(hint)
-        })
+    match partly[..] {
+        [only] => Some(only),
+        _ => guides::ALL.iter().find(|guide| guide.name == name),
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    let hint = match values::nearest(name, guides::ALL.iter().map(|guide| guide.name)) {
+        _ if ops::find(name).is_some() || commands::find(name).is_some() => {
+            format!("That has a page of help: image help {name}")
+        }
+        Some(meant) => format!("Did you mean: image read {meant}"),
+        None => format!("List them with image read, or try: image search {}", shell::quote(name)),
+    };
+    Error::new(Status::Usage, "UNKNOWN_GUIDE", format!("There is no guide {}.", values::cite(name)))
+        .hint(hint)
 }

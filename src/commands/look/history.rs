@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::Result;
-use crate::session::Step;
+use crate::session::{Change, Step};
 
 const LISTED: usize = 20;
 
@@ -65,9 +65,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         report.next.push("image redo".into());
     }
     report.set("original", record.origin.stats);
-    report.set("steps", steps.iter().copied().map(as_json).collect::<Vec<_>>());
-    let redo = redoable.iter().map(|change| json!({ "change": change.describe(), "steps": change.steps.iter().map(as_json).collect::<Vec<_>>() }));
-    report.set("redo", redo.collect::<Vec<_>>());
+    report.set("steps", steps.iter().copied().map(step_json).collect::<Vec<_>>());
+    report.set("redo", redoable.iter().map(change_json).collect::<Vec<_>>());
     report.next.extend(steps.last().map(|step| format!("image revise {} --drop", step.number)));
     report.next.push("image show".into());
     if let Some(path) = html {
@@ -76,6 +75,11 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     Ok(report)
 }
 
-fn as_json(step: &Step) -> Value {
-    json!({ "step": step.number, "operations": step.typed.to_string(), "resolved": step.resolved.to_string(), "stats": step.stats })
+fn step_json(step: &Step) -> Value {
+    let (typed, resolved) = (step.typed.to_string(), step.resolved.to_string());
+    json!({ "step": step.number, "operations": typed, "resolved": resolved, "stats": step.stats })
+}
+
+fn change_json(change: &Change) -> Value {
+    json!({ "change": change.describe(), "steps": change.steps.iter().map(step_json).collect::<Vec<_>>() })
 }

@@ -14,8 +14,6 @@ use crate::pixels::{Picture, Rect};
 use crate::scene::digest;
 use crate::views;
 
-/// Vision services refuse a picture over 5 MB, counted after base64 has added a third.
-const MOST_BYTES: usize = 3_500_000;
 /// Views kept in one folder; older ones are removed.
 const KEPT: usize = 8;
 
@@ -73,7 +71,8 @@ fn write_private(desk: &Desk, kind: &str, view: &Picture) -> Result<PathBuf> {
     };
     fs::create_dir_all(&folder).at("create", &folder)?;
     let png = write::plain_png(view)?;
-    let (bytes, ending) = if png.len() <= MOST_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
+    let (bytes, ending) =
+        if png.len() <= views::MOST_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
     let path = folder.join(format!("{kind}-{}.{ending}", &digest(&[&bytes])[..8]));
     prune(&folder);
     disk::write(&path, &bytes, Durability::Cached)?;

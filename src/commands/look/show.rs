@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use crate::commands::{Command, Group, Report, state};
+use crate::commands::{Command, Context, Group, Report, state};
 use crate::disk::describe_bytes;
-
 use crate::notice::Notice;
 use crate::session::Session;
 
@@ -18,11 +17,15 @@ pub const COMMAND: Command = Command {
     examples: &["image show"],
     featured: true,
     on_session: true,
-    run: |context, _| Ok(describe(&context.session()?)),
+    run: |context, _| Ok(report(context, &context.session()?)),
     ..Command::BASE
 };
 
 pub fn describe(session: &Session) -> Report {
+    Context::new(Default::default()).map(|context| report(&context, session)).unwrap_or_default()
+}
+
+pub fn report(context: &Context, session: &Session) -> Report {
     let (record, steps) = (session.record(), session.steps());
     let place = steps.last().map_or("the original (step 0)".into(), |step| {
         format!("step {}: {}", step.number, state::brief(&step.typed))
@@ -49,7 +52,7 @@ pub fn describe(session: &Session) -> Report {
     add_saves(&mut report, session);
     report.notices.extend(standing_warnings(session));
     report.next = vec!["image history".into(), "image help".into()];
-    report.next.extend(record.unsaved().map(|_| state::save_command(session)));
+    report.next.extend(record.unsaved().map(|_| state::suggested_save(context, session)));
     report
 }
 
@@ -70,7 +73,9 @@ fn add_saves(report: &mut Report, session: &Session) {
     if record.saves.is_empty() {
         report.line("Saved: not yet");
     }
-    let saves = saves.map(|(save, current)| json!({ "path": save.path, "bytes": save.bytes, "step": save.step, "up_to_date": current }));
+    let saves = saves.map(|(save, current)| {
+        json!({ "path": save.path, "bytes": save.bytes, "step": save.step, "up_to_date": current })
+    });
     report.set("saved", saves.collect::<Vec<_>>());
     report.set("unsaved", record.unsaved().is_some());
 }

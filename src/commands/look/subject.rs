@@ -84,10 +84,8 @@ impl<'a> Desk<'a> {
     /// What a word names: a step's number, `original`, `previous`, `current`, or else a file.
     pub fn named(&self, word: &Path) -> Result<Subject> {
         let text = word.to_string_lossy();
-        match (
-            &*text,
-            text.strip_prefix("step").unwrap_or(&text).trim_start_matches([':', ' ']).parse::<u32>(),
-        ) {
+        let number = text.strip_prefix("step").unwrap_or(&text).trim_start_matches([':', ' ']).parse::<u32>();
+        match (&*text, number) {
             ("current" | "now", _) => self.current(),
             ("original", _) | (_, Ok(0)) => self.after(0),
             ("previous" | "prev", _) => self.after(self.session()?.steps().len().saturating_sub(1)),

@@ -44,29 +44,28 @@ pub fn append(report: &mut Report, context: &Context, session: &Session) {
         // The margin is for a note that is added later, on how the command was spelt.
         if report.to_text().chars().count() <= BUDGET - 60 || most == 0 {
             break;
-        } else if name_others {
+        }
+        if name_others {
             name_others = false;
-        } else {
-            sections
-                .iter_mut()
-                .rfind(|section| section.operations.len() == most)
-                .map(|section| section.operations.pop());
+        } else if let Some(longest) = sections.iter_mut().rfind(|section| section.operations.len() == most) {
+            longest.operations.pop();
         }
     }
     report.set("commands", sections.iter().flat_map(|section| section.lines(context)).collect::<Vec<_>>());
     // The text has these in its list already.
     if context.globals.json {
-        report.next = vec!["image analyze".into(), "image help ops".into(), state::save_command(session)];
+        report.next =
+            vec!["image analyze".into(), "image help ops".into(), state::suggested_save(context, session)];
     }
 }
 
 fn text(context: &Context, sections: &[Section], name_others: bool) -> Vec<String> {
     let mut text = vec!["Available commands:".to_string()];
-    for (title, lines) in sections
-        .iter()
-        .map(|section| (section.title, section.lines(context)))
-        .filter(|(_, lines)| !lines.is_empty())
-    {
+    for section in sections {
+        let (title, lines) = (section.title, section.lines(context));
+        if lines.is_empty() {
+            continue;
+        }
         text.push(format!("{title}:"));
         text.extend(lines.iter().map(|line| format!("  {line}")));
     }
@@ -85,7 +84,9 @@ fn text(context: &Context, sections: &[Section], name_others: bool) -> Vec<Strin
 fn sections(context: &Context, session: &Session) -> Vec<Section> {
     let featured = |wanted: &dyn Fn(commands::Group) -> bool| -> Vec<String> {
         let line = |command: &Command| match command.name {
-            "save" => Some(format!("{}  # --max-bytes, --dpi, --sizes…", state::save_command(session))),
+            "save" => {
+                Some(format!("{}  # --max-bytes, --dpi, --sizes…", state::suggested_save(context, session)))
+            }
             _ => command.examples.first().map(|&line| line.into()),
         };
         commands::all().filter(|command| command.featured && wanted(command.group)).filter_map(line).collect()
