@@ -1,13 +1,15 @@
 #!/bin/bash
 # Fills work/TARGET/corpus with small valid inputs, and work/words.dict with flags and awkward numbers.
-# Needs image (or $IMAGE), ImageMagick's convert and exiftool.
+# Needs image (or $IMAGE), ImageMagick's convert, exiftool, jpegtran, Pillow and Ghostscript's colour profiles.
 set -euo pipefail
 cd "$(dirname "$0")"
 fixtures=$PWD/../tests/fixtures/formats image=${IMAGE:-image}
-mkdir -p work/{values,words,render,raw,cube,recipe,session,frame,metadata,jpeg,tiff,heif}/corpus
+profiles=/usr/share/color/icc/ghostscript
+mkdir -p work/{values,raw,words,render,cube,recipe,rules,names,ledger,session,frame}/corpus
+mkdir -p work/{metadata,profile,sniff,jpeg,tiff,heif,png,gif,webp,bmp,ico}/corpus
 cd work
 export IMAGE_HOME=$PWD/home
-rm -rf "$IMAGE_HOME"
+rm -rf "$IMAGE_HOME" out
 
 count=0
 lines() { while IFS= read -r line; do printf '%b' "$line" > "$1/corpus/$((++count))"; done; }
@@ -41,6 +43,11 @@ lines recipe <<'END'
 {"format":1,"name":"a","steps":["--resize 50% --sharpen","--text 'a b' --font a.ttf"]}
 {"format":1,"steps":["--lut a.cube --in mask:m.png --strength 5"]}
 END
+printf '%s\n' 'brightness>=50' contrast=40..60 'size!=8x6' bytes=..200KB format=.jpeg dpi=72.5 'saturation ≤ 9%' | lines rules
+printf '%s\n' '{name}-web.{ext}' '{parent}/{n}' '{folder}/.{index}/{stem}.png' | lines names
+"$image" batch "$fixtures/card.jpg" --flip h -o out --check brightness=1..99 > /dev/null
+cp out/.image-batch.jsonl ledger/corpus/plain
+sed 's/}$/,"warnings":[{"level":"warning","code":"A","message":"b","fix":"c"}]}/' out/.image-batch.jsonl > ledger/corpus/warned
 
 convert rose: -resize '9x6!' -strip small.png
 for words in 'open small.png' 'edit --contrast 9 --gamma 2' 'edit --blur 1 --in 4x4' 'revise 1 --grain 9' undo; do
@@ -58,8 +65,36 @@ printf '%s\n' '-compress '{none,lzw,zip,rle,jpeg,fax,group4} '-type palette' '-c
     '-define tiff:tile-geometry=16x16' '-colorspace gray -depth 4' | variants tiff
 cp "$fixtures"/*.tif tiff/corpus
 cp "$fixtures"/*.{heic,avif} heif/corpus
+printf '%s\n' '-type palette' '-monochrome' '-colorspace gray -alpha on' '-define png:bit-depth=16' | variants png
+printf '%s\n' '-colors 4' '-colors 8 -interlace plane -transparent white' | variants gif
+printf '%s\n' '-quality 50' '-define webp:lossless=true -colors 8' | variants webp
+printf '%s\n' '-alpha on' -monochrome '-colors 9' '-define bmp:subtype=RGB565' '-define bmp:format=bmp2' | variants bmp
+printf '%s\n' '-resize 8x8' '-resize 8x8 -colors 4 ( +clone -monochrome )' | variants ico
+for format in png gif webp bmp; do cp "$fixtures"/*.$format $format/corpus; done
+"$image" apply small.png --flip h -o out/a.ico --sizes 4,8 > /dev/null && cp out/a.ico ico/corpus
+/usr/bin/python3 -c "from PIL import Image
+Image.open('$fixtures/animated.gif').save('png/corpus/animated.png', save_all=True, disposal=[0, 1, 2], blend=1)"
+convert rose: -resize '64x48!' -blur 0x4 -quality 30 -strip jpeg/corpus/smooth.jpg
+for options in '-restart 1B' -arithmetic '-arithmetic -progressive'; do
+    jpegtran $options jpeg/corpus/smooth.jpg > "jpeg/corpus/$((++count))"
+done
+cp "$profiles"/{a98,default_gray,ps_cmyk,ps_rgb,sgray,srgb}.icc profile/corpus
+cp "$fixtures"/{card.svg,alpha.jxl} sniff/corpus
+gzip < "$fixtures/card.svg" > sniff/corpus/zipped
+lines sniff <<'END'
+<?xml version="1.0"?><!-- a --><!DOCTYPE svg [<!ENTITY a "b>">]><s:svg/>
+\xff\xfe<\0s\0v\0g\0>\0
+\0\0\0\x14ftypcrx \0\0\0\0isom
+END
 
 cp "$fixtures/card.jpg" jpeg/corpus/tagged.jpg
 exiftool -q -overwrite_original -{EXIF,XMP}:GPSLatitude=51.5 -{XMP,IPTC}:City=Bath -IPTC:Keywords=rose -Make=Maker \
     -XMP:Title=Rose -Orientation#=6 -EXIF:{X,Y}Resolution=300 -ExposureTime=0.01 jpeg/corpus/tagged.jpg
 for block in EXIF XMP IPTC; do exiftool -b "-$block" jpeg/corpus/tagged.jpg | sed '/^ *$/d' > "metadata/corpus/$block"; done
+for format in png webp tiff; do
+    convert small.png -profile "$profiles/ps_rgb.icc" "$format/corpus/tagged.$format"
+    exiftool -q -overwrite_original -tagsFromFile jpeg/corpus/tagged.jpg -all:all -z "$format/corpus/tagged.$format"
+done
+convert jpeg/corpus/tagged.jpg -resize '9x6!' png/corpus/raw-profiles.png
+cp "$fixtures/p3.avif" heif/corpus/tagged.avif
+exiftool -q -overwrite_original -EXIF:GPSLatitude=51.5 -XMP:City=Bath -z heif/corpus/tagged.avif

@@ -50,11 +50,14 @@ pub fn read(bytes: &[u8], locate: Locate) -> Result<Vec<Script>> {
     Ok(reader.steps)
 }
 
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(Status::Usage, "INVALID_RECIPE", message).hint(SHAPE)
+}
+
 fn mistake(error: &serde_json::Error, cause: Option<Error>) -> Error {
     let text = error.to_string();
     let complaint = text.rsplit_once(" at line ").map_or(&*text, |(complaint, _)| complaint);
-    let complaint: String = complaint.chars().take(200).collect();
-    let malformed = || Error::new(Status::Usage, "INVALID_RECIPE", format!("{complaint}.")).hint(SHAPE);
+    let malformed = || invalid(format!("{}.", values::shortened(complaint, 200)));
     cause.unwrap_or_else(malformed).within(format!("line {}", error.line().max(1)))
 }
 
@@ -71,9 +74,7 @@ impl Reader<'_> {
             return Err(Error::limit(format!("A recipe has at most {} steps.", limits::RECIPE_STEPS))
                 .hint("Split it in two."));
         }
-        let invalid = |message: String| Error::new(Status::Usage, "INVALID_RECIPE", message).hint(SHAPE);
-
-        let words = shell::split(text).ok_or_else(|| invalid("A quote is not closed.".into()))?;
+        let words = shell::split(text).ok_or_else(|| invalid("A quote is not closed."))?;
         let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
         let ops::Parsed { mut script, bare, .. } =
             ops::parse(&words, &Line { before: String::new(), after: String::new() })?;
@@ -84,7 +85,7 @@ impl Reader<'_> {
             )));
         }
         if script.calls.is_empty() {
-            return Err(invalid("The step has no operation.".into()));
+            return Err(invalid("The step has no operation."));
         }
         script.rename_files(self.locate)?;
         self.steps.push(script);

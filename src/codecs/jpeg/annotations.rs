@@ -2,6 +2,7 @@
 
 use super::segments::{self, APP, MAX_BODY, Segment, number, put};
 use crate::codecs::metadata::Metadata;
+use crate::codecs::metadata::exif::starts_block;
 use crate::codecs::read::blocks::{self, IPTC_RESOURCE};
 use crate::error::{Error, Result};
 use crate::limits::METADATA_BYTES;
@@ -65,7 +66,6 @@ fn joined<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Option<Vec<u8>> {
 
 /// The first EXIF block, with the segments that continue it.
 fn exif(segments: &[Segment]) -> Option<Vec<u8>> {
-    let starts_block = |body: &[u8]| body.starts_with(b"II*\0") || body.starts_with(b"MM\0*");
     let mut bodies = EXIF.bodies(segments);
     let first = bodies.find(|body| starts_block(body))?;
     joined(std::iter::once(first).chain(bodies.take_while(|body| !starts_block(body))))

@@ -1,21 +1,21 @@
 //! What EXIF tags mean, and which of them a saved file keeps.
 
-use super::directory::{
-    Directory, EXIF, Field, GPS, LONG, RESOLUTION_UNIT, SHORT, X_RESOLUTION, Y_RESOLUTION,
-};
 use super::{Cleaned, Policy, Target};
+use crate::codecs::tags::kind::{LONG, SHORT};
+use crate::codecs::tags::*;
 
-const WIDTH: u16 = 256;
-const HEIGHT: u16 = 257;
-const MAKE: u16 = 271;
-const MODEL: u16 = 272;
-pub const ORIENTATION: u16 = 274;
-pub const ARTIST: u16 = 315;
-pub const COPYRIGHT: u16 = 0x8298;
-const COLOUR_SPACE: u16 = 0xa001;
-const PIXELS_ACROSS: u16 = 0xa002;
-const PIXELS_DOWN: u16 = 0xa003;
 const GPS_VERSION: u16 = 0;
+
+/// The main directory of a block. Later ones, such as a thumbnail's, are not read.
+pub fn parse(block: &[u8]) -> Option<Directory> {
+    let tiff = block.strip_prefix(b"Exif\0\0").unwrap_or(block);
+    Some(Tags::first(tiff).filter(|_| starts_block(tiff))?.to_directory(usize::MAX))
+}
+
+/// Whether `bytes` begin with the mark of either byte order.
+pub fn starts_block(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"II*\0") || bytes.starts_with(b"MM\0*")
+}
 
 pub fn camera(main: &Directory) -> Option<String> {
     let name = match (main.text(MAKE), main.text(MODEL)) {
@@ -47,10 +47,6 @@ pub fn has_location(main: &Directory) -> bool {
 /// Whether a tag describes the photograph. The rest describe how the source stored its pixels,
 /// point into it, or are private to a maker and may hide a preview or a place.
 fn describes_photograph(tag: u16) -> bool {
-    const MAKER_NOTE: u16 = 0x927c;
-    const INTEROPERABILITY: u16 = 0xa005;
-    const SUBJECT_AREA: u16 = 0x9214;
-    const SUBJECT_POINT: u16 = 0xa214;
     match tag {
         GPS | MAKER_NOTE | INTEROPERABILITY | SUBJECT_AREA | SUBJECT_POINT => false,
         // Size, title, camera, orientation, resolution, software, date, artist and chroma siting.
@@ -73,7 +69,7 @@ fn holds_picture(field: &Field) -> bool {
 }
 
 pub fn clean(block: &[u8], target: &Target) -> Option<Cleaned> {
-    let mut main = Directory::parse(block)?;
+    let mut main = parse(block)?;
     if target.policy != Policy::Keep {
         main.children.remove(&GPS);
     }

@@ -1,7 +1,6 @@
 //! EXIF, XMP, IPTC and resolution, as they are carried from a source to a saved file.
 
-pub mod directory;
-mod exif;
+pub(super) mod exif;
 mod iptc;
 #[cfg(test)]
 mod tests;
@@ -9,10 +8,10 @@ mod xmp;
 
 use std::str::FromStr;
 
+use super::tags::{self, Directory};
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::pixels::turn::Turn;
-use directory::Directory;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Metadata {
@@ -63,7 +62,7 @@ pub struct Target {
 }
 
 /// A block rewritten for a saved file.
-struct Cleaned {
+pub(super) struct Cleaned {
     bytes: Vec<u8>,
     /// Its longest values were left out to make it fit.
     shortened: bool,
@@ -72,7 +71,7 @@ struct Cleaned {
 impl Metadata {
     /// The turn that sets the stored pixels upright.
     pub fn orientation(&self) -> Turn {
-        let value = self.directory().and_then(|main| main.number(exif::ORIENTATION));
+        let value = self.directory().and_then(|main| main.number(tags::ORIENTATION));
         value.map_or(Turn::NONE, Turn::from_exif)
     }
 
@@ -82,11 +81,11 @@ impl Metadata {
     }
 
     pub fn artist(&self) -> Option<String> {
-        self.credit(exif::ARTIST, "creator", iptc::BYLINE)
+        self.credit(tags::ARTIST, "creator", iptc::BYLINE)
     }
 
     pub fn copyright(&self) -> Option<String> {
-        self.credit(exif::COPYRIGHT, "rights", iptc::COPYRIGHT)
+        self.credit(tags::COPYRIGHT, "rights", iptc::COPYRIGHT)
     }
 
     /// One line of text, from the first block that has it under its own name for it.
@@ -113,8 +112,8 @@ impl Metadata {
     }
 
     /// The EXIF block's main directory, as far as it can be read.
-    pub fn directory(&self) -> Option<Directory> {
-        Directory::parse(self.exif.as_deref()?)
+    pub(super) fn directory(&self) -> Option<Directory> {
+        exif::parse(self.exif.as_deref()?)
     }
 
     /// An EXIF block that holds a resolution alone, for formats with no other place for one.

@@ -1,7 +1,8 @@
 //! Cleaning of blocks that are sound, overlong and damaged.
 
-use super::directory::{EXIF, Field, GPS, LONG, SHORT, UNDEFINED};
 use super::*;
+use crate::codecs::tags::kind::{LONG, SHORT, UNDEFINED};
+use crate::codecs::tags::{EXIF, Field, GPS};
 
 const TARGET: Target =
     Target { policy: Policy::NoGps, width: 30, height: 20, srgb: true, dpi: None, block_bytes: 65_500 };
@@ -15,7 +16,7 @@ fn exif(big_endian: bool) -> Directory {
     let mut main = Directory { big_endian, ..Directory::default() };
     let (mut details, mut gps) = (main.clone(), main.clone());
     main.fields.extend([(271, text("NIKON CORPORATION")), (272, text("NIKON D90"))]);
-    main.set(exif::ORIENTATION, SHORT, &[6]);
+    main.set(tags::ORIENTATION, SHORT, &[6]);
     details.set(0xa002, LONG, &[4000]);
     details.fields.insert(0x927c, Field { kind: UNDEFINED, bytes: b"maker's preview".to_vec() });
     gps.fields.insert(0x1c, text(PLACE));

@@ -6,6 +6,7 @@ use std::ops::Range;
 use roxmltree::{Document, Node};
 
 use super::{Cleaned, Policy, Target};
+use crate::codecs::xml;
 
 const OPENING: &str = "<?xpacket begin=\"\u{feff}\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>\n";
 const CLOSING: &str = "\n<?xpacket end=\"w\"?>";
@@ -119,15 +120,7 @@ fn is_shallow(mut text: &str) -> bool {
             text = inside.split_once(closing).map_or("", |(_, rest)| rest);
             continue;
         }
-        let mut quote = None;
-        let end = tag.bytes().position(|byte| {
-            match quote {
-                None if byte == b'"' || byte == b'\'' => quote = Some(byte),
-                Some(open) if byte == open => quote = None,
-                _ => {}
-            }
-            byte == b'>' && quote.is_none()
-        });
+        let end = xml::find_unquoted(tag.as_bytes(), b">");
         let inside;
         (inside, text) = tag.split_at(end.unwrap_or(tag.len()));
         depth = if inside.starts_with('/') {

@@ -1,13 +1,14 @@
 //! Unwraps blocks of metadata from the prefixes that containers and their writers put on them.
 
-use super::fields::Fields;
+use crate::codecs::fields::Fields;
+use crate::codecs::metadata::exif::starts_block;
 
 /// What starts the IPTC records among Photoshop's resources.
 pub const IPTC_RESOURCE: &[u8] = b"8BIM\x04\x04";
 
 /// The TIFF structure in `data`, after any `Exif` marker or offset.
 pub fn exif(data: &[u8]) -> Option<Vec<u8>> {
-    let start = data.windows(4).take(32).position(|mark| matches!(mark, b"II*\0" | b"MM\0*"))?;
+    let start = data.windows(4).take(32).position(starts_block)?;
     Some(data[start..].to_vec())
 }
 

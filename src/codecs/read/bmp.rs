@@ -6,10 +6,10 @@ use image::codecs::bmp::BmpDecoder;
 use image::{ImageDecoder, ImageError};
 
 use super::colour::{Colours, Model};
-use super::fields::Fields;
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, Options, blocks, check_size, cursor, cut_short, damaged, samples, unsupported};
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::error::{Error, Result};
 use crate::pixels::Picture;
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use image::ImageDecoder;
 use image::codecs::ico::IcoDecoder;
 
-use super::fields::Fields;
 use super::opened::{Header, Opened, Scan};
 use super::{Bytes, Options, bmp, cut_short, png};
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::error::Result;
 use crate::notice::Notice;
 

@@ -9,7 +9,6 @@ mod bmp;
 pub mod colour;
 #[cfg(test)]
 mod damage_tests;
-mod fields;
 mod gif;
 #[cfg(any(feature = "avif", feature = "heic"))]
 mod heif;

@@ -6,8 +6,8 @@ use super::opened::{Header, Opened};
 use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, Workbench};
 use super::{Bytes, Options, blocks, cut_short, samples, tiff};
 use crate::codecs::Format;
-use crate::codecs::metadata::Metadata;
-use crate::codecs::metadata::directory::{Directory, EXIF, GPS};
+use crate::codecs::metadata::{Metadata, exif};
+use crate::codecs::tags::{EXIF, GPS, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notice::Notice;
@@ -57,7 +57,7 @@ fn from_pixmap(file: &[u8]) -> Option<Picture> {
 /// Most raw files are TIFF structures. Canon's CR3 has a box for each directory, and others embed a JPEG's block.
 fn metadata(file: &[u8]) -> Metadata {
     let head = &file[..file.len().min(HEAD_BYTES)];
-    let after = |mark: &[u8]| Directory::parse(&blocks::exif(&head[memmem::find(head, mark)?..])?);
+    let after = |mark: &[u8]| exif::parse(&blocks::exif(&head[memmem::find(head, mark)?..])?);
     let boxed = || {
         let mut main = after(b"CMT1")?;
         main.children.extend(
@@ -65,7 +65,7 @@ fn metadata(file: &[u8]) -> Metadata {
         );
         Some(main)
     };
-    let tagged = tiff::metadata(file).filter(|metadata| metadata.camera().is_some());
+    let tagged = Tags::chain(file).next().map(tiff::metadata).filter(|metadata| metadata.camera().is_some());
     tagged.unwrap_or_else(|| {
         let exif = boxed().or_else(|| after(b"Exif\0\0")).map(|main| main.to_bytes());
         Metadata { exif, ..Metadata::default() }

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use memchr::memmem;
 
-use super::fields::Fields;
 use super::tiff;
-use crate::codecs::Format;
+use crate::codecs::fields::Fields;
+use crate::codecs::{Format, xml};
 use crate::error::{Error, Result};
 
 /// How far into a text file its root element is looked for.
@@ -140,7 +140,8 @@ fn root_element(text: &[u8]) -> Option<&[u8]> {
         rest = rest.trim_ascii_start().strip_prefix(b"<")?;
         let end = match rest {
             [b'!', b'-', b'-', ..] => memmem::find(rest, b"-->")? + 2,
-            [b'!' | b'?', ..] => end_of_declaration(rest)?,
+            // A declaration ends, or the list of declarations inside it begins.
+            [b'!' | b'?', ..] => xml::find_unquoted(rest, b">[")?,
             _ => {
                 let name = rest.split(|byte| byte.is_ascii_whitespace() || b"/>".contains(byte)).next()?;
                 return name.rsplit(|&byte| byte == b':').next();
@@ -148,17 +149,4 @@ fn root_element(text: &[u8]) -> Option<&[u8]> {
         };
         rest = &rest[end + 1..];
     }
-}
-
-/// Where a declaration ends, or the list of declarations inside it begins.
-fn end_of_declaration(text: &[u8]) -> Option<usize> {
-    let mut quote = None;
-    text.iter().position(|&byte| {
-        match quote {
-            None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
-            Some(open) if byte == open => quote = None,
-            _ => {}
-        }
-        quote.is_none() && matches!(byte, b'>' | b'[')
-    })
 }

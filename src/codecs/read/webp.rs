@@ -6,10 +6,10 @@ use libwebp_sys::{self as webp, VP8StatusCode, WEBP_CSP_MODE};
 
 use super::animation::{Canvas, Disposal, Frames, Patch};
 use super::colour::{Colours, Model};
-use super::fields::Fields;
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, blocks, cut_short, damaged, samples};
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
 use crate::error::Result;
 use crate::pixels::{Picture, Shape};

@@ -11,12 +11,18 @@ use rav1d::include::dav1d::headers::{
 use rav1d::include::dav1d::picture::Dav1dPicture;
 use rav1d::src::lib as dav1d;
 
+use super::containment::contained;
 use super::planes::{Plane, Planes, Signal};
 use crate::codecs::Format;
 use crate::codecs::read::damaged;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub fn signal(data: &[u8]) -> Option<Signal> {
+    let data = data.to_vec();
+    contained(0, move || sequence_header(&data))?
+}
+
+fn sequence_header(data: &[u8]) -> Option<Signal> {
     let mut header = MaybeUninit::uninit();
     // SAFETY: `data` is only read, and `header` is only read once the call has filled it.
     let header = unsafe {
@@ -29,18 +35,45 @@ pub fn signal(data: &[u8]) -> Option<Signal> {
 }
 
 /// Keeps the earlier frames that the later ones of a sequence refer to.
-pub struct Decoder(Option<Dav1dContext>);
+pub struct Decoder {
+    /// None before the first picture, and after a failure.
+    context: Option<Context>,
+    most: u64,
+}
 
 impl Decoder {
     /// A decoder for pictures of at most `most` pixels.
-    pub fn new(most: u64) -> Result<Self> {
-        let (mut settings, mut decoder) = (MaybeUninit::<Dav1dSettings>::uninit(), Self(None));
+    pub fn new(most: u64) -> Self {
+        Self { context: None, most }
+    }
+
+    pub fn decode(&mut self, data: &[u8]) -> Result<Planes> {
+        let (context, most, data) = (self.context.take(), self.most, data.to_vec());
+        let outcome = contained(most, move || {
+            let mut context = context.or_else(|| Context::open(most))?;
+            Some((context.picture(&data)?, context))
+        });
+        let (planes, context) =
+            outcome.flatten().ok_or_else(|| damaged(Format::Avif, "its picture cannot be decoded"))?;
+        self.context = Some(context);
+        Ok(planes)
+    }
+}
+
+struct Context(Option<Dav1dContext>);
+
+// SAFETY: this is a counted pointer to state that rav1d shares among its own threads.
+unsafe impl Send for Context {}
+
+impl Context {
+    fn open(most: u64) -> Option<Self> {
+        let (mut settings, mut context) = (MaybeUninit::<Dav1dSettings>::uninit(), Self(None));
         // SAFETY: the call fills all of `settings`.
         let mut settings = unsafe {
             dav1d::dav1d_default_settings(NonNull::from(&mut settings).cast());
             settings.assume_init()
         };
-        // With room for only one frame, rav1d 1.1 aborts the process when a frame is damaged.
+        // With room for only one frame, rav1d 1.1 panics when a frame is damaged.
         // Room for two needs two threads.
         settings.max_frame_delay = 2;
         settings.n_threads =
@@ -51,13 +84,9 @@ impl Decoder {
         settings.logger = unsafe { Dav1dLogger::new(None, None) };
         // SAFETY: both pointers are to live values of the right types.
         let status = unsafe {
-            dav1d::dav1d_open(Some(NonNull::from(&mut decoder.0)), Some(NonNull::from(&mut settings)))
+            dav1d::dav1d_open(Some(NonNull::from(&mut context.0)), Some(NonNull::from(&mut settings)))
         };
-        (status.0 == 0).then_some(decoder).ok_or_else(|| Error::internal("the AV1 decoder did not start"))
-    }
-
-    pub fn decode(&mut self, data: &[u8]) -> Result<Planes> {
-        self.picture(data).ok_or_else(|| damaged(Format::Avif, "its picture cannot be decoded"))
+        (status.0 == 0).then_some(context)
     }
 
     fn picture(&mut self, data: &[u8]) -> Option<Planes> {
@@ -69,7 +98,7 @@ impl Decoder {
             buffer.as_ptr().copy_from_nonoverlapping(data.as_ptr(), data.len());
             let delivered = dav1d::dav1d_send_data(self.0, Some(NonNull::from(&mut input))).0 == 0
                 // Only a second request waits for the frame.
-&& (0..2).any(|_| dav1d::dav1d_get_picture(self.0, Some(NonNull::from(&mut picture))).0 == 0);
+                && (0..2).any(|_| dav1d::dav1d_get_picture(self.0, Some(NonNull::from(&mut picture))).0 == 0);
             let planes = if delivered { copy_planes(&picture) } else { None };
             dav1d::dav1d_picture_unref(Some(NonNull::from(&mut picture)));
             dav1d::dav1d_data_unref(Some(NonNull::from(&mut input)));
@@ -78,7 +107,7 @@ impl Decoder {
     }
 }
 
-impl Drop for Decoder {
+impl Drop for Context {
     fn drop(&mut self) {
         // SAFETY: the context is open or none, and is not used again.
         unsafe { dav1d::dav1d_close(Some(NonNull::from(&mut self.0))) }

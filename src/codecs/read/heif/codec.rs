@@ -43,7 +43,7 @@ pub fn padded(width: u32, height: u32) -> u64 {
 pub fn decode(item: &Item, data: &[u8], most: u64) -> Result<Planes> {
     match item.kind {
         #[cfg(feature = "avif")]
-        b"av01" => super::av1::Decoder::new(most)?.decode(data),
+        b"av01" => super::av1::Decoder::new(most).decode(data),
         #[cfg(feature = "heic")]
         b"hvc1" => super::hevc::decode(item, data, most),
         kind => Err(lacking(format!("pictures of type {}", kind.escape_ascii()))),

@@ -1,7 +1,7 @@
 //! The cropping, rotation and mirroring that an item's properties ask for.
 
 use super::items::Item;
-use crate::codecs::read::fields::Fields;
+use crate::codecs::fields::Fields;
 use crate::pixels::Rect;
 use crate::pixels::turn::Turn;
 

@@ -9,8 +9,8 @@ use super::codec::lacking;
 use super::items::Item;
 use super::planes::{Plane, Planes, Signal};
 use crate::codecs::Format;
+use crate::codecs::fields::{Bits, Fields};
 use crate::codecs::read::damaged;
-use crate::codecs::read::fields::{Bits, Fields};
 use crate::error::Result;
 
 const SEQUENCE_PARAMETERS: u8 = 33;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::codecs::read::fields::Fields;
+use crate::codecs::fields::Fields;
 
 /// A box's type and what it holds.
 pub type Labelled<'a> = (&'a [u8], &'a [u8]);

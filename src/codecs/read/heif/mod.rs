@@ -3,6 +3,8 @@
 #[cfg(feature = "avif")]
 mod av1;
 mod codec;
+#[cfg(feature = "avif")]
+mod containment;
 mod geometry;
 #[cfg(feature = "heic")]
 mod hevc;
@@ -16,11 +18,11 @@ use std::fs;
 use std::sync::Arc;
 
 use super::colour::{Colours, Model};
-use super::fields::Fields;
 use super::opened::{Header, Opened, Scan};
 use super::system::{INPUT, LIBHEIF, Workbench};
 use super::{Bytes, Options, blocks, check_size, png};
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
 use crate::error::{AtPath, Error, Result};
 use crate::limits;

@@ -1,8 +1,8 @@
 //! A video codec's planes of luma and chroma, and their conversion to RGB (ITU-T H.273).
 
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::codecs::read::damaged;
-use crate::codecs::read::fields::Fields;
 use crate::error::Result;
 use crate::pixels::{Picture, Sample, Shape};
 

@@ -8,8 +8,8 @@ use super::items::{boxes, find};
 use super::planes::Signal;
 use super::{codec, tiles};
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::codecs::read::animation::Frames;
-use crate::codecs::read::fields::Fields;
 use crate::codecs::read::opened::{Header, Opened};
 use crate::codecs::read::{Bytes, cut_short};
 use crate::error::Result;
@@ -53,7 +53,7 @@ impl Sequence {
         let header = header.animated(whole as u32, self.plays, whole < self.colour.len());
         Opened::moving(header, move || {
             let most = codec::padded(width, height);
-            let (mut colour, mut alpha) = (Decoder::new(most)?, Decoder::new(most)?);
+            let (mut colour, mut alpha) = (Decoder::new(most), Decoder::new(most));
             let frame = move |index: usize| -> Result<_> {
                 let picture = |decoder: &mut Decoder, places: &[Range<usize>], signal| {
                     let data = places.get(index).and_then(|place| self.file.get(place.clone()));

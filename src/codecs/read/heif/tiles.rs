@@ -8,7 +8,7 @@ use super::items::{Item, Items};
 use super::planes::Signal;
 use super::{codec, colour_box};
 use crate::codecs::Format;
-use crate::codecs::read::fields::Fields;
+use crate::codecs::fields::Fields;
 use crate::codecs::read::opened::{Scan, require_most};
 use crate::codecs::read::{Options, check_size, cut_short, damaged, samples};
 use crate::error::{Error, Result};

@@ -3,9 +3,9 @@
 use std::io::Read;
 
 use crate::codecs::Format;
+use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::read::colour::{Colours, Model};
-use crate::codecs::read::fields::Fields;
 use crate::codecs::read::opened::Header;
 use crate::codecs::read::{blocks, cut_short, damaged, unsupported};
 use crate::error::Result;

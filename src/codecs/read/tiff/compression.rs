@@ -7,10 +7,10 @@ use weezl::{BitOrder, LzwStatus};
 
 use super::fax::Fax;
 use super::photometric::YCBCR;
-use super::tags::{self, Tags};
 use crate::codecs::Format;
-use crate::codecs::read::fields::Fields;
+use crate::codecs::fields::Fields;
 use crate::codecs::read::unsupported;
+use crate::codecs::tags::{self, Tags};
 use crate::error::Result;
 
 /// The size of a chunk once expanded.

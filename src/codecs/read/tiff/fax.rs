@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use fax::maps::{Mode, black, mode, white};
 
 use super::compression::Extent;
-use crate::codecs::read::fields::Bits;
+use crate::codecs::fields::Bits;
 
 #[derive(Clone, Copy)]
 pub enum Fax {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::compression::{Compression, Extent};
-use super::tags::{self, Tags};
 use super::unpack::{Number, Packing};
 use crate::codecs::Format;
-use crate::codecs::read::fields::Fields;
+use crate::codecs::fields::Fields;
 use crate::codecs::read::{Options, check_size, damaged, unsupported};
+use crate::codecs::tags::{self, Tags};
 use crate::error::Result;
 use crate::pixels::Sample;
 

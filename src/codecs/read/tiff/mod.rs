@@ -7,22 +7,22 @@ mod compression;
 mod fax;
 mod layout;
 mod photometric;
-mod tags;
 mod unpack;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::colour::Colours;
 use super::opened::{Header, Opened, Scan, require_most};
-use super::{Bytes, Options, samples};
+use super::{Bytes, Options, blocks, samples};
 use crate::codecs::Format;
 use crate::codecs::metadata::Metadata;
+use crate::codecs::tags::{self, Tags};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::notice::Notice;
 use crate::pixels::{Picture, Sample, Shape};
 use layout::Layout;
 use photometric::Photometric;
-use tags::Tags;
 use unpack::Number;
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
@@ -33,7 +33,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let page = pages[options.frame_index(pages.len() as u32)?];
     let layout = Layout::read(&page, options)?;
     let photometric = Photometric::read(&page, &layout)?;
-    let mut header = Header::plain(Format::Tiff, layout.width, layout.height).oriented_by(page.metadata());
+    let mut header = Header::plain(Format::Tiff, layout.width, layout.height).oriented_by(metadata(page));
     header.frames = pages.len() as u32;
     header.colours = photometric.colours(page.bytes(tags::PROFILE));
     if layout.number == Number::Float {
@@ -53,14 +53,21 @@ fn pages(file: &[u8]) -> Vec<Tags<'_>> {
     if pages.is_empty() { Tags::chain(file).take(1).collect() } else { pages }
 }
 
-/// The metadata of any file with a TIFF's structure.
-pub fn metadata(file: &[u8]) -> Option<Metadata> {
-    Some(Tags::chain(file).next()?.metadata())
+/// A TIFF's own tags are its EXIF. Saving picks out those that describe the photograph.
+pub fn metadata(page: Tags) -> Metadata {
+    /// Longer values are pixels, layers or tables, not descriptions.
+    const DESCRIPTION_BYTES: usize = 8192;
+    let block = |tag| page.bytes(tag).filter(|bytes| bytes.len() <= limits::METADATA_BYTES);
+    Metadata {
+        exif: Some(page.to_directory(DESCRIPTION_BYTES).to_bytes()),
+        xmp: block(tags::XMP).map(<[u8]>::to_vec),
+        iptc: [tags::IPTC, tags::PHOTOSHOP].into_iter().find_map(|tag| blocks::iptc(block(tag)?)),
+        dpi: None,
+    }
 }
 
 /// Whether this TIFF structure holds a sensor's data, behind what may look like a small picture.
 pub fn is_camera_raw(file: &[u8]) -> bool {
-    const DNG_VERSION: u16 = 50706;
     const MOSAIC: u32 = 32803;
     const LINEAR_RAW: u32 = 34892;
     /// Sony's, Samsung's, Nikon's, Kodak's and Pentax's.
@@ -72,7 +79,7 @@ pub fn is_camera_raw(file: &[u8]) -> bool {
     let holds_sensor = |tags: Tags| {
         let mut inner = tags.numbers(tags::SUBDIRECTORIES).take(8).peekable();
         is_sensor(&tags)
-            || (inner.peek().is_some() && tags.bytes(DNG_VERSION).is_some())
+            || (inner.peek().is_some() && tags.bytes(tags::DNG_VERSION).is_some())
             || inner.filter_map(|offset| tags.at(offset)).any(|inner| is_sensor(&inner))
     };
     matches!(file.get(8..12), Some(b"CR\x02\0" | b"IIII")) || Tags::chain(file).take(4).any(holds_sensor)

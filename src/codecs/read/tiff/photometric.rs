@@ -1,10 +1,10 @@
 //! What a page's samples mean, and how they become RGB.
 
 use super::layout::Layout;
-use super::tags::{self, Tags};
 use crate::codecs::Format;
 use crate::codecs::read::colour::{Colours, Model};
 use crate::codecs::read::{damaged, samples, unsupported};
+use crate::codecs::tags::{self, Tags};
 use crate::error::Result;
 use crate::pixels::{Picture, Sample, srgb_from_linear};
 

@@ -1,9 +1,9 @@
 //! Turns a chunk's bytes into samples: undoes prediction, and scales any depth to 8 or 16 bits.
 
-use super::tags::{self, Tags};
 use crate::codecs::Format;
-use crate::codecs::read::fields::{Bits, Fields};
+use crate::codecs::fields::{Bits, Fields};
 use crate::codecs::read::unsupported;
+use crate::codecs::tags::{self, Tags};
 use crate::error::Result;
 use crate::pixels::Sample;
 

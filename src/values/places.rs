@@ -1,77 +1,10 @@
-//! Reads the small values that operations, regions and flags share: numbers, lengths and boxes.
+//! Lengths, points and boxes on a picture, in pixels or percent.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
+use super::numbers::{number_in, percent};
 use crate::error::{Error, Result};
 use crate::pixels::{Rect, Shape};
-
-/// A finite number. A typographic minus counts as a minus.
-pub fn number(text: &str) -> Option<f64> {
-    text.trim()
-        .replace('−', "-")
-        .parse::<f64>()
-        .ok()
-        .filter(|value| value.is_finite())
-        .map(|value| value + 0.0)
-}
-
-/// A number that may end in one of `units`, in any case.
-pub fn number_in(text: &str, units: &[&str]) -> Option<f64> {
-    let text = text.trim().to_lowercase();
-    number(units.iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(&text))
-}
-
-/// A size such as `200KB` or `1.5 MiB`, in whole bytes. KB is 1,000.
-pub fn bytes(text: &str) -> Option<f64> {
-    let units = [
-        (&["bytes", "b"][..], 1.0),
-        (&["kb", "k"], 1e3),
-        (&["mb", "m"], 1e6),
-        (&["gb", "g"], 1e9),
-        (&["kib"], 1024.0),
-        (&["mib"], 1_048_576.0),
-    ];
-    units.into_iter().find_map(|(names, size)| Some((number_in(text, names)? * size).round()))
-}
-
-/// A number that has to end in `%`.
-pub fn percent(text: &str) -> Option<f64> {
-    number(text.trim().strip_suffix('%')?)
-}
-
-/// A number within `range`, with an optional unit; `name` is the flag that the error names.
-pub fn bounded(name: &str, text: &str, units: &[&str], range: RangeInclusive<f64>) -> Result<f64> {
-    let (low, high) = (range.start(), range.end());
-    match number_in(text, units) {
-        Some(value) if range.contains(&value) => Ok(value),
-        Some(_) => Err(Error::invalid(format!("--{name} must be between {low} and {high}."))),
-        None => Err(Error::invalid(format!(
-            "--{name} takes a number between {low} and {high}, not {}.",
-            cite(text)
-        ))),
-    }
-}
-
-/// A number rounded to `places`, which then prints without trailing zeros.
-pub fn rounded(value: f64, places: i32) -> f64 {
-    let scale = 10_f64.powi(places);
-    (value * scale).round() / scale + 0.0
-}
-
-/// Someone's text in quotes, cut short if long, for a message.
-pub fn cite(text: &str) -> String {
-    format!("\"{}\"", shortened(text, 61))
-}
-
-/// `text` in at most `most` characters, the last of which is an ellipsis if any were cut.
-pub fn shortened(text: &str, most: usize) -> String {
-    if text.chars().count() <= most {
-        text.into()
-    } else {
-        text.chars().take(most - 1).chain(['…']).collect()
-    }
-}
 
 /// Splits `800x600` at its `x`, `X` or `×`. The `x` of a `px` unit is not a divider.
 pub fn split_size(text: &str) -> Option<(String, String)> {
@@ -236,24 +169,9 @@ impl fmt::Display for Area {
     }
 }
 
-/// The known word nearest to a mistyped one, if any is near.
-pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed: String = typed.to_lowercase().chars().take(40).collect();
-    let scored = known.into_iter().map(|word| (strsim::jaro_winkler(&typed, word), word));
-    scored.filter(|&(score, _)| score > 0.84).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numbers_are_finite() {
-        assert_eq!(
-            ["+20", "−3", "nan", "inf", "1e999", ""].map(number),
-            [Some(20.0), Some(-3.0), None, None, None, None]
-        );
-    }
 
     #[test]
     fn areas_land_on_the_expected_pixels() {

@@ -1,21 +1,11 @@
-//! The tagged directories that both an EXIF block and a TIFF file are made of.
-//!
-//! Reading skips whatever is damaged and copies no more than the input holds, however its
-//! offsets overlap. Values keep their byte order, as some texts depend on it.
+//! A directory held in memory, to be changed and written. Values keep their byte order, as some
+//! texts depend on it.
 
 use std::collections::BTreeMap;
 
-pub const EXIF: u16 = 0x8769;
-pub const GPS: u16 = 0x8825;
-pub const X_RESOLUTION: u16 = 282;
-pub const Y_RESOLUTION: u16 = 283;
-pub const RESOLUTION_UNIT: u16 = 296;
-
-pub const BYTE: u16 = 1;
-pub const SHORT: u16 = 3;
-pub const LONG: u16 = 4;
-const RATIONAL: u16 = 5;
-pub const UNDEFINED: u16 = 7;
+use super::kind::{LONG, RATIONAL, SHORT, unit_bytes};
+use super::{RESOLUTION_UNIT, X_RESOLUTION, Y_RESOLUTION};
+use crate::codecs::fields::Fields;
 
 /// Bytes before the first value: byte order, magic number and the main directory's offset.
 pub const HEADER_BYTES: usize = 8;
@@ -31,66 +21,11 @@ pub struct Field {
 pub struct Directory {
     pub big_endian: bool,
     pub fields: BTreeMap<u16, Field>,
-    /// The [`EXIF`] and [`GPS`] directories, which only the main one has.
+    /// The EXIF and GPS directories, which only the main one has.
     pub children: BTreeMap<u16, Directory>,
 }
 
-fn unit_bytes(kind: u16) -> Option<usize> {
-    match kind {
-        1 | 2 | 6 | 7 | 129 => Some(1),
-        3 | 8 => Some(2),
-        4 | 9 | 11 | 13 => Some(4),
-        5 | 10 | 12 => Some(8),
-        _ => None,
-    }
-}
-
 impl Directory {
-    /// The main directory of a TIFF structure. Later ones, such as a thumbnail's, are not read.
-    pub fn parse(tiff: &[u8]) -> Option<Self> {
-        let tiff = tiff.strip_prefix(b"Exif\0\0").unwrap_or(tiff);
-        let big_endian = match tiff.get(..4)? {
-            b"MM\0*" => true,
-            b"II*\0" => false,
-            _ => return None,
-        };
-        let mut main = Self { big_endian, ..Self::default() };
-        main.read(tiff, main.unpack(tiff.get(4..HEADER_BYTES)?))?;
-        for tag in [EXIF, GPS] {
-            let mut child = Self { big_endian, ..Self::default() };
-            if main.number(tag).and_then(|offset| child.read(tiff, offset)).is_some() {
-                main.children.insert(tag, child);
-            }
-            main.fields.remove(&tag);
-        }
-        Some(main)
-    }
-
-    fn read(&mut self, tiff: &[u8], offset: u32) -> Option<()> {
-        let (count, entries) = tiff.get(offset as usize..)?.split_at_checked(2)?;
-        let mut allowance = tiff.len();
-        for entry in entries.chunks_exact(ENTRY_BYTES).take(self.unpack(count) as usize) {
-            let Some((kind, bytes)) = self.value_of(entry, tiff) else { continue };
-            let Some(rest) = allowance.checked_sub(bytes.len()) else { continue };
-            allowance = rest;
-            let tag = self.unpack(&entry[..2]) as u16;
-            self.fields.entry(tag).or_insert_with(|| Field { kind, bytes: bytes.to_vec() });
-        }
-        Some(())
-    }
-
-    fn value_of<'a>(&self, entry: &'a [u8], tiff: &'a [u8]) -> Option<(u16, &'a [u8])> {
-        let kind = self.unpack(&entry[2..4]) as u16;
-        let length = unit_bytes(kind)?.checked_mul(self.unpack(&entry[4..8]) as usize)?;
-        let place = if length <= 4 { &entry[8..] } else { tiff.get(self.unpack(&entry[8..]) as usize..)? };
-        Some((kind, place.get(..length).filter(|bytes| !bytes.is_empty())?))
-    }
-
-    fn unpack(&self, bytes: &[u8]) -> u32 {
-        let append = |number: u32, &byte: &u8| number << 8 | u32::from(byte);
-        if self.big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
-    }
-
     fn pack(&self, number: u32, length: usize, out: &mut Vec<u8>) {
         if self.big_endian {
             out.extend(&number.to_be_bytes()[4 - length..]);
@@ -102,13 +37,14 @@ impl Directory {
     /// The first value of a field of whole numbers.
     pub fn number(&self, tag: u16) -> Option<u32> {
         let field = self.fields.get(&tag)?;
-        Some(self.unpack(field.bytes.get(..unit_bytes(field.kind).filter(|&length| length <= 4)?)?))
+        let length = unit_bytes(field.kind).filter(|&length| length <= 4)?;
+        Fields::new(&field.bytes, self.big_endian).number(length).map(|number| number as u32)
     }
 
     pub fn ratio(&self, tag: u16) -> Option<f64> {
         let field = self.fields.get(&tag).filter(|field| field.kind == RATIONAL)?;
-        let part = |start: usize| field.bytes.get(start..start + 4).map(|part| f64::from(self.unpack(part)));
-        Some(part(0)? / part(4)?).filter(|ratio| ratio.is_finite())
+        let mut parts = Fields::new(&field.bytes, self.big_endian);
+        Some(f64::from(parts.u32()?) / f64::from(parts.u32()?)).filter(|ratio| ratio.is_finite())
     }
 
     pub fn text(&self, tag: u16) -> Option<String> {

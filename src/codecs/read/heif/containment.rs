@@ -1,0 +1,63 @@
+//! Keeps a panic inside `rav1d` from ending or hanging the program.
+//!
+//! Such a panic cannot be caught: unwinding into one of the crate's `extern "C"` functions aborts, and
+//! a worker that dies leaves its caller waiting for ever. So the panic hook, which runs before any
+//! unwinding, puts the thread to sleep for good, and the caller stops waiting for it.
+
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{panic, thread};
+
+/// The names of the crate's own workers start with this too.
+const THREAD: &str = "rav1d";
+const POLL: Duration = Duration::from_millis(50);
+
+static PANICS: AtomicUsize = AtomicUsize::new(0);
+
+/// What `work` on so many `pixels` gives; none if it, or a worker that it waits for, panics.
+pub fn contained<T: Send + 'static>(pixels: u64, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(stop_panicking_threads);
+    let (before, (sender, receiver)) = (PANICS.load(Ordering::Relaxed), mpsc::channel());
+    thread::Builder::new().name(THREAD.into()).spawn(move || drop(sender.send(work()))).ok()?;
+    while PANICS.load(Ordering::Relaxed) == before {
+        match receiver.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) => {}
+            outcome => return outcome.ok(),
+        }
+    }
+    // Nothing tells whose worker panicked, so a sound picture that is in hand gets time to finish.
+    receiver.recv_timeout(Duration::from_secs(2) + Duration::from_micros(pixels)).ok()
+}
+
+fn stop_panicking_threads() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        if thread::current().name().is_some_and(|name| name.starts_with(THREAD)) {
+            PANICS.fetch_add(1, Ordering::Relaxed);
+            loop {
+                thread::park();
+            }
+        }
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    extern "C" fn entry_point() {
+        panic!("this cannot unwind");
+    }
+
+    #[test]
+    fn a_panic_that_would_abort_or_hang_gives_nothing_and_later_work_goes_on() {
+        let worker = || thread::Builder::new().name("rav1d-worker-0".into()).spawn(|| entry_point());
+        let waiting = thread::spawn(move || contained(0, move || worker().unwrap().join().is_ok()));
+        assert_eq!((contained(0, || entry_point()), waiting.join().unwrap()), (None, None));
+        assert_eq!(contained(0, || 7), Some(7));
+    }
+}

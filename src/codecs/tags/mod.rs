@@ -1,0 +1,55 @@
+//! The tagged directories that EXIF blocks, TIFF files and most raw files are made of, and the tags' names.
+
+mod directory;
+pub mod kind;
+mod reader;
+
+pub use directory::{Directory, Field, HEADER_BYTES};
+pub use reader::Tags;
+
+pub const SUBFILE_TYPE: u16 = 254;
+pub const WIDTH: u16 = 256;
+pub const HEIGHT: u16 = 257;
+pub const BITS: u16 = 258;
+pub const COMPRESSION: u16 = 259;
+pub const PHOTOMETRIC: u16 = 262;
+pub const FILL_ORDER: u16 = 266;
+pub const MAKE: u16 = 271;
+pub const MODEL: u16 = 272;
+pub const STRIP_OFFSETS: u16 = 273;
+pub const ORIENTATION: u16 = 274;
+pub const SAMPLES: u16 = 277;
+pub const STRIP_ROWS: u16 = 278;
+pub const STRIP_BYTES: u16 = 279;
+pub const X_RESOLUTION: u16 = 282;
+pub const Y_RESOLUTION: u16 = 283;
+pub const PLANAR: u16 = 284;
+pub const GROUP_3_OPTIONS: u16 = 292;
+pub const RESOLUTION_UNIT: u16 = 296;
+pub const ARTIST: u16 = 315;
+pub const PREDICTOR: u16 = 317;
+pub const PALETTE: u16 = 320;
+pub const TILE_WIDTH: u16 = 322;
+pub const TILE_HEIGHT: u16 = 323;
+pub const TILE_OFFSETS: u16 = 324;
+pub const TILE_BYTES: u16 = 325;
+pub const SUBDIRECTORIES: u16 = 330;
+pub const EXTRA_SAMPLES: u16 = 338;
+pub const SAMPLE_FORMAT: u16 = 339;
+pub const JPEG_TABLES: u16 = 347;
+pub const SUBSAMPLING: u16 = 530;
+pub const XMP: u16 = 700;
+pub const COPYRIGHT: u16 = 33432;
+pub const IPTC: u16 = 33723;
+pub const PHOTOSHOP: u16 = 34377;
+pub const EXIF: u16 = 34665;
+pub const PROFILE: u16 = 34675;
+pub const GPS: u16 = 34853;
+pub const SUBJECT_AREA: u16 = 37396;
+pub const MAKER_NOTE: u16 = 37500;
+pub const COLOUR_SPACE: u16 = 40961;
+pub const PIXELS_ACROSS: u16 = 40962;
+pub const PIXELS_DOWN: u16 = 40963;
+pub const INTEROPERABILITY: u16 = 40965;
+pub const SUBJECT_POINT: u16 = 41492;
+pub const DNG_VERSION: u16 = 50706;

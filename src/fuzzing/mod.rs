@@ -1,0 +1,41 @@
+//! The entry points that `fuzz/` calls. Each takes any bytes, and panics only on a fault of ours.
+
+mod batches;
+mod pictures;
+mod steps;
+mod stored;
+mod typed;
+
+use crate::error::{Error, Result};
+use crate::limits::PixelLimit;
+use crate::pixels::Shape;
+
+const SMALL: Shape = Shape { width: 9, height: 6, alpha: true, deep: false };
+const LIMIT: PixelLimit = PixelLimit(20_000);
+
+/// The entry point of this name.
+pub fn target(name: &str) -> Option<fn(&[u8])> {
+    Some(match name {
+        "values" => |bytes| typed::values(&String::from_utf8_lossy(bytes)),
+        "raw" => |bytes| typed::raw(&String::from_utf8_lossy(bytes)),
+        "words" => |bytes| steps::words(&String::from_utf8_lossy(bytes)),
+        "render" => |bytes| steps::render(&String::from_utf8_lossy(bytes)),
+        "cube" => steps::cube,
+        "recipe" => steps::recipe,
+        "rules" => |bytes| batches::rule(&String::from_utf8_lossy(bytes)),
+        "names" => |bytes| batches::names(&String::from_utf8_lossy(bytes)),
+        "ledger" => batches::ledger,
+        "session" => stored::session,
+        "frame" => stored::frame,
+        "metadata" => pictures::metadata,
+        "profile" => pictures::profile,
+        // These differ only in their seeds.
+        "sniff" | "jpeg" | "tiff" | "heif" | "png" | "gif" | "webp" | "bmp" | "ico" => pictures::picture,
+        _ => return None,
+    })
+}
+
+/// Input may be refused, but never with an internal error.
+fn accepted<T>(result: Result<T>) -> Option<T> {
+    result.inspect_err(|error| assert_ne!(error.code, Error::internal("").code, "{error:?}")).ok()
+}
