@@ -73,6 +73,14 @@ impl Script {
         calls.count() + usize::from(region)
     }
 
+    /// Whether the step holds what a model or a service made of one picture. On another, such as a later
+    /// frame of an animation, a replay would cut out, hide or paint over the wrong place.
+    pub fn is_tied_to_picture(&self) -> bool {
+        let region = self.parsed_region().ok().flatten().is_some_and(|region| region.uses_model());
+        let call = self.calls.iter().any(|call| call.spec().is_ok_and(|op| (op.uses_model)(call)));
+        region || call || self.service_calls() > 0
+    }
+
     /// The closest tie of any part of the step to where the pixels lie.
     pub fn placement(&self) -> Placement {
         let region = self.parsed_region().ok().flatten().map(|region| region.placement());
@@ -105,5 +113,31 @@ impl Script {
 impl fmt::Display for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&shell::join(self.words()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsString;
+
+    use crate::ops::{Line, parse};
+
+    #[test]
+    fn only_what_a_model_or_a_service_made_is_tied_to_its_picture() {
+        for (step, tied) in [
+            ("--blur 2 --in faces", true),
+            ("--blur 2 --in background", true),
+            ("--blur 2 --in not:find:cat", true),
+            ("--prompt rain", true),
+            ("--remove-background", true),
+            ("--redact faces", true),
+            ("--redact 9x9+0+0", false),
+            ("--blur 2 --in shadows", false),
+            ("--blur 2 --in mask:a.png", false),
+            ("--text faces", false),
+        ] {
+            let words: Vec<OsString> = step.split(' ').map(OsString::from).collect();
+            assert_eq!(parse(&words, &Line::edit()).unwrap().script.is_tied_to_picture(), tied, "{step}");
+        }
     }
 }

@@ -40,6 +40,8 @@ pub struct Op {
     pub placement: fn(&Call) -> Placement,
     /// Whether the call sends the picture to a service.
     pub calls_service: fn(&Call) -> bool,
+    /// Whether the call, once resolved, holds what a model on this machine saw in the picture.
+    pub uses_model: fn(&Call) -> bool,
     /// Checks the value and settings, touching no file and no pixels.
     pub parse: fn(&Call) -> Result<Action>,
 }
@@ -65,6 +67,7 @@ impl Op {
         usual: |_| None,
         placement: |_| Placement::Free,
         calls_service: |_| false,
+        uses_model: |_| false,
         parse: |_| Err(Error::internal("an operation has no parser")),
     };
 

@@ -60,6 +60,11 @@ impl Region {
         matches!(self.form, Form::Find(_))
     }
 
+    /// Whether a model on this machine finds it.
+    pub fn uses_model(&self) -> bool {
+        matches!(self.form, Form::Subject | Form::Faces)
+    }
+
     /// The file that it reads, as typed.
     pub fn file(&self) -> Option<&str> {
         if let Form::File(path) = &self.form { Some(path) } else { None }

@@ -17,6 +17,7 @@ pub const OP: Op = Op {
     keywords: "cut out, transparent, isolate, subject, matte, alpha, product shot, white background, sticker",
     featured: true,
     placement: |_| Placement::Absolute,
+    uses_model: |_| true,
     parse,
     ..Op::BASE
 };

@@ -30,6 +30,7 @@ pub const OP: Op = Op {
     clipping: Clipping::Intended,
     placement: |call| call.text().parse().map_or(Placement::Free, |region: Region| region.placement()),
     calls_service: |call| call.text().parse().is_ok_and(|region: Region| region.calls_service()),
+    uses_model: |call| call.text().parse().is_ok_and(|region: Region| region.uses_model()),
     parse,
     ..Op::BASE
 };
