@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::disk::describe_bytes;
 use crate::error::{Error, Result};
 
 /// Pixels along one side of any picture.
@@ -20,10 +21,15 @@ pub const SVG_BYTES: u64 = 100_000_000;
 /// How long an SVG may take to read, and to draw.
 #[cfg(feature = "svg")]
 pub const SVG_TIME: Duration = Duration::from_secs(20);
+/// SVGs past their time that a batch or a server may still be drawing before it refuses more.
+#[cfg(feature = "svg")]
+pub const SVG_OVERDUE: usize = 4;
 /// Any radius, sigma or feather, in pixels.
 pub const RADIUS: f64 = 1000.0;
 /// Characters of drawn text or of `--raw` options.
 pub const TEXT_CHARS: usize = 10_000;
+/// The size of drawn text, in pixels.
+pub const TEXT_SIZE: f32 = 20_000.0;
 /// Characters of a prompt.
 pub const PROMPT_CHARS: usize = 32_000;
 /// Operations in one step.
@@ -34,10 +40,14 @@ pub const RECIPE_STEPS: usize = 1000;
 pub const RECIPE_BYTES: u64 = 1_000_000;
 /// Bytes of a list of files.
 pub const FILE_LIST_BYTES: u64 = 256_000_000;
+/// Bytes of one path in such a list.
+pub const PATH_BYTES: usize = 4096;
 /// Bytes of a `.cube` file.
 pub const LUT_BYTES: u64 = 100_000_000;
 /// Entries along one side of a 3D `.cube` table.
 pub const LUT_SIDE: usize = 129;
+/// Entries of a 1D `.cube` table, which is also the most that the format allows.
+pub const LUT_LINE: usize = 65_536;
 /// Bytes of a font file.
 pub const FONT_BYTES: u64 = 200_000_000;
 /// Installed fonts that one text may fall back on.
@@ -91,4 +101,10 @@ impl PixelLimit {
         }
         Ok(())
     }
+}
+
+/// The error for input within every limit whose `bytes` the system would not grant.
+pub fn out_of_memory(bytes: u64) -> Error {
+    Error::limit(format!("There is not enough memory: {} more were needed at once.", describe_bytes(bytes)))
+        .hint("Use a smaller picture, or allow the program more memory.")
 }
