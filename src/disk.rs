@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::error::{AtPath, Error, Result};
+use crate::limits;
 
 /// Every file that is not yet complete has a name that starts with this.
 pub const UNFINISHED: &str = ".image-part-";
@@ -32,7 +33,10 @@ pub fn read_from(stream: impl Read, expected: u64, limit: u64, name: &Path) -> R
     if expected > limit {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(expected as usize);
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(expected as usize)
+        .map_err(|_| limits::out_of_memory(expected).within(name.display()))?;
     stream.take(limit + 1).read_to_end(&mut bytes).at("read", name)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
@@ -44,11 +48,9 @@ pub fn write(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
         if write_nameless(path, bytes, durability)? {
             return Ok(());
         }
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(UNFINISHED);
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(folder_of(path))?;
+        // Unlike `tempfile_in`, this keeps the temporary name out of errors.
+        let create = |name: &Path| File::create_new(name);
+        let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), create)?;
         fill(file.as_file_mut(), path, bytes, durability)?;
         file.persist(path)?;
         Ok(())
@@ -93,28 +95,17 @@ fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Resu
     }
 }
 
-/// Swaps the names of two folders: in one step on Linux, and elsewhere in three that lose neither.
-pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        let (from, to) = (c_path(first)?, c_path(second)?);
-        // SAFETY: both strings end in NUL and outlive the call.
-        if unsafe {
-            libc::renameat2(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::RENAME_EXCHANGE)
-        } == 0
-        {
-            return Ok(());
-        }
-    }
-    let between = second.with_added_extension("replaced");
-    fs::rename(second, &between)?;
-    fs::rename(first, second)?;
-    fs::rename(&between, first)
-}
-
 #[cfg(target_os = "linux")]
 fn c_path(path: &Path) -> io::Result<std::ffi::CString> {
     Ok(std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?)
+}
+
+/// Creates a folder, and any above it, that only its user can enter.
+pub fn create_private(folder: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).at("create", folder)
 }
 
 /// Makes the names in a folder survive a power cut, where the system can.

@@ -1,7 +1,7 @@
 //! Finds and runs other programs, with no shell and within a time limit.
 
 use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -18,7 +18,15 @@ pub fn find(name: &str) -> impl Iterator<Item = PathBuf> + use<> {
         .into_iter()
         .filter(|folder| folder.is_absolute())
         .map(move |folder| folder.join(&file))
-        .filter(|path| path.is_file())
+        .filter(|path| is_program(path))
+}
+
+fn is_program(path: &Path) -> bool {
+    #[cfg(unix)]
+    if path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 == 0) {
+        return false;
+    }
+    path.is_file()
 }
 
 /// Runs `command` with `input` on its standard input, keeping at most `most` bytes of each output.

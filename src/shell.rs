@@ -1,6 +1,5 @@
 //! Joins and splits words the way a POSIX shell reads them.
 
-use std::fmt::Write;
 use std::path::Path;
 
 /// Whether `c` could move the cursor, start a line or reorder text on a terminal.
@@ -11,29 +10,35 @@ pub fn is_unprintable(c: char) -> bool {
 /// One word, quoted only when it has to be, and always on one line.
 pub fn quote(word: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "-_./:,+=%@".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
+    // zsh takes a word that starts with `=` for a program's name.
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(plain) {
         return word.into();
     }
-    if !word.chars().any(is_unprintable) {
-        return format!("'{}'", word.replace('\'', r"'\''"));
+    if word.chars().any(is_unprintable) {
+        return quote_bytes(word.as_bytes());
     }
-    let mut escaped = String::new();
-    for c in word.chars() {
-        if is_unprintable(c) || c == '\'' || c == '\\' {
-            for byte in c.to_string().bytes() {
-                let _ = write!(escaped, "\\{byte:03o}");
-            }
-        } else {
-            escaped.push(c);
-        }
-    }
-    format!("$'{escaped}'")
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// The `$'…'` form, which can spell any byte.
+fn quote_bytes(word: &[u8]) -> String {
+    let octal = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>();
+    let spell = |c: char| match c {
+        _ if is_unprintable(c) || c == '\'' || c == '\\' => octal(c.to_string().as_bytes()),
+        _ => c.into(),
+    };
+    let chunks =
+        word.utf8_chunks().flat_map(|chunk| chunk.valid().chars().map(spell).chain([octal(chunk.invalid())]));
+    format!("$'{}'", chunks.collect::<String>())
 }
 
 /// A path as one word, which no program takes for a flag.
 pub fn quote_path(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.starts_with('-') && text != "-" { quote(&format!("./{text}")) } else { quote(&text) }
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if bytes.starts_with(b"-") && bytes != b"-" {
+        return quote_path(&Path::new("./").join(path));
+    }
+    path.to_str().map_or_else(|| quote_bytes(bytes), quote)
 }
 
 pub fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
@@ -61,5 +66,6 @@ mod tests {
     fn control_characters_stay_on_one_line() {
         assert_eq!(quote("a\n\x1b'"), r"$'a\012\033\047'");
         assert_eq!(quote_path(Path::new("-a.png")), "./-a.png");
+        assert_eq!(quote_bytes(b"caf\xe9 \xc3\xa9"), r"$'caf\351 é'");
     }
 }

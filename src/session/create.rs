@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::frames::Frames;
 use super::history::History;
-use super::home::{Lock, name_from};
-use super::record::{FORMAT, Origin};
+use super::names::name_from;
+use super::record::{FORMAT, Origin, SOURCE};
 use super::replay::origin_key;
-use super::{Home, Kept, Record, SOURCE, Session, check_name};
+use super::staging::Fate;
+use super::{Home, Kept, Record, Session, check_name};
 use crate::codecs::read;
 use crate::disk::{self, Durability};
 use crate::error::{AtPath, Error, Result};
@@ -57,18 +58,19 @@ impl<'a> Session<'a> {
             let same = |Record { origin, .. }| {
                 origin.digest == content && origin.source == source && origin.frame == opening.frame
             };
-            home.has(name) && Record::read(&home.session_folder(name)).is_ok_and(same)
+            home.has(name) && home.record(name).is_ok_and(same)
         };
+        home.sweep();
         let (name, turn) = match &opening.naming {
             Naming::Exactly(name) => (name.clone(), check_name(name).and_then(|()| home.lock(name))?),
-            Naming::After(text) => unique_name(home, &name_from(text), holds_it)?,
+            Naming::After(text) => home.unique_name(&name_from(text), holds_it)?,
         };
         let same = holds_it(&name);
         if same && !opening.fresh {
             return Ok((Self::load_locked(home, &name, host, turn)?, Picked::Resumed));
         }
-        let old = home.has(&name).then(|| Record::read(&home.session_folder(&name)));
-        let unsaved = match old {
+        let replaces = home.has(&name);
+        let unsaved = match replaces.then(|| home.record(&name)) {
             Some(Err(error)) if error.code == "NEWER_FORMAT" || !opening.confirm => return Err(error),
             Some(Ok(record)) if !opening.confirm => record.unsaved(),
             _ => None,
@@ -77,11 +79,12 @@ impl<'a> Session<'a> {
             return Err(Error::consent(format!("The session {name} holds another picture, with {unsaved}."))
                 .hint("Choose another --session name."));
         }
-        home.sweep();
-        let staging = home.staging(&name, "in", &turn)?;
+        let staging = home.arrival(&name, &turn)?;
         let mut notices =
             build(&staging, opening, content, host).inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
-        notices.extend(install(home, &name, &staging, unsaved.is_some())?);
+        let fate = if unsaved.is_some() { Fate::Renamed } else { Fate::Discarded };
+        let renamed = home.install(&name, &staging, fate, &turn)?;
+        notices.extend(replaces.then(|| replacement_note(&name, renamed)));
         let session = Self::load_locked(home, &name, host, turn)?;
         notices.into_iter().for_each(|notice| session.tell(notice));
         session.evict_others();
@@ -89,46 +92,12 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The session that `fits` among `stem`, `stem-2` and so on, or else the first free name, locked.
-fn unique_name(home: &Home, stem: &str, fits: impl Fn(&str) -> bool) -> Result<(String, Lock)> {
-    let numbered = |name: &str| {
-        name.strip_prefix(stem)
-            .and_then(|rest| rest.strip_prefix('-'))
-            .is_some_and(|n| n.parse::<u32>().is_ok())
+fn replacement_note(name: &str, renamed: Option<String>) -> Notice {
+    let Some(earlier) = renamed else {
+        return Notice::note("SESSION_REPLACED", format!("Replaced the earlier session {name}."));
     };
-    let known = home.names().into_iter().filter(|name| (name == stem || numbered(name)) && fits(name));
-    let candidates =
-        (1..u32::MAX).map(|count| if count == 1 { stem.into() } else { format!("{stem}-{count}") });
-    for name in known.chain(candidates.filter(|name| !home.has(name) || fits(name))) {
-        // Another command may take the name before the lock is ours.
-        let turn = home.lock(&name)?;
-        if !home.has(&name) || fits(&name) {
-            return Ok((name, turn));
-        }
-    }
-    Err(Error::internal("every session name is taken"))
-}
-
-/// Moves the session in `staging` to its name. One that has the name already is discarded or, to
-/// `keep_old`, renamed; either way no moment comes when the name stands for nothing.
-fn install(home: &Home, name: &str, staging: &Path, keep_old: bool) -> Result<Option<Notice>> {
-    let (sessions, folder) = (home.private("sessions")?, home.session_folder(name));
-    let notice = if keep_old {
-        let (earlier, _turn) = unique_name(home, &format!("{}-earlier", name_from(name)), |_| false)?;
-        let beside = home.session_folder(&earlier);
-        fs::rename(staging, &beside).and_then(|()| disk::exchange(&beside, &folder)).at("move", &folder)?;
-        let message = format!("The unsaved steps are kept in the session {earlier}.");
-        Some(Notice::note("SESSION_KEPT", message).fix(format!("image use {}", shell::quote(&earlier))))
-    } else if home.has(name) {
-        disk::exchange(staging, &folder).at("replace", &folder)?;
-        let _ = fs::remove_dir_all(staging);
-        Some(Notice::note("SESSION_REPLACED", format!("Replaced the earlier session {name}.")))
-    } else {
-        fs::rename(staging, &folder).at("create", &folder)?;
-        None
-    };
-    disk::sync_folder(&sessions);
-    Ok(notice)
+    Notice::note("SESSION_KEPT", format!("The unsaved steps are kept in the session {earlier}."))
+        .fix(format!("image use {}", shell::quote(&earlier)))
 }
 
 /// Writes a whole new session into `folder`.

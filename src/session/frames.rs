@@ -218,7 +218,7 @@ impl Frames {
 }
 
 /// The bytes of the frames in a session's folder, without opening any.
-fn cache_bytes(folder: &Path) -> u64 {
+pub fn cache_bytes(folder: &Path) -> u64 {
     let public = PUBLIC.iter().filter_map(|name| fs::metadata(folder.join(name)).ok());
     let cached = fs::read_dir(folder.join(CACHE))
         .into_iter()
@@ -229,22 +229,4 @@ fn cache_bytes(folder: &Path) -> u64 {
     let distinct: std::collections::HashSet<_> =
         public.chain(cached).map(|file| (file.len(), file.modified().ok())).collect();
     distinct.iter().map(|(length, _)| length).sum()
-}
-
-/// Drops the caches of the least recently used sessions, other than `keep`, until all fit in `budget`.
-pub fn evict(home: &Home, keep: &str, budget: u64) {
-    let sizes: Vec<(u64, String)> =
-        home.names().into_iter().map(|name| (cache_bytes(&home.session_folder(&name)), name)).collect();
-    let mut total: u64 = sizes.iter().map(|(bytes, _)| bytes).sum();
-    for (bytes, name) in sizes.iter().rev().filter(|(bytes, name)| *bytes > 0 && name != keep) {
-        let folder = home.session_folder(name);
-        // A session in use is skipped, and one that a newer release wrote is left untouched.
-        if total > budget
-            && let Some(_turn) = home.try_lock(name)
-            && super::Record::read(&folder).is_ok()
-        {
-            Frames::scan(&folder).drop_all();
-            total -= bytes;
-        }
-    }
 }

@@ -1,11 +1,13 @@
-//! The data folder: where sessions live, what they may be called, and whose turn it is.
+//! The data folder: where sessions live, and whose turn it is.
 
-use std::fs::{self, DirBuilder, File};
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::error::{AtPath, Error, Result};
-use crate::{disk, limits, values};
+use super::{Record, check_name};
+use crate::disk;
+use crate::error::{AtPath, Result};
 
 #[derive(Clone)]
 pub struct Home {
@@ -37,11 +39,7 @@ impl Home {
     /// A folder inside this one, created if need be so that only its user can enter.
     pub fn private(&self, name: &str) -> Result<PathBuf> {
         let path = self.folder.join(name);
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&path).at("create", &path)?;
-        Ok(path)
+        disk::create_private(&path).map(|()| path)
     }
 
     pub fn session_folder(&self, name: &str) -> PathBuf {
@@ -49,20 +47,34 @@ impl Home {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        check_name(name).is_ok() && self.session_folder(name).is_dir()
+        let in_place = || self.session_folder(name).is_dir();
+        // The second look is for a replacement that ends between the other two.
+        check_name(name).is_ok() && (in_place() || self.parked(name).is_some() || in_place())
+    }
+
+    /// The record of the session `name`, without waiting for the turn. Changes nothing.
+    pub fn record(&self, name: &str) -> Result<Record> {
+        let read = || Record::read(&self.session_folder(name));
+        read().or_else(|error| {
+            let parked = self.parked(name).and_then(|(folder, _)| Record::read(&folder).ok());
+            parked.or_else(|| read().ok()).ok_or(error)
+        })
+    }
+
+    /// The names in one of the folders inside this one.
+    pub(super) fn list(&self, folder: &str) -> impl Iterator<Item = String> + use<> {
+        let entries = fs::read_dir(self.folder.join(folder)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok())
     }
 
     /// Every session's name, the most recently used first.
     pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.folder.join("sessions")).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| self.has(name))
-            .collect();
+        let names: BTreeSet<String> = self.list("sessions").chain(self.parked_names()).collect();
+        let mut names: Vec<String> = names.into_iter().filter(|name| self.has(name)).collect();
         let used = |name: &String| {
             fs::metadata(self.folder.join("locks").join(name)).and_then(|lock| lock.modified()).ok()
         };
-        names.sort_by_cached_key(|name| (std::cmp::Reverse(used(name)), name.clone()));
+        names.sort_by_cached_key(|name| std::cmp::Reverse(used(name)));
         names
     }
 
@@ -70,13 +82,28 @@ impl Home {
     pub fn lock(&self, name: &str) -> Result<Lock> {
         let (file, path) = self.lock_file(name)?;
         file.lock().at("lock", &path)?;
-        Ok(Lock { file })
+        self.take_turn(name, file)
+    }
+
+    /// Waits for the turn on a session that has to exist.
+    pub fn lock_existing(&self, name: &str) -> Result<Lock> {
+        check_name(name)?;
+        let turn = self.has(name).then(|| self.lock(name)).transpose()?;
+        // It may have been closed while this command waited.
+        turn.filter(|_| self.has(name)).ok_or_else(|| self.no_session(Some(name)))
     }
 
     /// The turn on `name`, if nobody has it.
     pub fn try_lock(&self, name: &str) -> Option<Lock> {
         let (file, _) = self.lock_file(name).ok()?;
-        file.try_lock().ok().map(|()| Lock { file })
+        file.try_lock().ok()?;
+        self.take_turn(name, file).ok()
+    }
+
+    /// No holder of a lock ever sees a replacement that a kill left half done.
+    fn take_turn(&self, name: &str, locked: File) -> Result<Lock> {
+        let turn = Lock { file: locked };
+        self.settle(name, &turn).map(|_| turn)
     }
 
     /// A lock file is never renamed or removed, or two commands could hold two different ones.
@@ -85,32 +112,6 @@ impl Home {
         let created = File::options().append(true).create(true).open(&path);
         // A read-only data folder can still be looked at.
         Ok((created.or_else(|error| File::open(&path).map_err(|_| error)).at("create", &path)?, path))
-    }
-
-    /// An empty place, outside `sessions`, for the session `name` on its way in or out.
-    pub fn staging(&self, name: &str, direction: &str, _turn: &Lock) -> Result<PathBuf> {
-        let path = self.private(&format!("staging/{direction}"))?.join(name);
-        let _ = fs::remove_dir_all(&path);
-        Ok(path)
-    }
-
-    /// Removes a session in one step.
-    pub fn remove(&self, name: &str, turn: &Lock) -> Result<()> {
-        let (folder, leaving) = (self.session_folder(name), self.staging(name, "out", turn)?);
-        fs::rename(&folder, &leaving).at("remove", &folder)?;
-        disk::sync_folder(disk::folder_of(&folder));
-        fs::remove_dir_all(&leaving).at("remove", &leaving)
-    }
-
-    /// Removes what killed commands left in `staging`.
-    pub fn sweep(&self) {
-        let folders =
-            ["in", "out"].map(|direction| fs::read_dir(self.folder.join("staging").join(direction)));
-        for entry in folders.into_iter().flatten().flatten().flatten() {
-            if let Some(_turn) = self.try_lock(&entry.file_name().to_string_lossy()) {
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
     }
 }
 
@@ -126,35 +127,7 @@ pub fn disk_use(folder: &Path) -> u64 {
         #[cfg(not(unix))]
         return (file.len(), file.modified().ok());
     };
-    let sizes: std::collections::HashMap<_, _> =
+    let sizes: HashMap<_, _> =
         files.filter(|file| file.is_file()).map(|file| (identity(&file), file.len())).collect();
     sizes.values().sum()
-}
-
-fn is_name_character(c: char) -> bool {
-    !crate::shell::is_unprintable(c) && !r#"/\:*?"<>|"#.contains(c)
-}
-
-/// A name is one plain part of a path on every system, so it cannot lead out of the data folder.
-pub fn check_name(name: &str) -> Result<()> {
-    let sound = name.chars().all(is_name_character)
-        && !name.starts_with(['.', '-', ' '])
-        && !name.ends_with(['.', ' ']);
-    if sound && (1..=limits::NAME_BYTES).contains(&name.len()) {
-        return Ok(());
-    }
-    let message = format!("{} cannot name a session.", values::cite(name));
-    Err(Error::invalid(message).hint(format!(
-        "Use up to {} letters, digits and dashes, such as --session holiday",
-        limits::NAME_BYTES
-    )))
-}
-
-/// The nearest valid name to `text`, with room for a suffix.
-pub fn name_from(text: &str) -> String {
-    let name: String = text.chars().map(|c| if is_name_character(c) { c } else { '_' }).collect();
-    let name = name[..name.floor_char_boundary(limits::NAME_BYTES - 16)]
-        .trim_start_matches(['.', '-', ' '])
-        .trim_end_matches(['.', ' ']);
-    if name.is_empty() { "picture".into() } else { name.into() }
 }

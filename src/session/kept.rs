@@ -18,6 +18,13 @@ impl Kept {
         Self { folder: session.join("kept") }
     }
 
+    /// Whether no file here is damaged.
+    pub(super) fn is_sound(&self) -> bool {
+        let names = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names = names.filter_map(|entry| entry.file_name().into_string().ok());
+        names.filter(|name| self.path(name).is_some()).all(|name| matches!(self.get(&name), Ok(Some(_))))
+    }
+
     fn path(&self, name: &str) -> Option<PathBuf> {
         let plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         plain.then(|| self.folder.join(name))

@@ -2,15 +2,19 @@
 
 mod changes;
 mod create;
+mod eviction;
 mod frame;
 mod frames;
 mod history;
 mod home;
 mod keeper;
 mod kept;
+mod names;
 mod recent;
 mod record;
 mod replay;
+mod saves;
+mod staging;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,11 +24,12 @@ pub use create::{Naming, Opening, Picked};
 pub use frame::DAMAGED as FRAME_DAMAGED;
 #[cfg(fuzzing)]
 pub use frame::Frame;
-pub use frames::evict;
 pub use history::{Change, Step};
-pub use home::{Home, check_name, disk_use};
+pub use home::{Home, disk_use};
 pub use kept::Kept;
+pub use names::check_name;
 pub use record::Record;
+pub use saves::Content;
 
 use crate::analysis::stats::Stats;
 use crate::codecs::read;
@@ -33,13 +38,10 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::notice::{Notice, Notices};
 use crate::pixels::Space;
-use crate::scene::{Host, Scene, Store, digest};
+use crate::scene::{Host, Scene, Store};
 use frames::Frames;
 use home::Lock;
-use record::Save;
-
-/// The session's own copy of the file that was opened.
-const SOURCE: &str = "source";
+use record::SOURCE;
 
 /// An open session. Other commands on it wait until this is dropped.
 pub struct Session<'a> {
@@ -59,18 +61,10 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// Waits for the turn, reads the record, and rebuilds whatever is stale or missing.
     pub fn load(home: &'a Home, name: &str, host: &'a dyn Host) -> Result<Self> {
-        check_name(name)?;
-        if !home.has(name) {
-            return Err(home.no_session(Some(name)));
-        }
-        Self::load_locked(home, name, host, home.lock(name)?)
+        Self::load_locked(home, name, host, home.lock_existing(name)?)
     }
 
     fn load_locked(home: &'a Home, name: &str, host: &'a dyn Host, turn: Lock) -> Result<Self> {
-        // It may have been closed while this command waited.
-        if !home.has(name) {
-            return Err(home.no_session(Some(name)));
-        }
         turn.touch();
         let (folder, mut notices) = (home.session_folder(name), Vec::new());
         let record = Record::recover(&folder, &mut notices)?;
@@ -90,6 +84,7 @@ impl<'a> Session<'a> {
         };
         session.space = session.load_space()?;
         session.repair()?;
+        session.record_interrupted_save();
         Ok(session)
     }
 
@@ -163,14 +158,11 @@ impl<'a> Session<'a> {
     /// The bytes of the file that was opened. A damaged copy is restored from the file, if that is unchanged.
     pub fn source(&self) -> Result<read::Bytes> {
         let (origin, path) = (&self.record.origin, self.folder.join(SOURCE));
-        let sound = |bytes: Result<Vec<u8>>| {
-            bytes.ok().filter(|bytes| digest(&[bytes]) == origin.digest).map(Arc::new)
-        };
-        if let Some(bytes) = sound(disk::read(&path, limits::FILE_BYTES)) {
+        if let Some(bytes) = origin.own_copy(&self.folder) {
             return Ok(bytes);
         }
-        let original =
-            origin.is_file.then(|| sound(self.host.read_file(&origin.source, limits::FILE_BYTES))).flatten();
+        let original = origin.is_file.then(|| self.host.read_file(&origin.source, limits::FILE_BYTES));
+        let original = original.and_then(|bytes| origin.if_same(bytes));
         let bytes = original.ok_or_else(|| {
             let message = format!(
                 "The session's copy of its source ({}) is damaged, and {} is gone or changed.",
@@ -188,51 +180,5 @@ impl<'a> Session<'a> {
             "Restored the session's copy of its source from the original file.",
         ));
         Ok(bytes)
-    }
-
-    /// Whether the file at `path` is one that this session saved, unchanged since.
-    pub fn wrote(&self, path: &Path) -> bool {
-        let save = self
-            .record
-            .saves
-            .iter()
-            .chain(&self.record.recipes)
-            .find(|save| save.path == path.to_string_lossy());
-        save.is_some_and(|save| {
-            disk::read(path, save.bytes).is_ok_and(|bytes| digest(&[&bytes]) == save.digest)
-        })
-    }
-
-    /// Records that the current picture now stands in these files, with these bytes.
-    pub fn record_saves(&mut self, files: &[(&Path, &[u8])]) -> Result<()> {
-        self.record_files(files, |record| &mut record.saves)
-    }
-
-    /// Records that the steps now stand in this recipe, which may then be replaced without consent.
-    pub fn record_recipe(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.record_files(&[(path, bytes)], |record| &mut record.recipes)
-    }
-
-    fn record_files(
-        &mut self,
-        files: &[(&Path, &[u8])],
-        list: fn(&mut Record) -> &mut Vec<Save>,
-    ) -> Result<()> {
-        let mut record = self.record.clone();
-        let (step, fingerprint) = (record.history.number(), record.history.fingerprint());
-        for (path, bytes) in files {
-            let path = path.to_string_lossy().into_owned();
-            list(&mut record).retain(|save| save.path != path);
-            list(&mut record).push(Save {
-                path,
-                step,
-                fingerprint: fingerprint.clone(),
-                bytes: bytes.len() as u64,
-                digest: digest(&[bytes]),
-            });
-        }
-        record.commit(&self.folder)?;
-        self.record = record;
-        Ok(())
     }
 }

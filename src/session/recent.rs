@@ -34,7 +34,7 @@ impl Home {
     }
 
     /// Forgets a closed session, so that a later one of the same name is not taken for it.
-    pub fn forget(&self, name: &str) -> Result<()> {
+    pub(super) fn forget(&self, name: &str) -> Result<()> {
         self.update_visits(|visits| {
             visits.iter_mut().filter(|visit| visit.name == name).for_each(|visit| visit.name.clear())
         })
@@ -94,10 +94,11 @@ impl Home {
         let _turn = self.lock(LOCK)?;
         let mut visits = self.visits();
         update(&mut visits);
-        disk::write(
-            &self.folder().join(FILE),
-            &serde_json::to_vec(&visits).map_err(Error::internal)?,
-            Durability::Cached,
-        )
+        let path = self.folder().join(FILE);
+        disk::write(&path, &serde_json::to_vec(&visits).map_err(Error::internal)?, Durability::Cached)?;
+        // The data folder itself may be one that the user made, and that others can read.
+        #[cfg(unix)]
+        let _ = std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        Ok(())
     }
 }

@@ -5,18 +5,22 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::history::History;
+use super::saves::Save;
 use crate::analysis::stats::Stats;
-use crate::codecs::Format;
+use crate::codecs::{Format, read};
 use crate::disk::{self, Durability};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notice::Notice;
+use crate::scene::digest;
 
 /// Raise this, and migrate in [`Record::parse`], for any change that an older release would misread.
 pub const FORMAT: u64 = 1;
 const FILE: &str = "session.json";
 /// Written after each commit, so that losing the real file loses no step.
 const SPARE: &str = "session.spare";
+/// The session's own copy of the file that was opened.
+pub const SOURCE: &str = "source";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
@@ -51,20 +55,21 @@ pub struct Origin {
     pub warnings: Vec<Notice>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Save {
-    pub path: String,
-    pub step: u32,
-    /// See [`History::fingerprint`].
-    pub fingerprint: String,
-    pub bytes: u64,
-    /// Of the file's bytes, to tell whether it is still ours.
-    pub digest: String,
+impl Origin {
+    /// The copy of the source that the session in `folder` keeps; none if it is missing or damaged.
+    pub(super) fn own_copy(&self, folder: &Path) -> Option<read::Bytes> {
+        self.if_same(disk::read(&folder.join(SOURCE), limits::FILE_BYTES))
+    }
+
+    /// `bytes`, if they are the ones that were opened.
+    pub(super) fn if_same(&self, bytes: Result<Vec<u8>>) -> Option<read::Bytes> {
+        bytes.ok().filter(|bytes| digest(&[bytes]) == self.digest).map(Into::into)
+    }
 }
 
 impl Record {
     /// Reads the record in `folder`, from the spare copy if need be. Changes nothing.
-    pub fn read(folder: &Path) -> Result<Self> {
+    pub(super) fn read(folder: &Path) -> Result<Self> {
         Self::read_file(&folder.join(FILE)).or_else(|error| Self::fall_back(folder, error))
     }
 
@@ -93,7 +98,8 @@ impl Record {
         if error.code != "SESSION_DAMAGED" {
             return Err(error);
         }
-        Self::read_file(&folder.join(SPARE)).map_err(|_| error)
+        Self::read_file(&folder.join(SPARE))
+            .map_err(|spare| if spare.code == "NEWER_FORMAT" { spare } else { error })
     }
 
     fn read_file(path: &Path) -> Result<Self> {
@@ -146,25 +152,6 @@ impl Record {
 
     pub fn stats(&self) -> Stats {
         self.history.steps().last().map_or(self.origin.stats, |step| step.stats)
-    }
-
-    /// The saves that hold the picture as it is now, and still exist.
-    pub fn current_saves(&self) -> impl Iterator<Item = &Save> {
-        let fingerprint = self.history.fingerprint();
-        self.saves
-            .iter()
-            .filter(move |save| save.fingerprint == fingerprint && Path::new(&save.path).exists())
-    }
-
-    /// What closing the session would lose, in words; none if nothing.
-    pub fn unsaved(&self) -> Option<String> {
-        match self.history.steps().len() {
-            _ if self.current_saves().next().is_some() => None,
-            0 if self.origin.is_file => None,
-            0 => Some("a picture that was never saved".into()),
-            1 => Some("1 unsaved step".into()),
-            count => Some(format!("{count} unsaved steps")),
-        }
     }
 
     pub fn source_path(&self) -> Option<PathBuf> {

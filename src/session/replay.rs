@@ -1,19 +1,16 @@
 //! Gets any state of a session from the nearest frame, and keeps the frames in step with the record.
 
-use super::frames::{self, Wanted};
+use super::frames::{Frames, Wanted};
 use super::history::History;
 use super::{Record, Session, Step};
 use crate::analysis::stats::Stats;
 use crate::codecs::read;
 use crate::error::Result;
-use crate::limits;
 use crate::notice::Notice;
 use crate::pixels::Source;
 use crate::render::{Canvas, Plan};
 
 const REPLAY_CHANGED: &str = "REPLAY_CHANGED";
-/// Writing a frame smaller than this is not worth a look at every other session's size.
-const WORTH_EVICTING: u64 = 1_000_000;
 
 impl Record {
     pub(super) fn plan<'s>(&self, steps: impl IntoIterator<Item = &'s Step>) -> Result<Plan> {
@@ -153,18 +150,12 @@ impl Session<'_> {
 
     /// After a failure: puts back what was withdrawn and frees what was rendered in vain.
     pub(super) fn tidy(&mut self) {
-        self.frames = frames::Frames::scan(&self.folder);
+        self.frames = Frames::scan(&self.folder);
         // The next command tries again, so a second failure need not hide the first.
         let _ = self
             .record
             .wanted()
             .and_then(|wanted| self.frames.stage(&wanted))
             .and_then(|staged| self.frames.publish(staged));
-    }
-
-    pub(super) fn evict_others(&self) {
-        if self.output_path().metadata().map_or(true, |frame| frame.len() >= WORTH_EVICTING) {
-            frames::evict(self.home, &self.name, limits::CACHE_BYTES);
-        }
     }
 }

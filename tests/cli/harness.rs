@@ -8,7 +8,10 @@ use std::process::{Command, Output, Stdio};
 use image::{DynamicImage, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::Value;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_image");
+/// The binary under test: the one just built, or the absolute path in `IMAGE_TEST_BINARY`.
+pub fn binary() -> PathBuf {
+    std::env::var_os("IMAGE_TEST_BINARY").map_or(env!("CARGO_BIN_EXE_image").into(), PathBuf::from)
+}
 
 /// A working folder with a data folder of its own and none of the caller's settings.
 pub struct Studio {
@@ -117,7 +120,7 @@ impl Studio {
         let mut command = Command::new(program);
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let folders =
-            [Path::new(BINARY).parent().unwrap().into()].into_iter().chain(std::env::split_paths(&inherited));
+            [binary().parent().unwrap().into()].into_iter().chain(std::env::split_paths(&inherited));
         command.current_dir(self.path("")).stdin(Stdio::null()).env_clear();
         command.env("PATH", std::env::join_paths(folders).unwrap()).env("LANG", "C.UTF-8");
         command.env("HOME", self.folder.path()).env("IMAGE_HOME", self.home()).env("IMAGE_TRACE_PANICS", "1");
@@ -130,7 +133,7 @@ impl Studio {
 
     /// `image` with the words of `line`, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = self.program(BINARY);
+        let mut command = self.program(binary());
         command.args(shlex::split(line).unwrap());
         command
     }
@@ -200,6 +203,12 @@ impl Studio {
 
 pub fn load(path: &Path) -> DynamicImage {
     image::load_from_memory(&fs::read(path).unwrap()).unwrap()
+}
+
+/// Every file in and under `folder`.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    entries.map(|entry| entry.into_path()).filter(|path| path.is_file()).collect()
 }
 
 /// The codes of an answer's `warnings`, `notes` or `findings`.

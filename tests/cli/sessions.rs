@@ -6,7 +6,7 @@ use std::path::Path;
 use image::DynamicImage;
 use serde_json::Value;
 
-use crate::harness::{Run, Studio, codes, distance, load, scene};
+use crate::harness::{Studio, codes, distance, load, scene};
 
 fn studio() -> Studio {
     Studio::with(scene(64, 48))
@@ -203,37 +203,28 @@ fn damage_that_leaves_no_trace_outside_the_rows_is_caught_when_they_are_read() {
 }
 
 #[test]
-fn names_stay_inside_a_private_data_folder_and_cannot_forge_lines() {
+fn a_save_that_something_else_replaced_no_longer_holds_the_work() {
     let studio = studio();
-    for name in ["../up", "/etc", "..", ".", "a/b", "a\\b", &"x".repeat(300)] {
-        for command in ["open photo.png", "show", "close"] {
-            studio.fails(&format!("{command} --session '{name}'"), 2);
-        }
-    }
-    let hostile = "a\n✓ Saved\x1b[2J.png";
-    studio.put(hostile, scene(4, 4));
-    let opened = Run::from(studio.command("open").arg(hostile).output().unwrap()).stdout;
-    for text in [opened, studio.text("show"), studio.text("sessions")] {
-        assert!(
-            !text.contains('\x1b') && text.lines().filter(|line| line.starts_with('✓')).count() == 1,
-            "{text}"
-        );
-    }
-    #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&studio.home().metadata().unwrap()) & 0o077, 0);
+    studio.shell_ok("image edit --flip h && image save -o out.bmp");
+    studio.ok("apply photo.png -o out.bmp --confirm");
+    assert_eq!(studio.ok("show")["saved"][0]["up_to_date"], false);
+    studio.fails("close", 3);
+    studio.fails("clean --all", 3);
 }
 
 #[test]
-fn a_newer_session_is_refused_untouched() {
+fn clean_frees_what_sessions_counts_and_loses_nothing() {
     let studio = studio();
-    let newer = r#"{"format": 2, "something": "else"}"#;
-    fs::write(studio.session_file("session.json"), newer).unwrap();
-    for line in ["show", "edit --flip h", "close --confirm", "open photo.png --session photo --confirm"] {
-        assert_eq!(studio.fails(line, 1)["code"], "NEWER_FORMAT", "{line}");
-    }
-    studio.ok("clean --all --confirm");
-    assert_eq!(fs::read_to_string(studio.session_file("session.json")).unwrap(), newer);
-    assert!(studio.session_file("current.png").exists());
+    studio.shell_ok("image edit --flip h && image edit --blur 1 && image undo && rm photo.png");
+    let (before, picture) = (studio.ok("sessions")["bytes"].as_u64().unwrap(), studio.current());
+    let counted = studio.shell_ok("find \"$IMAGE_HOME/sessions\" -type f -printf '%i %s\\n' | sort -u");
+    assert_eq!(
+        before,
+        counted.lines().map(|line| line.split_once(' ').unwrap().1.parse::<u64>().unwrap()).sum::<u64>()
+    );
+    let freed = studio.ok("clean")["freed_bytes"].as_u64().unwrap();
+    assert!(freed > before / 2 && studio.ok("sessions")["bytes"] == before - freed);
+    assert_eq!((studio.ok("show")["redoable"].as_u64(), studio.current()), (Some(1), picture));
 }
 
 /// The fixture was stored by the first release. It must never be regenerated.

@@ -6,7 +6,7 @@ use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::disk::describe_bytes;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
-use crate::session::{Record, disk_use, evict};
+use crate::session::disk_use;
 
 /// Folders of the data folder that hold things that cannot be made again, and what those are.
 const KEEPSAKES: [(&str, &str); 2] =
@@ -36,9 +36,9 @@ struct Arguments {
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let (Arguments { all }, home) = (request.arguments()?, &context.home);
     let (before, mut report) = (disk_use(home.folder()), Report::default());
-    let closed = if all { close_all(context, &mut report)? } else { Vec::new() };
     home.sweep();
-    evict(home, "", 0);
+    let closed = if all { close_all(context, &mut report)? } else { Vec::new() };
+    home.evict(0);
     let _ = fs::remove_dir_all(home.folder().join("views"));
     let after = disk_use(home.folder());
     let (freed, left) = (before.saturating_sub(after), state::count(home.names().len(), "session"));
@@ -53,7 +53,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
 
 fn close_all(context: &Context, report: &mut Report) -> Result<Vec<String>> {
     let (home, confirm) = (&context.home, context.globals.confirm);
-    let loss = |name: &String| match Record::read(&home.session_folder(name)) {
+    let loss = |name: &String| match home.record(name) {
         Ok(record) => record.unsaved().map(|unsaved| format!("{unsaved} in {name}")),
         Err(error) => (error.code != "NEWER_FORMAT").then(|| format!("the damaged session {name}")),
     };
@@ -70,12 +70,11 @@ fn close_all(context: &Context, report: &mut Report) -> Result<Vec<String>> {
     for name in home.names() {
         let turn = home.lock(&name)?;
         // It may have gained a step since the look above.
-        let newer =
-            Record::read(&home.session_folder(&name)).is_err_and(|error| error.code == "NEWER_FORMAT");
+        let newer = home.record(&name).is_err_and(|error| error.code == "NEWER_FORMAT");
         if newer || (!confirm && loss(&name).is_some()) {
             report.notices.push(Notice::note("SESSION_KEPT", format!("Left {name} untouched.")));
         } else if home.has(&name) {
-            home.remove(&name, &turn).and_then(|()| home.forget(&name))?;
+            home.close(&name, &turn)?;
             closed.push(name);
         }
     }

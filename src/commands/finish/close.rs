@@ -3,7 +3,7 @@
 use crate::commands::{Command, Context, Group, Report, Request};
 use crate::disk::describe_bytes;
 use crate::error::{Error, Result};
-use crate::session::{Record, check_name, disk_use};
+use crate::session::disk_use;
 use crate::shell;
 
 pub const COMMAND: Command = Command {
@@ -32,10 +32,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let (name, note) = name
         .or_else(|| context.named_session())
         .map_or_else(|| home.current(&context.here), |name| Ok((name, None)))?;
-    check_name(&name)?;
-    let turn = home.has(&name).then(|| home.lock(&name)).transpose()?.filter(|_| home.has(&name));
-    let (turn, folder) = (turn.ok_or_else(|| home.no_session(Some(&name)))?, home.session_folder(&name));
-    let loss = match Record::read(&folder) {
+    let turn = home.lock_existing(&name)?;
+    let loss = match home.record(&name) {
         Ok(record) => record.unsaved(),
         Err(error) if error.code == "SESSION_DAMAGED" => Some("whatever its damaged history held".into()),
         Err(error) => return Err(error),
@@ -50,9 +48,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         return Err(Error::consent(format!("Closing {name} would discard {loss}."))
             .hint(format!("To keep the picture first: {save}")));
     }
-    let bytes = disk_use(&folder);
-    home.remove(&name, &turn)?;
-    home.forget(&name)?;
+    let bytes = disk_use(&home.session_folder(&name));
+    home.close(&name, &turn)?;
     let discarded = loss.map(|loss| format!(", discarding {loss}")).unwrap_or_default();
     let mut report = Report::done(format!("Closed {name}{discarded}; freed {}", describe_bytes(bytes)));
     report.set("session", name);

@@ -7,7 +7,7 @@ use crate::commands::export::{Flags, Subject, Target, usual_format};
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::error::{Error, Result};
 use crate::ops::Script;
-use crate::session::Session;
+use crate::session::{Content, Session};
 
 pub const COMMAND: Command = Command {
     name: "save",
@@ -48,7 +48,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let mut session = context.session()?;
     let typed = output.or(path).ok_or_else(|| {
         Error::usage("save needs a file's name.")
-            .hint(format!("For example: {}", state::save_command(&session)))
+            .hint(format!("For example: {}", state::suggested_save(context, &session)))
     })?;
     let origin = &session.record().origin;
     let usual = usual_format(origin.format, session.stats().transparency > 0.0);
@@ -64,8 +64,10 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         steps: &steps,
         scene: &session.scene(),
     };
-    let saved = target.write(&subject, origin.frame, |edit| format!("image edit {edit}"))?;
-    session.record_saves(&saved.on_disk())?;
+    let mut saved = target.encode(&subject, origin.frame, |edit| format!("image edit {edit}"))?;
+    let announced = session.announce(Content::Picture, &saved.on_disk());
+    saved.store()?;
+    session.record_written(announced);
     let mut report = saved.into_report();
     report.set("stats", session.stats());
     state::identify(&mut report, &session);

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::commands::{Command, Context, Group, Report, Request, state};
 use crate::disk::describe_bytes;
 use crate::error::Result;
-use crate::session::{Record, disk_use};
+use crate::session::disk_use;
 use crate::shell;
 
 pub const COMMAND: Command = Command {
@@ -20,13 +20,13 @@ pub const COMMAND: Command = Command {
 
 fn run(context: &Context, _: &Request) -> Result<Report> {
     let home = &context.home;
+    home.sweep();
     let current = context.named_session().or_else(|| Some(home.current(&context.here).ok()?.0));
     let (mut report, mut sessions, mut total) = (Report::default(), Vec::new(), 0);
     for name in home.names() {
-        let folder = home.session_folder(&name);
-        let (bytes, is_current) = (disk_use(&folder), current.as_ref() == Some(&name));
+        let (bytes, is_current) = (disk_use(&home.session_folder(&name)), current.as_ref() == Some(&name));
         let mut entry = json!({ "name": name, "current": is_current, "bytes": bytes });
-        let standing = match Record::read(&folder) {
+        let standing = match home.record(&name) {
             Ok(record) => {
                 let (step, unsaved, stats) = (record.history.number(), record.unsaved(), record.stats());
                 entry["source"] = json!(record.origin.source);

@@ -30,7 +30,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let Arguments { name } = request.arguments()?;
     let session = Session::load(&context.home, &name, context)?;
     context.home.choose(&name, &context.here)?;
-    let mut report = show::describe(&session);
+    let mut report = show::report(context, &session);
     report.headline = format!("Using {name}. {}", report.headline);
     if let Some(other) = context.named_session().filter(|other| *other != name) {
         report.notices.push(Notice::warning(

@@ -8,7 +8,7 @@ use crate::disk::{self, Durability};
 use crate::error::{AtPath, Error, Result};
 use crate::notice::Notice;
 use crate::ops::Script;
-use crate::session::{Session, Step};
+use crate::session::{Content, Session, Step};
 use crate::values::Placement;
 use crate::{recipe, shell};
 
@@ -60,13 +60,14 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         context.check_overwrite(&path)?;
     }
     let text = recipe::write(&scripts);
+    let announced = session.announce(Content::Recipe, &[(&path, text.as_bytes())]);
     for (path, bytes) in
         companions.iter().map(|file| (&file.path, &file.bytes[..])).chain([(&path, text.as_bytes())])
     {
         fs::create_dir_all(disk::folder_of(path)).at("create the folder of", path)?;
         disk::write(path, bytes, Durability::Cached)?;
     }
-    session.record_recipe(&path, text.as_bytes())?;
+    session.record_written(announced);
     let mut report = Report::done(format!(
         "Wrote {} of {} to {}",
         state::count(scripts.len(), "step"),

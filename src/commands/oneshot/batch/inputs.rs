@@ -9,9 +9,9 @@ use walkdir::WalkDir;
 use super::Arguments;
 use crate::codecs::Format;
 use crate::commands::{Context, Request, state};
+use crate::disk;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
-use crate::{disk, limits, plain_text, values};
 
 pub struct Found {
     /// Absolute.
@@ -52,7 +52,7 @@ pub fn gather(
         search.add(Path::new(word))?;
     }
     if let Some(list) = &arguments.files_from {
-        for (line, path) in read_list(context, list)? {
+        for (line, path) in super::list::read(context, list)? {
             let (start, place) = (search.found.len(), format!("{}, line {line}", list.display()));
             search.add(&path).map_err(|error| error.within(&place))?;
             search.found[start..]
@@ -158,50 +158,4 @@ impl Search<'_> {
 
 fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
-}
-
-/// The paths in a list, each with its line.
-fn read_list(context: &Context, typed: &Path) -> Result<Vec<(usize, PathBuf)>> {
-    let bytes = if typed == Path::new("-") {
-        disk::read_from(context.standard_input()?, 0, limits::FILE_LIST_BYTES, Path::new("standard input"))?
-    } else {
-        disk::read(&context.input_path(typed)?, limits::FILE_LIST_BYTES)?
-    };
-    let exists = |name: &str| context.input_path(name.as_ref()).is_ok_and(|path| path.exists());
-    let text = plain_text::decode(&bytes).map_err(|error| error.within(typed.display()))?;
-    let names: Vec<PathBuf> = match text.contains('\0') {
-        // What `find -print0` wrote is exact, whatever the names hold.
-        true if bytes.iter().filter(|&&byte| byte == 0).count() == text.matches('\0').count() => bytes
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&bytes)
-            .split(|&byte| byte == 0)
-            .map(path_from)
-            .collect(),
-        true => text.split('\0').map(PathBuf::from).collect(),
-        false => text.lines().map(|line| if exists(line) { line } else { unwrapped(line) }.into()).collect(),
-    };
-    let numbered = names.into_iter().enumerate().map(|(index, name)| (index + 1, name));
-    let listed: Vec<_> = numbered.filter(|(_, name)| !name.to_string_lossy().trim().is_empty()).collect();
-    match listed.iter().find(|(_, name)| name.as_os_str().len() > 4096) {
-        Some((line, name)) => Err(Error::invalid(format!(
-            "{}, line {line}: {} is too long for a path.",
-            typed.display(),
-            values::cite(&name.to_string_lossy())
-        ))
-        .hint("Give one path on each line.")),
-        None => Ok(listed),
-    }
-}
-
-/// A line without the spaces and quotes that editors, spreadsheets and "Copy as path" put round it.
-fn unwrapped(line: &str) -> &str {
-    let line = line.trim();
-    line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line)
-}
-
-fn path_from(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
 }

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod ledger;
+mod list;
 mod names;
 mod papers;
 mod plan;

@@ -40,10 +40,8 @@ impl Papers {
         };
         let sheet = |typed: &Option<PathBuf>| {
             let Some(typed) = typed else {
-                return Ok((
-                    context.home.folder().join("views").join(format!("sheet-{}.jpg", &plan.job[..8])),
-                    Format::Jpeg,
-                ));
+                let name = format!("sheet-{}.jpg", &plan.job[..8]);
+                return Ok((context.home.private("views")?.join(name), Format::Jpeg));
             };
             let format = Format::from_path(typed).filter(|format| format.is_writable());
             let format = format.ok_or_else(|| {
@@ -53,7 +51,12 @@ impl Papers {
         };
         Ok(Self {
             report: arguments.report.as_deref().map(place).transpose()?,
-            sheet: arguments.sheet.as_ref().map(sheet).transpose()?,
+            sheet: arguments
+                .sheet
+                .as_ref()
+                .filter(|typed| typed.is_some() || !arguments.dry_run)
+                .map(sheet)
+                .transpose()?,
         })
     }
 

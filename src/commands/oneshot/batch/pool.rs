@@ -4,9 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use crate::error::{Error, Result};
+use crate::progress::{Job, Progress};
 use crate::sync::locked;
 use crate::values;
 
@@ -59,17 +58,14 @@ pub fn run<T: Sync, R: Send + Sync>(
     let cores = rayon::current_num_threads();
     let workers = jobs.map_or(cores, usize::from).min(tasks.len()).max(1);
     let memory = Memory { budget, in_use: Mutex::new(0), freed: Condvar::new() };
-    // The bar draws on standard error, and only if that is a terminal.
-    let bar = ProgressBar::new(tasks.len() as u64).with_style(
-        ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left").map_err(Error::internal)?,
-    );
+    let progress = Progress::start(Job::Files(tasks.len() as u64));
     let (next, results) = (AtomicUsize::new(0), tasks.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
     let take_tasks = || {
         while let Some((task, slot)) = Some(next.fetch_add(1, Ordering::Relaxed))
             .and_then(|index| tasks.get(index).zip(results.get(index)))
         {
             slot.get_or_init(|| work(task, &memory));
-            bar.inc(1);
+            progress.advance(1);
         }
     };
     // Each worker has threads of its own. In one shared pool, a thread that waits for its strips
@@ -78,6 +74,5 @@ pub fn run<T: Sync, R: Send + Sync>(
         (0..workers).map(|_| rayon::ThreadPoolBuilder::new().num_threads(cores.div_ceil(workers)).build());
     let pools: Vec<_> = pools.collect::<Result<_, _>>().map_err(Error::internal)?;
     thread::scope(|scope| pools.iter().for_each(|pool| drop(scope.spawn(|| pool.install(take_tasks)))));
-    bar.finish_and_clear();
     Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
 }

@@ -1,0 +1,63 @@
+//! What a session may be called.
+
+use super::home::{Home, Lock};
+use crate::error::{Error, Result};
+use crate::{limits, shell, values};
+
+fn is_name_character(c: char) -> bool {
+    !shell::is_unprintable(c) && !r#"/\:*?"<>|"#.contains(c)
+}
+
+/// Windows takes these names for devices, in any folder and with any ending.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let port = matches!(stem.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']);
+    cfg!(windows) && (port || ["con", "prn", "aux", "nul"].contains(&stem.as_str()))
+}
+
+/// A name is one plain part of a path, so it cannot lead out of the data folder.
+pub fn check_name(name: &str) -> Result<()> {
+    let sound = name.chars().all(is_name_character)
+        && !name.starts_with(['.', '-', ' '])
+        && !name.ends_with(['.', ' '])
+        && !is_device(name);
+    if sound && (1..=limits::NAME_BYTES).contains(&name.len()) {
+        return Ok(());
+    }
+    let message = format!("{} cannot name a session.", values::cite(name));
+    Err(Error::invalid(message).hint(format!(
+        "Use up to {} letters, digits and dashes, such as --session holiday",
+        limits::NAME_BYTES
+    )))
+}
+
+/// The nearest valid name to `text`, with room for a suffix.
+pub fn name_from(text: &str) -> String {
+    let name: String = text.chars().map(|c| if is_name_character(c) { c } else { '_' }).collect();
+    let name = name[..name.floor_char_boundary(limits::NAME_BYTES - 16)]
+        .trim_start_matches(['.', '-', ' '])
+        .trim_end_matches(['.', ' ']);
+    if name.is_empty() || is_device(name) { "picture".into() } else { name.into() }
+}
+
+impl Home {
+    /// The session that `fits` among `stem`, `stem-2` and so on, or else the first free name, locked.
+    pub(super) fn unique_name(&self, stem: &str, fits: impl Fn(&str) -> bool) -> Result<(String, Lock)> {
+        let numbered = |name: &str| {
+            name.strip_prefix(stem)
+                .and_then(|rest| rest.strip_prefix('-'))
+                .is_some_and(|n| n.parse::<u32>().is_ok())
+        };
+        let known = self.names().into_iter().filter(|name| (name == stem || numbered(name)) && fits(name));
+        let candidates =
+            (1..u32::MAX).map(|count| if count == 1 { stem.into() } else { format!("{stem}-{count}") });
+        for name in known.chain(candidates.filter(|name| !self.has(name) || fits(name))) {
+            // Another command may take the name before the lock is ours.
+            let turn = self.lock(&name)?;
+            if !self.has(&name) || fits(&name) {
+                return Ok((name, turn));
+            }
+        }
+        Err(Error::internal("every session name is taken"))
+    }
+}

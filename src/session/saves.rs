@@ -1,0 +1,118 @@
+//! The files that a session has written: which are still its own, and which hold its picture.
+//!
+//! A file and `session.json` cannot be replaced together. So a command first announces its files by
+//! their digests, and after a kill the next command records those that did appear.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Record, Session};
+use crate::notice::Notice;
+use crate::scene::digest;
+use crate::{disk, limits};
+
+const ANNOUNCED: &str = "saving.json";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Save {
+    pub path: String,
+    pub step: u32,
+    /// See [`super::history::History::fingerprint`].
+    pub fingerprint: String,
+    pub bytes: u64,
+    /// Of the file's bytes, to tell whether it is still ours.
+    pub digest: String,
+}
+
+impl Save {
+    fn is_intact(&self) -> bool {
+        let path = Path::new(&self.path);
+        // Reading a pipe that has taken the file's place would never end.
+        path.is_file() && disk::read(path, self.bytes).is_ok_and(|bytes| digest(&[&bytes]) == self.digest)
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Content {
+    Picture,
+    Recipe,
+}
+
+/// Files that are about to be written.
+#[derive(Serialize, Deserialize)]
+#[must_use]
+pub struct Announced {
+    content: Content,
+    files: Vec<Save>,
+}
+
+impl Record {
+    /// The saves that hold the picture as it is now, and that nothing has changed since.
+    pub fn current_saves(&self) -> impl Iterator<Item = &Save> {
+        let fingerprint = self.history.fingerprint();
+        self.saves.iter().filter(move |save| save.fingerprint == fingerprint && save.is_intact())
+    }
+
+    /// What closing the session would lose, in words; none if nothing.
+    pub fn unsaved(&self) -> Option<String> {
+        match self.history.steps().len() {
+            0 if self.origin.is_file => None,
+            _ if self.current_saves().next().is_some() => None,
+            0 => Some("a picture that was never saved".into()),
+            1 => Some("1 unsaved step".into()),
+            count => Some(format!("{count} unsaved steps")),
+        }
+    }
+}
+
+impl Session<'_> {
+    /// Whether the file at `path` is one that this session wrote, unchanged since.
+    pub fn wrote(&self, path: &Path) -> bool {
+        let mut written = self.record.saves.iter().chain(&self.record.recipes);
+        written.any(|save| save.path == path.to_string_lossy() && save.is_intact())
+    }
+
+    /// Call this before writing `files`, and [`Self::record_written`] afterwards.
+    pub fn announce(&self, content: Content, files: &[(&Path, &[u8])]) -> Announced {
+        let history = &self.record.history;
+        let save = |(path, bytes): &(&Path, &[u8])| Save {
+            path: path.to_string_lossy().into(),
+            step: history.number(),
+            fingerprint: history.fingerprint(),
+            bytes: bytes.len() as u64,
+            digest: digest(&[bytes]),
+        };
+        let announced = Announced { content, files: files.iter().map(save).collect() };
+        // A data folder that is full or read-only must not keep anyone from saving their work elsewhere.
+        let _ = serde_json::to_vec(&announced).map(|bytes| fs::write(self.folder.join(ANNOUNCED), bytes));
+        announced
+    }
+
+    /// Records the files, which may then be replaced without consent.
+    pub fn record_written(&mut self, Announced { content, files }: Announced) {
+        let (mut record, changes) = (self.record.clone(), !files.is_empty());
+        let list = match content {
+            Content::Picture => &mut record.saves,
+            Content::Recipe => &mut record.recipes,
+        };
+        list.retain(|old| files.iter().all(|new| new.path != old.path));
+        list.extend(files);
+        if let Some(Err(error)) = changes.then(|| record.commit(&self.folder)) {
+            let message = format!("The file is written, but the session could not record that. {error}");
+            return self.tell(Notice::warning("SAVE_NOT_RECORDED", message));
+        }
+        self.record = record;
+        let _ = fs::remove_file(self.folder.join(ANNOUNCED));
+    }
+
+    /// Records the files that a killed command announced and did write.
+    pub(super) fn record_interrupted_save(&mut self) {
+        let Ok(bytes) = disk::read(&self.folder.join(ANNOUNCED), limits::SESSION_BYTES) else { return };
+        let nothing = Announced { content: Content::Picture, files: Vec::new() };
+        let mut announced = serde_json::from_slice(&bytes).unwrap_or(nothing);
+        announced.files.retain(Save::is_intact);
+        self.record_written(announced);
+    }
+}

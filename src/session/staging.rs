@@ -1,0 +1,113 @@
+//! How a whole session arrives, leaves, or takes another's place, in steps that a kill may part.
+//!
+//! Only renames are used, so every system behaves alike. To replace a session, the old one is
+//! *parked*, the new one takes its name, which is the commit, and the parked one meets its fate.
+//! Whoever next takes the session's lock finishes that, or puts the parked one back.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::home::{Home, Lock};
+use super::names::name_from;
+use crate::disk;
+use crate::error::{AtPath, Result};
+
+const ARRIVING: &str = "staging/in";
+const LEAVING: &str = "staging/out";
+
+/// What becomes of a session whose name a new one takes.
+#[derive(Clone, Copy)]
+pub enum Fate {
+    Discarded,
+    Renamed,
+}
+
+impl Fate {
+    const ALL: [Self; 2] = [Self::Discarded, Self::Renamed];
+
+    /// The fate is told by where the session is parked, so that it needs no record of its own.
+    fn parking(self) -> &'static str {
+        match self {
+            Self::Discarded => "staging/to-discard",
+            Self::Renamed => "staging/to-rename",
+        }
+    }
+}
+
+impl Home {
+    /// An empty place in which to build the session `name`.
+    pub(super) fn arrival(&self, name: &str, _turn: &Lock) -> Result<PathBuf> {
+        self.empty_place(ARRIVING, name)
+    }
+
+    /// Gives the session in `built` its `name`, and returns the new name of one that was renamed for it.
+    pub(super) fn install(&self, name: &str, built: &Path, old: Fate, turn: &Lock) -> Result<Option<String>> {
+        let (sessions, folder) = (self.private("sessions")?, self.session_folder(name));
+        if folder.is_dir() {
+            fs::rename(&folder, self.private(old.parking())?.join(name)).at("replace", &folder)?;
+        }
+        let installed = fs::rename(built, &folder).at("create", &folder);
+        let renamed = self.settle(name, turn);
+        disk::sync_folder(&sessions);
+        installed.and(renamed)
+    }
+
+    /// Removes a session in one step, and forgets it.
+    pub fn close(&self, name: &str, _turn: &Lock) -> Result<()> {
+        self.discard(name, &self.session_folder(name))?;
+        self.forget(name)
+    }
+
+    /// Removes or finishes what killed commands left. The caller must hold no lock.
+    pub fn sweep(&self) {
+        for name in self.parked_names() {
+            self.try_lock(&name);
+        }
+        for place in [ARRIVING, LEAVING] {
+            for name in self.list(place) {
+                if let Some(_turn) = self.try_lock(&name) {
+                    let _ = fs::remove_dir_all(self.folder().join(place).join(name));
+                }
+            }
+        }
+    }
+
+    /// Where the session `name` waits while another takes its place, if one is doing so.
+    pub(super) fn parked(&self, name: &str) -> Option<(PathBuf, Fate)> {
+        let place = |fate: Fate| (self.folder().join(fate.parking()).join(name), fate);
+        Fate::ALL.map(place).into_iter().find(|(folder, _)| folder.is_dir())
+    }
+
+    pub(super) fn parked_names(&self) -> impl Iterator<Item = String> {
+        Fate::ALL.into_iter().flat_map(|fate| self.list(fate.parking()))
+    }
+
+    /// Ends a replacement one way or the other, and returns the new name of a renamed session.
+    pub(super) fn settle(&self, name: &str, _turn: &Lock) -> Result<Option<String>> {
+        let Some((parked, fate)) = self.parked(name) else { return Ok(None) };
+        let move_to = |name: &str| fs::rename(&parked, self.session_folder(name)).at("move", &parked);
+        match fate {
+            _ if !self.session_folder(name).is_dir() => move_to(name).map(|()| None),
+            Fate::Discarded => self.discard(name, &parked).map(|()| None),
+            Fate::Renamed => {
+                let (earlier, _turn) =
+                    self.unique_name(&format!("{}-earlier", name_from(name)), |_| false)?;
+                move_to(&earlier).map(|()| Some(earlier))
+            }
+        }
+    }
+
+    /// Moves `folder` out of sight first, so that half a session is never taken for one.
+    fn discard(&self, name: &str, folder: &Path) -> Result<()> {
+        let leaving = self.empty_place(LEAVING, name)?;
+        fs::rename(folder, &leaving).at("remove", folder)?;
+        disk::sync_folder(disk::folder_of(folder));
+        fs::remove_dir_all(&leaving).at("remove", &leaving)
+    }
+
+    fn empty_place(&self, place: &str, name: &str) -> Result<PathBuf> {
+        let path = self.private(place)?.join(name);
+        let _ = fs::remove_dir_all(&path);
+        Ok(path)
+    }
+}

@@ -1,0 +1,108 @@
+//! Runs a writer from the same start again and again, and judges what a fault left.
+
+use super::seen::{Seen, pictures};
+use super::snapshot::Snapshot;
+use super::writers::{Promise, Writer, prepared};
+use crate::ai::Mock;
+use crate::harness::Studio;
+
+/// How far an interrupted command had come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    Before,
+    Between,
+    After,
+}
+
+pub struct Trial {
+    pub writer: &'static Writer,
+    pub studio: Studio,
+    start: Snapshot,
+    states: [State; 2],
+    _service: Mock,
+}
+
+struct State {
+    pictures: Vec<(String, Vec<u8>)>,
+    seen: Seen,
+}
+
+impl State {
+    fn of(studio: &Studio) -> Self {
+        Self { seen: Seen::of(studio), pictures: pictures(studio) }
+    }
+}
+
+impl Trial {
+    pub fn new(writer: &'static Writer) -> Self {
+        let mut studio = prepared();
+        let service = Mock::obliging().serve(&mut studio);
+        writer.setup.iter().for_each(|line| drop(studio.ok(line)));
+        let start = Snapshot::of(&studio);
+        let before = State::of(&studio);
+        start.restore();
+        studio.ok(writer.line);
+        Self { writer, states: [before, State::of(&studio)], studio, start, _service: service }
+    }
+
+    pub fn calls_a_service(&self) -> bool {
+        self.writer.line.contains("--prompt") || self.writer.line.starts_with("generate")
+    }
+
+    pub fn rewind(&self) {
+        self.start.restore();
+    }
+
+    /// Holds what `fault` left to the writer's promise. What was `acknowledged` must all be there.
+    pub fn judge(&self, acknowledged: bool, fault: &str) -> Progress {
+        let ([before, after], case) = (&self.states, format!("image {}, {fault}", self.writer.line));
+        let (left, seen) = (pictures(&self.studio), Seen::of(&self.studio));
+        let progress = match () {
+            () if seen.is(&after.seen) => Progress::After,
+            () if seen.is(&before.seen) => Progress::Before,
+            () => Progress::Between,
+        };
+        assert!(
+            progress == Progress::After || !acknowledged,
+            "{case}: lost {:?}",
+            seen.unlike(&[&after.seen])
+        );
+        for picture @ (name, bytes) in &left {
+            let known = |state: &State| state.pictures.iter().any(|(_, known)| known == bytes);
+            assert!(self.states.iter().any(known), "{case}: {name} is not a whole picture");
+            let fits = |state: &State| state.seen.parts == seen.parts && state.pictures.contains(picture);
+            let settled = progress != Progress::Between && name.ends_with("prev.png");
+            assert!(!settled || self.states.iter().any(fits), "{case}: {name} is stale");
+        }
+        if self.writer.promise == Promise::FileByFile {
+            self.check_finishes(&seen, &case);
+        } else if progress == Progress::Between {
+            // A new session is whole before it becomes the folder's own.
+            let unchosen = seen.parts == after.seen.parts && seen.current == before.seen.current;
+            assert!(
+                unchosen,
+                "{case}: {:?}, not {:?}",
+                seen.unlike(&[&before.seen]),
+                seen.unlike(&[&after.seen])
+            );
+        }
+        progress
+    }
+
+    fn check_finishes(&self, seen: &Seen, case: &str) {
+        let [before, after] = self.states.each_ref().map(|state| &state.seen);
+        // These list the files that a run wrote, so they differ when it took two.
+        let lists =
+            |name: &&String| ["show", "session.json", "report.jsonl"].iter().any(|end| name.ends_with(end));
+        let torn: Vec<_> = seen.unlike(&[before, after]).into_iter().filter(|name| !lists(name)).collect();
+        assert!(torn.is_empty(), "{case}: neither old nor new: {torn:?}");
+        let again = self.studio.run(self.writer.line);
+        assert_eq!(again.status, 0, "{case}, then again: {}", again.stderr);
+        let finished = Seen::of(&self.studio);
+        let unfinished = finished.unlike(&[after]);
+        assert!(
+            unfinished.iter().all(|name| name.ends_with("report.jsonl")),
+            "{case}, then again: {unfinished:?}"
+        );
+    }
+}

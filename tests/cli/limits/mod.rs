@@ -1,0 +1,131 @@
+//! Input past each limit is refused in so many words, within 1 GB of address space.
+#![cfg(target_os = "linux")]
+
+mod bombs;
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Studio, scene};
+
+/// The exit status and the error of `line` under the cap.
+#[track_caller]
+fn refusal(studio: &Studio, line: &str) -> (i32, Value) {
+    let run = studio.shell(&format!("ulimit -v 1000000; image --json {line}"));
+    let answer: Value =
+        serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{line:.80}: {}", run.stderr));
+    assert!(answer["error"]["hint"].as_str().is_some_and(|hint| !hint.is_empty()), "{line:.80}: {answer:#}");
+    (run.status, answer["error"].clone())
+}
+
+/// Checks that each line is refused with `status` and a message that states its limit.
+#[track_caller]
+fn all_refused(studio: &Studio, status: i32, cases: &[(&str, &str)]) {
+    let code = if status == 1 { "LIMIT_EXCEEDED" } else { "INVALID_VALUE" };
+    for (line, limit) in cases {
+        let (got, error) = refusal(studio, line);
+        let stated = error["message"].as_str().unwrap().contains(limit);
+        assert!(got == status && error["code"] == code && stated, "{line:.80}: {got} {error:#}");
+    }
+}
+
+#[test]
+fn a_pixel_bomb_is_refused_in_every_format_and_wherever_a_picture_is_read() {
+    let studio = Studio::with(scene(64, 48));
+    for name in bombs::write_all(&studio, 30_000) {
+        all_refused(&studio, 1, &[(&format!("open {name}"), "500 megapixels")]);
+    }
+    let readers = [
+        "open - < bomb.png",
+        "apply bomb.jpg --resize 10 -o out.png",
+        "analyze bomb.png",
+        "view bomb.png",
+        "diff bomb.png photo.png",
+        "check width=1..9 --file bomb.png",
+        "edit --overlay bomb.png",
+        "edit --match bomb.png",
+        "edit --invert --in mask:bomb.png",
+    ];
+    all_refused(&studio, 1, &readers.map(|line| (line, "500 megapixels")));
+}
+
+#[test]
+fn a_result_that_would_be_too_large_is_refused() {
+    let studio = Studio::with(scene(64, 48));
+    let edits = [
+        "edit --resize 100000",
+        "edit --resize 100000%",
+        "edit --cover 100000x100000",
+        "edit --stretch 30000x30000",
+        "edit --stretch 50000x1 --rotate 45",
+        "edit --border 20000",
+        "edit --pad 30000x30000",
+        "edit --perspective '0,0 60,0 60,40 0,40' --size 30000x30000",
+        "edit --overlay photo.png --size 100000",
+        "try --resize 100000",
+        "apply photo.png --resize 100000 -o out.png",
+        "save -o out.png --sizes 100000",
+    ];
+    all_refused(&studio, 1, &edits.map(|line| (line, "500 megapixels")));
+    all_refused(&studio, 1, &[("edit --stretch 1000001x1", "1000000 pixels a side")]);
+    assert_eq!(studio.ok("show")["step"], 0);
+}
+
+#[test]
+fn a_file_that_is_too_long_is_refused_unread() {
+    let studio = Studio::with(scene(64, 48));
+    // A sparse file costs nothing.
+    File::create(studio.path("huge.png")).unwrap().set_len(2_000_000_001).unwrap();
+    let cases = [
+        ("open huge.png", "2.0 GB"),
+        ("edit --overlay huge.png", "2.0 GB"),
+        ("edit --text a --font huge.png", "200.0 MB"),
+        ("edit --lut huge.png", "100.0 MB"),
+        ("edit --recipe huge.png", "1.0 MB"),
+        ("edit --recipe /dev/zero", "1.0 MB"),
+        ("batch --files-from huge.png -o out", "256.0 MB"),
+    ];
+    all_refused(&studio, 1, &cases);
+}
+
+#[test]
+fn too_many_of_anything_are_refused() {
+    let mut studio = Studio::with(scene(64, 48));
+    let _service = crate::ai::Mock::obliging().serve(&mut studio);
+    studio.write("frames.gif", bombs::gif(1, 10_001));
+    studio.write("large.gif", bombs::gif(1000, 2001));
+    studio.write("long.json", json!({ "format": 1, "steps": vec!["--invert"; 1001] }).to_string());
+    studio.write("cube.cube", "LUT_3D_SIZE 130\n");
+    studio.write("line.cube", "LUT_1D_SIZE 65537\n");
+    let counts = [
+        ("apply frames.gif -o out.gif", "10000"),
+        ("apply large.gif -o out.gif", "pixel limit"),
+        ("edit --recipe long.json", "1000 steps"),
+        ("edit --lut cube.cube", "129"),
+        ("edit --lut line.cube", "65536"),
+        (&format!("edit {}", "--invert ".repeat(201)), "200 operations"),
+        (&format!("try {}--invert", "--invert --vs ".repeat(12)), "limit of 12"),
+        (&format!("edit --text {}", "a".repeat(10_001)), "10000 characters"),
+        (&format!("edit --raw '-blur {}'", "1".repeat(10_000)), "10000 characters"),
+        (&format!("generate {}", "a".repeat(32_001)), "32000 characters"),
+        (&format!("generate a {}", "--ref photo.png ".repeat(14)), "13 --ref"),
+    ];
+    all_refused(&studio, 1, &counts);
+    let values = [
+        ("edit --blur 1001", "1000"),
+        ("edit --pixelate 1001", "1000"),
+        ("edit --threshold adaptive --size 1001", "1000"),
+        ("edit --invert --in 9x9+0+0 --feather 1001", "1000"),
+        ("edit --text a --size 20001", "20000"),
+        ("save -o out.png --sizes $(seq -s, 33)", "32 sizes"),
+    ];
+    all_refused(&studio, 2, &values);
+}
+
+#[test]
+fn what_is_allowed_but_does_not_fit_in_memory_is_an_error() {
+    let studio = Studio::with(scene(64, 48));
+    File::create(studio.path("long.png")).unwrap().set_len(1_500_000_000).unwrap();
+    all_refused(&studio, 1, &[("open long.png", "memory")]);
+}
