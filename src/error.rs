@@ -68,6 +68,10 @@ impl Error {
 
     /// The error for a caught panic, so that even a fault gets one JSON object and an exit status.
     pub fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
+        // Code that cannot return an error, such as an allocation, unwinds with one.
+        if let Some(error) = payload.downcast_ref::<Self>() {
+            return error.clone();
+        }
         let text =
             payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         Self::internal(text.unwrap_or("unknown cause"))
@@ -84,6 +88,7 @@ impl Error {
             Kind::StorageFull | Kind::QuotaExceeded | Kind::FileTooLarge => {
                 ("DISK_FULL", "Free some space and run the command again. To drop cached frames: image clean")
             }
+            Kind::OutOfMemory => ("LIMIT_EXCEEDED", "Use a smaller file, or allow the program more memory."),
             _ => ("IO_ERROR", "Check the path and run the command again."),
         };
         Self::failed(code, format!("Cannot {action} {}: {cause}.", path.display())).hint(hint)

@@ -42,6 +42,11 @@ impl Notice {
         self
     }
 
+    /// What starts its line of text.
+    pub fn mark(&self) -> &'static str {
+        if self.is_warning() { "⚠" } else { "Note:" }
+    }
+
     pub fn is_warning(&self) -> bool {
         self.level == Level::Warning
     }

@@ -117,6 +117,11 @@ impl Context {
             Ok(found) if found.is_dir() => {
                 Err(Error::usage(format!("{} is a folder.", path.display())).hint("Give a file's name."))
             }
+            // Writing renames a new file into place, which would destroy a device or a pipe.
+            Ok(found) if !found.is_file() => {
+                Err(Error::usage(format!("{} is not an ordinary file.", path.display()))
+                    .hint("Choose another name."))
+            }
             Ok(found) if !self.globals.confirm => {
                 let size = disk::describe_bytes(found.len());
                 Err(Error::consent(format!(

@@ -1,9 +1,11 @@
-//! Makes typed paths absolute, and keeps them inside `--root`.
+//! The paths that users type: made absolute, kept inside `--root`, and written to.
 
 use std::path::{Component, Path, PathBuf};
 
 use crate::codecs::Format;
+use crate::disk::{self, Durability};
 use crate::error::{AtPath, Error, Result, Status};
+use crate::notice::Notice;
 
 /// The data folder's name inside a root.
 const DATA: &str = ".image";
@@ -41,6 +43,17 @@ fn follow(path: &Path, links: &mut u32) -> Option<PathBuf> {
         *links += 1;
         if *links > MOST_LINKS { None } else { follow(&real.join(target), links) }
     })
+}
+
+/// Writes a file that the user named. The note is for a folder that had to be made for it.
+pub fn store(path: &Path, bytes: &[u8], durability: Durability) -> Result<Option<Notice>> {
+    let folder = disk::folder_of(path);
+    let missing = !folder.is_dir();
+    if missing {
+        std::fs::create_dir_all(folder).at("create the folder", folder)?;
+    }
+    disk::write(path, bytes, durability)?;
+    Ok(missing.then(|| Notice::note("FOLDER_CREATED", format!("Created the folder {}.", folder.display()))))
 }
 
 /// The folder of `--root`.

@@ -94,14 +94,14 @@ impl Report {
 
     /// The text, with the line of next commands or without, and without the first `left_out` notes.
     fn text_with(&self, next: bool, left_out: usize) -> String {
-        let notice = |mark: &str, notice: &Notice| match &notice.fix {
-            Some(fix) if notice.is_warning() => format!("{mark} {} Fix: {fix}", notice.message),
-            Some(fix) => format!("{mark} {} → {fix}", notice.message),
-            None => format!("{mark} {}", notice.message),
+        let line = |notice: &Notice| {
+            let lead = if notice.is_warning() { "Fix:" } else { "→" };
+            let fix = notice.fix.as_ref().map_or(String::new(), |fix| format!(" {lead} {fix}"));
+            format!("{} {}{fix}", notice.mark(), notice.message)
         };
         let headline = (!self.headline.is_empty()).then(|| format!("✓ {}", self.headline));
-        let warnings = self.notices_of(Level::Warning).into_iter().map(|warning| notice("⚠", warning));
-        let notes = self.notices_of(Level::Note).into_iter().skip(left_out).map(|note| notice("Note:", note));
+        let warnings = self.notices_of(Level::Warning).into_iter().map(line);
+        let notes = self.notices_of(Level::Note).into_iter().skip(left_out).map(line);
         let notes = notes.chain(
             (left_out > 0).then(|| format!("Note: {left_out} more left out; --json gives every note.")),
         );
@@ -123,7 +123,14 @@ impl Answer {
         self.report.error.as_ref().map_or(0, |error| error.status as u8)
     }
 
-    pub fn to_json(&self) -> Value {
+    /// One object on one line, with nothing in it that a terminal would act on.
+    pub fn to_json(&self) -> String {
+        let escaped =
+            |c: char| if shell::is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+        self.object().to_string().chars().map(escaped).collect()
+    }
+
+    fn object(&self) -> Value {
         let report = &self.report;
         let mut object = Map::from_iter([
             ("ok".into(), json!(report.error.is_none())),

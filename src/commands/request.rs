@@ -195,7 +195,7 @@ fn usage_error(command: &Command, error: &clap::Error) -> Error {
         .trim_start_matches("error: ")
         .split_whitespace()
         .collect();
-    let message = format!("image {}: {}.", command.syntax(), complaint.join(" "));
+    let message = format!("image {}: {}.", command.syntax(), complaint.join(" ").trim_end_matches('.'));
     let stray = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
     let hint = match (stray.strip_prefix("--").and_then(ops::find), error.get(ContextKind::SuggestedArg)) {
         (Some(op), _) if error.kind() == ErrorKind::UnknownArgument => {

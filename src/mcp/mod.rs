@@ -117,7 +117,7 @@ fn result(mut answer: Answer) -> CallToolResult {
         );
     }
     let picture = answer.report.picture.as_deref().and_then(picture_block);
-    let content = [ContentBlock::text(answer.to_json().to_string())].into_iter().chain(picture).collect();
+    let content = [ContentBlock::text(answer.to_json())].into_iter().chain(picture).collect();
     if answer.status() == 0 { CallToolResult::success(content) } else { CallToolResult::error(content) }
 }
 

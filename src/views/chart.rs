@@ -16,7 +16,7 @@ pub const HEIGHT: u32 = MARGIN + PLOT + 22;
 pub fn under(view: &Picture, sample: &Sample) -> Picture {
     let width = view.width().max(320);
     let mut result = paint::backdrop(width, view.height() + HEIGHT);
-    result.paste(view, (width - view.width()) / 2, 0);
+    result.paste(view, 0, 0);
     result.paste(&plot(sample, width), 0, view.height() + MARGIN);
     for (text, share) in [("0 black", 0.0), ("128", 0.5), ("white 255", 1.0)] {
         let (x, y) =

@@ -5,16 +5,15 @@ use crate::lettering;
 use crate::pixels::{Colour, Picture, Rect};
 
 const TEXT: f32 = 16.0;
+const TAG_HEIGHT: u32 = 20;
+/// A view at least this wide has room for any label.
+const TAG_WIDTH: u32 = 96;
+const ROOMY: u32 = 800;
 const SHADE: Colour = Colour([0.0, 0.0, 0.0, 0.65]);
 
-/// A small picture, enlarged without smoothing until its labels have room.
+/// A small picture, enlarged until its labels have room.
 pub fn enlarged(view: Picture, room: (u32, u32)) -> Picture {
-    let times = (800.min(room.0) / view.width()).min(800.min(room.1) / view.height());
-    if times < 2 {
-        return view;
-    }
-    let shape = view.shape().sized(view.width() * times, view.height() * times);
-    Picture::from_fn(shape, |x, y| view.get(x / times, y / times))
+    super::enlarged(view, (ROOMY.min(room.0), ROOMY.min(room.1)))
 }
 
 /// Draws the grid on `view`, which shows the part `shown` of a picture, and returns its spacing.
@@ -36,10 +35,16 @@ pub fn draw(view: &mut Picture, shown: Rect) -> u32 {
             paint::fill(view, Rect { y: y + offset, height: 1, ..whole }, colour);
         }
     }
+    // A thin strip gets a margin, to the right or below so that its coordinates hold.
+    if view.width() < TAG_WIDTH || view.height() < TAG_HEIGHT {
+        let mut wider = paint::backdrop(view.width().max(TAG_WIDTH), view.height().max(TAG_HEIGHT));
+        wider.paste(view, 0, 0);
+        *view = wider;
+    }
     for (value, x) in lines(shown.x, shown.right()) {
         tag(view, &format!("x{value}"), x + 1, 0);
     }
-    for (value, y) in lines(shown.y, shown.bottom()).filter(|&(_, y)| y > 20) {
+    for (value, y) in lines(shown.y, shown.bottom()).filter(|&(_, y)| y > TAG_HEIGHT) {
         tag(view, &format!("y{value}"), 0, y + 1);
     }
     spacing
@@ -47,7 +52,7 @@ pub fn draw(view: &mut Picture, shown: Rect) -> u32 {
 
 /// A label that would run off the view is left out, since part of a number would mislead.
 fn tag(view: &mut Picture, text: &str, x: u32, y: u32) {
-    let plate = Rect { x, y, width: lettering::width(text, TEXT) as u32 + 6, height: 20 };
+    let plate = Rect { x, y, width: lettering::width(text, TEXT) as u32 + 6, height: TAG_HEIGHT };
     if plate.right() <= view.width() && plate.bottom() <= view.height() {
         paint::fill(view, plate, SHADE);
         lettering::label(view, text, x as f32 + 3.0, y as f32, TEXT, YELLOW);

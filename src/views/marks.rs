@@ -3,6 +3,9 @@
 use super::paint;
 use crate::pixels::{Colour, Mask, Picture, Rect, Source, Space, luma, map_rows};
 
+/// Blue, which no amount of heat is.
+const OUTLINE: Colour = Colour([0.2, 0.6, 1.0, 1.0]);
+
 /// `source` in sRGB, with pure white turned red and pure black blue, by the measure that stats use.
 pub fn clipping(source: &Source, space: &Space) -> Source {
     let source = space.srgb_source(source);
@@ -56,7 +59,7 @@ pub fn heat_map(view: &Picture, changes: &Mask, changed: Option<Rect>) -> Pictur
         };
         let [left, top, right, bottom] =
             [rect.x, rect.y, rect.right(), rect.bottom()].map(|at| place(at) as u32);
-        paint::outline(&mut map, Rect::between(left, top, right, bottom));
+        paint::outline(&mut map, Rect::between(left, top, right, bottom), OUTLINE);
     }
     map
 }

@@ -32,6 +32,16 @@ pub fn thumbnail(source: &dyn Rows, space: &Space, (width, height): (u32, u32)) 
     Ok(on_checkerboard(picture.convert(shape.alpha, false)))
 }
 
+/// `view`, enlarged without smoothing by as many whole times as fit in `width` by `height`.
+pub fn enlarged(view: Picture, (width, height): (u32, u32)) -> Picture {
+    let times = (width / view.width()).min(height / view.height());
+    if times < 2 {
+        return view;
+    }
+    let shape = view.shape().sized(view.width() * times, view.height() * times);
+    Picture::from_fn(shape, |x, y| view.get(x / times, y / times))
+}
+
 /// A view as a JPEG that keeps small coloured marks crisp.
 pub fn jpeg(view: &Picture) -> Result<Vec<u8>> {
     let settings = jpeg::Settings { quality: 88, full_chroma: true, grey: false, optimise: false };

@@ -22,13 +22,17 @@ pub fn fill(picture: &mut Picture, rect: Rect, colour: Colour) {
     }
 }
 
-/// Draws a line around `rect`, a little way out so that a tiny box still shows.
-pub fn outline(picture: &mut Picture, rect: Rect) {
+/// Draws a line around `rect`, a little way out so that a tiny box still shows and nothing in it is covered.
+pub fn outline(picture: &mut Picture, rect: Rect, colour: Colour) {
     const WIDTH: u32 = 2;
-    let rect = rect.grown(2 * WIDTH, picture.shape().bounds());
-    let (right, bottom) = (rect.right().saturating_sub(WIDTH), rect.bottom().saturating_sub(WIDTH));
-    let (across, down) = (Rect { height: WIDTH, ..rect }, Rect { width: WIDTH, ..rect });
-    for side in [across, Rect { y: bottom, ..across }, down, Rect { x: right, ..down }] {
-        fill(picture, side, YELLOW);
+    let [inner, outer] = [WIDTH, 2 * WIDTH].map(|margin| rect.grown(margin, picture.shape().bounds()));
+    let sides = [
+        Rect::between(outer.x, outer.y, outer.right(), inner.y),
+        Rect::between(outer.x, inner.bottom(), outer.right(), outer.bottom()),
+        Rect::between(outer.x, outer.y, inner.x, outer.bottom()),
+        Rect::between(inner.right(), outer.y, outer.right(), outer.bottom()),
+    ];
+    for side in sides {
+        fill(picture, side, colour);
     }
 }

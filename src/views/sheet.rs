@@ -2,7 +2,7 @@
 
 use super::{LONG_SIDE, paint};
 use crate::lettering;
-use crate::pixels::{Colour, Picture};
+use crate::pixels::{Colour, Picture, Rect};
 use crate::shell::is_unprintable;
 
 const GAP: u32 = 8;
@@ -46,29 +46,53 @@ impl Layout {
         (share(self.columns, 0), share(self.rows, self.caption))
     }
 
+    /// A thumbnail for a tile, enlarged if it is too small to be judged.
+    pub fn visible(self, picture: Picture) -> Picture {
+        let (width, height) = self.room();
+        super::enlarged(picture, (NARROWEST.min(width), NARROWEST.min(height)))
+    }
+
+    /// Where on the sheet the picture of each tile lies.
+    pub fn places(self, tiles: &[Tile]) -> Vec<Rect> {
+        let place = |(cell, tile): (Rect, &Tile)| {
+            let (width, height) = (tile.picture.width(), tile.picture.height());
+            Rect {
+                x: cell.x + (cell.width - width) / 2,
+                y: cell.y + (cell.height - height) / 2,
+                width,
+                height,
+            }
+        };
+        self.cells(tiles).into_iter().zip(tiles).map(place).collect()
+    }
+
     pub fn draw(self, tiles: &[Tile]) -> Picture {
+        let cells = self.cells(tiles);
+        let edge = |side: fn(Rect) -> u32| cells.iter().copied().map(side).max().unwrap_or(0) + GAP;
+        let mut sheet = paint::backdrop(edge(Rect::right), edge(Rect::bottom) + self.caption);
+        for ((tile, cell), place) in tiles.iter().zip(&cells).zip(self.places(tiles)) {
+            sheet.paste(&tile.picture, place.x, place.y);
+            for (line, text) in (0..).zip(&tile.caption) {
+                let (text, y) = (fitted(text, cell.width), cell.bottom() + GAP / 2 + line * LINE);
+                lettering::label(&mut sheet, &text, cell.x as f32, y as f32, TEXT, Colour::WHITE);
+            }
+        }
+        sheet
+    }
+
+    /// The space above each caption. All are of one size, which holds the largest picture.
+    fn cells(self, tiles: &[Tile]) -> Vec<Rect> {
         let most =
             |side: fn(&Picture) -> u32| tiles.iter().map(|tile| side(&tile.picture)).max().unwrap_or(1);
         let (width, height) = (most(Picture::width).max(NARROWEST.min(self.room().0)), most(Picture::height));
         let (across, down) = (width + GAP, height + self.caption + GAP);
-        let rows = (tiles.len() as u32).div_ceil(self.columns);
-        let mut sheet = paint::backdrop(GAP + self.columns * across, GAP + rows * down);
-        for (index, Tile { picture, caption }) in (0..).zip(tiles) {
-            let (left, top) = (GAP + index % self.columns * across, GAP + index / self.columns * down);
-            sheet.paste(picture, left + (width - picture.width()) / 2, top + (height - picture.height()) / 2);
-            for (line, text) in (0..).zip(caption) {
-                let y = top + height + GAP / 2 + line * LINE;
-                lettering::label(
-                    &mut sheet,
-                    &fitted(text, width),
-                    left as f32,
-                    y as f32,
-                    TEXT,
-                    Colour::WHITE,
-                );
-            }
-        }
-        sheet
+        let cell = |index| Rect {
+            x: GAP + index % self.columns * across,
+            y: GAP + index / self.columns * down,
+            width,
+            height,
+        };
+        (0..tiles.len() as u32).map(cell).collect()
     }
 }
 

@@ -133,3 +133,33 @@ fn nothing_leads_out_of_the_root() {
     );
     assert!(!studio.home().exists());
 }
+
+#[test]
+fn json_escapes_what_a_terminal_would_act_on() {
+    let (studio, name) = (Studio::new(), "a\u{9b}\u{7f}\u{202e}.png");
+    studio.put(name, scene(8, 8));
+    assert!(studio.text(&format!("open {name} --json")).contains(r"a\u009b\u007f\u202e.png"));
+    assert!(studio.ok("show")["source"].as_str().unwrap().ends_with(name));
+}
+
+#[test]
+fn a_suggested_name_is_free_inside_the_root() {
+    let studio = Studio::furnished();
+    studio.shell_ok("cp photos/b.jpg photos/a-edited.jpg && image --root photos open a.jpg");
+    let answer = studio.ok("--root photos edit --flip h");
+    studio.shell_ok(answer["next"][1].as_str().unwrap());
+    assert!(studio.path("photos/a-edited-2.jpg").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_page_that_cannot_be_written_fails_and_nothing_waits_for_typing() {
+    let studio = Studio::furnished();
+    assert_eq!(studio.shell("image manual > /dev/full").status, 1);
+    if installed("script") {
+        for line in ["open -", "batch --files-from - --invert -o out"] {
+            let run = studio.shell(&format!("script -qec 'image {line}' /dev/null"));
+            assert!(run.status == 2 && run.stdout.contains("nothing is piped in"), "{}", run.stdout);
+        }
+    }
+}

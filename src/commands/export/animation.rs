@@ -7,9 +7,7 @@ use crate::codecs::write::{self, Encoded, Options};
 use crate::codecs::{Format, read};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
-use crate::ops::{Call, Script};
 use crate::pixels::{Picture, Shape, Source};
-use crate::region::Region;
 use crate::render::Canvas;
 
 /// Whether a file in `format` gets every frame; `frame` is the one that was asked for, if any.
@@ -36,7 +34,7 @@ pub fn loss(subject: &Subject, frame: Option<u32>, format: Format) -> Option<Not
 
 /// The whole animation at the size of `shape`.
 pub fn encode(subject: &Subject, shape: Shape, options: &Options) -> Result<Encoded> {
-    if let Some(step) = subject.steps.iter().find(|step| belongs_to_first_frame(step)) {
+    if let Some(step) = subject.steps.iter().find(|step| step.is_tied_to_picture()) {
         let message = format!(
             "{step} was worked out from what the first frame shows, so it cannot be replayed on the others."
         );
@@ -71,39 +69,4 @@ pub fn encode(subject: &Subject, shape: Shape, options: &Options) -> Result<Enco
         subject.info,
         options,
     )
-}
-
-/// Whether a model or a service looked at the picture. What it found moves in later frames, so a
-/// replay would cut out, or hide, the wrong place.
-fn belongs_to_first_frame(step: &Script) -> bool {
-    let is_found = |text: &str| {
-        let found = ["subject", "background", "faces", "not:faces"].map(|name| name.parse::<Region>().ok());
-        text.parse::<Region>().is_ok_and(|region| found.contains(&Some(region)))
-    };
-    let looked =
-        |call: &Call| call.kept("mask").is_some() || (!call.kept.is_empty() && is_found(call.text()));
-    step.service_calls() > 0 || step.region.as_deref().is_some_and(is_found) || step.calls.iter().any(looked)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_what_a_model_or_a_service_found_is_tied_to_the_first_frame() {
-        let blur_in =
-            |region: &str| Script { region: Some(region.into()), ..Script::of(vec![Call::new("blur", 2)]) };
-        let alone = |call: Call| Script::of(vec![call]);
-        let tied = [
-            blur_in("faces"),
-            blur_in("not:subject"),
-            blur_in("find:the cat"),
-            alone(Call::new("prompt", "make it rain")),
-            alone(Call::bare("remove-background").keeping("mask", "name")),
-            alone(Call::new("redact", "faces").keeping("region", "name")),
-        ];
-        let free = [blur_in("shadows"), blur_in("mask:a.png"), alone(Call::new("text", "faces"))];
-        assert_eq!(tied.map(|step| belongs_to_first_frame(&step)), [true; 6]);
-        assert_eq!(free.map(|step| belongs_to_first_frame(&step)), [false; 3]);
-    }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use crate::codecs::Format;
-use crate::commands::Report;
-use crate::disk::{self, Durability, describe_bytes};
-use crate::error::{AtPath, Result};
+use crate::commands::{Report, paths};
+use crate::disk::{Durability, describe_bytes};
+use crate::error::Result;
 use crate::notice::Notice;
 use crate::values::rounded;
 
@@ -88,15 +88,7 @@ impl Saved {
     pub fn store(&mut self) -> Result<()> {
         for file in &self.files {
             let Some(path) = &file.path else { continue };
-            let folder = disk::folder_of(path);
-            if !folder.is_dir() {
-                std::fs::create_dir_all(folder).at("create the folder", folder)?;
-                self.notices.push(Notice::note(
-                    "FOLDER_CREATED",
-                    format!("Created the folder {}.", folder.display()),
-                ));
-            }
-            disk::write(path, &file.bytes, Durability::Cached)?;
+            self.notices.extend(paths::store(path, &file.bytes, Durability::Cached)?);
         }
         Ok(())
     }

@@ -70,7 +70,9 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     report.line(format!("  box: {}", changed.map_or("none".into(), |rect| rect.to_string())));
     report.line(format!("  PSNR: {}", psnr.map_or("infinite".into(), |psnr| format!("{psnr} dB"))));
     report.line(format!("  SSIM: {ssim}"));
-    report.line("In the heat map, changes glow from dark red (slight) to white (the largest).");
+    if changed.is_some() {
+        report.line("In the heat map, changes glow from dark red (slight) to white (the largest).");
+    }
     report.set("identical", identical);
     report.set("changed_percent", share);
     report.set("changed_pixels", count);
@@ -107,8 +109,7 @@ fn comparable(desk: &Desk, pair: &[Subject; 2], typed: &[PathBuf]) -> Result<[So
     let larger = usize::from(shapes[1].pixels() > shapes[0].pixels());
     let (small, sizes) =
         (shapes[1 - larger], format!("The sizes differ: {} and {}", size(&pair[0]), size(&pair[1])));
-    let scaled = shapes[larger].within(small.long_side());
-    if scaled.width.abs_diff(small.width) > 1 || scaled.height.abs_diff(small.height) > 1 {
+    if !pair[0].is_shaped_like(&pair[1]) {
         return Err(Error::failed("SIZE_MISMATCH", format!("{sizes}, so their pixels do not correspond."))
             .hint(format!("See them side by side: {}", side_by_side(typed))));
     }

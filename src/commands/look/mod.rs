@@ -6,6 +6,7 @@ mod diff;
 mod history;
 mod output;
 mod page;
+mod panel;
 pub mod rule;
 pub mod show;
 mod subject;

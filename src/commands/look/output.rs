@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::subject::Desk;
 use crate::codecs::{Format, write};
-use crate::commands::{Context, Report};
+use crate::commands::{Context, Report, paths};
 use crate::disk::{self, Durability};
 use crate::error::{AtPath, Error, Result};
 use crate::pixels::{Picture, Rect};
@@ -52,7 +52,7 @@ fn write_named(desk: &Desk, typed: &Path, view: &Picture) -> Result<PathBuf> {
         }
     };
     desk.context.check_overwrite(&path)?;
-    disk::write(&path, &bytes, Durability::Synced)?;
+    paths::store(&path, &bytes, Durability::Synced)?.into_iter().for_each(|note| desk.tell(note));
     Ok(path)
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::analysis::stats::Stats;
-use crate::commands::{Context, Report, state};
-use crate::disk::{self, Durability, describe_bytes};
+use crate::commands::{Context, Report, paths, state};
+use crate::disk::{Durability, describe_bytes};
 use crate::error::Result;
 use crate::notice::Notice;
 use crate::pixels::gather;
@@ -12,15 +12,19 @@ use crate::render::Canvas;
 use crate::session::Session;
 use crate::views::{self, page::Stage};
 
-/// Writes the page to `typed` and says so in `report`.
+/// Writes the page to `typed`, which may be `-`, and says so in `report`.
 pub fn write(context: &Context, session: &Session, typed: &Path, report: &mut Report) -> Result<()> {
-    let path = context.output_path(typed)?;
-    context.check_overwrite(&path)?;
+    let path = (typed != "-").then(|| context.output_path(typed)).transpose()?;
+    path.iter().try_for_each(|path| context.check_overwrite(path))?;
     let html = views::page::render(session.name(), &stages(session)?);
-    disk::write(&path, html.as_bytes(), Durability::Synced)?;
-    report.line(format!("Page: {} ({})", path.display(), describe_bytes(html.len() as u64)));
-    report.set_path("path", &path);
+    let place = path.as_deref().unwrap_or(typed);
+    report.line(format!("Page: {} ({})", place.display(), describe_bytes(html.len() as u64)));
+    report.set_path("path", place);
     report.set("bytes", html.len());
+    match &path {
+        Some(path) => report.notices.extend(paths::store(path, html.as_bytes(), Durability::Synced)?),
+        None => report.output = Some(html.into()),
+    }
     let message =
         "The page shows the original, with anything that a step cropped or redacted. Share it with care.";
     report.notices.push(Notice::warning("SHOWS_ORIGINAL", message));

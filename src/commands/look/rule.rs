@@ -82,7 +82,7 @@ impl FromStr for Rule {
         };
         let test = read_test(&field, sign, value).ok_or_else(|| {
             Error::invalid(format!("{} is not a rule.", cite(typed)))
-                .hint("Write rules as 'brightness>=50', contrast=40..60, size=800x600, bytes=..200KB or format=jpeg.")
+                .hint("Write each rule as its own word: 'brightness>=50', contrast=40..60, size=800x600, bytes=..200KB or format=jpeg.")
         })?;
         Ok(Self { typed: text, field, test, negated: sign == "!=" })
     }
@@ -94,6 +94,10 @@ fn known_field(name: &str) -> Result<String> {
     let fields: Vec<&str> = of_stats.chain(["size"]).chain(FILE_FIELDS).collect();
     if fields.contains(&name.as_str()) {
         return Ok(name);
+    }
+    if Format::from_path(name.as_ref()).is_some() {
+        return Err(Error::usage(format!("{} is not a rule.", cite(&name)))
+            .hint("To check a file, put --file before it."));
     }
     let meant = values::nearest(&name, fields.iter().copied())
         .map_or(String::new(), |field| format!("Did you mean {field}? "));

@@ -33,6 +33,15 @@ impl Subject {
         self.recorded.map_or_else(|| Stats::measure(self.pixels.as_ref(), &self.space), Ok)
     }
 
+    /// Whether either could be a scaled copy of the other.
+    pub fn is_shaped_like(&self, other: &Self) -> bool {
+        let mut shapes = [self, other].map(|subject| subject.pixels.shape());
+        shapes.sort_by_key(|shape| shape.pixels());
+        let [small, large] = shapes;
+        let scaled = large.within(small.long_side());
+        scaled.width.abs_diff(small.width) <= 1 && scaled.height.abs_diff(small.height) <= 1
+    }
+
     /// The stats of the selected part, or of all of it.
     pub fn stats_of(&self, part: Option<&Selection>) -> Result<Stats> {
         part.map_or_else(

@@ -12,6 +12,7 @@ use crate::limits;
 use crate::notice::Notice;
 use crate::ops::{Parsed, Script};
 use crate::pixels::{Rows, Space, gather};
+use crate::render::clipping_warnings;
 use crate::values::cite;
 use crate::views;
 use crate::views::sheet::{Layout, Tile};
@@ -49,16 +50,18 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let mut listed = Vec::new();
     for (label, script) in ('A'..).zip(&scripts) {
         let (mut canvas, scene) = (start.clone(), desk.scene(space));
-        let within = |error: Error| error.within(format!("Candidate {label}"));
+        let within = |error| of_candidate(label, error);
         let resolved = canvas.perform(script, &scene).map_err(within)?.resolved;
         let picture = gather(&canvas.picture()).map_err(within)?;
         let stats = Stats::measure(picture.as_ref(), space)?;
         let command = context.globals.scoped(&format!("image edit {script}"));
         let notices = scene.take_notices().into_iter().filter(|notice| notice.code != "RESOLVED");
-        let notices: Vec<Notice> = notices.chain(outcome::resolution(script, &resolved)).collect();
+        let clipped = clipping_warnings(script, [&before, &stats], &start, &scene, None);
+        let notices: Vec<Notice> =
+            notices.chain(clipped).chain(outcome::resolution(script, &resolved)).collect();
         report.line(format!("{label}: {command}"));
         report.line(format!("   {}, {}", state::stats_summary(&stats), clipping(&stats)));
-        report.lines.extend(notices.iter().map(|notice| format!("   {}", notice.message)));
+        report.lines.extend(notices.iter().map(|notice| format!("   {} {}", notice.mark(), notice.message)));
         let (warnings, notes): (Vec<_>, Vec<_>) = notices.into_iter().partition(Notice::is_warning);
         listed.push(json!({
             "label": label, "operations": script.to_string(), "resolved": resolved.to_string(),
@@ -83,12 +86,12 @@ fn candidates(request: &Request) -> Result<Vec<Script>> {
         let Parsed { script, bare, .. } = request.operations_in(words)?;
         if let Some(word) = bare.first() {
             let message = format!(
-                "{} is not an operation; try works on the open session.",
+                "{} is not an operation; try works on the open session, and --vs separates candidates.",
                 cite(&word.to_string_lossy())
             );
             Err(request.misuse(message))
         } else if script.calls.is_empty() {
-            Err(request.misuse("Each candidate needs an operation."))
+            Err(request.misuse("It needs an operation."))
         } else if script.service_calls() > 0 {
             Err(Error::usage("try does not call a paid service, since it would throw the result away.")
                 .hint(format!("Make the edit, which undo takes back: image edit {script}")))
@@ -96,14 +99,21 @@ fn candidates(request: &Request) -> Result<Vec<Script>> {
             Ok(script)
         }
     };
-    groups.into_iter().map(read).collect()
+    ('A'..)
+        .zip(groups)
+        .map(|(label, words)| read(words).map_err(|error| of_candidate(label, error)))
+        .collect()
+}
+
+fn of_candidate(label: char, error: Error) -> Error {
+    error.within(format!("Candidate {label}"))
 }
 
 fn tile(picture: &dyn Rows, space: &Space, layout: Layout, title: String, stats: &Stats) -> Result<Tile> {
     let Stats { width, height, brightness, contrast, saturation, .. } = stats;
     let tones = format!("bright {brightness:.0}%, contrast {contrast:.0}, sat {saturation:.0}%");
     let caption = vec![title, tones, format!("{width}x{height}, {}", clipping(stats))];
-    Ok(Tile { picture: views::thumbnail(picture, space, layout.room())?, caption })
+    Ok(Tile { picture: layout.visible(views::thumbnail(picture, space, layout.room())?), caption })
 }
 
 fn clipping(stats: &Stats) -> String {

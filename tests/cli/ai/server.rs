@@ -93,7 +93,8 @@ impl Drop for Server {
 
 fn read(incoming: &mut tiny_http::Request) -> Request {
     let mut body = Vec::new();
-    incoming.as_reader().read_to_end(&mut body).unwrap();
+    // Some tests kill the client while it is sending.
+    let _ = incoming.as_reader().read_to_end(&mut body);
     let headers = incoming
         .headers()
         .iter()

@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage, imageops};
 
 use super::{blocks, output};
-use crate::harness::{Studio, installed};
+use crate::harness::{Studio, codes, installed};
 
 #[test]
 fn every_view_fits_a_vision_model_whatever_the_shape() {
@@ -81,4 +81,74 @@ fn the_picture_is_drawn_only_on_a_terminal_with_colour() {
     };
     assert!(drawn("image show") && drawn("image view"));
     assert!(!drawn("NO_COLOR=1 image show") && !drawn("image view --json") && !drawn("image show | cat"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_that_announces_pictures_gets_them() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    if !installed("script") {
+        return;
+    }
+    let studio = Studio::with(blocks());
+    let shown = |settings: &str| studio.shell_ok(&format!("{settings} script -qec 'image show' /dev/null"));
+    let kitty = shown("TERM=xterm-kitty");
+    assert!(kitty.starts_with("\x1b[38;2;") && kitty.contains("a=T,U=1,f=32,o=z,t=d,s=360,v=270,c=32,r=12"));
+    assert_eq!(kitty.matches('\u{10eeee}').count(), 32 * 12);
+    let iterm = shown("TERM=xterm-256color TERM_PROGRAM=iTerm.app");
+    let file = iterm.split_once(";width=32;height=12:").unwrap().1.split_once('\x07').unwrap().0;
+    studio.write("sent.jpg", BASE64_STANDARD.decode(file).unwrap());
+    assert!(super::number(&studio.ok("diff sent.jpg photo.png")["psnr"]) > 30.0);
+    let inside_tmux = shown("TERM=tmux-256color TERM_PROGRAM=iTerm.app TMUX=1");
+    assert!(inside_tmux.contains("\x1b[48;2;") && !inside_tmux.contains("1337;File"));
+    assert!(!shown("TERM=xterm-kitty NO_COLOR=1").contains('\x1b'));
+}
+
+#[test]
+fn a_comparison_zooms_on_one_detail_and_says_where_each_side_lies() {
+    let studio = Studio::with(blocks());
+    studio.ok("edit --resize 50%");
+    let answer = studio.ok("view --compare --zoom 30x20+60+45");
+    let (view, before) = (output(&answer), &answer["panels"][0]);
+    assert_eq!(before["shown"]["box"], "60x40+120+90");
+    let [x, y] = ["x", "y"].map(|name| before["place"][name].as_u64().unwrap() as u32);
+    let part = |picture: &RgbImage, x, y| imageops::crop_imm(picture, x, y, 60, 40).to_image();
+    assert!(part(&view, x, y) == part(&blocks(), 120, 90));
+    studio.ok("edit --crop 1:1");
+    assert_eq!(codes(&studio.ok("view --compare --zoom 30x20+60+45"), "warnings"), ["SIZE_MISMATCH"]);
+    assert!(output(&studio.ok("view 0")) == blocks());
+    assert_eq!(studio.ok("view photo.png --compare 1")["stats"]["width"], 180);
+    studio.fails("view --compare 0 1 2", 2);
+}
+
+#[test]
+fn a_thin_strip_has_labels_and_a_tiny_picture_can_be_seen() {
+    let is_label = |pixel: &&Rgb<u8>| pixel[0] > 200 && pixel[2] < 60;
+    for (width, height) in [(3000, 8), (8, 3000)] {
+        let studio = Studio::with(RgbImage::from_pixel(width, height, Rgb([90; 3])));
+        assert!(output(&studio.ok("view --grid")).pixels().filter(is_label).count() > 500);
+    }
+    let studio = Studio::with(RgbImage::from_pixel(8, 8, Rgb([0, 0, 255])));
+    assert!(output(&studio.ok("try --invert")).pixels().filter(is_label).count() > 300 * 300);
+    studio.ok("edit --invert --in 4x4+0+0");
+    assert_eq!(output(&studio.ok("diff"))[(0, 0)].0, [255, 255, 230]);
+}
+
+#[test]
+fn try_warns_of_clipping_as_the_edit_would() {
+    let answer = Studio::with(blocks()).ok("try --brightness 90 --vs --blur 1");
+    assert_eq!(codes(&answer["candidates"][0], "warnings"), ["CLIPPED_HIGHLIGHTS"]);
+    assert_eq!(codes(&answer["candidates"][1], "warnings"), [""; 0]);
+}
+
+#[test]
+#[cfg(unix)]
+fn views_and_pages_go_where_a_saved_file_could() {
+    let studio = Studio::with(blocks());
+    studio.shell_ok("mkfifo pipe.png");
+    for command in ["view -o", "history --html"] {
+        studio.fails(&format!("{command} pipe.png --confirm"), 2);
+        assert_eq!(codes(&studio.ok(&format!("{command} '{command}/new.png'")), "notes"), ["FOLDER_CREATED"]);
+    }
+    assert!(studio.text("history --html -").starts_with("<!doctype html>"));
 }
