@@ -5,6 +5,7 @@ mod format;
 mod info;
 pub mod jpeg;
 pub mod metadata;
+pub mod png;
 pub mod read;
 mod tags;
 pub mod write;

@@ -1,7 +1,5 @@
 //! What a JPEG says before its first scan.
 
-use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
-
 use super::annotations::{self, ADOBE, JFIF};
 use super::quality::{self, Steps};
 use super::segments::{self, Segment, number};
@@ -103,8 +101,7 @@ impl<'a> Header<'a> {
         while segments.last().is_none_or(|last: &Segment| last.marker != segments::SCAN) {
             segments.push(all.next().ok_or_else(|| read::cut_short(Format::Jpeg))?);
         }
-        let is_frame = |marker| matches!(marker, 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF);
-        let start = segments.iter().find(|segment| is_frame(segment.marker));
+        let start = segments.iter().find(|segment| segments::is_frame(segment.marker));
         let (start, frame) = start
             .and_then(|start| Some((*start, Frame::parse(start.body)?)))
             .filter(|(_, frame)| frame.width > 0 && frame.height > 0)
@@ -120,21 +117,9 @@ impl<'a> Header<'a> {
 
     /// The quantisation table last defined under this number.
     pub fn steps(&self, table: u8) -> Option<Steps> {
-        let mut found = None;
-        for mut body in self.bodies(segments::QUANT_TABLES) {
-            while let Some((&kind, rest)) = body.split_first() {
-                let size = if kind < 16 { 1 } else { 2 };
-                let (values, rest) = rest.split_at_checked(64 * size)?;
-                if kind & 15 == table {
-                    let steps = found.insert([0; 64]);
-                    for (value, place) in values.chunks(size).zip(ZIGZAG_ORDER) {
-                        steps[place] = value.iter().fold(0, |step, &byte| step << 8 | u16::from(byte));
-                    }
-                }
-                body = rest;
-            }
-        }
-        found
+        let tables = self.bodies(segments::QUANT_TABLES).flat_map(quality::tables);
+        let tables: Vec<_> = tables.collect::<Option<_>>()?;
+        tables.into_iter().rfind(|&(number, _)| number == table).map(|(_, steps)| steps)
     }
 
     pub fn quality(&self) -> Option<u8> {

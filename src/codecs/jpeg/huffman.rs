@@ -70,6 +70,12 @@ impl Table {
         })
     }
 
+    /// Whether `body` holds whole tables and nothing else, with a code for every symbol.
+    pub fn are_sound(body: &[u8]) -> bool {
+        Self::parse(body).map(|(_, table)| 1 + table.counts.len() + table.codes().count()).sum::<usize>()
+            == body.len()
+    }
+
     /// Each symbol with its code, as far as there are codes to give out.
     pub fn codes(&self) -> impl Iterator<Item = (u8, Code)> {
         let lengths =

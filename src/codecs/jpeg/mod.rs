@@ -15,5 +15,5 @@ mod tests;
 mod transform;
 
 pub use decode::{decode, inspect};
-pub use encode::{Settings, encode};
+pub use encode::{MAX_SIDE, Settings, encode};
 pub use transform::transform;

@@ -4,6 +4,7 @@ pub const BASELINE: u8 = 0xC0;
 pub const EXTENDED: u8 = 0xC1;
 pub const PROGRESSIVE: u8 = 0xC2;
 pub const HUFFMAN_TABLES: u8 = 0xC4;
+pub const ARITHMETIC_TABLES: u8 = 0xCC;
 pub const RESTART: u8 = 0xD0;
 pub const START: u8 = 0xD8;
 pub const END: u8 = 0xD9;
@@ -29,6 +30,15 @@ impl Segment<'_> {
     pub fn is_annotation(&self) -> bool {
         self.marker >= APP
     }
+}
+
+pub fn is_frame(marker: u8) -> bool {
+    matches!(marker, 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF)
+}
+
+/// Whether a segment, or the end, has this marker. Any other is passed over.
+pub fn opens_segment(marker: u8) -> bool {
+    marker >= BASELINE && marker != START && !is_restart(marker)
 }
 
 pub fn is_restart(marker: u8) -> bool {
@@ -64,7 +74,7 @@ pub fn walk(bytes: &[u8]) -> impl Iterator<Item = Segment<'_>> {
             if marker == END {
                 return Some(Segment { marker, body: &[], end: std::mem::replace(&mut from, bytes.len()) });
             }
-            if marker >= BASELINE && marker != START && !is_restart(marker) {
+            if opens_segment(marker) {
                 let end = from + usize::from(number(bytes, from)?).max(2);
                 let body = bytes.get(from + 2..end)?;
                 from = end;

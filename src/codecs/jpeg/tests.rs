@@ -123,6 +123,25 @@ fn turns_match_turned_pixels_and_refuse_ragged_edges() {
 }
 
 #[test]
+fn a_file_with_a_damaged_structure_is_not_copied() {
+    let file = encoded(&picture(32, 32), USUAL);
+    let is_copied = |file: &[u8]| transform(file, Turn::NONE, None, &Metadata::default()).unwrap().is_some();
+    let body = |marker| {
+        segments::walk(&file).find(|it| it.marker == marker).map(|it| it.end - it.body.len()).unwrap()
+    };
+    let damage: [(usize, &[u8]); 4] = [
+        (body(segments::QUANT_TABLES) - 1, &[65]),
+        (body(segments::HUFFMAN_TABLES) + 1, &[3]),
+        (body(segments::SCAN) + 40, &[0xFF, 3]),
+        (body(segments::SCAN) + 40, &[0xFF, segments::BASELINE, 0, 2]),
+    ];
+    assert!(is_copied(&file));
+    for (at, bytes) in damage {
+        assert!(!is_copied(&[&file[..at], bytes, &file[at + bytes.len()..]].concat()), "{bytes:?} at {at}");
+    }
+}
+
+#[test]
 fn blocks_too_large_for_one_segment_come_back_whole() {
     let block = |start: &[u8]| Some([start, &[b' '; 150_001]].concat());
     let metadata = Metadata {

@@ -8,7 +8,9 @@ use super::annotations;
 use super::decode::blocks;
 use super::encode::{file, tokens::Tokens};
 use super::header::{Block, Component, Frame, Header, Model};
-use super::segments;
+use super::huffman::Table;
+use super::quality;
+use super::segments::{self, Segment};
 use crate::codecs::metadata::Metadata;
 use crate::error::Result;
 use crate::pixels::turn::Turn;
@@ -29,19 +31,31 @@ pub fn transform(
         return Ok(None);
     }
     let start = annotations::start_file(header.model == Model::Rgb, icc, metadata)?;
-    Ok(if turn == Turn::NONE { Some(copied(start, bytes)) } else { turned(start, bytes, &header, turn) })
+    Ok(if turn == Turn::NONE { copied(start, bytes) } else { turned(start, bytes, &header, turn) })
 }
 
-fn copied(mut file: Vec<u8>, bytes: &[u8]) -> Vec<u8> {
+/// None if the structure is damaged: decoding forgives much that would make a copy unreadable.
+fn copied(mut file: Vec<u8>, bytes: &[u8]) -> Option<Vec<u8>> {
     let segments = segments::walk(bytes).take_while(|segment| segment.marker != segments::END);
-    for segment in segments.filter(|segment| !segment.is_annotation()) {
-        segments::put(&mut file, segment.marker, &[segment.body]);
-        if segment.marker == segments::SCAN {
-            file.extend_from_slice(&bytes[segment.end..segments::scan_end(bytes, segment.end)]);
-        }
+    let mut frames = 0;
+    for Segment { marker, body, end } in segments.filter(|segment| !segment.is_annotation()) {
+        segments::put(&mut file, marker, &[body]);
+        frames += usize::from(segments::is_frame(marker));
+        let sound = match marker {
+            segments::SCAN => {
+                let data = &bytes[end..segments::scan_end(bytes, end)];
+                file.extend_from_slice(data);
+                bytes.get(end + data.len() + 1).is_some_and(|&next| segments::opens_segment(next))
+            }
+            segments::QUANT_TABLES => quality::tables(body).all(|table| table.is_some()),
+            segments::HUFFMAN_TABLES => Table::are_sound(body),
+            segments::RESTART_INTERVAL | segments::ARITHMETIC_TABLES => body.len().is_multiple_of(2),
+            _ => segments::is_frame(marker) && frames == 1,
+        };
+        sound.then_some(())?;
     }
     file.extend([0xFF, segments::END]);
-    file
+    Some(file)
 }
 
 fn turned(start: Vec<u8>, bytes: &[u8], header: &Header, turn: Turn) -> Option<Vec<u8>> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Bytes, Options, animation, decode};
+use crate::codecs::tags::{self, Directory, HEADER_BYTES, kind};
 use crate::error::Result;
 use crate::limits::PixelLimit;
 use crate::pixels::gather;
@@ -61,5 +62,33 @@ fn a_jpeg_compressed_tiff_that_is_not_8_bits_deep_is_refused_by_name() {
         file[depths..][..6].copy_from_slice(&[bits, 0].repeat(3));
         let error = read_everything(&Arc::new(file.clone())).unwrap_err();
         assert!(error.message.contains(&format!("uses {bits}-bit JPEG compression")), "{error:?}");
+    }
+}
+
+/// A YCbCr TIFF of 2x2 pixels, by default subsampled, whose samples are all 128.
+fn ycbcr_tiff(samples: u32, planar: u32) -> Bytes {
+    let mut page = Directory::default();
+    let numbers = [
+        (tags::WIDTH, 2),
+        (tags::HEIGHT, 2),
+        (tags::BITS, 8),
+        (tags::PHOTOMETRIC, 6),
+        (tags::STRIP_OFFSETS, HEADER_BYTES as u32),
+        (tags::SAMPLES, samples),
+        (tags::PLANAR, planar),
+    ];
+    numbers.into_iter().for_each(|(tag, number)| page.set(tag, kind::SHORT, &[number]));
+    Arc::new(page.finish(vec![128; HEADER_BYTES + 16]))
+}
+
+#[test]
+fn subsampled_tiff_is_read_or_refused_but_never_scrambled() {
+    for samples in [1, 3] {
+        let pixels = decode(&ycbcr_tiff(samples, 1), &Options::default()).unwrap().pixels;
+        assert_eq!(gather(&pixels).unwrap().bytes(), [128; 12]);
+    }
+    for (samples, planar) in [(3, 2), (4, 1)] {
+        let error = read_everything(&ycbcr_tiff(samples, planar)).unwrap_err();
+        assert!(error.message.contains("uses subsampled colour"), "{error:?}");
     }
 }

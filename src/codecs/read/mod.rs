@@ -154,10 +154,12 @@ fn check_size(format: Format, width: u32, height: u32, options: &Options) -> Res
     options.limit.check(width, height)
 }
 
-/// Runs a decoder, taking a panic inside it as a sign of a damaged file.
+/// Runs a decoder, taking a panic inside it as a sign of a damaged file, unless it carries its own error.
 pub fn guarded<T>(format: Format, decode: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(decode))
-        .unwrap_or_else(|_| Err(damaged(format, "its data contradicts itself")))
+    panic::catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|cause| match cause.downcast::<Error>() {
+        Ok(error) => Err(*error),
+        Err(_) => Err(damaged(format, "its data contradicts itself")),
+    })
 }
 
 pub fn damaged(format: Format, cause: impl ToString) -> Error {

@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::tiff;
 use crate::codecs::fields::Fields;
-use crate::codecs::{Format, xml};
+use crate::codecs::{Format, png, xml};
 use crate::error::{Error, Result};
 
 /// How far into a text file its root element is looked for.
@@ -14,7 +14,7 @@ const TEXT_START: usize = 65_536;
 
 const SIGNATURES: &[(&[u8], Format)] = &[
     (b"\xff\xd8\xff", Format::Jpeg),
-    (b"\x89PNG\r\n\x1a\n", Format::Png),
+    (png::SIGNATURE, Format::Png),
     (b"GIF87a", Format::Gif),
     (b"GIF89a", Format::Gif),
     (b"\xff\x0a", Format::Jxl),

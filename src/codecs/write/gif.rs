@@ -8,7 +8,7 @@ use gif::{DisposalMethod, Encoder, Repeat};
 use super::Options;
 use super::animation::changed;
 use super::options::not_lossless;
-use super::palette::{CLEAR, Indexed, MOST_COLOURS};
+use super::palette::{CLEAR, Indexed, MOST_COLOURS, fits};
 use crate::codecs::read::Frame;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
@@ -85,12 +85,12 @@ fn difference(
     most: Option<u16>,
 ) -> (gif::Frame<'static>, Option<Notice>) {
     let rect = shown.filter(|_| !wipe).map_or(picture.shape().bounds(), |shown| changed(shown, picture));
-    let mut part = picture.crop(rect);
-    if let Some(shown) = shown {
-        let before = shown.crop(rect);
-        let pairs = part.pixels_mut::<u8, 4>().iter_mut().zip(before.pixels::<u8, 4>());
-        pairs.filter(|(now, before)| *now == *before).for_each(|(now, _)| *now = CLEAR);
-    }
+    let part = picture.crop(rect);
+    // Clear pixels compress better, but take a place in the palette that the frame's own colours may need.
+    let part = match shown.map(|shown| only_changes(&part, &shown.crop(rect))) {
+        Some(changes) if fits(&changes, most) || !fits(&part, most) => changes,
+        _ => part,
+    };
     let indexed = Indexed::new(&part, most);
     let (notice, mut colours) = (indexed.notice(), indexed.colours);
     // Some readers wipe to a solid colour unless the frame names a clear one.
@@ -109,6 +109,13 @@ fn difference(
         ..gif::Frame::default()
     };
     (frame, notice)
+}
+
+fn only_changes(now: &Picture, before: &Picture) -> Picture {
+    let mut changes = now.clone();
+    let pairs = changes.pixels_mut::<u8, 4>().iter_mut().zip(before.pixels::<u8, 4>());
+    pairs.filter(|(now, before)| *now == *before).for_each(|(now, _)| *now = CLEAR);
+    changes
 }
 
 /// Rounds delays to GIF's hundredths of a second without letting the error build up.

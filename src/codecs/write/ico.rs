@@ -35,6 +35,15 @@ pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Resu
     Ok(file)
 }
 
+/// The size of each picture in an icon that [`encode`] wrote, smallest first.
+pub fn icon_sizes(file: &[u8]) -> Vec<(u32, u32)> {
+    let [_, _, _, _, count, _, entries @ ..] = file else { return Vec::new() };
+    // An entry of the directory starts with its width and height, where 0 means 256.
+    let side = |byte: u8| u32::from(byte.wrapping_sub(1)) + 1;
+    let entries = entries.chunks_exact(16).take(usize::from(*count));
+    entries.rev().map(|entry| (side(entry[0]), side(entry[1]))).collect()
+}
+
 fn entry(picture: &Picture, size: u32, square: bool) -> Result<Picture> {
     let shape = picture.shape().scaled(f64::from(size) / f64::from(picture.shape().long_side()));
     let scaled =
@@ -49,9 +58,10 @@ fn entry(picture: &Picture, size: u32, square: bool) -> Result<Picture> {
 }
 
 fn remarks(shape: Shape, sizes: &[u32], squares: bool) -> Vec<Notice> {
-    let list: Vec<_> = sizes.iter().rev().map(u32::to_string).collect();
-    let padding = if squares && shape.width != shape.height { ", each padded to a square" } else { "" };
-    let mut notices = vec![Notice::note("ICON_SIZES", format!("Icon sizes: {}{padding}.", list.join(", ")))];
+    let mut notices = Vec::new();
+    if squares && shape.width != shape.height {
+        notices.push(Notice::note("ICON_SIZES", "Each size was padded to a square."));
+    }
     if !squares && shape.width != shape.height {
         let message = "The icon is not square, so it may be shown stretched. To pad it, add --sizes 16,32,48";
         notices.push(Notice::warning("ICON_NOT_SQUARE", message));

@@ -20,6 +20,7 @@ mod webp;
 
 pub use self::animation::encode_animation;
 use self::deflate::Effort;
+pub use self::ico::icon_sizes;
 pub use self::jpeg::keep_jpeg;
 use self::options::LOWEST_AUTOMATIC_QUALITY;
 pub use self::options::{Chroma, Options};

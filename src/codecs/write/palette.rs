@@ -59,6 +59,11 @@ fn rank(colour: &[u8; 4]) -> u32 {
     u32::from_le_bytes(*colour)
 }
 
+/// Whether an RGBA picture's own colours make a palette.
+pub fn fits(picture: &Picture, most: Option<u16>) -> bool {
+    distinct(picture.pixels::<u8, 4>(), most.unwrap_or(MOST_COLOURS).into()).is_some()
+}
+
 /// Every colour, if there are no more than `most`.
 fn distinct(pixels: &[[u8; 4]], most: usize) -> Option<Vec<[u8; 4]>> {
     let mut seen = BTreeSet::new();

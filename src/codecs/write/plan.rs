@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Options, samples};
 use crate::codecs::metadata::{Metadata, Policy, Target};
-use crate::codecs::{Format, Info};
+use crate::codecs::{Format, Info, jpeg};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::notice::Notice;
@@ -133,7 +133,7 @@ fn holds_sixteen_bits(options: &Options) -> bool {
 fn check_size(shape: Shape, format: Format) -> Result<()> {
     let longest = match format {
         Format::Webp => 16_383,
-        Format::Jpeg => 65_500,
+        Format::Jpeg => jpeg::MAX_SIDE,
         Format::Gif | Format::Avif => 65_535,
         _ => limits::SIDE,
     };

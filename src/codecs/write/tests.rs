@@ -2,6 +2,7 @@
 
 use super::palette::Indexed;
 use super::*;
+use crate::codecs::read::{self, Frame};
 use crate::pixels::Shape;
 
 fn noisy(shape: Shape) -> Picture {
@@ -43,6 +44,24 @@ fn few_colours_are_packed_exactly() {
             encode(&picture.clone().into_source(), &Info::plain(Format::Png, 37, 9), &options).unwrap();
         assert_eq!(image::load_from_memory(&encoded.bytes).unwrap().to_rgba8().as_raw(), picture.bytes());
     }
+}
+
+#[test]
+fn a_gif_frame_that_fills_its_palette_keeps_its_colours() {
+    let shape = Shape::rgba8(20, 16);
+    // The frames agree in the middle, and each part around it has all 256 colours.
+    let frames = [0, 1].map(|shift| {
+        Picture::from_fn(shape, move |x, y| {
+            let level = if (8..12).contains(&x) { 0 } else { (y * 16 + x - x / 12 * 4 + shift) % 256 };
+            [level as f32 / 255.0, 0.0, 0.0, 1.0]
+        })
+    });
+    let timed =
+        frames.iter().map(|picture| Ok(Frame { picture: picture.clone(), delay: Default::default() }));
+    let options = Options { format: Format::Gif, lossless: true, ..Options::default() };
+    let file = gif::animate(shape, 1, timed, &options, &mut Vec::new()).unwrap();
+    let read = read::animation(&file.into(), &read::Options::default()).unwrap().frames;
+    assert_eq!(read.map(|frame| frame.unwrap().picture).collect::<Vec<_>>(), frames);
 }
 
 #[test]

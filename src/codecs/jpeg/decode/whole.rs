@@ -1,7 +1,7 @@
 //! The files that are decoded in one piece: arithmetic, lossless and 12-bit ones, those with a scan
 //! for each component, and progressive ones that are cut short or damaged.
 
-use libjpeg_turbo_rs::{DecodeWarning, Decoder, Image, PixelFormat};
+use libjpeg_turbo_rs::{DecodeWarning, Decoder, Image, JpegError, PixelFormat};
 
 use crate::codecs::Format;
 use crate::codecs::jpeg::header::Header;
@@ -9,6 +9,7 @@ use crate::codecs::jpeg::segments::{self, Segment};
 use crate::codecs::read;
 use crate::codecs::read::colour::{Colours, Model};
 use crate::error::Result;
+use crate::limits;
 use crate::notice::Notice;
 use crate::pixels::{Picture, Shape};
 
@@ -36,7 +37,10 @@ pub fn decode(bytes: &[u8], header: &Header, colours: &Colours) -> Result<(Pictu
 
 fn lenient(bytes: &[u8], format: PixelFormat) -> Result<Image> {
     let decoder = Decoder::new(bytes).map(|decoder| decoder.with_lenient(true).with_output_format(format));
-    decoder.and_then(|decoder| decoder.decode_image()).map_err(|cause| read::damaged(Format::Jpeg, cause))
+    decoder.and_then(|decoder| decoder.decode_image()).map_err(|cause| match cause {
+        JpegError::AllocationFailed { bytes, .. } => limits::out_of_memory(bytes),
+        cause => read::damaged(Format::Jpeg, cause),
+    })
 }
 
 /// A file that was cut short, ended after its last scan.

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::pixels::{Rows, Shape, map_strips, strip_rows};
 
 /// The format allows 65,535, but libjpeg, which most programs read with, stops here.
-const MAX_SIDE: u32 = 65_500;
+pub const MAX_SIDE: u32 = 65_500;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {

@@ -2,7 +2,8 @@
 //!
 //! Such a panic cannot be caught: unwinding into one of the crate's `extern "C"` functions aborts, and
 //! a worker that dies leaves its caller waiting for ever. So the panic hook, which runs before any
-//! unwinding, puts the thread to sleep for good, and the caller stops waiting for it.
+//! unwinding, puts the thread to sleep for good, and the caller stops waiting for it. The sleeper holds
+//! the hook's lock, so nothing may replace the hook afterwards.
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -47,17 +48,28 @@ fn stop_panicking_threads() {
 
 #[cfg(test)]
 mod tests {
+    use std::env;
+    use std::process::{self, Command};
+
     use super::*;
 
     extern "C" fn entry_point() {
         panic!("this cannot unwind");
     }
 
+    /// The test harness replaces the hook as it ends, so this runs in a process that exits before then.
     #[test]
     fn a_panic_that_would_abort_or_hang_gives_nothing_and_later_work_goes_on() {
+        const ALONE: &str = "IMAGE_TEST_ALONE";
+        const SURVIVED: i32 = 7;
+        if env::var_os(ALONE).is_none() {
+            let mut itself = Command::new(env::current_exe().unwrap());
+            let run = itself.arg("containment::tests").env(ALONE, "1").output().unwrap();
+            return assert_eq!(run.status.code(), Some(SURVIVED), "{run:?}");
+        }
         let worker = || thread::Builder::new().name("rav1d-worker-0".into()).spawn(|| entry_point());
         let waiting = thread::spawn(move || contained(0, move || worker().unwrap().join().is_ok()));
-        assert_eq!((contained(0, || entry_point()), waiting.join().unwrap()), (None, None));
-        assert_eq!(contained(0, || 7), Some(7));
+        let failed = contained(0, || entry_point()).is_none() && waiting.join().unwrap().is_none();
+        process::exit(contained(0, || SURVIVED).filter(|_| failed).unwrap_or(1));
     }
 }

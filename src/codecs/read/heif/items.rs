@@ -59,6 +59,11 @@ impl<'a> Item<'a> {
         self.references.iter().filter(move |(kind, _)| kind == wanted).map(|(_, target)| *target)
     }
 
+    /// Whether the file holds all of its data.
+    pub fn is_whole(&self) -> bool {
+        self.extents.iter().all(Option::is_some)
+    }
+
     pub fn size(&self) -> Option<(u32, u32)> {
         let mut fields = Fields::big(self.property(b"ispe")?).at(4);
         Some((fields.u32()?, fields.u32()?))

@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
             return self.coded(item, signal, width, height).map(Scan::from);
         }
         let tiles = self.places(id, width, height)?;
-        let present = tiles.iter().take_while(|(tile, _)| self.items.data(tile).is_some()).count();
+        let present = tiles.iter().take_while(|(tile, _)| tile.is_whole()).count();
         let decoded = present as f64 / tiles.len() as f64;
         require_most(self.format, decoded)?;
         let whole = Mutex::new(None);

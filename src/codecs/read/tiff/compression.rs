@@ -64,11 +64,13 @@ impl Compression {
             other => return refused(&format!("type {other}")),
         };
         let mut factors = page.numbers(tags::SUBSAMPLING).map(|factor| factor.clamp(1, 4) as usize);
-        let subsampled = ycbcr && !matches!(method, Method::Jpeg(_));
-        Ok(Self {
-            method,
-            subsampling: [(); 2].map(|()| if subsampled { factors.next().unwrap_or(2) } else { 1 }),
-        })
+        let samples = page.number(tags::SAMPLES).unwrap_or(1);
+        let subsampled = ycbcr && samples >= 3 && !matches!(method, Method::Jpeg(_));
+        let subsampling = [(); 2].map(|()| if subsampled { factors.next().unwrap_or(2) } else { 1 });
+        if subsampling != [1, 1] && (samples, bits, page.number(tags::PLANAR).unwrap_or(1)) != (3, 8, 1) {
+            return Err(unsupported(Format::Tiff, "subsampled colour that is not three interleaved bytes"));
+        }
+        Ok(Self { method, subsampling })
     }
 
     pub fn is_jpeg(&self) -> bool {
@@ -101,8 +103,11 @@ fn lzw(mut data: &[u8], length: usize) -> Vec<u8> {
         [0, second, ..] if second & 1 == 1 => weezl::decode::Decoder::new(BitOrder::Lsb, 8),
         _ => weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8),
     };
-    let (mut bytes, mut filled) = (vec![0; length], 0);
+    // Room is made as it fills, since a small file can claim a chunk of many gigabytes.
+    const ROOM: usize = 1 << 18;
+    let (mut bytes, mut filled) = (Vec::new(), 0);
     while filled < length {
+        bytes.resize(length.min(filled + ROOM), 0);
         let step = decoder.decode_bytes(data, &mut bytes[filled..]);
         (data, filled) = (&data[step.consumed_in..], filled + step.consumed_out);
         if !matches!(step.status, Ok(LzwStatus::Ok)) {

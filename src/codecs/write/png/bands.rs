@@ -1,12 +1,12 @@
 //! Deflates bands of rows apart from each other, so that they join into one zlib stream.
 
 use super::filter;
+use crate::codecs::png::join_adler;
 use crate::codecs::write::deflate::{self, Effort};
 use crate::error::Result;
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
-const ADLER_MODULUS: u64 = 65_521;
 
 pub struct Band {
     /// Deflate blocks that end on a byte, none of them final.
@@ -41,7 +41,7 @@ pub fn join(bands: Vec<Band>, mut put: impl FnMut(&[&[u8]])) {
     const EMPTY_FINAL_BLOCK: &[u8] = &[0x03, 0x00];
     let (count, mut adler) = (bands.len(), 1);
     for (index, band) in bands.into_iter().enumerate() {
-        adler = joined_adler(adler, &band);
+        adler = join_adler(adler, band.adler, band.length as u64);
         let header = if index == 0 { HEADER } else { &[] };
         if index + 1 < count {
             put(&[header, &band.blocks]);
@@ -49,13 +49,4 @@ pub fn join(bands: Vec<Band>, mut put: impl FnMut(&[&[u8]])) {
             put(&[header, &band.blocks, EMPTY_FINAL_BLOCK, &adler.to_be_bytes()]);
         }
     }
-}
-
-/// The checksum of some bytes and then a band's, from the checksum of each.
-fn joined_adler(before: u32, band: &Band) -> u32 {
-    let halves = |adler: u32| (u64::from(adler & 0xffff), u64::from(adler >> 16));
-    let ((sum, total), (band_sum, band_total)) = (halves(before), halves(band.adler));
-    let carried = sum + ADLER_MODULUS - 1;
-    let total = (total + band_total + carried * band.length as u64) % ADLER_MODULUS;
-    (total << 16 | ((carried + band_sum) % ADLER_MODULUS)) as u32
 }

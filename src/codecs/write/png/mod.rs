@@ -10,6 +10,7 @@ use super::deflate::{Effort, zlib};
 use super::palette::Indexed;
 use super::plan::Labels;
 use super::{Options, samples};
+use crate::codecs::png::{SIGNATURE, put_chunk};
 use crate::error::Result;
 use crate::notice::Notice;
 use crate::pixels::{Rows, Shape, Source, gather, map_strips};
@@ -68,7 +69,7 @@ pub fn indexed(
 
 /// The signature, the header and every label.
 fn begin(shape: Shape, bits: u8, kind: u8, labels: &Labels) -> Result<Vec<u8>> {
-    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
+    let mut file = SIGNATURE.to_vec();
     let size = [shape.width, shape.height].map(u32::to_be_bytes);
     put_chunk(&mut file, b"IHDR", &[size.as_flattened(), &[bits, kind, 0, 0, 0]]);
     if let Some(icc) = labels.icc {
@@ -108,12 +109,4 @@ fn finish(mut file: Vec<u8>, bands: Vec<Band>) -> Vec<u8> {
     bands::join(bands, |parts| put_chunk(&mut file, b"IDAT", parts));
     put_chunk(&mut file, b"IEND", &[]);
     file
-}
-
-fn put_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
-    file.extend((parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
-    let start = file.len();
-    file.extend(name);
-    parts.iter().for_each(|part| file.extend_from_slice(part));
-    file.extend(crc32fast::hash(&file[start..]).to_be_bytes());
 }

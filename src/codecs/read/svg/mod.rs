@@ -1,9 +1,10 @@
 //! SVG, drawn at its own size on a clear ground, with nothing loaded from outside the file.
 
+mod deadline;
+
 use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
-use std::thread;
+use std::sync::{Arc, Mutex};
 
 use resvg::tiny_skia::{PixmapMut, Transform};
 use resvg::usvg::{
@@ -11,20 +12,20 @@ use resvg::usvg::{
 };
 
 use super::opened::{Header, Opened};
-use super::{Bytes, Options, check_size, damaged, guarded, inspect, samples, sniff};
+use super::{Bytes, Options, check_size, damaged, inspect, samples, sniff};
 use crate::codecs::Format;
 use crate::error::{Error, Result};
 use crate::limits::PixelLimit;
 use crate::notice::Notice;
 use crate::pixels::{Picture, Shape};
 use crate::{limits, plain_text};
+use deadline::Deadline;
 
-/// Parsing and drawing both recurse through nested elements.
-const STACK_BYTES: usize = 256 << 20;
+static DEADLINE: Deadline = Deadline::new(limits::SVG_TIME);
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let (bytes, options) = (bytes.clone(), *options);
-    let (tree, skipped) = bounded(move || parse(&text(&bytes)?, &options))?;
+    let (tree, skipped) = DEADLINE.run(move || parse(&text(&bytes)?, &options))?;
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|side| (side.round() as u32).max(1));
     let (width, height) = options.draw_at.unwrap_or((width, height));
@@ -36,20 +37,8 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
         header.notices.push(Notice::warning("SVG_LINK_SKIPPED", message));
     }
     Ok(Opened::still(header, move || {
-        bounded(move || draw(&tree, width, height, options.limit)).map(Into::into)
+        DEADLINE.run(move || draw(&tree, width, height, options.limit)).map(Into::into)
     }))
-}
-
-/// Runs `work` on a deep stack and stops waiting after the time limit. The renderer cannot be
-/// interrupted, so its thread is then left to end with the process.
-fn bounded<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let (sender, receiver) = mpsc::channel();
-    let worker = move || drop(sender.send(guarded(Format::Svg, work)));
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
-    let seconds = limits::SVG_TIME.as_secs();
-    receiver
-        .recv_timeout(limits::SVG_TIME)
-        .map_err(|_| too_complex(&format!("takes over {seconds} seconds to draw")))?
 }
 
 fn too_complex(how: &str) -> Error {

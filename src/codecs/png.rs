@@ -1,0 +1,27 @@
+//! The framing of a PNG file and of the zlib stream in it, for whatever writes one in parts.
+
+pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// Appends a chunk whose data is `parts` joined.
+pub fn put_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
+    let start = file.len();
+    file.extend((parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
+    file.extend(name);
+    parts.iter().for_each(|part| file.extend_from_slice(part));
+    seal_chunk(file, start);
+}
+
+/// Ends the chunk that began at `start` with its checksum.
+pub fn seal_chunk(file: &mut Vec<u8>, start: usize) {
+    file.extend(crc32fast::hash(&file[start + 4..]).to_be_bytes());
+}
+
+/// The Adler checksum of two runs of bytes, from that of each and the length of the second.
+pub fn join_adler(first: u32, second: u32, second_length: u64) -> u32 {
+    const MODULUS: u64 = 65_521;
+    let halves = |adler: u32| (u64::from(adler & 0xffff), u64::from(adler >> 16));
+    let ((sum, total), (second_sum, second_total)) = (halves(first), halves(second));
+    let carried = sum + MODULUS - 1;
+    let total = (total + second_total + carried * (second_length % MODULUS)) % MODULUS;
+    (total << 16 | ((carried + second_sum) % MODULUS)) as u32
+}

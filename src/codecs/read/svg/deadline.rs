@@ -1,0 +1,80 @@
+//! Holds the renderer to a time limit, though it cannot be interrupted.
+//!
+//! Work that is overdue is left to run, and ends with the process. In one that lasts, such as a server
+//! or a batch, it gets only time that nothing else wants, and only so much of it may pile up.
+
+use std::sync::{Mutex, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::too_complex;
+use crate::codecs::Format;
+use crate::codecs::read::guarded;
+use crate::error::{Error, Result};
+use crate::limits::SVG_OVERDUE;
+use crate::sync::locked;
+
+/// Parsing and drawing both recurse through nested elements.
+const STACK_BYTES: usize = 256 << 20;
+
+pub struct Deadline {
+    time: Duration,
+    overdue: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl Deadline {
+    pub const fn new(time: Duration) -> Self {
+        Self { time, overdue: Mutex::new(Vec::new()) }
+    }
+
+    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        self.check_backlog()?;
+        let (sender, receiver) = mpsc::channel();
+        let worker = move || drop(sender.send(guarded(Format::Svg, work)));
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
+        receiver.recv_timeout(self.time).unwrap_or_else(|_| {
+            #[cfg(target_os = "linux")]
+            give_way(&thread);
+            locked(&self.overdue).push(thread);
+            Err(too_complex(&format!("takes over {} seconds to draw", self.time.as_secs())))
+        })
+    }
+
+    fn check_backlog(&self) -> Result<()> {
+        let mut overdue = locked(&self.overdue);
+        overdue.retain(|thread| !thread.is_finished());
+        if overdue.len() < SVG_OVERDUE {
+            return Ok(());
+        }
+        let message = format!("{} SVGs that took too long are still being drawn.", overdue.len());
+        Err(Error::limit(message).hint("Leave those out, and start the batch or the server again."))
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn give_way(thread: &JoinHandle<()>) {
+    use std::os::unix::thread::JoinHandleExt;
+    // SAFETY: the handle keeps the thread's id valid, and zero is the priority that this policy takes.
+    unsafe { libc::pthread_setschedparam(thread.as_pthread_t() as _, libc::SCHED_IDLE, &std::mem::zeroed()) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overdue_work_piles_up_only_so_far_and_is_forgotten_once_it_ends() {
+        let deadline = Deadline::new(Duration::ZERO);
+        let held = (0..=SVG_OVERDUE).map(|_| {
+            let (hold, wait) = mpsc::channel::<()>();
+            (hold, deadline.run(move || Ok(wait.recv())).unwrap_err().message)
+        });
+        let (holds, messages): (Vec<_>, Vec<_>) = held.unzip();
+        assert!(messages[SVG_OVERDUE - 1].contains("takes over") && messages[SVG_OVERDUE].contains("still"));
+        drop(holds);
+        while !locked(&deadline.overdue).iter().all(JoinHandle::is_finished) {
+            thread::sleep(Duration::from_millis(5));
+        }
+        deadline.check_backlog().unwrap();
+    }
+}
