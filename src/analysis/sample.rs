@@ -127,6 +127,18 @@ impl Sample {
         })
     }
 
+    /// The same spots as a sample of one column.
+    #[must_use]
+    pub fn zone(&self, keep: impl Fn(f32, f32) -> bool) -> Self {
+        Self { width: 1, spots: self.part(keep).collect() }
+    }
+
+    /// The spots along the four sides.
+    #[must_use]
+    pub fn rim(&self) -> Self {
+        self.zone(|x, y| x.min(y) < 0.03 || x.max(y) > 0.97)
+    }
+
     /// Each spot with the one `distance` to its right, then with the one as far below.
     pub fn pairs(&self, distance: usize) -> impl Iterator<Item = (Spot, Spot)> {
         let rows = self.spots.chunks(self.width);

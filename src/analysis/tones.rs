@@ -75,11 +75,10 @@ impl Tones {
 }
 
 /// Whether the spots that are `extreme` make a plain ground, such as paper or a backdrop. A ground
-/// surrounds the subject or meets it at an edge,
-/// whereas clipped tones end a gentle slope through `approach`.
+/// surrounds the subject or meets it at an edge, whereas clipped tones end a gentle slope through
+/// `approach`.
 pub fn is_ground(sample: &Sample, extreme: impl Fn(Spot) -> bool, approach: Range<f32>) -> bool {
-    let rim = Sample { width: 1, spots: sample.part(|x, y| x.min(y) < 0.03 || x.max(y) > 0.97).collect() };
-    if rim.share(&extreme) > 0.95 && sample.share(&extreme) < 0.98 {
+    if sample.rim().share(&extreme) > 0.95 && sample.share(&extreme) < 0.98 {
         return true;
     }
     let (mut plain, mut sloping, mut inked) = (0.0, 0.0, 0.0);

@@ -10,32 +10,44 @@ use lines::{ANGLES, Line, degrees};
 
 const SIDE: u32 = 800;
 /// Lines whose angles differ by about this many degrees agree.
-const AGREEMENT: f32 = 0.5;
+const AGREEMENT: f32 = 0.7;
+/// A line counts as its length to this power, so one long line outweighs its pieces.
+const POWER: f32 = 1.2;
 
-/// The angle that most lines agree on.
+/// The angle that most lines agree on. Lengths are those of one line that would be as convincing,
+/// as shares of the long side.
 #[derive(Clone, Copy, Debug)]
 pub struct Lean {
     /// The clockwise turn that levels them.
     pub correction: f64,
-    /// The length of one line that would be as convincing, as a share of the long side.
+    /// The length of the lines that it would make level, of those it would make upright, and of all.
+    level: f32,
+    upright: f32,
     support: f32,
-    /// The support for the next best angle, against this one's, from 0 to 1.
+    /// The support for the next best angle, and for no turn at all, against this one's, from 0 to 1.
     rival: f32,
+    unturned: f32,
 }
 
 impl Lean {
-    /// Whether it is a fault beyond doubt. Hills and perspective make sloping lines too, so the
-    /// steeper they are, the more it takes; a slight lean shows only on a page.
+    /// Whether it is a fault beyond doubt. A slight lean shows only on a page or a bare horizon.
     pub fn is_fault(self) -> bool {
         let degrees = self.correction.abs() as f32;
-        let page = self.support > 0.9 && self.rival < 0.15 && degrees >= 0.5;
-        page || (degrees >= 1.5 && self.rival < 0.5 && self.support > 0.3 + 0.035 * degrees)
+        let plain = (self.support > 0.6 && self.rival < 0.1) || (self.support > 1.5 && self.rival < 0.15);
+        (plain && degrees >= 0.5) || (degrees >= 1.5 && self.odds(degrees) > 0.2)
+    }
+
+    /// The natural logarithm of the odds that the camera leaned. Hills and perspective make sloping
+    /// lines too, but mostly steep ones, and seldom uprights. `docs/checking.md` tells of the weights.
+    fn odds(self, degrees: f32) -> f32 {
+        let lines = 0.42 * (self.level + 0.1).ln() + 0.72 * (self.upright + 0.1).ln();
+        3.12 + lines - 1.14 * self.rival - 2.72 * self.unturned - 0.22 * degrees
     }
 }
 
 /// The clockwise degrees that level a horizon, a building or lines of text; none when unsure.
 pub fn measure(source: &dyn Rows) -> Result<Option<f64>> {
-    Ok(lean(source)?.filter(|lean| lean.support > 0.2 && lean.rival < 0.7).map(|lean| lean.correction))
+    Ok(lean(source)?.filter(|lean| lean.support > 0.25 && lean.rival < 0.7).map(|lean| lean.correction))
 }
 
 /// None if the picture has no straight lines.
@@ -45,26 +57,38 @@ pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
         return Ok(None);
     }
     if let Some(angle) = corners::turn(&small)? {
-        return Ok(Some(Lean { correction: rounded(f64::from(-angle), 2), support: 2.0, rival: 0.0 }));
+        let correction = rounded(f64::from(-angle), 2);
+        return Ok(Some(Lean { correction, level: 2.0, upright: 2.0, support: 4.0, rival: 0.0, unturned: 0.0 }));
     }
     let [level, upright] = lines::find(&Plane::luma(&small.flatten([0.5; 3])).blurred(1.0));
-    let score = |angle: f32| agreement(&level, angle, 0.0) + 1.5 * upright_agreement(&upright, angle);
-    let best = |angles: &mut dyn Iterator<Item = f32>| {
-        angles.map(|angle| (angle, score(angle))).fold((0.0, 0.0), |a, b| if b.1 > a.1 { b } else { a })
-    };
-    let (rough, _) = best(&mut (0..ANGLES).map(degrees));
-    let (angle, peak) = best(&mut (-10..=10).map(|step| rough + 0.02 * step as f32));
-    let (_, rival) = best(&mut (0..ANGLES).map(degrees).filter(|other| (other - angle).abs() > 1.6));
+    let agreeing = |angle: f32| [agreement(&level, angle, 0.0), upright_agreement(&upright, angle)];
+    // Lines at right angles are the surest sign of all.
+    let score = |[level, upright]: [f32; 2]| level + 1.5 * upright + 2.0 * (level * upright).sqrt();
+    let scored = |angle: f32| (angle, score(agreeing(angle)));
+    let scores: Vec<(f32, f32)> = (0..ANGLES).map(degrees).map(scored).collect();
+    let best_of = |keep: &dyn Fn(f32) -> bool| best(scores.iter().copied().filter(|&(angle, _)| keep(angle)));
+    let (rough, _) = best_of(&|_| true);
+    let (angle, peak) = best((-10..=10).map(|step| scored(rough + 0.02 * step as f32)));
+    let length = |agreement: f32| agreement.powf(POWER.recip());
+    let [level, upright] = agreeing(angle).map(length);
     Ok((peak > 0.0).then(|| Lean {
         correction: rounded(f64::from(-angle), 2),
-        support: peak.sqrt(),
-        rival: rival / peak,
+        level,
+        upright,
+        support: length(peak),
+        rival: best_of(&|other| (other - angle).abs() > 2.0).1 / peak,
+        unturned: best_of(&|other| other.abs() < 0.9).1 / peak,
     }))
+}
+
+/// The angle with the highest score, and that score.
+fn best(scores: impl Iterator<Item = (f32, f32)>) -> (f32, f32) {
+    scores.fold((0.0, 0.0), |best, next| if next.1 > best.1 { next } else { best })
 }
 
 /// Uprights converge when the camera points up or down; then the one in the middle shows the lean.
 fn upright_agreement(lines: &[Line], angle: f32) -> f32 {
-    let converging = (-12..=12).map(|step| 0.5 * agreement(lines, angle, 2.0 * step as f32));
+    let converging = (-6..=6).map(|step| 0.7 * agreement(lines, angle, 4.0 * step as f32));
     converging.fold(agreement(lines, angle, 0.0), f32::max)
 }
 
@@ -72,7 +96,7 @@ fn upright_agreement(lines: &[Line], angle: f32) -> f32 {
 fn agreement(lines: &[Line], angle: f32, fan: f32) -> f32 {
     let offs = lines.iter().map(|line| ((line.degrees - angle - fan * line.offset) / AGREEMENT, line.length));
     let near = offs.filter(|(off, _)| off.abs() < 3.5);
-    near.map(|(off, length)| (length - lines::SHORTEST).powi(2) * (-off * off / 2.0).exp()).sum()
+    near.map(|(off, length)| (length - lines::SHORTEST).powf(POWER) * (-off * off / 2.0).exp()).sum()
 }
 
 #[cfg(test)]

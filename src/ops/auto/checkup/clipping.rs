@@ -1,8 +1,8 @@
 //! Tones that were pushed past white or black.
 
 use super::{Finding, Patient, percent};
-use crate::analysis::sample::Spot;
-use crate::analysis::tones::is_ground;
+use crate::analysis::sample::{Sample, Spot};
+use crate::analysis::tones::{Histogram, is_ground};
 use crate::error::Result;
 use crate::ops::Call;
 use crate::values::rounded;
@@ -10,53 +10,63 @@ use crate::values::rounded;
 /// More of the picture than lamps, glints and a patch of sky account for.
 const TOO_MUCH_WHITE: f32 = 0.08;
 /// Less than this is no sign of too much light, however pale the rest.
-const SOME_WHITE: f32 = 0.03;
+const SOME_WHITE: f32 = 0.02;
+/// This much is a fault however gently the camera eased into it.
+const MOSTLY_WHITE: f32 = 0.3;
 const TOO_MUCH_BLACK: f32 = 0.16;
+/// A channel above this level is full, as far as compression lets one tell.
+const FULL: f32 = 0.983;
+/// The natural logarithm of the odds for too much light at which it is reported.
+const SURE: f32 = 1.4;
+
+/// A vivid colour fills one channel at any exposure, so only light tones count.
+fn is_above(level: f32, spot: Spot) -> bool {
+    spot.strongest() > level && spot.luma() > 0.66 && spot.weakest() > 0.3
+}
+
+fn is_blown(spot: Spot) -> bool {
+    is_above(FULL, spot)
+}
 
 pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
     let Patient { sample, tones, .. } = patient;
-    // A vivid colour fills one channel at any exposure, so only light tones count.
-    let is_above =
-        |level: f32, spot: Spot| spot.strongest() > level && spot.luma() > 0.66 && spot.weakest() > 0.3;
-    let [blown, bright] = [0.985, 0.92].map(|level| sample.share(|spot| is_above(level, spot)));
-    // A camera eases its highlights into white; too much light piles them up there.
-    let pile = (blown + 0.003) / (bright - blown + 0.003);
-    // Where only one channel is full, the others still hold detail.
-    let lost = f32::midpoint(blown, sample.share(|spot| is_above(0.985, spot) && spot.luma() > 0.92));
-    let dark = tones.mean < 0.36;
-    let faulty = if dark {
-        lost >= TOO_MUCH_WHITE && pile > 1.3
-    } else {
-        is_washed_out(lost, pile, tones.luma.percentile(25.0))
-    };
-    if !faulty || is_ground(sample, |spot| is_above(0.985, spot), 0.6..1.0) {
+    let blown = sample.share(is_blown);
+    if blown < SOME_WHITE || is_ground(sample, is_blown, 0.6..1.0) {
         return Ok(None);
     }
-    if dark {
-        let message =
-            format!("Clipped highlights: {}% of the picture is blown out to white.", percent(blown));
-        return Ok(Some(Finding::new(
-            "CLIPPED_HIGHLIGHTS",
-            3.0 * blown,
-            message,
-            Call::new("highlights", -30),
-        )));
+    // Where only one channel is full, the others still hold detail.
+    let lost = f32::midpoint(blown, sample.share(|spot| is_blown(spot) && spot.luma() > 0.92));
+    let dark = tones.mean < 0.36;
+    if !dark && (lost > MOSTLY_WHITE || odds_of_too_much_light(sample) > SURE) {
+        // What was clipped is unknown, so the excess is judged from how much was.
+        let stops = 1.55 + 0.19 * blown.ln() + 3.0 * (blown - 0.5).max(0.0);
+        let message = format!(
+            "Overexposed (too bright) by about {} stops: {}% of the picture has clipped highlights.",
+            rounded(f64::from(stops), 1),
+            percent(blown)
+        );
+        return Ok(Some(Finding::new("OVEREXPOSED", 0.5 + 0.7 * stops, message, darken(stops, patient))));
     }
-    // What was clipped is unknown, so the excess is judged from how much was, and from the rest.
-    let by_brightness = 2.4 * (tones.mean / 0.42).log2();
-    let stops = (0.6 + blown + 0.3 * by_brightness).clamp(0.5, 2.5);
-    let message = format!(
-        "Overexposed (too bright) by about {} stops: {}% of the picture has clipped highlights.",
-        rounded(f64::from(stops), 1),
-        percent(blown)
-    );
-    Ok(Some(Finding::new("OVEREXPOSED", 0.5 + 0.7 * stops, message, darken(stops, patient))))
+    let piled_up = blown > 1.3 * (sample.share(|spot| is_above(0.92, spot)) - blown);
+    Ok((dark && piled_up && lost >= TOO_MUCH_WHITE).then(|| {
+        let message = format!("Clipped highlights: {}% of the picture is blown out to white.", percent(blown));
+        Finding::new("CLIPPED_HIGHLIGHTS", 3.0 * blown, message, Call::new("highlights", -30))
+    }))
 }
 
-/// Too much light lifts the `shadows` too, so the paler they are, the less clipping it takes.
-/// The weights are a logistic fit to photos with and without added exposure.
-fn is_washed_out(lost: f32, pile: f32, shadows: f32) -> bool {
-    lost > SOME_WHITE && 0.6 * (lost + 0.01).ln() + 1.2 * pile.ln().min(1.2) + 3.3 * shadows > 0.5
+/// The natural logarithm of the odds. `docs/checking.md` tells how the weights were fitted.
+fn odds_of_too_much_light(sample: &Sample) -> f32 {
+    let log = |share: f32| (share + 0.003).ln();
+    let strongest = Histogram::of(sample.spots.iter().copied(), Spot::strongest);
+    // A camera eases its highlights into white; too much light piles them up at the very top.
+    let [top, full] = [0.994, FULL].map(|level| log(sample.share(|spot| spot.strongest() > level)));
+    // A window or a sky clips around the subject; too much light clips the subject too.
+    let middle = sample.zone(|x, y| (0.25..0.75).contains(&x) && (0.25..0.83).contains(&y));
+    let (subject, backdrop) = (log(middle.share(is_blown)), sample.rim().share(is_blown));
+    // Skin, flowers and sky fill red or blue when well exposed, but hardly anything fills green.
+    let green = log(sample.share(|spot| spot.colour[1] > FULL && spot.weakest() < 0.92));
+    let paleness = strongest.median() + strongest.percentile(1.0);
+    4.35 + 8.56 * (top - full) + 0.81 * subject - 2.05 * backdrop.powi(2) + 0.47 * green + 2.45 * paleness
 }
 
 /// Less exposure, except that white stays light: `--exposure` would turn it a dull grey.

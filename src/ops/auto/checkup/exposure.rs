@@ -95,10 +95,11 @@ fn shaded_zone(sample: &Sample) -> Option<(&'static str, Zone)> {
     let dark = |zone: Zone| {
         luma(zone).median() < 0.22 && Histogram::of(sample.part(zone), Spot::strongest).median() < 0.33
     };
-    // A lit face above dark clothes is not backlit.
-    if dark(middle) && luma(middle).percentile(70.0) < 0.36 && luma(around).median() > 0.5 {
+    // Dark clothes, fur or skin in good light still show some lit tones, and need no bright surroundings.
+    let unlit = |zone: Zone, rank: f64, level: f32| dark(zone) && luma(zone).percentile(rank) < level;
+    if unlit(middle, 70.0, 0.36) && unlit(middle, 90.0, 0.5) && luma(around).median() > 0.67 {
         Some(("subject", middle))
     } else {
-        (dark(ground) && luma(sky).median() > 0.66).then_some(("foreground", ground))
+        (unlit(ground, 98.0, 0.62) && luma(sky).median() > 0.66).then_some(("foreground", ground))
     }
 }
