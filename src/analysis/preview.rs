@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::simd::vectorised;
-use crate::pixels::{Picture, Sample, Shape, Space, by_layout, resample};
+use crate::pixels::{Picture, Sample, Shape, Source, Space, by_layout, map_rows, resample};
 
 /// Vision models take this size without shrinking it, so its coordinates map back exactly.
 pub const LONG_SIDE: u32 = 1024;
@@ -37,49 +37,66 @@ impl Reduction {
         )
     }
 
-    /// One strip's rows of the reduced picture.
-    pub fn reduce(&self, strip: &Picture, space: &Space) -> Picture {
+    /// One strip's rows of the reduced picture; none if that is the picture itself.
+    pub fn reduce(&self, strip: &Picture, space: &Space) -> Option<Picture> {
         let (factor, shape) = (self.factor as usize, strip.shape());
-        let mut reduced = if factor == 1 {
-            strip.clone()
-        } else {
-            let mut reduced =
-                Picture::new(shape.sized(self.reduced.width, shape.height.div_ceil(self.factor)));
-            if !shape.deep && factor <= 16 && strip.is_opaque() {
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        if shape.alpha {
-                            average_bytes::<4>(strip, factor, &mut reduced)
-                        } else {
-                            average_bytes::<3>(strip, factor, &mut reduced)
-                        }
-                    },
-                );
-            } else {
-                by_layout!(shape, average(strip, factor, &mut reduced));
-            }
-            reduced
+        if factor == 1 {
+            return None;
         }
-        .convert(shape.alpha, false);
-        space.convert_to_srgb(&mut reduced);
-        reduced
+        let mut reduced = Picture::new(shape.sized(self.reduced.width, shape.height.div_ceil(self.factor)));
+        if !shape.deep && factor <= 16 && strip.is_opaque() {
+            vectorised(
+                #[inline(always)]
+                || {
+                    if shape.alpha {
+                        average_bytes::<4>(strip, factor, &mut reduced)
+                    } else {
+                        average_bytes::<3>(strip, factor, &mut reduced)
+                    }
+                },
+            );
+        } else {
+            by_layout!(shape, average(strip, factor, &mut reduced));
+        }
+        Some(displayed(reduced, space))
     }
 
-    /// The opaque preview, from every strip's reduced rows in order.
-    pub fn assemble(&self, parts: impl IntoIterator<Item = Picture>) -> Result<Picture> {
-        let mut samples = Vec::with_capacity(self.reduced.row_bytes() * self.reduced.height as usize);
-        parts.into_iter().for_each(|part| samples.extend_from_slice(part.bytes()));
-        let mut preview = Picture::from_samples(self.reduced, samples);
-        if self.shape != self.reduced {
-            preview = resample::resize_roughly(&preview, self.shape.width, self.shape.height)?;
+    /// The opaque preview of `whole`, from what [`Self::reduce`] gave for its strips, in order.
+    /// Reading an unreduced picture again is quicker than finding the memory to keep it.
+    pub fn preview(&self, whole: Source, parts: Vec<Picture>, space: &Space) -> Result<Source> {
+        let (reduced, space) = (self.reduced, space.clone());
+        let mut source = map_rows(reduced, 0, move |rows| {
+            let Some(each) = parts.first().map(Picture::height) else {
+                return Ok(displayed(whole.read(rows)?, &space));
+            };
+            let lines: Vec<&[u8]> = rows.map(|y| parts[(y / each) as usize].row(y % each)).collect();
+            Ok(Picture::from_samples(reduced.sized(reduced.width, lines.len() as u32), lines.concat()))
+        });
+        if self.shape != reduced {
+            source = resample::resize_roughly(&source, self.shape.width, self.shape.height)?;
         }
-        Ok(on_checkerboard(preview))
+        let opaque = Shape { alpha: false, ..self.shape };
+        Ok(map_rows(opaque, source.reach(), move |rows| {
+            Ok(checkered(source.read(rows.clone())?, rows.start))
+        }))
     }
+}
+
+/// `picture` in 8-bit sRGB.
+fn displayed(picture: Picture, space: &Space) -> Picture {
+    let alpha = picture.shape().alpha;
+    let mut picture = picture.convert(alpha, false);
+    space.convert_to_srgb(&mut picture);
+    picture
 }
 
 /// An 8-bit picture with a checkerboard showing wherever it is clear.
 pub fn on_checkerboard(picture: Picture) -> Picture {
+    checkered(picture, 0)
+}
+
+/// The same for a strip whose first row is `top`.
+fn checkered(picture: Picture, top: u32) -> Picture {
     const SQUARE: usize = 12;
     if !picture.shape().alpha {
         return picture;
@@ -87,7 +104,7 @@ pub fn on_checkerboard(picture: Picture) -> Picture {
     let (width, mut result) =
         (picture.width() as usize, Picture::new(Shape::rgb8(picture.width(), picture.height())));
     let rows = result.pixels_mut::<u8, 3>().chunks_mut(width).zip(picture.pixels::<u8, 4>().chunks(width));
-    for (y, (to, from)) in rows.enumerate() {
+    for (y, (to, from)) in (top as usize..).zip(rows) {
         for (x, (to, from)) in to.iter_mut().zip(from).enumerate() {
             let (ground, alpha) =
                 (if (x / SQUARE + y / SQUARE).is_multiple_of(2) { 255 } else { 204 }, u16::from(from[3]));

@@ -47,8 +47,8 @@ pub fn resize(source: &dyn Rows, width: u32, height: u32) -> Result<Picture> {
 }
 
 /// A softer [`resize`] at a third of the cost, for a preview.
-pub fn resize_roughly(source: &dyn Rows, width: u32, height: u32) -> Result<Picture> {
-    resample(source, [width, height], Rect { x: 0, y: 0, width, height }, TRIANGLE)
+pub fn resize_roughly(source: &Source, width: u32, height: u32) -> Result<Source> {
+    stream(source, [width, height], Rect { x: 0, y: 0, width, height }, TRIANGLE)
 }
 
 /// `source` shrunk, if need be, so that its long side is at most `side`.
@@ -59,14 +59,17 @@ pub fn shrink_to(source: &dyn Rows, side: u32) -> Result<Picture> {
 
 /// Only `part` of what [`resize`] would give, at the cost of that part, and as a stream where that is cheap.
 pub fn resize_part(source: &Source, width: u32, height: u32, part: Rect) -> Result<Source> {
+    stream(source, [width, height], part, LANCZOS)
+}
+
+fn stream(source: &Source, size: [u32; 2], part: Rect, filter: Filter) -> Result<Source> {
     // A strip of a much smaller picture would need too many rows at once.
-    let gentle = source.shape().height / 4 <= height;
-    let Some(resampler) = Resampler::new(source.shape(), [width, height], part, LANCZOS).filter(|_| gentle)
-    else {
-        return Ok(resample(source.as_ref(), [width, height], part, LANCZOS)?.into_source());
+    let gentle = source.shape().height / 4 <= size[1];
+    let Some(resampler) = Resampler::new(source.shape(), size, part, filter).filter(|_| gentle) else {
+        return Ok(resample(source.as_ref(), size, part, filter)?.into_source());
     };
     let (source, shape) = (source.clone(), source.shape().sized(part.width, part.height));
-    Ok(map_rows(shape, LOBES as u32, move |rows| {
+    Ok(map_rows(shape, filter.support as u32, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         resampler.fill(source.as_ref(), rows, strip.bytes_mut())?;
         Ok(strip)

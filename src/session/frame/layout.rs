@@ -23,11 +23,6 @@ pub fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], data: &[u8]) {
     let start = file.len();
     file.extend((data.len() as u32).to_be_bytes().iter().chain(kind));
     file.extend_from_slice(data);
-    seal(file, start);
-}
-
-/// Ends the chunk that began at `start` with its checksum.
-fn seal(file: &mut Vec<u8>, start: usize) {
     let checksum = crc32fast::hash(&file[start + 4..]);
     file.extend(checksum.to_be_bytes());
 }
@@ -56,37 +51,40 @@ pub fn shape_from(header: &[u8]) -> Option<Shape> {
     (header_data(shape) == header).then_some(shape)
 }
 
+/// One row's chunk as pairs of lengths: so many bytes of framing, then so many of samples.
+pub fn row_pattern(shape: Shape) -> Vec<(usize, usize)> {
+    // The first block follows the chunk's length and type, and also holds the row's filter byte.
+    let first = shape.row_bytes().min(BLOCK - 1);
+    let others =
+        (first..shape.row_bytes()).step_by(BLOCK).map(|at| (BLOCK_HEADER, BLOCK.min(shape.row_bytes() - at)));
+    [(8 + BLOCK_HEADER + 1, first)].into_iter().chain(others).chain([(4, 0)]).collect()
+}
+
 /// The bytes of the chunk that holds one row.
 pub fn row_stride(shape: Shape) -> usize {
     let payload = 1 + shape.row_bytes();
     CHUNK_OVERHEAD + payload + BLOCK_HEADER * payload.div_ceil(BLOCK)
 }
 
-/// Appends one row's chunk; `row` has big-endian samples.
-pub fn push_row(file: &mut Vec<u8>, shape: Shape, row: &[u8]) {
-    let start = file.len();
-    file.extend_from_slice(&((row_stride(shape) - CHUNK_OVERHEAD) as u32).to_be_bytes());
-    file.extend_from_slice(b"IDAT");
-    // The first block also holds the row's filter byte, which is zero.
-    let (first, rest) = row.split_at(row.len().min(BLOCK - 1));
-    for (filter, block) in
-        [(&[0][..], first)].into_iter().chain(rest.chunks(BLOCK).map(|block| (&[][..], block)))
-    {
-        let length = (filter.len() + block.len()) as u16;
-        for part in [&[0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), filter, block] {
-            file.extend_from_slice(part);
+/// All that the chunks of `rows` hold besides the samples, which are big-endian: see [`row_pattern`].
+pub fn framing(shape: Shape, rows: &[u8]) -> Vec<u8> {
+    let (mut framing, length) = (Vec::new(), (row_stride(shape) - CHUNK_OVERHEAD) as u32);
+    for row in rows.chunks(shape.row_bytes()) {
+        framing.extend(length.to_be_bytes());
+        let mut checksum = crc32fast::Hasher::new();
+        let (first, rest) = row.split_at(row.len().min(BLOCK - 1));
+        let others = rest.chunks(BLOCK).map(|block| (&b""[..], &b""[..], block));
+        for (kind, filter, block) in [(&b"IDAT"[..], &[0][..], first)].into_iter().chain(others) {
+            let (start, length) = (framing.len(), (filter.len() + block.len()) as u16);
+            framing.extend(
+                [kind, &[0], &length.to_le_bytes(), &(!length).to_le_bytes(), filter].into_iter().flatten(),
+            );
+            checksum.update(&framing[start..]);
+            checksum.update(block);
         }
+        framing.extend(checksum.finalize().to_be_bytes());
     }
-    seal(file, start);
-}
-
-/// Appends the samples in one row's chunk to `row`; none if the chunk is damaged.
-pub fn take_row(mut chunk: &[u8], samples: &mut Vec<u8>) -> Option<()> {
-    let (_, data) = take_chunk(&mut chunk).filter(|_| chunk.is_empty())?;
-    for (index, block) in data.chunks(BLOCK_HEADER + BLOCK).enumerate() {
-        samples.extend_from_slice(block.get(BLOCK_HEADER + usize::from(index == 0)..)?);
-    }
-    Some(())
+    framing
 }
 
 /// The Adler checksum of two runs of bytes, from that of each and the length of the second.

@@ -2,24 +2,28 @@
 
 mod file;
 mod layout;
+mod woven;
 mod write;
 
 use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::pixels::{Picture, Rows, Shape, map_strips, strip_rows};
 use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, SIGNATURE, ZLIB_HEADER, take_chunk};
+use woven::Weave;
 
 /// The code of the error for a row that fails its checksum. The frame is then no longer trusted,
 /// so running the command again rebuilds it.
 pub const DAMAGED: &str = "FRAME_DAMAGED";
 
+#[derive(Clone)]
 pub struct Frame {
-    file: File,
+    file: Arc<File>,
     key: String,
     shape: Shape,
     /// The offset of the first row.
@@ -63,7 +67,7 @@ impl Frame {
         let after_key = next()?;
         let (_, data) = if after_key.0 == b"iCCP" { next()? } else { after_key };
         let sound = data == ZLIB_HEADER && key.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let frame = Self { file, key, shape, start };
+        let frame = Self { file: file.into(), key, shape, start };
         (sound && frame.length() > frame.offset(shape.height)).then_some(frame)
     }
 
@@ -94,6 +98,20 @@ impl Frame {
 
     fn offset(&self, row: u32) -> u64 {
         self.start + u64::from(row) * layout::row_stride(self.shape) as u64
+    }
+
+    /// `rows` in runs short enough to stay in the cache between being checksummed and being moved.
+    fn weaves<'a>(
+        &'a self,
+        rows: Range<u32>,
+        pattern: &'a [(usize, usize)],
+    ) -> impl Iterator<Item = Weave<'a>> {
+        const AT_ONCE: usize = 200_000;
+        let count = AT_ONCE.div_ceil(layout::row_stride(self.shape));
+        rows.clone().step_by(count).map(move |top| {
+            let repeats = count.min((rows.end - top) as usize);
+            Weave { file: &self.file, offset: self.offset(top), pattern, repeats }
+        })
     }
 
     /// The fraction of a second that marks this frame's modification time. Any write to the file
@@ -130,19 +148,13 @@ impl Rows for Frame {
     }
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
-        // Reading a little at a time keeps the chunks in the cache while they are checked and copied.
-        const AT_ONCE: usize = 100_000;
-        let (shape, stride) =
-            (self.shape.sized(self.shape.width, rows.len() as u32), layout::row_stride(self.shape));
-        let (mut bytes, count) =
-            (Vec::with_capacity(shape.row_bytes() * rows.len()), AT_ONCE.div_ceil(stride));
-        for top in rows.clone().step_by(count) {
-            let length = stride * count.min((rows.end - top) as usize);
-            let chunks = file::read_at(&self.file, self.offset(top), length).map_err(|_| self.damaged())?;
-            chunks
-                .chunks(stride)
-                .try_for_each(|chunk| layout::take_row(chunk, &mut bytes))
-                .ok_or_else(|| self.damaged())?;
+        let shape = self.shape.sized(self.shape.width, rows.len() as u32);
+        let mut bytes = Vec::with_capacity(shape.row_bytes() * rows.len());
+        for weave in self.weaves(rows, &layout::row_pattern(shape)) {
+            let start = bytes.len();
+            if weave.read(&mut bytes).ok() != Some(layout::framing(shape, &bytes[start..])) {
+                return Err(self.damaged());
+            }
         }
         Ok(if shape.deep {
             Picture::from_samples(

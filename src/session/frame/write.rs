@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use flate2::{Compression, write::ZlibEncoder};
 use simd_adler32::Adler32;
@@ -26,7 +27,8 @@ impl Frame {
         let _ = fs::remove_file(path);
         let file = File::options().read(true).write(true).create_new(true).open(path).at("write", path)?;
         let beginning = beginning(key, source.shape(), space)?;
-        let frame = Self { file, key: key.into(), shape: source.shape(), start: beginning.len() as u64 };
+        let frame =
+            Self { file: file.into(), key: key.into(), shape: source.shape(), start: beginning.len() as u64 };
         let stats =
             frame.fill(path, &beginning, source, space).inspect_err(|_| drop(fs::remove_file(path)))?;
         frame.stamp();
@@ -48,7 +50,9 @@ impl Frame {
         let adler = adlers
             .into_iter()
             .fold(1, |total, (adler, rows)| layout::join_adler(total, adler, payload(rows)));
-        let preview = jpeg::encode(&reduction.assemble(reduced)?, &PREVIEW, None, &Metadata::default())?;
+        let preview =
+            reduction.preview(Arc::new(self.clone()), reduced.into_iter().flatten().collect(), space)?;
+        let preview = jpeg::encode(preview.as_ref(), &PREVIEW, None, &Metadata::default())?;
         let mut ending = Vec::new();
         push_chunk(&mut ending, b"IDAT", &[&LAST_BLOCK[..], &adler.to_be_bytes()].concat());
         push_chunk(&mut ending, PREVIEW_CHUNK, &preview);
@@ -63,20 +67,18 @@ impl Frame {
 
     /// Stores a strip whose first row is `top`, and returns the Adler checksum of its rows.
     fn write_rows(&self, top: u32, strip: &mut Picture) -> std::io::Result<u32> {
-        const AT_ONCE: usize = 200_000;
         if self.shape.deep {
             strip.samples_mut::<u16>().iter_mut().for_each(|sample| *sample = sample.to_be());
         }
-        let (mut adler, stride) = (Adler32::new(), layout::row_stride(self.shape));
-        let mut chunks = Vec::with_capacity(AT_ONCE + stride);
-        for y in 0..strip.height() {
-            adler.write(&[0]);
-            adler.write(strip.row(y));
-            layout::push_row(&mut chunks, self.shape, strip.row(y));
-            if chunks.len() >= AT_ONCE || y + 1 == strip.height() {
-                file::write_at(&self.file, self.offset(top + y + 1) - chunks.len() as u64, &chunks)?;
-                chunks.clear();
+        let (mut adler, row_bytes, mut rest) = (Adler32::new(), self.shape.row_bytes(), strip.bytes());
+        for weave in self.weaves(top..top + strip.height(), &layout::row_pattern(self.shape)) {
+            let rows;
+            (rows, rest) = rest.split_at(weave.repeats * row_bytes);
+            for row in rows.chunks(row_bytes) {
+                adler.write(&[0]);
+                adler.write(row);
             }
+            weave.write(&layout::framing(self.shape, rows), rows)?;
         }
         Ok(adler.finish())
     }
