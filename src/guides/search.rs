@@ -1,14 +1,17 @@
 //! Ranks short documents against a few words, with stemming and a tolerance for typos.
 //!
 //! The index is built in memory for each search, so no other command pays for it and it cannot go stale.
+//! It holds only the words that were asked for, since stemming and indexing the rest is most of the cost.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use tantivy::collector::TopDocs;
 use tantivy::directory::RamDirectory;
 use tantivy::query::{BooleanQuery, BoostQuery, PhraseQuery, Query, TermQuery};
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{Language, SimpleTokenizer, Stemmer, TextAnalyzer};
+use tantivy::tokenizer::{
+    Language, RawTokenizer, Stemmer, TextAnalyzer, TokenizerManager, WhitespaceTokenizer,
+};
 use tantivy::{IndexBuilder, ReloadPolicy, Searcher, TantivyDocument, Term};
 
 use crate::error::{Error, Result};
@@ -21,7 +24,9 @@ const IGNORED: &[&str] = &[
 ];
 const COLOURS: &[&str] = &["red", "orange", "yellow", "green", "blue", "purple", "pink"];
 const MOST_WORDS: usize = 24;
-const ANALYSER: &str = "english";
+const ANALYSER: &str = "spaces";
+/// Stands for any word that was not asked for, which keeps lengths and phrases true.
+const OTHER: &str = "_";
 /// For a document's name, keywords, summary and body: how much a match there counts.
 const WEIGHTS: [f32; 4] = [2.5, 3.0, 1.5, 1.0];
 
@@ -32,25 +37,38 @@ pub struct Document<'a> {
     pub body: &'a str,
 }
 
+impl<'a> Document<'a> {
+    fn headings(&self) -> [&'a str; 3] {
+        [self.name, self.keywords, self.summary]
+    }
+}
+
 /// The place in `documents` and the score of each one that matches, best first.
 pub fn rank(query: &str, documents: &[Document]) -> Result<Vec<(usize, f32)>> {
     search(query, documents).map_err(Error::internal)
 }
 
 fn search(query: &str, documents: &[Document]) -> tantivy::Result<Vec<(usize, f32)>> {
-    let mut analyser =
-        TextAnalyzer::builder(SimpleTokenizer::default()).filter(Stemmer::new(Language::English)).build();
-    let asked: Vec<String> = words(query).take(MOST_WORDS).collect();
-    let (searcher, fields) = index(documents, &asked, analyser.clone())?;
-    let mut stems = Vec::new();
-    analyser.token_stream(&asked.join(" ")).process(&mut |token| stems.push(token.text.clone()));
-    let stems = stems
-        .into_iter()
-        .map(|stem| known_spelling(&searcher, fields, stem))
-        .collect::<tantivy::Result<Vec<_>>>()?;
+    let mut stems = Stems::new();
+    let mut asked: Vec<String> = words(query).take(MOST_WORDS).map(|word| stems.of(&word)).collect();
+    let mut texts: Vec<[String; 4]> =
+        documents.iter().map(|document| stems.texts(document, &asked)).collect();
+    let known: HashSet<&str> = texts.iter().flatten().flat_map(|text| text.split(' ')).collect();
+    let is_unknown = |stem: &&String| stem.len() >= 4 && !known.contains(stem.as_str());
+    let typos: Vec<String> = asked.iter().filter(is_unknown).cloned().collect();
+    if !typos.is_empty() {
+        let (vocabulary, typed) = (stems.vocabulary(documents, &typos), asked.clone());
+        for stem in asked.iter_mut().filter(|stem| typos.contains(stem)) {
+            *stem = respelt(stem, &vocabulary).unwrap_or(stem).into();
+        }
+        if asked != typed {
+            texts = documents.iter().map(|document| stems.texts(document, &asked)).collect();
+        }
+    }
+    let (searcher, fields) = index(texts)?;
     let mut clauses: Vec<Box<dyn Query>> = Vec::new();
     for (field, weight) in fields.into_iter().zip(WEIGHTS) {
-        let terms: Vec<Term> = stems.iter().map(|stem| Term::from_field_text(field, stem)).collect();
+        let terms: Vec<Term> = asked.iter().map(|stem| Term::from_field_text(field, stem)).collect();
         let single = terms.iter().map(|term| {
             Box::new(TermQuery::new(term.clone(), IndexRecordOption::WithFreqs)) as Box<dyn Query>
         });
@@ -88,11 +106,53 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words.filter(|word| IGNORED.binary_search(&word.as_str()).is_err()).map(one_spelling)
 }
 
-fn index(
-    documents: &[Document],
-    asked: &[String],
-    analyser: TextAnalyzer,
-) -> tantivy::Result<(Searcher, [Field; 4])> {
+/// Reduces words to their English stems.
+struct Stems(TextAnalyzer);
+
+impl Stems {
+    fn new() -> Self {
+        Self(TextAnalyzer::builder(RawTokenizer::default()).filter(Stemmer::new(Language::English)).build())
+    }
+
+    fn of(&mut self, word: &str) -> String {
+        self.0.token_stream(word).next().map_or_else(|| word.into(), |token| token.text.clone())
+    }
+
+    /// What to index of each of a document's fields. A body gives each stem only once.
+    fn texts(&mut self, document: &Document, asked: &[String]) -> [String; 4] {
+        // A word starts like its stem, which rules out most words cheaply.
+        let is_near = |word: &str| {
+            asked
+                .iter()
+                .any(|stem| word.bytes().zip(stem.bytes()).take(2).all(|(a, b)| a.eq_ignore_ascii_case(&b)))
+        };
+        let mut matching = |word: &str| {
+            let stem = is_near(word).then(|| self.of(word))?;
+            asked.iter().find(|asked| **asked == stem).map(String::as_str)
+        };
+        let [name, keywords, summary] = document.headings().map(|text| {
+            words(text).map(|word| matching(&word).unwrap_or(OTHER)).collect::<Vec<_>>().join(" ")
+        });
+        let near = document.body.split(|c: char| !c.is_alphanumeric()).filter(|word| is_near(word));
+        let near: HashSet<String> = near.flat_map(words).collect();
+        let body: BTreeSet<&str> = near.iter().filter_map(|word| matching(word)).collect();
+        [name, keywords, summary, body.into_iter().collect::<Vec<_>>().join(" ")]
+    }
+
+    /// The stems of the documents' names, keywords and summaries that may be what a typo meant.
+    fn vocabulary(&mut self, documents: &[Document], typos: &[String]) -> BTreeSet<String> {
+        // A typo or two leave one of the first two letters in one of the first two places.
+        let is_near = |word: &String| {
+            typos.iter().any(|typo| {
+                typo.bytes().take(2).any(|letter| word.bytes().take(2).any(|other| other == letter))
+            })
+        };
+        let all = documents.iter().flat_map(Document::headings).flat_map(words);
+        all.filter(is_near).collect::<HashSet<_>>().iter().map(|word| self.of(word)).collect()
+    }
+}
+
+fn index(texts: Vec<[String; 4]>) -> tantivy::Result<(Searcher, [Field; 4])> {
     let mut schema = Schema::builder();
     let fields = ["name", "keywords", "summary", "body"].map(|name| {
         let recorded =
@@ -104,54 +164,29 @@ fn index(
             .set_index_option(recorded);
         schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing))
     });
-    let analysers = tantivy::tokenizer::TokenizerManager::new();
-    analysers.register(ANALYSER, analyser);
+    let analysers = TokenizerManager::new();
+    analysers.register(ANALYSER, WhitespaceTokenizer::default());
     let settings = tantivy::IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
     let builder = IndexBuilder::new().schema(schema.build()).settings(settings).tokenizers(analysers);
     let mut writer = builder.single_segment_index_writer(RamDirectory::create(), 1 << 20)?;
-    for Document { name, keywords, summary, body } in documents {
+    for texts in texts {
         let mut document = TantivyDocument::new();
-        for (field, text) in fields.into_iter().zip([name, keywords, summary]) {
-            document.add_text(field, words(text).collect::<Vec<_>>().join(" "));
-        }
-        // Stemming is most of the cost. So of a body, each word is given once, and only if it starts
-        // like one that was asked for, as any with the same stem does.
-        let near = |word: &&str| {
-            asked
-                .iter()
-                .any(|asked| word.bytes().zip(asked.bytes()).take(2).all(|(a, b)| a.eq_ignore_ascii_case(&b)))
-        };
-        let body: HashSet<String> =
-            body.split(|c: char| !c.is_alphanumeric()).filter(near).flat_map(words).collect();
-        document.add_text(fields[3], body.into_iter().collect::<Vec<_>>().join(" "));
+        fields.into_iter().zip(texts).for_each(|(field, text)| document.add_text(field, text));
         writer.add_document(document)?;
     }
     let reader = writer.finalize()?.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
     Ok((reader.searcher(), fields))
 }
 
-/// `stem` if any document has it; otherwise the nearest one that does, if that is a typo away.
-fn known_spelling(searcher: &Searcher, fields: [Field; 4], stem: String) -> tantivy::Result<String> {
-    let counts = fields.map(|field| searcher.doc_freq(&Term::from_field_text(field, &stem)).unwrap_or(0));
-    if counts != [0; 4] || stem.len() < 4 {
-        return Ok(stem);
-    }
-    let mut best = (if stem.len() > 6 { 3 } else { 2 }, stem.clone());
-    for field in &fields[..3] {
-        let index = searcher.segment_reader(0).inverted_index(*field)?;
-        let mut terms = index.terms().stream()?;
-        while terms.advance() {
-            let term = String::from_utf8_lossy(terms.key());
-            // A misspelt word keeps an ending that stemming would have taken, so its start is compared too.
-            let start = stem
-                .get(..term.len())
-                .filter(|_| term.len() > 4)
-                .map(|start| strsim::osa_distance(start, &term) + 1);
-            let distance = start.into_iter().fold(strsim::osa_distance(&stem, &term), usize::min);
-            if distance < best.0 {
-                best = (distance, term.into());
-            }
-        }
-    }
-    Ok(best.1)
+/// The stem in `vocabulary` that is nearest to `typo`, if one is only a slip away.
+fn respelt<'a>(typo: &str, vocabulary: &'a BTreeSet<String>) -> Option<&'a str> {
+    let most = if typo.len() > 6 { 2 } else { 1 };
+    let distance = |stem: &str| {
+        let whole = (stem.len().abs_diff(typo.len()) <= most).then(|| strsim::osa_distance(typo, stem));
+        // A misspelt word keeps an ending that stemming would have taken, so its start is compared too.
+        let start = typo.get(..stem.len()).filter(|_| stem.len() > 4);
+        whole.into_iter().chain(start.map(|start| strsim::osa_distance(start, stem) + 1)).min()
+    };
+    let candidates = vocabulary.iter().filter_map(|stem| Some((distance(stem)?, stem.as_str())));
+    candidates.min().filter(|&(distance, _)| distance <= most).map(|(_, stem)| stem)
 }

@@ -1,12 +1,12 @@
 //! `search`: finds guides, operations and commands from a user's own words.
 
-use serde_json::json;
-
 use super::pages;
 use crate::commands::{self, Command, Context, Report, Request};
 use crate::error::Result;
 use crate::guides::search::{Document, rank};
-use crate::{guides, ops, values};
+use crate::guides::{self, Guide};
+use crate::ops::{self, Op};
+use crate::values;
 
 pub const COMMAND: Command = Command {
     name: "search",
@@ -29,87 +29,68 @@ struct Arguments {
 
 fn run(_: &Context, request: &Request) -> Result<Report> {
     let query = request.arguments::<Arguments>()?.words.join(" ");
-    let (operations, commands): (Vec<_>, Vec<_>) = (ops::all().collect(), commands::all().collect());
-    let flags: Vec<String> = commands
-        .iter()
-        .map(|command| pages::argument_rows(command).into_iter().map(|(flag, _)| flag + " ").collect())
-        .collect();
-    let documents = [
-        guides::ALL
-            .iter()
-            .map(|guide| Document {
-                name: guide.name,
-                keywords: guide.keywords(),
-                summary: guide.description(),
-                body: guide.body(),
-            })
-            .collect::<Vec<_>>(),
-        operations
-            .iter()
-            .map(|op| Document { name: op.name, keywords: op.keywords, summary: op.summary, body: "" })
-            .collect(),
-        commands
-            .iter()
-            .zip(&flags)
-            .map(|(command, flags)| Document {
-                name: command.name,
-                keywords: "",
-                summary: command.summary,
-                body: flags,
-            })
-            .collect(),
-    ];
-    let sizes = documents.each_ref().map(Vec::len);
-    let ranked = rank(&query, &documents.into_iter().flatten().collect::<Vec<_>>())?;
-    // The best of one kind, leaving out what is far behind it or behind the best of all.
-    let best = |kind: usize, most: usize, share_of_best: f32| -> Vec<usize> {
-        let start: usize = sizes[..kind].iter().sum();
-        let matches = ranked.iter().filter(|(place, _)| (start..start + sizes[kind]).contains(place));
-        let floor =
-            matches.clone().next().map_or(0.0, |(_, score)| (score * 0.3).max(ranked[0].1 * share_of_best));
-        matches.filter(|(_, score)| *score >= floor).take(most).map(|(place, _)| place - start).collect()
+    let Matches { guides, operations, commands } = Matches::of(&query)?;
+    let nothing = guides.is_empty() && operations.is_empty() && commands.is_empty();
+    let verdict = if nothing { "Nothing found" } else { "Best matches" };
+    let mut report = Report::done(format!("{verdict} for {}", values::cite(&query)));
+    let row = |command: String, summary: &str| (command, format!("# {summary}"));
+    let reading = |guide: &Guide| format!("image read {}", guide.name);
+    let guide_rows = guides.iter().map(|guide| row(reading(guide), guide.description()));
+    let operation_rows = operations.iter().map(|op| row(op.example_command(), op.summary));
+    let command_rows =
+        commands.iter().map(|command| row(format!("image help {}", command.name), command.summary));
+    report.lines.extend(pages::section("Guides", guide_rows.collect()));
+    report.lines.extend(pages::section("Operations", operation_rows.collect()));
+    report.lines.extend(pages::section("Commands", command_rows.collect()));
+    report.next = match guides.first() {
+        Some(guide) => vec![reading(guide)],
+        None => vec!["image read".into(), "image help ops".into()],
     };
-    let guides: Vec<_> = best(0, 3, 0.0).into_iter().map(|place| &guides::ALL[place]).collect();
-    let operations: Vec<_> = best(1, 5, 0.2).into_iter().map(|place| operations[place]).collect();
-    let commands: Vec<_> = best(2, 2, 0.35).into_iter().map(|place| commands[place]).collect();
+    report.set("guides", guides.into_iter().map(pages::guide_json).collect::<Vec<_>>());
+    report.set("operations", operations.into_iter().map(pages::operation_json).collect::<Vec<_>>());
+    report.set("commands", commands.into_iter().map(pages::command_json).collect::<Vec<_>>());
+    Ok(report)
+}
 
-    let mut report = Report::done(format!(
-        "{} for {}",
-        if ranked.is_empty() { "Nothing found" } else { "Best matches" },
-        values::cite(&query)
-    ));
-    report.lines = [
-        pages::section(
-            "Guides",
-            guides
-                .iter()
-                .map(|guide| (format!("image read {}", guide.name), format!("# {}", guide.description())))
-                .collect(),
-        ),
-        pages::section(
-            "Operations",
-            operations.iter().map(|op| (op.example_command(), format!("# {}", op.summary))).collect(),
-        ),
-        pages::section(
-            "Commands",
+/// The best of each kind, best first.
+struct Matches {
+    guides: Vec<&'static Guide>,
+    operations: Vec<&'static Op>,
+    commands: Vec<&'static Command>,
+}
+
+impl Matches {
+    fn of(query: &str) -> Result<Self> {
+        let guides: Vec<_> = guides::ALL.iter().collect();
+        let (operations, commands): (Vec<_>, Vec<_>) = (ops::all().collect(), commands::all().collect());
+        let flags = |command| pages::argument_rows(command).into_iter().map(|(flag, _)| flag + " ").collect();
+        let flags: Vec<String> = commands.iter().copied().map(flags).collect();
+        let document = |name, keywords, summary, body| Document { name, keywords, summary, body };
+        let mut documents: Vec<_> = guides
+            .iter()
+            .map(|guide| document(guide.name, guide.keywords(), guide.description(), guide.body()))
+            .collect();
+        documents.extend(operations.iter().map(|op| document(op.name, op.keywords, op.summary, "")));
+        documents.extend(
             commands
                 .iter()
-                .map(|command| (format!("image help {}", command.name), format!("# {}", command.summary)))
-                .collect(),
-        ),
-    ]
-    .concat();
-    report.set(
-        "guides",
-        guides
-            .iter()
-            .map(|guide| json!({ "name": guide.name, "description": guide.description() }))
-            .collect::<Vec<_>>(),
-    );
-    report.set("operations", operations.iter().map(|op| pages::operation_json(op)).collect::<Vec<_>>());
-    report.set("commands", commands.iter().map(|command| pages::command_json(command)).collect::<Vec<_>>());
-    report.next = guides.first().map_or(vec!["image read".into(), "image help ops".into()], |guide| {
-        vec![format!("image read {}", guide.name)]
-    });
-    Ok(report)
+                .zip(&flags)
+                .map(|(command, flags)| document(command.name, "", command.summary, flags)),
+        );
+        let ranked = rank(query, &documents)?;
+        Ok(Self {
+            commands: best(&ranked, &commands, guides.len() + operations.len(), 2, 0.35),
+            operations: best(&ranked, &operations, guides.len(), 5, 0.2),
+            guides: best(&ranked, &guides, 0, 3, 0.0),
+        })
+    }
+}
+
+/// At `most` the best few of `kind`, whose documents begin at `start`. It leaves out what is far
+/// behind the first of them, or has less than `share` of the best score of all.
+fn best<T: Copy>(ranked: &[(usize, f32)], kind: &[T], start: usize, most: usize, share: f32) -> Vec<T> {
+    let matches =
+        ranked.iter().filter_map(|&(place, score)| Some((*kind.get(place.checked_sub(start)?)?, score)));
+    let floor = matches.clone().next().map_or(0.0, |(_, score)| (score * 0.3).max(ranked[0].1 * share));
+    matches.filter(|&(_, score)| score >= floor).take(most).map(|(item, _)| item).collect()
 }
