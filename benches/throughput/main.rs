@@ -1,6 +1,6 @@
 //! Measures edit throughput and prints it as Markdown tables.
 //!
-//!     cargo bench --bench throughput -- [PHOTO] [kernels|peers|layouts|quick|scale|session|registry]…
+//!     cargo bench --bench throughput -- [PHOTO] [peers|layouts|quick|scale|session|registry|kernels]…
 //!
 //! Any photo is first made 4000x3000; without one, the sample in `docs` is used.
 
@@ -16,14 +16,15 @@ const EDITS: [&str; 6] = [COLOUR, "--exposure 0.5", "--sharpen", "--blur 8", "--
 
 type Part = (&'static str, fn(&Stage));
 
+/// `kernels` comes last, since a child process starts with the peak memory of this one.
 const PARTS: [Part; 7] = [
-    ("kernels", kernels),
     ("peers", peers::race),
     ("layouts", layouts),
     ("quick", quick),
     ("scale", scale),
     ("session", session),
     ("registry", registry),
+    ("kernels", kernels),
 ];
 
 fn main() {
@@ -48,6 +49,8 @@ fn rates(time: Duration) -> String {
 
 /// Each edit's kernel alone, on pixels in memory, and then the whole command.
 fn kernels(stage: &Stage) {
+    // The first command also gives this process the program's allocator settings.
+    image_app::run(["--version".into()]);
     let samples = image::open(stage.path("frame.png")).expect("the frame is a PNG").into_rgb8().into_raw();
     println!(
         "| edit | kernel: ms | edits/s | MP/s | command: ms | edits/s | MP/s |\n|---|--:|--:|--:|--:|--:|--:|"

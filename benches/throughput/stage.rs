@@ -98,8 +98,13 @@ impl Stage {
         .expect("an answer")
     }
 
-    pub fn has(&self, program: &str) -> bool {
-        self.command(&format!("{program} --version")).output().is_ok_and(|output| output.status.success())
+    pub fn runs(&self, line: &str) -> bool {
+        self.command(line).output().is_ok_and(|output| output.status.success())
+    }
+
+    pub fn empty_folder(&self, name: &str) {
+        let _ = fs::remove_dir_all(self.path(name));
+        fs::create_dir(self.path(name)).expect("a folder");
     }
 
     /// Times `line` with nothing at `output` for it to replace.
