@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Picture, Rect, Rows, Sample, Shape, map_strips, strip_rows};
+use super::{Picture, Rect, Rows, Sample, Shape, map_strips, strip_rows, zeroed};
 use crate::error::Result;
 
 /// One weight a pixel, from 0 (untouched) to 255 (wholly selected).
@@ -16,7 +16,7 @@ pub struct Mask {
 impl Mask {
     /// Builds a mask on all cores from weights on the scale 0 to 1.
     pub fn from_fn(width: u32, height: u32, weight_at: impl Fn(u32, u32) -> f32 + Sync) -> Self {
-        let mut weights = vec![0; width as usize * height as usize];
+        let mut weights = zeroed(width as usize * height as usize);
         weights.par_chunks_mut(width as usize).enumerate().for_each(|(y, row)| {
             for (x, weight) in row.iter_mut().enumerate() {
                 *weight = u8::from_unit(weight_at(x as u32, y as u32));

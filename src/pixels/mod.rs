@@ -2,6 +2,7 @@
 
 pub mod blur;
 mod colour;
+mod ease;
 pub mod gaussian;
 mod mask;
 mod picture;
@@ -18,8 +19,9 @@ pub mod turn;
 pub mod unsharp;
 
 pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
+pub use ease::ease;
 pub use mask::Mask;
-pub use picture::Picture;
+pub use picture::{Picture, zeroed};
 pub use plane::{Plane, WideBlur};
 pub use rect::Rect;
 pub use rows::{Rows, Source, crop, gather, map_rows, map_strips, read_padded, read_rect, strip_rows};

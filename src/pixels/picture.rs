@@ -5,6 +5,7 @@
 use rayon::prelude::*;
 
 use super::{Rect, Sample, Shape, by_layout};
+use crate::limits;
 
 #[derive(Clone, PartialEq)]
 enum Samples {
@@ -25,12 +26,19 @@ impl std::fmt::Debug for Picture {
     }
 }
 
+/// `count` zeros. Where memory is short it unwinds with an error, which the command then fails with.
+pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Vec<T> {
+    bytemuck::allocation::try_zeroed_vec(count).unwrap_or_else(|()| {
+        std::panic::resume_unwind(Box::new(limits::out_of_memory((count * size_of::<T>()) as u64)))
+    })
+}
+
 impl Picture {
     /// Black, and clear if it has alpha.
     pub fn new(shape: Shape) -> Self {
         let count = shape.pixels() * shape.channels();
         let samples =
-            if shape.deep { Samples::Sixteen(vec![0; count]) } else { Samples::Eight(vec![0; count]) };
+            if shape.deep { Samples::Sixteen(zeroed(count)) } else { Samples::Eight(zeroed(count)) };
         let mut picture = Self { shape, samples };
         prefer_huge_pages(picture.bytes_mut());
         picture

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::gaussian::{DIRECT_SIGMA, Kernel};
-use super::{Picture, Sample, by_layout, luma};
+use super::{Picture, Sample, by_layout, luma, zeroed};
 
 #[derive(Clone)]
 pub struct Plane {
@@ -15,7 +15,7 @@ pub struct Plane {
 impl Plane {
     /// Builds a plane on all cores.
     pub fn from_fn(width: u32, height: u32, value_at: impl Fn(u32, u32) -> f32 + Sync) -> Self {
-        let mut values = vec![0.0; width as usize * height as usize];
+        let mut values = zeroed(width as usize * height as usize);
         values.par_chunks_mut(width as usize).enumerate().for_each(|(y, row)| {
             for (x, value) in row.iter_mut().enumerate() {
                 *value = value_at(x as u32, y as u32);

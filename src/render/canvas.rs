@@ -118,6 +118,14 @@ impl Canvas {
         Ok(Performed::new(options, calls, selection))
     }
 
+    /// [`Self::perform`] for a later frame of an animation, which may lack what the step's region selects.
+    pub fn replay_on_frame(&mut self, script: &Script, scene: &Scene) -> Result<()> {
+        match self.perform(script, scene) {
+            Err(error) if error.message == Selection::empty().message => Ok(()),
+            result => result.map(drop),
+        }
+    }
+
     /// Applies `calls` and adds each, once resolved, to `done`, with whether it did anything.
     fn run(&mut self, calls: &[Call], scene: &Scene, done: &mut Vec<(Call, bool)>) -> Result<()> {
         for call in calls {
@@ -149,11 +157,12 @@ impl Canvas {
         if tones.is_empty() {
             return Ok(false);
         }
-        if self.length.extended(affine).is_none() {
+        let (length, cut) = self.length.extended(affine);
+        if cut {
             let picture = self.settled()?;
             self.replace(picture);
         }
-        self.length = self.length.extended(affine).unwrap_or_default();
+        self.length = length;
         self.tones.extend(tones);
         self.shown = None;
         Ok(true)
@@ -195,11 +204,13 @@ impl Selection {
         if solid {
             mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
         }
-        let bounds = mask.bounds_above(0).ok_or_else(|| {
-            Error::invalid("The region selects nothing in this picture.")
-                .hint("See the forms with: image help in")
-        })?;
+        let bounds = mask.bounds_above(0).ok_or_else(Self::empty)?;
         Ok(Some(Self { mask: Arc::new(mask), bounds }))
+    }
+
+    fn empty() -> Error {
+        Error::invalid("The region selects nothing in this picture.")
+            .hint("See the forms with: image help in")
     }
 }
 

@@ -48,12 +48,11 @@ impl Plan {
     /// `affine` is none for a unit that is not a whole-picture colour operation.
     fn push(&mut self, unit: Script, affine: Option<bool>, length: &mut RunLength) -> Result<()> {
         let before = self.end();
-        let (base, longer) = match affine.map(|affine| (affine, length.extended(affine))) {
-            None => (before + 1, None),
-            Some((_, Some(longer))) => (self.bases[before], Some(longer)),
-            Some((affine, None)) => (before, RunLength::default().extended(affine)),
+        let base;
+        (*length, base) = match affine.map(|affine| length.extended(affine)) {
+            Some((longer, cut)) => (longer, if cut { before } else { self.bases[before] }),
+            None => (RunLength::default(), before + 1),
         };
-        *length = longer.unwrap_or_default();
         let text = serde_json::to_vec(&unit).map_err(Error::internal)?;
         self.keys.push(digest(&[self.keys[before].as_bytes(), &text]));
         self.bases.push(base);

@@ -19,11 +19,12 @@ pub struct RunLength {
 }
 
 impl RunLength {
-    /// The length with one more operation; none if that operation has to start a new run.
-    pub fn extended(self, affine: bool) -> Option<Self> {
+    /// The length with one more operation, and whether the run is cut so that it starts a new one.
+    pub fn extended(self, affine: bool) -> (Self, bool) {
         let longer = Self { operations: self.operations + 1, curved: self.curved || !affine };
         // Affine maps multiply into one, so only their precision bounds a run of them.
-        (longer.operations <= if longer.curved { 8 } else { 96 }).then_some(longer)
+        let cut = longer.operations > if longer.curved { 8 } else { 96 };
+        (if cut { Self { operations: 1, curved: !affine } } else { longer }, cut)
     }
 }
 
