@@ -43,27 +43,28 @@ impl Histogram {
     }
 }
 
+impl Sample {
+    pub fn histogram(&self, measure: impl Fn(Spot) -> f32) -> Histogram {
+        Histogram::of(self.spots.iter().copied(), measure)
+    }
+}
+
 /// Levels are encoded values from 0 to 1.
 pub struct Tones {
     pub luma: Histogram,
     pub mean: f32,
-    /// The ends of the range that the channels use, ignoring one stray pixel in a thousand.
+    /// The ends of the range that any channel uses, ignoring a few stray pixels.
     pub black: f32,
     pub white: f32,
-    /// The top of the range, ignoring only one in ten thousand.
-    pub peak: f32,
 }
 
 impl Tones {
     pub fn of(sample: &Sample) -> Self {
-        let histogram = |measure: fn(Spot) -> f32| Histogram::of(sample.spots.iter().copied(), measure);
-        let strongest = histogram(Spot::strongest);
         Self {
-            luma: histogram(Spot::luma),
+            luma: sample.histogram(Spot::luma),
             mean: sample.mean(Spot::luma),
-            black: histogram(Spot::weakest).percentile(0.1),
-            white: strongest.percentile(99.9),
-            peak: strongest.percentile(99.99),
+            black: sample.histogram(Spot::weakest).percentile(0.1),
+            white: sample.histogram(Spot::strongest).percentile(99.99),
         }
     }
 
@@ -71,6 +72,31 @@ impl Tones {
     pub fn is_continuous(&self) -> bool {
         let least = self.luma.total() * 0.0005;
         self.luma.0.iter().filter(|&&weight| weight > least).count() >= 12
+    }
+}
+
+/// The range that the scene itself spans. Compression flings single pixels' channels past it, so
+/// they count only by their luma, and colours count over small areas.
+#[derive(Clone, Copy)]
+pub struct Span {
+    /// The ends, ignoring one pixel in a thousand.
+    pub black: f32,
+    pub white: f32,
+    /// The ends, ignoring far fewer.
+    pub floor: f32,
+    pub peak: f32,
+}
+
+impl Span {
+    pub fn of(sample: &Sample) -> Self {
+        let (luma, areas) = (sample.histogram(Spot::luma), sample.averaged(2));
+        let (weakest, strongest) = (areas.histogram(Spot::weakest), areas.histogram(Spot::strongest));
+        Self {
+            black: luma.percentile(0.1).min(weakest.percentile(0.1)),
+            white: luma.percentile(99.9).max(strongest.percentile(99.9)),
+            floor: luma.percentile(0.01).min(weakest.percentile(0.05)),
+            peak: luma.percentile(99.99).max(strongest.percentile(99.95)),
+        }
     }
 }
 

@@ -7,7 +7,6 @@
 
 use super::{CLIPPED, Tint, trust};
 use crate::analysis::sample::{Sample, Spot};
-use crate::analysis::tones::Histogram;
 use crate::pixels::{Plane, Space, luma};
 
 /// Encoded values are about this root of light.
@@ -89,7 +88,8 @@ impl Clues {
 
     /// The logarithm of how likely this light is.
     pub fn score(&self, light: Tint) -> f32 {
-        let [spots, areas, lower] = self.ceilings.each_ref().map(|ceilings| near(ceilings.misfit(light), 0.06));
+        let [spots, areas, lower] =
+            self.ceilings.each_ref().map(|ceilings| near(ceilings.misfit(light), 0.06));
         let ceilings = 0.35 * spots + 0.62 * areas + 0.32 * lower;
         let edges = 0.7 * support(&self.votes, light) + 1.09 * support(&self.broad_votes, light);
         // Skin, wood and earth make most scenes a little warm.
@@ -119,7 +119,7 @@ impl Ceilings {
     /// Values above the percentile `rank` are ignored as strays.
     fn of(sample: &Sample, rank: f64, space: &Space) -> Self {
         Self([0, 1, 2].map(|c| {
-            let top = Histogram::of(sample.spots.iter().copied(), |spot| spot.colour[c]).percentile(rank);
+            let top = sample.histogram(|spot| spot.colour[c]).percentile(rank);
             (space.decode_light(c, top).max(1e-4).ln(), top > CLIPPED)
         }))
     }

@@ -60,7 +60,7 @@ fn mean_tint(colours: impl Iterator<Item = ([f32; 3], f32)>, power: f32) -> Opti
 
 /// The colour of the paper, if the picture is a printed page with nothing lighter on it.
 pub fn paper(sample: &Sample, space: &Space) -> Option<Tint> {
-    let channels = [0, 1, 2].map(|c| Histogram::of(sample.spots.iter().copied(), |spot| spot.colour[c]));
+    let channels = [0, 1, 2].map(|c| sample.histogram(|spot| spot.colour[c]));
     let paper = Spot { colour: channels.each_ref().map(Histogram::median), alpha: 1.0, selected: 1.0 };
     let is_paper = |spot: Spot| (0..3).all(|c| (spot.colour[c] - paper.colour[c]).abs() < 0.04);
     let lightest = (0..3).all(|c| channels[c].percentile(99.0) < paper.colour[c] + 0.05);

@@ -58,7 +58,14 @@ pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
     }
     if let Some(angle) = corners::turn(&small)? {
         let correction = rounded(f64::from(-angle), 2);
-        return Ok(Some(Lean { correction, level: 2.0, upright: 2.0, support: 4.0, rival: 0.0, unturned: 0.0 }));
+        return Ok(Some(Lean {
+            correction,
+            level: 2.0,
+            upright: 2.0,
+            support: 4.0,
+            rival: 0.0,
+            unturned: 0.0,
+        }));
     }
     let [level, upright] = lines::find(&Plane::luma(&small.flatten([0.5; 3])).blurred(1.0));
     let agreeing = |angle: f32| [agreement(&level, angle, 0.0), upright_agreement(&upright, angle)];

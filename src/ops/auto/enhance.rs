@@ -41,6 +41,6 @@ fn resolve(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
 
 /// Takes up a little unused range at either end, if that would show.
 fn polish(tones: &Tones) -> Option<Call> {
-    let (black, white) = ((tones.black - 0.01).clamp(0.0, 0.04), (tones.peak + 0.01).clamp(0.92, 1.0));
+    let (black, white) = ((tones.black - 0.01).clamp(0.0, 0.04), (tones.white + 0.01).clamp(0.92, 1.0));
     (tones.is_continuous() && white - black < 0.97).then(|| checkup::levels(black, white))
 }

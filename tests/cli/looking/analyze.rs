@@ -72,12 +72,45 @@ fn blank_corners_give_away_a_tilt() {
 }
 
 #[test]
-fn pale_shadows_and_a_little_clipping_are_overexposure() {
-    for (power, overexposed) in [(0.6, true), (1.3, false)] {
-        let level = |x: u32| if x < 285 { 230.0 * (x as f32 / 285.0).powf(power) } else { 255.0 };
-        let answer = Studio::with(RgbImage::from_fn(300, 60, |x, _| Rgb([level(x) as u8; 3]))).ok("analyze");
-        assert_eq!(codes(&answer, "findings").contains(&"OVEREXPOSED"), overexposed, "{answer:#}");
+fn a_clipped_subject_is_overexposed_but_a_bright_window_is_not() {
+    let (studio, wall) = (Studio::new(), blocks());
+    let window = RgbImage::from_fn(360, 270, |x, y| {
+        let glow = (1.0 - (x as f32 - 70.0).max(y as f32 - 90.0) / 25.0).clamp(0.0, 1.0);
+        Rgb(wall[(x, y)].0.map(|level| level + (f32::from(255 - level) * glow) as u8))
+    });
+    let subject = studio.apply(wall, "--exposure 1.3");
+    for (picture, expected) in [(subject, vec!["OVEREXPOSED"]), (window.into(), vec![])] {
+        assert_eq!(codes(&Studio::with(picture).ok("analyze"), "findings"), expected);
     }
+}
+
+#[test]
+fn compression_hides_no_underexposure() {
+    // Colour at half resolution flings single channels far past the picture's true white.
+    let wall = blocks();
+    let beads = RgbImage::from_fn(360, 270, |x, y| {
+        if x % 7 < 3 && y % 7 < 3 && x < 120 {
+            Rgb([250, 20, 20])
+        } else if x < 120 {
+            Rgb([250; 3])
+        } else {
+            wall[(x, y)]
+        }
+    });
+    let studio = Studio::with(beads);
+    studio.ok("edit --exposure -1");
+    studio.ok("save -o dark.jpg --quality 85 --chroma 420");
+    assert!(codes(&studio.ok("analyze dark.jpg"), "findings").contains(&"UNDEREXPOSED"));
+}
+
+#[test]
+fn dark_clothes_against_a_grey_wall_are_not_backlit() {
+    let wall = blocks();
+    let portrait = RgbImage::from_fn(360, 270, |x, y| {
+        let subject = (100..260).contains(&x) && y > 70;
+        Rgb(wall[(x, y)].0.map(|level| if subject { level / 4 } else { 115 + level / 4 }))
+    });
+    assert!(!codes(&Studio::with(portrait).ok("analyze"), "findings").contains(&"BACKLIT"));
 }
 
 #[test]
@@ -119,12 +152,24 @@ fn parts_and_points_are_measured() {
     studio.fails("analyze --in nowhere", 2);
 }
 
-#[test]
-fn paper_under_small_print_is_not_overexposed() {
+fn small_print() -> RgbImage {
     let mut random = fastrand::Rng::with_seed(2);
     let ink = |_, y: u32| Rgb([if y % 9 < 4 { 255 - (random.f32().powi(3) * 230.0) as u8 } else { 255 }; 3]);
-    let answer = Studio::with(RgbImage::from_fn(240, 300, ink)).ok("analyze");
-    assert!(!codes(&answer, "findings").contains(&"OVEREXPOSED"));
+    RgbImage::from_fn(240, 300, ink)
+}
+
+#[test]
+fn paper_under_small_print_is_not_overexposed() {
+    assert!(!codes(&Studio::with(small_print()).ok("analyze"), "findings").contains(&"OVEREXPOSED"));
+}
+
+#[test]
+fn yellowed_paper_is_a_cast_and_its_fix_makes_it_white() {
+    let studio = Studio::with(Studio::new().apply(small_print(), "--white-balance 1.25,1,0.7"));
+    let answer = studio.ok("analyze");
+    assert_eq!(codes(&answer, "findings"), ["COLOR_CAST"]);
+    run_fixes(&studio, &answer);
+    assert!(studio.current().to_rgb8()[(5, 6)].0.iter().all(|&level| level > 250));
 }
 
 #[test]

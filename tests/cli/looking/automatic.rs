@@ -28,6 +28,16 @@ fn targets_are_reached_within_a_point_without_clipping() {
 }
 
 #[test]
+fn a_richer_target_fills_no_more_channels() {
+    let studio = Studio::with(scene(160, 120));
+    let before = studio.ok("show")["stats"].clone();
+    let wanted = number(&before["saturation"]).round() + 6.0;
+    let after = studio.ok(&format!("edit --target saturation={wanted}"))["stats"].clone();
+    assert!((number(&after["saturation"]) - wanted).abs() < 1.0, "{after:#}");
+    assert!(number(&after["clipped_channels"]) < number(&before["clipped_channels"]) + 0.5, "{after:#}");
+}
+
+#[test]
 fn a_target_holds_after_clipping_and_within_a_region() {
     let studio = Studio::with(scene(160, 120));
     studio.ok("edit --exposure 2");

@@ -39,7 +39,7 @@ pub fn add_points(report: &mut Report, picture: &Picture, space: &Space, points:
 pub fn add(report: &mut Report, picture: &Picture, scene: &Scene) -> Result<()> {
     let sample = Sample::of_region(picture, scene.region.as_deref(), SPOTS).in_srgb(&scene.space);
     add_channels(report, &sample);
-    add_tones(report, &Histogram::of(sample.spots.iter().copied(), Spot::luma));
+    add_tones(report, &sample.histogram(Spot::luma));
     add_colours(report, &sample);
     add_map(report, &sample);
     add_framing(report, picture, &scene.space)
@@ -49,7 +49,7 @@ fn add_channels(report: &mut Report, sample: &Sample) {
     report.line("Channels (0-255):");
     let mut channels = Map::new();
     for (c, name) in ["red", "green", "blue"].into_iter().enumerate() {
-        let histogram = Histogram::of(sample.spots.iter().copied(), |spot| spot.colour[c]);
+        let histogram = sample.histogram(|spot| spot.colour[c]);
         let [min, max] = [0.0, 100.0].map(|end| u8::from_unit(histogram.percentile(end)));
         let [mean, std] =
             sample.spread(|spot| spot.colour[c]).map(|value| rounded(f64::from(value) * 255.0, 2));

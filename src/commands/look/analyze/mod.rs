@@ -54,7 +54,7 @@ struct Arguments {
     #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
     region: Option<String>,
     /// Give the colour of this pixel; may be repeated
-    #[arg(long, value_name = "X,Y", value_parser = point)]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     at: Vec<Point>,
 }
 
@@ -80,7 +80,14 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         .into_iter()
         .for_each(|note| desk.tell(note));
 
-    let within = part.as_ref().map_or(String::new(), |part| format!(", region {}", part.bounds));
+    let within = region.as_deref().zip(part.as_ref()).map_or(String::new(), |(typed, part)| {
+        let bounds = part.bounds.to_string();
+        if typed == bounds {
+            format!(", region {bounds}")
+        } else {
+            format!(", region {} within {bounds}", state::brief(typed))
+        }
+    });
     let verdict =
         if findings.is_empty() { "no faults found".into() } else { state::count(findings.len(), "finding") };
     let mut report = Report::done(format!("Analyzed {}{within}: {verdict}", subject.name));

@@ -2,7 +2,7 @@
 
 use super::{Finding, Patient, percent};
 use crate::analysis::sample::{Sample, Spot};
-use crate::analysis::tones::{Histogram, is_ground};
+use crate::analysis::tones::is_ground;
 use crate::error::Result;
 use crate::ops::Call;
 use crate::values::rounded;
@@ -17,7 +17,7 @@ const TOO_MUCH_BLACK: f32 = 0.16;
 /// A channel above this level is full, as far as compression lets one tell.
 const FULL: f32 = 0.983;
 /// The natural logarithm of the odds for too much light at which it is reported.
-const SURE: f32 = 1.4;
+const SURE: f32 = 1.35;
 
 /// A vivid colour fills one channel at any exposure, so only light tones count.
 fn is_above(level: f32, spot: Spot) -> bool {
@@ -49,7 +49,8 @@ pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
     }
     let piled_up = blown > 1.3 * (sample.share(|spot| is_above(0.92, spot)) - blown);
     Ok((dark && piled_up && lost >= TOO_MUCH_WHITE).then(|| {
-        let message = format!("Clipped highlights: {}% of the picture is blown out to white.", percent(blown));
+        let message =
+            format!("Clipped highlights: {}% of the picture is blown out to white.", percent(blown));
         Finding::new("CLIPPED_HIGHLIGHTS", 3.0 * blown, message, Call::new("highlights", -30))
     }))
 }
@@ -57,16 +58,19 @@ pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
 /// The natural logarithm of the odds. `docs/checking.md` tells how the weights were fitted.
 fn odds_of_too_much_light(sample: &Sample) -> f32 {
     let log = |share: f32| (share + 0.003).ln();
-    let strongest = Histogram::of(sample.spots.iter().copied(), Spot::strongest);
+    let strongest = sample.histogram(Spot::strongest);
     // A camera eases its highlights into white; too much light piles them up at the very top.
     let [top, full] = [0.994, FULL].map(|level| log(sample.share(|spot| spot.strongest() > level)));
+    let spared = sample.share(|spot| (0.8..FULL).contains(&spot.luma()));
+    let pile = 6.13 * (top - full) - 2.22 * spared.powi(2);
     // A window or a sky clips around the subject; too much light clips the subject too.
     let middle = sample.zone(|x, y| (0.25..0.75).contains(&x) && (0.25..0.83).contains(&y));
-    let (subject, backdrop) = (log(middle.share(is_blown)), sample.rim().share(is_blown));
+    let place = 0.77 * log(middle.share(is_blown)) - 3.17 * sample.rim().share(is_blown).powi(2);
     // Skin, flowers and sky fill red or blue when well exposed, but hardly anything fills green.
-    let green = log(sample.share(|spot| spot.colour[1] > FULL && spot.weakest() < 0.92));
-    let paleness = strongest.median() + strongest.percentile(1.0);
-    4.35 + 8.56 * (top - full) + 0.81 * subject - 2.05 * backdrop.powi(2) + 0.47 * green + 2.45 * paleness
+    let green = sample.share(|spot| spot.colour[1] > FULL && spot.weakest() < 0.92);
+    let colour = 0.57 * log(green) + 0.41 * log(sample.share(|spot| spot.weakest() > FULL));
+    let paleness = 2.43 * (strongest.median() + strongest.percentile(1.0));
+    5.97 + pile + place + colour + paleness
 }
 
 /// Less exposure, except that white stays light: `--exposure` would turn it a dull grey.

@@ -5,28 +5,30 @@
 
 use super::{Finding, Patient, levels, percent};
 use crate::analysis::sample::{Sample, Spot};
-use crate::analysis::tones::{Histogram, Tones};
+use crate::analysis::tones::{Histogram, Span};
 use crate::error::Result;
 use crate::ops::Call;
 use crate::values::rounded;
 
 /// A picture whose brightest tones are below this has three quarters of a stop to spare.
-const DIM_WHITE: f32 = 0.79;
+const DIM_WHITE: f32 = 0.78;
 
 pub fn range(patient: &Patient) -> Result<Option<Finding>> {
-    Ok(flat(&patient.tones).or_else(|| underexposed(patient)))
+    let span = Span::of(&patient.sample);
+    Ok(flat(&span, patient.tones.mean).or_else(|| underexposed(&span, patient)))
 }
 
 /// Most parts of a good picture hold no white, so one has to be dark as well.
 pub fn clearly_dark(patient: &Patient) -> Result<Option<Finding>> {
-    Ok(underexposed(patient).filter(|finding| finding.severity >= 1.0 && patient.tones.luma.median() < 0.3))
+    Ok(underexposed(&Span::of(&patient.sample), patient)
+        .filter(|finding| finding.severity >= 1.0 && patient.tones.luma.median() < 0.3))
 }
 
-fn flat(tones: &Tones) -> Option<Finding> {
-    let Tones { black, white, mean, .. } = *tones;
+fn flat(span: &Span, mean: f32) -> Option<Finding> {
+    let Span { black, white, floor, peak } = *span;
     // Lost contrast draws both ends towards the middle; lost light lowers the white end alone.
     let balance = mean.min(0.5) / (1.0 - mean.min(0.5));
-    if white - black > 0.73 || black < 0.06 || black < 0.5 * balance * (1.0 - white) {
+    if white - black > 0.73 || black < 0.06 || black < 0.6 * balance * (1.0 - white) {
         return None;
     }
     let message = format!(
@@ -36,18 +38,18 @@ fn flat(tones: &Tones) -> Option<Finding> {
     );
     // A stretch of more than six times would show little but noise.
     let margin = ((0.16 - (white - black)) / 2.0).max(0.0);
-    let fix = levels((black - 0.004 - margin).max(0.0), (tones.peak.min(white + 0.03) + margin).min(1.0));
+    let fix = levels((floor.max(black - 0.02) - margin).max(0.0), (peak.min(white + 0.03) + margin).min(1.0));
     Some(Finding::new("LOW_CONTRAST", 2.5 * (1.0 - (white - black)), message, fix))
 }
 
-fn underexposed(patient: &Patient) -> Option<Finding> {
-    let Tones { white, peak, ref luma, .. } = patient.tones;
+fn underexposed(span: &Span, patient: &Patient) -> Option<Finding> {
+    let (Span { white, peak, .. }, luma) = (*span, &patient.tones.luma);
     let light = |level: f32| patient.scene.space.decode_light(1, level).max(1e-4);
     let stops_between = |from: f32, to: f32| (light(to) / light(from)).log2();
     // Paper or a backdrop belongs near white; any other picture is bright enough before then.
     let pale_ground = luma.percentile(60.0) > 0.8 * white;
-    let enough = stops_between(luma.median(), if pale_ground { 0.99 } else { 0.62 });
-    let stops = stops_between(peak, 0.99).max(stops_between(white, 0.9)).min(enough).min(6.0);
+    let enough = stops_between(luma.median(), if pale_ground { 0.99 } else { 0.7 });
+    let stops = stops_between(peak, 1.0).max(stops_between(white, 0.92)).min(enough).min(6.0);
     if white >= DIM_WHITE || stops < 0.6 {
         return None;
     }

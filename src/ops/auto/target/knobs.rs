@@ -12,7 +12,9 @@ const BRIGHTNESS: usize = 0;
 const CONTRAST: usize = 1;
 const SATURATION: usize = 2;
 /// How far each knob turns down, and up.
-const TRAVEL: [(f64, f64); 3] = [(-2.0, 2.0), (-1.0, 2.0), (-1.0, 3.0)];
+const TRAVEL: [(f64, f64); 3] = [(-2.0, 2.0), (-1.0, 2.0), (-1.0, RICHER.len() as f64)];
+/// What each whole turn of the saturation knob adds. Vibrance comes first, since it never clips.
+const RICHER: [&str; 5] = ["vibrance", "vibrance", "saturation", "saturation", "saturation"];
 
 type Positions = [f64; 3];
 
@@ -31,12 +33,12 @@ impl<'a> Knobs<'a> {
     /// Knobs that are tried on `sample`; the range comes from a `larger` one of the same picture.
     pub fn new(sample: &'a Sample, larger: &Sample, scene: &'a Scene<'a>) -> Self {
         let tones = Tones::of(larger);
-        let margin = if tones.peak - tones.black < 0.02 { 1.0 } else { 0.02 };
+        let margin = if tones.white - tones.black < 0.02 { 1.0 } else { 0.02 };
         Self {
             sample,
             scene,
             black: f64::from(tones.black - margin).max(0.0),
-            white: f64::from(tones.peak + margin).min(1.0),
+            white: f64::from(tones.white + margin).min(1.0),
             mean: tones.mean.into(),
             clipped: larger.share(|spot| spot.strongest() >= 1.0 || spot.weakest() <= 0.0) > 0.01,
         }
@@ -124,13 +126,13 @@ impl<'a> Knobs<'a> {
             calls.push(Call::new("curves", format!("0%,{low}% 100%,{high}%")));
         }
         // The search saw clipped values, so the first operation has to clip its input as well.
-        if calls.is_empty() && self.clipped && saturation != 0.0 {
+        if calls.is_empty() && self.clipped && saturation < 0.0 {
             calls.push(Call::new("levels", "0%,99.9%"));
         }
-        let amounts = (0..3).map(|done| (100.0 * (saturation - f64::from(done))).min(100.0).round());
-        let needed =
-            amounts.enumerate().filter(|&(done, amount)| amount > 0.0 || (done == 0 && amount < 0.0));
-        calls.extend(needed.map(|(_, amount)| Call::new("saturation", amount)));
+        let amount = |done: usize| (100.0 * (saturation - done as f64)).min(100.0).round();
+        calls.extend((amount(0) < 0.0).then(|| Call::new("saturation", amount(0))));
+        let richer = RICHER.into_iter().enumerate().filter(|&(done, _)| amount(done) > 0.0);
+        calls.extend(richer.map(|(done, name)| Call::new(name, amount(done))));
         calls
     }
 }
