@@ -15,7 +15,7 @@ pub enum Status {
     RuleBroken = 4,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     pub status: Status,
     /// Programs match on this, so a released code never changes.

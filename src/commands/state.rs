@@ -88,12 +88,6 @@ pub fn suggested_save(context: &Context, session: &Session) -> String {
     format!("image save -o {}", shell::quote_path(name.as_ref()))
 }
 
-pub fn save_command(session: &Session) -> String {
-    Context::new(super::Globals::default())
-        .map(|context| suggested_save(&context, session))
-        .unwrap_or_default()
-}
-
 /// `text`, cut short so that one long value cannot swell an answer.
 pub fn brief(text: impl ToString) -> String {
     values::shortened(&text.to_string(), 120)

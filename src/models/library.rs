@@ -1,6 +1,5 @@
 //! Finds a model's file on disk, or downloads it, and trusts it only by its checksum.
 
-use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -11,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::Model;
 use crate::ai::{Variables, web};
 use crate::disk::{self, Durability, describe_bytes};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::progress::{Job, Progress};
 use crate::sync::locked;
@@ -68,7 +67,7 @@ impl Library {
             Err(_) => {}
         }
         let bytes = self.download(model, &own)?;
-        fs::create_dir_all(&self.folder).at("create", &self.folder)?;
+        disk::create_private(&self.folder)?;
         disk::write(&own, &bytes, Durability::Cached)?;
         let (name, size, licence) = (model.name, describe_bytes(model.bytes), model.licence);
         let message =

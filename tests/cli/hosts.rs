@@ -143,6 +143,12 @@ fn json_escapes_what_a_terminal_would_act_on() {
 }
 
 #[test]
+fn the_sizes_of_an_icon_are_in_the_json() {
+    let answer = Studio::furnished().ok("apply logo.png --sizes 32,16 -o logo.ico");
+    assert_eq!(answer["sizes"], serde_json::json!(["16x16", "32x32"]));
+}
+
+#[test]
 fn a_suggested_name_is_free_inside_the_root() {
     let studio = Studio::furnished();
     studio.shell_ok("cp photos/b.jpg photos/a-edited.jpg && image --root photos open a.jpg");

@@ -48,13 +48,7 @@ pub fn encode(subject: &Subject, shape: Shape, options: &Options) -> Result<Enco
         let (opaque, deep) = (frame.is_opaque(), frame.shape().deep);
         let frame = frame.convert(!(*began_opaque.get_or_init(|| opaque) && opaque), deep);
         let mut canvas = Canvas::new(frame.into_source());
-        for step in subject.steps {
-            match canvas.perform(step, &scene) {
-                // The step is known to be sound, so its region of tones or colours is absent from this frame.
-                Err(error) if error.code == "INVALID_VALUE" && step.region.is_some() => {}
-                result => drop(result?),
-            }
-        }
+        subject.steps.iter().try_for_each(|step| canvas.replay_on_frame(step, &scene))?;
         let (edited, wanted) = (canvas.picture(), subject.pixels.shape());
         if edited.shape().bounds() != wanted.bounds() {
             return Err(Error::failed("NOT_REPLAYABLE", "The steps give the frames different sizes.")

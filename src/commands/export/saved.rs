@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use crate::codecs::Format;
+use crate::codecs::{Format, write};
 use crate::commands::{Report, paths};
 use crate::disk::{Durability, describe_bytes};
 use crate::error::Result;
@@ -43,6 +43,7 @@ impl File {
             ("format", json!(self.format)),
             ("width", json!(self.width)),
             ("height", json!(self.height)),
+            ("sizes", json!(self.sizes())),
             ("frames", json!(self.frames)),
             ("quality", json!(self.quality)),
         ];
@@ -51,13 +52,11 @@ impl File {
 
     /// The size of each picture in the file, smallest first. Only an icon has several.
     fn sizes(&self) -> Vec<String> {
-        let (Format::Ico, [_, _, _, _, count, _, entries @ ..]) = (self.format, &self.bytes[..]) else {
-            return vec![format!("{}x{}", self.width, self.height)];
+        let sizes = match self.format {
+            Format::Ico => write::icon_sizes(&self.bytes),
+            _ => vec![(self.width, self.height)],
         };
-        // An entry of the icon's directory starts with its width and height, where 0 means 256.
-        let side = |byte: u8| u32::from(byte.wrapping_sub(1)) + 1;
-        let entries = entries.chunks_exact(16).take(usize::from(*count));
-        entries.rev().map(|entry| format!("{}x{}", side(entry[0]), side(entry[1]))).collect()
+        sizes.into_iter().map(|(width, height)| format!("{width}x{height}")).collect()
     }
 
     fn print_size(&self, dpi: f64) -> String {

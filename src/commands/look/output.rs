@@ -79,10 +79,10 @@ fn write_private(desk: &Desk, kind: &str, view: &Picture) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The session that an edit would work on.
+/// The session that an edit would work on, unless it is damaged or of a newer format.
 fn current_session(context: &Context) -> Option<String> {
     let name = context.named_session().or_else(|| Some(context.home.current(&context.here).ok()?.0))?;
-    context.home.names().contains(&name).then_some(name)
+    (context.home.has(&name) && context.home.record(&name).is_ok()).then_some(name)
 }
 
 /// Makes room for one more. A view that cannot be removed only takes up space.

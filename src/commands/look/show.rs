@@ -21,10 +21,6 @@ pub const COMMAND: Command = Command {
     ..Command::BASE
 };
 
-pub fn describe(session: &Session) -> Report {
-    Context::new(Default::default()).map(|context| report(&context, session)).unwrap_or_default()
-}
-
 pub fn report(context: &Context, session: &Session) -> Report {
     let (record, steps) = (session.record(), session.steps());
     let place = steps.last().map_or("the original (step 0)".into(), |step| {

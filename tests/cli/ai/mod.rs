@@ -12,8 +12,7 @@ mod prompts;
 mod regions;
 mod server;
 
-use std::path::{Path, PathBuf};
-
+use crate::harness::files_under;
 pub use mock::Mock;
 
 /// Whether the real models are at hand. No weights are in the project, so a test may have to do without.
@@ -23,11 +22,6 @@ pub fn has_models() -> bool {
         crate::harness::skipped("it needs the models feature, and IMAGE_MODELS naming a folder of models");
     }
     present
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    entries.map(|entry| entry.path().to_path_buf()).filter(|path| path.is_file()).collect()
 }
 
 fn holds(bytes: &[u8], text: &str) -> bool {

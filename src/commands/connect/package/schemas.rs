@@ -11,7 +11,7 @@ const OPENED: &str = "source:string format:string resumed:boolean commands:[stri
 const CHANGED: &str = "before:stats operations:string? resolved:string? region:object?";
 const SHOWN: &str =
     "source:string before:stats original:stats redoable:integer saved:[object] unsaved:boolean";
-const SAVED: &str = "path:string bytes:integer format:string width:integer height:integer quality:integer|null frames:integer files:[object]? stats:stats";
+const SAVED: &str = "path:string bytes:integer format:string width:integer height:integer quality:integer|null frames:integer sizes:[string] files:[object]? stats:stats";
 const IN_SESSION: &str = "session:string step:integer";
 const MAYBE_IN_SESSION: &str = "session:string? step:integer?";
 
