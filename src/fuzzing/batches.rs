@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::commands;
+use crate::commands::{self, Globals};
 use crate::error::Error;
 
 const PHOTO: &str = "card.jpg";
@@ -25,9 +25,9 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 fn run(command: &str, last: &str) -> Value {
     LazyLock::force(&FOLDER);
     let words: Vec<OsString> = command.split(' ').chain([last]).map(Into::into).collect();
-    let answer = commands::run(&words);
-    answer.to_text();
-    let json = answer.to_json();
+    let answer = commands::run(Globals::default(), &words);
+    answer.report.to_text();
+    let json: Value = serde_json::from_str(&answer.to_json()).unwrap();
     for part in results(&json).chain([&json]) {
         assert_ne!(part["error"]["code"], Error::internal("").code, "{json}");
     }
