@@ -90,14 +90,16 @@ impl Clues {
     pub fn score(&self, light: Tint) -> f32 {
         let [spots, areas, lower] =
             self.ceilings.each_ref().map(|ceilings| near(ceilings.misfit(light), 0.06));
-        let ceilings = 0.35 * spots + 0.62 * areas + 0.32 * lower;
-        let edges = 0.7 * support(&self.votes, light) + 1.09 * support(&self.broad_votes, light);
+        let ceilings = 0.37 * spots + 0.53 * areas + 0.27 * lower;
+        let edges = 0.99 * support(&self.votes, light) + 0.77 * support(&self.broad_votes, light);
         // Skin, wood and earth make most scenes a little warm.
-        let texture = 0.6 * near(self.texture.distance(light.warm + 0.06, light.green), 0.35);
+        let texture = 0.66 * near(self.texture.distance(light.warm + 0.06, light.green), 0.35);
         // The more colourful the picture, the likelier that a strong colour is the subject's.
-        let doubt = (4.17 + 1.79 * (self.chroma + 0.02).ln()).max(0.0);
-        let prior = -doubt * light.distance(0.0, 0.0) - 1.94 * light.warm;
-        ceilings + edges + texture + 0.78 * support(&self.colours, light) + prior
+        let doubt = (4.65 + 1.72 * (self.chroma + 0.02).ln()).max(0.0);
+        // Film and afternoon sun give a faint gold that nobody wants taken out.
+        let golden = (-light.distance(0.18, 0.12) / 0.029).exp();
+        let prior = -doubt * light.distance(0.0, 0.0) - 2.2 * light.warm - 1.94 * golden;
+        ceilings + edges + texture + 0.75 * support(&self.colours, light) + prior
     }
 }
 

@@ -16,7 +16,7 @@ pub use tint::Tint;
 /// A channel at this level no longer tells how much light there was.
 const CLIPPED: f32 = 0.99;
 /// The natural logarithm of how much commoner white light is than any one of the colours that are tried.
-const HEAD_START: f32 = 5.53;
+const HEAD_START: f32 = 4.9;
 /// The natural logarithm of the odds for a cast at which it is reported.
 const SURE: f32 = 0.9;
 /// A light nearer to white than this is no fault.

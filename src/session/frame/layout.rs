@@ -7,7 +7,6 @@
 
 use crate::pixels::Shape;
 
-pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 pub const KEY_CHUNK: &[u8; 4] = b"imKY";
 pub const PREVIEW_CHUNK: &[u8; 4] = b"imPV";
 /// A chunk's length, type and checksum.
@@ -18,14 +17,6 @@ pub const LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
 
 const BLOCK: usize = 65_535;
 const BLOCK_HEADER: usize = 5;
-
-pub fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], data: &[u8]) {
-    let start = file.len();
-    file.extend((data.len() as u32).to_be_bytes().iter().chain(kind));
-    file.extend_from_slice(data);
-    let checksum = crc32fast::hash(&file[start + 4..]);
-    file.extend(checksum.to_be_bytes());
-}
 
 /// Takes one chunk off the front of `bytes` and returns its type and data, if it is whole and sound.
 pub fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
@@ -85,14 +76,4 @@ pub fn framing(shape: Shape, rows: &[u8]) -> Vec<u8> {
         framing.extend(checksum.finalize().to_be_bytes());
     }
     framing
-}
-
-/// The Adler checksum of two runs of bytes, from that of each and the length of the second.
-pub fn join_adler(first: u32, second: u32, second_length: u64) -> u32 {
-    const MODULUS: u64 = 65_521;
-    let halves = |adler: u32| (u64::from(adler & 0xffff), u64::from(adler >> 16));
-    let ((a1, b1), (a2, b2)) = (halves(first), halves(second));
-    let a = (a1 + a2 + MODULUS - 1) % MODULUS;
-    let b = (b1 + b2 + second_length % MODULUS * (a1 + MODULUS - 1)) % MODULUS;
-    (b << 16 | a) as u32
 }

@@ -11,10 +11,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use crate::codecs::png::SIGNATURE;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::pixels::{Picture, Rows, Shape, map_strips, strip_rows};
-use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, SIGNATURE, ZLIB_HEADER, take_chunk};
+use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER, take_chunk};
 use woven::Weave;
 
 /// The code of the error for a row that fails its checksum. The frame is then no longer trusted,

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use flate2::{Compression, write::ZlibEncoder};
 use simd_adler32::Adler32;
 
-use super::layout::{self, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, SIGNATURE, ZLIB_HEADER, push_chunk};
+use super::layout::{self, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER};
 use super::{Frame, file};
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::{Stats, Tally};
 use crate::codecs::jpeg;
 use crate::codecs::metadata::Metadata;
+use crate::codecs::png::{SIGNATURE, join_adler, put_chunk};
 use crate::error::{AtPath, Error, Result};
 use crate::pixels::{Picture, Rows, Shape, Space, map_strips, strip_rows};
 
@@ -47,16 +48,15 @@ impl Frame {
         })?;
         let (adlers, (tallies, reduced)): (Vec<_>, (Vec<_>, Vec<_>)) = strips.into_iter().unzip();
         let payload = |rows: usize| rows as u64 * (1 + shape.row_bytes() as u64);
-        let adler = adlers
-            .into_iter()
-            .fold(1, |total, (adler, rows)| layout::join_adler(total, adler, payload(rows)));
+        let adler =
+            adlers.into_iter().fold(1, |total, (adler, rows)| join_adler(total, adler, payload(rows)));
         let preview =
             reduction.preview(Arc::new(self.clone()), reduced.into_iter().flatten().collect(), space)?;
         let preview = jpeg::encode(preview.as_ref(), &PREVIEW, None, &Metadata::default())?;
         let mut ending = Vec::new();
-        push_chunk(&mut ending, b"IDAT", &[&LAST_BLOCK[..], &adler.to_be_bytes()].concat());
-        push_chunk(&mut ending, PREVIEW_CHUNK, &preview);
-        push_chunk(&mut ending, b"IEND", &[]);
+        put_chunk(&mut ending, b"IDAT", &[&LAST_BLOCK, &adler.to_be_bytes()]);
+        put_chunk(&mut ending, PREVIEW_CHUNK, &[&preview]);
+        put_chunk(&mut ending, b"IEND", &[]);
         // Renaming a file that has any unreserved block over another makes ext4 write all of it out at once.
         file::reserve(&self.file, self.offset(shape.height) + ending.len() as u64).at("write", path)?;
         file::write_at(&self.file, self.offset(shape.height), &ending).at("write", path)?;
@@ -86,13 +86,13 @@ impl Frame {
 
 fn beginning(key: &str, shape: Shape, space: &Space) -> Result<Vec<u8>> {
     let mut bytes = SIGNATURE.to_vec();
-    push_chunk(&mut bytes, b"IHDR", &layout::header_data(shape));
-    push_chunk(&mut bytes, KEY_CHUNK, key.as_bytes());
+    put_chunk(&mut bytes, b"IHDR", &[&layout::header_data(shape)]);
+    put_chunk(&mut bytes, KEY_CHUNK, &[key.as_bytes()]);
     if let Some(icc) = space.icc() {
         let mut chunk = ZlibEncoder::new(b"ICC profile\0\0".to_vec(), Compression::none());
         let packed = chunk.write_all(icc).and_then(|()| chunk.finish());
-        push_chunk(&mut bytes, b"iCCP", &packed.map_err(Error::internal)?);
+        put_chunk(&mut bytes, b"iCCP", &[&packed.map_err(Error::internal)?]);
     }
-    push_chunk(&mut bytes, b"IDAT", &ZLIB_HEADER);
+    put_chunk(&mut bytes, b"IDAT", &[&ZLIB_HEADER]);
     Ok(bytes)
 }

@@ -1,6 +1,7 @@
 //! Tones that were pushed past white or black.
 
 use super::{Finding, Patient, percent};
+use crate::analysis::cast;
 use crate::analysis::sample::{Sample, Spot};
 use crate::analysis::tones::is_ground;
 use crate::error::Result;
@@ -32,6 +33,12 @@ pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
     let Patient { sample, tones, .. } = patient;
     let blown = sample.share(is_blown);
     if blown < SOME_WHITE || is_ground(sample, is_blown, 0.6..1.0) {
+        return Ok(None);
+    }
+    // A cast fills one channel of whatever is pale, and is the better name for that.
+    let full_channels = |spot: Spot| spot.colour.iter().filter(|&&level| level > FULL).count();
+    let in_one = sample.share(|spot| is_blown(spot) && full_channels(spot) == 1);
+    if in_one > 0.8 * blown && cast::measure(sample, &patient.scene.space).cast.is_some() {
         return Ok(None);
     }
     // Where only one channel is full, the others still hold detail.
@@ -77,7 +84,7 @@ fn odds_of_too_much_light(sample: &Sample) -> f32 {
 fn darken(stops: f32, patient: &Patient) -> Call {
     let space = &patient.scene.space;
     let lowered = |level: f32| space.encode_light(1, space.decode_light(1, level) / stops.exp2());
-    let white = (0.55 + 0.4 * lowered(1.0)).max(0.81);
+    let white = f32::midpoint(lowered(1.0), 1.0).max(0.85);
     let (middle, light) = (percent(lowered(0.4)), percent(lowered(0.8)));
     Call::new("curves", format!("40%,{middle}% 80%,{light}% 100%,{}%", percent(white)))
 }

@@ -12,6 +12,8 @@ use crate::values::rounded;
 
 /// A picture whose brightest tones are below this has three quarters of a stop to spare.
 const DIM_WHITE: f32 = 0.78;
+/// Stars and far lamps are single pixels, but compression seldom lifts any to this from a dim white.
+const BRIGHT_POINTS: f32 = 0.845;
 
 pub fn range(patient: &Patient) -> Result<Option<Finding>> {
     let span = Span::of(&patient.sample);
@@ -50,7 +52,8 @@ fn underexposed(span: &Span, patient: &Patient) -> Option<Finding> {
     let pale_ground = luma.percentile(60.0) > 0.8 * white;
     let enough = stops_between(luma.median(), if pale_ground { 0.99 } else { 0.7 });
     let stops = stops_between(peak, 1.0).max(stops_between(white, 0.92)).min(enough).min(6.0);
-    if white >= DIM_WHITE || stops < 0.6 {
+    let lights = patient.sample.histogram(Spot::strongest).percentile(99.9);
+    if white >= DIM_WHITE || lights >= BRIGHT_POINTS || stops < 0.6 {
         return None;
     }
     let shown = rounded(f64::from(stops), 1);

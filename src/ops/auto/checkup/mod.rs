@@ -37,8 +37,8 @@ impl Finding {
 /// colour, since a part is not meant to span every tone.
 pub fn diagnose(picture: &Arc<Picture>, scene: &Scene) -> Result<Vec<Finding>> {
     if let Some(region) = scene.region.as_deref() {
-        let tests: Vec<Test> = vec![exposure::clearly_dark, clipping::highlights, colour::clear_cast];
-        return examine(&Sample::of_region(picture, Some(region), SPOTS), tests, scene);
+        let sample = Sample::of_region(picture, Some(region), SPOTS);
+        return examine(&sample, exposure::clearly_dark, vec![colour::clear_cast], scene);
     }
     let whole: Source = picture.clone();
     let borders = framing::borders(picture)?;
@@ -82,16 +82,16 @@ type Test = fn(&Patient) -> Result<Option<Finding>>;
 /// The faults of tone and colour. The worst is corrected on the sample before the rest are looked
 /// for again, so one cause is never reported, or corrected, twice.
 pub fn of_tones(sample: &Sample, scene: &Scene) -> Result<Vec<Finding>> {
-    let tests: Vec<Test> =
-        vec![exposure::range, exposure::backlight, clipping::highlights, clipping::shadows, colour::cast];
-    examine(sample, tests, scene)
+    examine(sample, exposure::range, vec![exposure::backlight, clipping::shadows, colour::cast], scene)
 }
 
-fn examine(sample: &Sample, mut tests: Vec<Test>, scene: &Scene) -> Result<Vec<Finding>> {
+fn examine(sample: &Sample, too_dull: Test, mut tests: Vec<Test>, scene: &Scene) -> Result<Vec<Finding>> {
     let (mut patient, mut findings) = (Patient::new(sample.clone(), scene), Vec::new());
     if !patient.tones.is_continuous() {
         return Ok(findings);
     }
+    // A picture is too bright or too dull, and the fix for one must not be taken for the other.
+    tests.push(if clipping::highlights(&patient)?.is_some() { clipping::highlights } else { too_dull });
     loop {
         let mut found = Vec::new();
         for (index, test) in tests.iter().enumerate() {
