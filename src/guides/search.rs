@@ -3,6 +3,7 @@
 //! The index is built in memory for each search, so no other command pays for it and it cannot go stale.
 //! It holds only the words that were asked for, since stemming and indexing the rest is most of the cost.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
 use tantivy::collector::TopDocs;
@@ -188,5 +189,9 @@ fn respelt<'a>(typo: &str, vocabulary: &'a BTreeSet<String>) -> Option<&'a str> 
         whole.into_iter().chain(start.map(|start| strsim::osa_distance(start, stem) + 1)).min()
     };
     let candidates = vocabulary.iter().filter_map(|stem| Some((distance(stem)?, stem.as_str())));
-    candidates.min().filter(|&(distance, _)| distance <= most).map(|(_, stem)| stem)
+    // People seldom miss the first letter, and drop letters more often than they add them.
+    let likeliest = |&(distance, stem): &(usize, &str)| {
+        (distance, stem.bytes().next() != typo.bytes().next(), Reverse(stem.len()))
+    };
+    candidates.filter(|&(distance, _)| distance <= most).min_by_key(likeliest).map(|(_, stem)| stem)
 }

@@ -132,6 +132,8 @@ fn search_understands_the_words_that_people_use() {
         ("too dark", "low-light", "exposure"),
         ("make it pop", "quick-fix", "vibrance"),
         ("yellowish", "color-casts", "white-balance"),
+        ("yelow tint", "color-casts", "white-balance"),
+        ("sharpn", "quick-fix", "sharpen"),
         ("smaller file", "web-export", ""),
         ("the horizon is crooked", "landscapes", "straighten"),
         ("hide a password", "screenshots-and-redaction", "redact"),
