@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Op, Value};
@@ -46,6 +47,11 @@ impl Call {
         self
     }
 
+    /// [`Self::keeping`] for a value with parts.
+    pub fn keeping_json(self, name: &str, value: &impl Serialize) -> Result<Self> {
+        Ok(self.keeping(name, serde_json::to_string(value).map_err(Error::internal)?))
+    }
+
     pub fn spec(&self) -> Result<&'static Op> {
         super::find(&self.op).ok_or_else(|| {
             Error::failed(
@@ -59,13 +65,11 @@ impl Call {
     /// Checks the call. An error with no next step of its own gets the operation's example.
     pub fn action(&self) -> Result<Action> {
         let op = self.spec()?;
-        (op.parse)(self).map_err(|error| {
-            if error.hint.is_empty() {
-                error.hint(format!("Example: {}", op.example_command()))
-            } else {
-                error
-            }
-        })
+        (op.parse)(self).map_err(
+            |error| {
+                if error.hint.is_empty() { error.hint(op.example_hint()) } else { error }
+            },
+        )
     }
 
     /// The value; empty if there is none.
@@ -79,6 +83,17 @@ impl Call {
 
     pub fn kept(&self, name: &str) -> Option<&str> {
         self.kept.get(name).map(String::as_str)
+    }
+
+    /// What [`Self::keeping_json`] kept.
+    pub fn kept_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        self.kept(name).map(|text| serde_json::from_str(text).map_err(|_| self.damaged())).transpose()
+    }
+
+    /// The error for kept values that cannot be what resolving stored.
+    pub fn damaged(&self) -> Error {
+        Error::failed("SESSION_DAMAGED", format!("What the session kept for --{} is damaged.", self.op))
+            .hint("Open the source again, with --fresh.")
     }
 
     /// The value as a number in `range`, which may end in one of `units`.

@@ -31,14 +31,16 @@ impl Script {
     }
 }
 
+/// Whether a value that may also be a name, such as a font's, is meant as a path.
+pub fn looks_like_file(text: &str) -> bool {
+    text.contains(['/', '\\']) || Path::new(text).extension().is_some_and(|ending| ending.len() >= 3)
+}
+
 /// Where a file's name starts in `text`, a value whose name in help is `form`.
 fn file_within(form: &str, text: &str) -> Option<usize> {
-    let looks_like_one =
-        || text.contains(['/', '\\']) || Path::new(text).extension().is_some_and(|ending| ending.len() >= 3);
     match form {
         _ if form.starts_with("FILE") => Some(0),
-        // Such as a font, which is a file only if it looks like one.
-        _ if form.contains("FILE") => looks_like_one().then_some(0),
+        _ if form.contains("FILE") => looks_like_file(text).then_some(0),
         _ if form.contains("REGION") || form.contains("SPOT") => {
             Some(text.trim_end().len() - text.parse::<Region>().ok()?.file()?.len())
         }

@@ -18,7 +18,7 @@ mod words;
 pub use action::{Action, Affine, Curve, Map, Scaling, Tone};
 pub use auto::{Finding, diagnose};
 pub use call::Call;
-pub use script::{STEP_OPTIONS, Script};
+pub use script::{STEP_OPTIONS, Script, resized_under_blend};
 pub use spec::{Clipping, Group, Motion, Op, Setting, Value};
 pub use words::{Line, Parsed, is_flag, parse};
 

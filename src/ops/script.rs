@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::flag_words;
 use super::{Call, Motion, Setting};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::region::Region;
 use crate::scene::AiChoice;
 use crate::shell;
@@ -18,7 +18,7 @@ pub const STEP_OPTIONS: &[Setting] = &[
     Setting {
         name: "feather",
         value: "PX",
-        help: "fade the region's edge over this many pixels (a shape fades inwards)",
+        help: "fade the region's edge over this many pixels (a shape, or a prompt's region, fades inwards)",
     },
     Setting {
         name: "strength",
@@ -58,7 +58,10 @@ impl Script {
     }
 
     pub fn parsed_region(&self) -> Result<Option<Region>> {
-        self.region.as_deref().map(str::parse).transpose()
+        let region: Option<Region> = self.region.as_deref().map(str::parse).transpose()?;
+        // A service redraws all that it is sent, and is promised to leave the rest exactly as it is.
+        let redrawn = self.paid_calls().next().is_some();
+        Ok(region.map(|region| if redrawn { region.confined() } else { region }))
     }
 
     /// Whether the result is mixed with the picture before it, which also ends a colour run.
@@ -69,8 +72,11 @@ impl Script {
     /// How many paid calls one picture takes.
     pub fn service_calls(&self) -> usize {
         let region = self.parsed_region().ok().flatten().is_some_and(|region| region.calls_service());
-        let calls = self.calls.iter().filter(|call| call.spec().is_ok_and(|op| (op.calls_service)(call)));
-        calls.count() + usize::from(region)
+        self.paid_calls().count() + usize::from(region)
+    }
+
+    fn paid_calls(&self) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(|call| call.spec().is_ok_and(|op| (op.calls_service)(call)))
     }
 
     /// Whether the step holds what a model or a service made of one picture. On another, such as a later
@@ -107,6 +113,12 @@ impl Script {
         let options = given.flat_map(|(name, value)| flag_words(name, value.as_deref()));
         self.calls.iter().flat_map(Call::words).chain(options).collect()
     }
+}
+
+/// The error for a blended step that turns out, once it runs, to change the picture's size.
+pub fn resized_under_blend() -> Error {
+    Error::usage("This step changes the picture's size, so it cannot take --in or --strength.")
+        .hint("Run it without them.")
 }
 
 /// The step ready to paste after `image edit`.

@@ -3,6 +3,7 @@
 use super::{Action, Call};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
+use crate::region::Region;
 use crate::values::Placement;
 
 /// One registry entry. Write it as `Op { name: …, ..Op::BASE }`.
@@ -36,6 +37,8 @@ pub struct Op {
     pub remark: fn(&Call) -> Option<Notice>,
     /// The usual spelling of a value that was typed another way.
     pub usual: fn(&str) -> Option<String>,
+    /// The typed call, fitted to its step's `--in`.
+    pub in_region: fn(Call, &Region) -> Call,
     /// Whether the call, once resolved, names a place in the picture.
     pub placement: fn(&Call) -> Placement,
     /// Whether the call sends the picture to a service.
@@ -65,6 +68,7 @@ impl Op {
         solid: false,
         remark: |_| None,
         usual: |_| None,
+        in_region: |call, _| call,
         placement: |_| Placement::Free,
         calls_service: |_| false,
         uses_model: |_| false,
@@ -83,6 +87,11 @@ impl Op {
     /// The example as a whole command.
     pub fn example_command(&self) -> String {
         format!("image edit --{} {}", self.name, self.example).trim_end().into()
+    }
+
+    /// The example as an error's next step.
+    pub fn example_hint(&self) -> String {
+        format!("Example: {}", self.example_command())
     }
 
     pub fn setting(&self, name: &str) -> Option<&'static Setting> {

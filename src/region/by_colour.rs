@@ -1,8 +1,7 @@
 //! Regions that each pixel's own colour decides, as it is displayed in sRGB.
 
-use super::fade;
 use crate::error::Result;
-use crate::pixels::{Colour, Mask, Source, luma};
+use crate::pixels::{Colour, Mask, Source, ease, luma};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +15,7 @@ pub enum Tones {
 pub fn tones(tones: Tones, picture: &Source, scene: &Scene) -> Result<Mask> {
     select(picture, scene, |[red, green, blue]| {
         let light = luma(red, green, blue);
-        let (shadow, highlight) = (fade(light, 0.5, 0.15), fade(light, 0.5, 0.85));
+        let (shadow, highlight) = (ease(light, 0.5, 0.15), ease(light, 0.5, 0.85));
         match tones {
             Tones::Shadows => shadow,
             Tones::Midtones => 1.0 - shadow - highlight,
@@ -31,7 +30,7 @@ pub fn near(wanted: Colour, tolerance: f32, picture: &Source, scene: &Scene) -> 
     let (inner, outer) = (tolerance + 0.25 / 255.0, tolerance * 1.25 + 0.5 / 255.0);
     select(picture, scene, |colour| {
         let squares: f32 = colour.iter().zip(wanted.0).map(|(value, wanted)| (value - wanted).powi(2)).sum();
-        fade((squares / 3.0).sqrt(), outer, inner)
+        ease((squares / 3.0).sqrt(), outer, inner)
     })
 }
 

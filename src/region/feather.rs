@@ -2,8 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::fade;
-use crate::pixels::{Mask, Rect, Sample, Shape, WideBlur};
+use crate::pixels::{Mask, Rect, Sample, Shape, WideBlur, ease};
 
 /// The feather is this many sigmas of a Gaussian, whose tails beyond it are cut.
 const SIGMAS: f32 = 2.5;
@@ -21,7 +20,7 @@ pub fn inwards(mask: Mask, pixels: f64) -> Mask {
         depth(bounds.x, bounds.right(), mask.width).min(depth(bounds.y, bounds.bottom(), mask.height));
     soften(mask, bounds, pixels.min(deepest), |sharp, blurred| {
         // Never quite none: the region keeps its box, so another feather sends a service the same picture.
-        u8::nearest(sharp.level() * fade(blurred / sharp.unit(), 0.5, 1.0 - TAIL)).max(1).min(sharp)
+        u8::nearest(sharp.level() * ease(blurred / sharp.unit(), 0.5, 1.0 - TAIL)).max(1).min(sharp)
     })
 }
 

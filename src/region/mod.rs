@@ -40,6 +40,8 @@ pub const FORMS: &[(&str, &str)] = &[
 pub struct Region {
     form: Form,
     inverted: bool,
+    /// Whether a feather has to stay inside it, whatever its form.
+    confined: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +65,16 @@ impl Region {
     /// Whether a model on this machine finds it.
     pub fn uses_model(&self) -> bool {
         matches!(self.form, Form::Subject | Form::Faces)
+    }
+
+    pub fn is_background(&self) -> bool {
+        self.form == Form::Subject && self.inverted
+    }
+
+    /// The same region, for a step that must change no pixel outside it even with a feather.
+    #[must_use]
+    pub fn confined(self) -> Self {
+        Self { confined: true, ..self }
     }
 
     /// The file that it reads, as typed.
@@ -105,18 +117,12 @@ impl Region {
             Form::Find(_) => shapes::boxes(Outline::Box, &kept::kept_boxes(kept()?, scene)?, shape),
         };
         let mask = if self.inverted { mask.inverted() } else { mask };
-        Ok(match self.form {
-            _ if feather == 0.0 => mask,
-            Form::Area(..) | Form::File(_) | Form::Find(_) => feather::inwards(mask, feather),
-            // Fading these inwards would leave a rim round the subject, or uncover a hidden face.
+        // Fading any other form inwards would leave a rim round the subject, or uncover a blurred face.
+        let inwards = self.confined || matches!(self.form, Form::Area(..) | Form::File(_) | Form::Find(_));
+        Ok(match feather {
+            0.0 => mask,
+            _ if inwards => feather::inwards(mask, feather),
             _ => feather::both_ways(mask, feather),
         })
     }
-}
-
-/// 0 at `from`, 1 at `to`, and between them a curve with no corner for the eye to catch.
-#[inline]
-fn fade(value: f32, from: f32, to: f32) -> f32 {
-    let way = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    way * way * (3.0 - 2.0 * way)
 }

@@ -30,10 +30,13 @@ impl FromStr for Region {
             ("highlights", None) => Form::Tones(Tones::Highlights),
             ("faces" | "face", None) => Form::Faces,
             ("subject" | "foreground", None) => Form::Subject,
-            ("background", None) => return Ok(Self { form: Form::Subject, inverted: !inverted }),
+            ("background", None) => {
+                inverted = !inverted;
+                Form::Subject
+            }
             _ => Form::Area(Outline::Box, Area::parse(rest).ok_or_else(|| unknown(rest, name))?),
         };
-        Ok(Self { form, inverted })
+        Ok(Self { form, inverted, confined: false })
     }
 }
 

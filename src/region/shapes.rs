@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::fade;
 use crate::ai::Edges;
 use crate::error::{Error, Result};
-use crate::pixels::{Mask, Sample, Shape};
+use crate::pixels::{Mask, Sample, Shape, ease};
 use crate::values::{Area, Length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +93,6 @@ pub fn gradient(side: Side, length: Length, shape: Shape) -> Mask {
     Mask::from_fn(shape.width, shape.height, |x, y| {
         let along = if vertical { y } else { x };
         let distance = if matches!(side, Side::Top | Side::Left) { along } else { extent - 1 - along };
-        1.0 - fade(distance as f32, 0.0, last)
+        1.0 - ease(distance as f32, 0.0, last)
     })
 }

@@ -1,7 +1,8 @@
 //! Mixes a step's result with the picture before it, through the step's mask.
 
 use super::Selection;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::ops::resized_under_blend;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
 
@@ -9,10 +10,7 @@ use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
 pub fn blend(before: Source, after: Source, selection: Option<Selection>, strength: f32) -> Result<Source> {
     let (old, new) = (before.shape(), after.shape());
     if old.bounds() != new.bounds() {
-        return Err(Error::usage(
-            "This step changes the picture's size, so it cannot take --in or --strength.",
-        )
-        .hint("Run it without them."));
+        return Err(resized_under_blend());
     }
     let shape = Shape { alpha: old.alpha || new.alpha, deep: old.deep || new.deep, ..old };
     let bounds = selection.as_ref().map_or(shape.bounds(), |selection| selection.bounds);

@@ -221,3 +221,30 @@ fn a_fraction_is_pointed_to_its_percentage() {
     let error = Studio::with(scene(8, 8)).fails("edit --dehaze 0.4", 2);
     assert!(error["hint"].as_str().unwrap().ends_with("image edit --dehaze 40"), "{error}");
 }
+
+#[test]
+fn a_blurred_background_takes_no_colour_from_the_subject() {
+    if !crate::ai::has_models() {
+        return;
+    }
+    let from_centre = |x: u32, y: u32| (x as f32 - 160.0).hypot(y as f32 - 120.0);
+    let ball = RgbImage::from_fn(320, 240, |x, y| {
+        Rgb(if from_centre(x, y) < 70.0 { [240, 30, 30] } else { [90, 160 + (x % 2 * 20) as u8, 110] })
+    });
+    for (x, y, pixel) in applied(&ball, "--blur 8 --in background").enumerate_pixels() {
+        match from_centre(x, y) {
+            ..60.0 => assert_eq!(pixel.0, [240, 30, 30], "at {x},{y}"),
+            74.0..100.0 => assert!(pixel[0] < 96 && pixel[1].abs_diff(170) < 6, "{pixel:?} at {x},{y}"),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_redacted_colour_must_be_there_at_first_but_may_leave_a_replay() {
+    let studio = Studio::with(RgbImage::from_fn(8, 8, |x, _| Rgb([255 * u8::from(x < 4), 0, 0])));
+    assert_eq!(studio.fails("edit --redact color:blue", 2)["code"], "INVALID_VALUE");
+    studio.ok("edit --contrast 1");
+    studio.ok("edit --redact color:red");
+    assert!(codes(&studio.ok("revise 1 --grayscale"), "warnings").contains(&"NOTHING_HIDDEN"));
+}

@@ -270,3 +270,25 @@ fn a_region_changes_nothing_outside_it_and_reports_itself() {
     let half = studio.apply(RgbImage::from_pixel(2, 2, Rgb([100; 3])), "--brightness 100 --strength 50");
     assert_eq!(half.to_rgb8()[(0, 0)], Rgb([150; 3]));
 }
+
+#[test]
+fn a_feathered_prompt_stays_inside_a_region_that_is_no_shape() {
+    let picture = RgbImage::from_fn(60, 40, |x, _| Rgb([if x < 30 { 20 } else { 200 }; 3]));
+    let mut studio = Studio::with(picture.clone());
+    let _service = crate::ai::Mock::obliging().serve(&mut studio);
+    studio.ok("edit --prompt 'add stars' --in shadows --feather 8");
+    let edited = studio.current().into_rgb8();
+    assert!(edited.enumerate_pixels().all(|(x, y, pixel)| x < 30 || *pixel == picture[(x, y)]));
+    assert!(edited[(5, 20)][0] > 200 && edited[(29, 20)][0] < 60);
+}
+
+#[test]
+fn raw_may_not_change_the_size_under_a_region_that_later_operations_read() {
+    if !installed("convert") {
+        return;
+    }
+    let studio = Studio::with(scene(20, 20));
+    for step in ["'-resize 50%' --pixelate 2", "'-resize 300%' --threshold"] {
+        assert_eq!(studio.fails(&format!("edit --raw {step} --in 100%x100%"), 2)["code"], "USAGE");
+    }
+}

@@ -276,3 +276,11 @@ fn a_crop_that_comes_with_another_operation_is_measured() {
     let said = studio.text("edit --straighten 45");
     assert!(said.contains("cropped off 51%") && said.contains("--rotate 45 --color white"), "{said}");
 }
+
+#[test]
+fn a_width_and_a_height_are_one_box_however_they_are_typed() {
+    for words in ["--width 20 --height 30", "--height 30 --width 20", "--width=20 --height=30"] {
+        let resized = Studio::new().apply(scene(80, 40), words);
+        assert_eq!((resized.width(), resized.height()), (20, 10), "{words}");
+    }
+}

@@ -6,7 +6,7 @@ use super::fitting::Fitting;
 use super::purchase::{self, Commission, Purchase};
 use super::remove_background;
 use crate::ai::Upload;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::models::subject_model;
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Group, Op, Setting, Value};
@@ -40,11 +40,10 @@ const LEAST_MARGIN: u32 = 16;
 fn parse(call: &Call) -> Result<Action> {
     purchase::check_prompt(call.text())?;
     let (call, seed) = (call.clone(), purchase::seed(call.setting("seed"))?);
-    let (Some(reply), Some(fitting)) = (call.kept("reply"), call.kept("fitting")) else {
+    let (Some(reply), Some(fitting)) = (call.kept("reply"), call.kept_json::<Fitting>("fitting")?) else {
         return Ok(Action::resolve(move |picture, scene| Ok(vec![resolve(&call, seed, picture, scene)?])));
     };
-    let (reply, fitting) =
-        (reply.to_owned(), serde_json::from_str::<Fitting>(fitting).map_err(Error::internal)?);
+    let reply = reply.to_owned();
     Ok(Action::filter(move |picture, scene| {
         let mut patch = fitting.fit(&purchase::decode(&Arc::new(scene.kept(&reply)?))?, picture)?;
         Space::SRGB.convert(&mut patch, &scene.space);
@@ -79,8 +78,7 @@ fn resolve(call: &Call, seed: Option<u32>, picture: &Source, scene: &Scene) -> R
     let fitting = Fitting::choose(&purchase.picture, part.as_ref(), area, scene)?;
     let changed = fitting.changed_share(&purchase.picture, &shown, scene.region.as_deref())?;
     report(&purchase, &fitting, changed, scene);
-    let fitting = serde_json::to_string(&fitting).map_err(Error::internal)?;
-    Ok(call.clone().keeping("reply", purchase.name).keeping("fitting", fitting))
+    call.clone().keeping("reply", purchase.name).keeping_json("fitting", &fitting)
 }
 
 /// The step's region with enough around it for the service to match light and texture.

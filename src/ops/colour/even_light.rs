@@ -2,11 +2,15 @@
 
 use super::paper::Paper;
 use crate::error::Result;
+use crate::notice::Notice;
 use crate::ops::{Action, Clipping, Group, Op};
 use crate::pixels::{Picture, Sample, Source, by_layout, map_rows};
+use crate::scene::Scene;
 
 /// The estimate follows the lightest grain of the paper, so white is set a little below it.
 const WHITE: f32 = 0.96;
+/// A picture with a smaller share of bare paper than this is not taken for a page.
+const LEAST_BARE: f32 = 0.3;
 
 pub const OP: Op = Op {
     name: "even-light",
@@ -19,12 +23,17 @@ pub const OP: Op = Op {
               with --threshold auto.",
     keywords: "scan, document, receipt, whiteboard, uneven lighting, shadow on page, yellowed paper, clean up",
     clipping: Clipping::Intended,
-    parse: |_| Ok(Action::filter(|picture, _| evened(picture))),
+    parse: |_| Ok(Action::filter(evened)),
     ..Op::BASE
 };
 
-fn evened(picture: &Source) -> Result<Source> {
+fn evened(picture: &Source, scene: &Scene) -> Result<Source> {
     let (paper, picture) = (Paper::of(picture.as_ref())?, picture.clone());
+    if paper.bare_share(scene.region.as_deref()).is_some_and(|share| share < LEAST_BARE) {
+        let message = "This does not look like a page, and --even-light bleaches anything else. If it is one, \
+                       crop to it first; to even out a photo, use --shadows 40 --highlights -30 instead.";
+        scene.tell(Notice::warning("NOT_A_PAGE", message));
+    }
     Ok(map_rows(picture.shape(), picture.reach(), move |rows| {
         let mut strip = picture.read(rows.clone())?;
         by_layout!(strip.shape(), divide(&mut strip, rows.start, &paper));

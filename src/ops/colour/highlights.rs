@@ -1,8 +1,9 @@
 //! `--highlights`: darkens or lightens the bright tones alone.
 
-use super::relight::{self, ease, toe};
+use super::relight::{self, toe};
 use super::slider::{self, SLIDER};
 use crate::ops::{Action, Op};
+use crate::pixels::ease;
 
 pub const OP: Op = Op {
     name: "highlights",

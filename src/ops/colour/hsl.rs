@@ -1,10 +1,9 @@
 //! `--hsl`: the hue, saturation and lightness of one band of colours.
 
-use super::relight::ease;
 use super::wheel::{Wheel, clipped, wrapped};
 use crate::error::{Error, Result};
 use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
-use crate::pixels::luma;
+use crate::pixels::{ease, luma};
 use crate::values;
 
 pub const OP: Op = Op {

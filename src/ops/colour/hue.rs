@@ -15,7 +15,7 @@ pub const OP: Op = Op {
     value: Value::Required("DEGREES"),
     range: "-360 to 360 degrees",
     example: "15",
-    extremes: &["-180", "359"],
+    extremes: &["-359.9", "180", "359.9"],
     parse,
     ..Op::BASE
 };

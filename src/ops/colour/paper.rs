@@ -1,9 +1,8 @@
 //! The colour that bare paper has at each place in a scan or a photo of a page.
 
-use super::relight::ease;
 use crate::error::Result;
 use crate::pixels::resample::shrink_to;
-use crate::pixels::{Picture, Plane, Rows, Shape, luma};
+use crate::pixels::{Mask, Picture, Plane, Rows, Shape, ease, luma};
 
 /// The long side of the copy that is measured. Gaps between lines of text still show at this size.
 const SIDE: u32 = 640;
@@ -15,8 +14,18 @@ const FIGURE: f32 = 0.16;
 /// Paper is never taken to be darker than this share of its brightest, so a dark table stays dark.
 const DEEPEST_SHADE: f32 = 0.25;
 
+/// Bare paper is at least this share of the estimate in every channel.
+const BARE: f32 = 0.9;
+/// Light on a page changes smoothly: by less than `ROUGH` from its mean over `SMOOTH_OVER` of the long side.
+const ROUGH: f32 = 0.01;
+const SMOOTH_OVER: f32 = 1.0 / 64.0;
+/// How far a channel's share of the paper's colour may stray from the usual one.
+const OFF_TINT: f32 = 0.03;
+
 pub struct Paper {
     channels: [Plane; 3],
+    /// The copy that was measured.
+    seen: [Plane; 3],
     /// The picture that it describes.
     shape: Shape,
 }
@@ -42,7 +51,38 @@ impl Paper {
             Plane::from_fn(small.width(), small.height(), |x, y| paper(x, y).max(brightest * DEEPEST_SHADE))
                 .blurred(1.0)
         });
-        Ok(Self { channels, shape: picture.shape() })
+        Ok(Self { channels, seen: planes, shape: picture.shape() })
+    }
+
+    /// The share of what is visible in `region` that is bare, smoothly lit and of one tint, as much of a
+    /// page is and little of a photo. None if nothing is visible.
+    pub fn bare_share(&self, region: Option<&Mask>) -> Option<f32> {
+        let (width, height) = (self.channels[0].width, self.channels[0].height);
+        let at = |planes: &[Plane; 3], x, y| planes.each_ref().map(|plane| plane.get(x, y));
+        let light = Plane::from_fn(width, height, |x, y| {
+            let [red, green, blue] = at(&self.channels, x, y);
+            luma(red, green, blue)
+        });
+        let smooth = light.blurred((width.max(height) as f32 * SMOOTH_OVER).max(1.0));
+        let scaled = |at: u32, from: u32, to: u32| (u64::from(at) * u64::from(to) / u64::from(from)) as u32;
+        let selected = |x, y| {
+            region.is_none_or(|mask| {
+                mask.get(scaled(x, width, mask.width), scaled(y, height, mask.height)) > 0.0
+            })
+        };
+        let (mut visible, mut tints) = (0_u32, Vec::new());
+        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            let (seen, paper) = (at(&self.seen, x, y), at(&self.channels, x, y));
+            if seen == [0.0; 3] || !selected(x, y) {
+                continue;
+            }
+            visible += 1;
+            let is_smooth = (light.get(x, y) / smooth.get(x, y) - 1.0).abs() < ROUGH;
+            if is_smooth && (0..3).all(|c| seen[c] > paper[c] * BARE) {
+                tints.push(paper.map(|value| value / paper.iter().sum::<f32>()));
+            }
+        }
+        (visible > 0).then(|| count_usual(&tints) as f32 / visible as f32)
     }
 
     /// The paper's colour under each pixel of the picture's row `y`.
@@ -55,12 +95,25 @@ impl Paper {
         let scale = width as f32 / self.shape.width as f32;
         let between = |x: u32| {
             let across = ((x as f32 + 0.5) * scale - 0.5).max(0.0);
-            let (left, right) = (columns[across as u32 as usize], columns[across as u32 as usize + 1]);
-            let part = across - across as u32 as f32;
+            let column = across as u32;
+            let (left, right) = (columns[column as usize], columns[column as usize + 1]);
+            let part = across - column as f32;
             [0, 1, 2].map(|c| left[c] + (right[c] - left[c]) * part)
         };
         (0..self.shape.width).map(between).collect()
     }
+}
+
+/// How many of `tints` are near their median.
+fn count_usual(tints: &[[f32; 3]]) -> usize {
+    if tints.is_empty() {
+        return 0;
+    }
+    let usual = [0, 1, 2].map(|c| {
+        let mut values: Vec<f32> = tints.iter().map(|tint| tint[c]).collect();
+        *values.select_nth_unstable_by(tints.len() / 2, f32::total_cmp).1
+    });
+    tints.iter().filter(|tint| (0..3).all(|c| (tint[c] - usual[c]).abs() < OFF_TINT)).count()
 }
 
 fn visible_channel(picture: &Picture, channel: usize) -> Plane {

@@ -26,10 +26,3 @@ pub fn toe(value: f32, push: f32, reach: f32) -> f32 {
     let gain = 1.0 + push.abs() * near * near * near;
     if push > 0.0 { value * gain } else { value / gain }
 }
-
-/// Eases from 0 at `from` to 1 at `to`.
-#[inline(always)]
-pub fn ease(value: f32, from: f32, to: f32) -> f32 {
-    let part = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    part * part * (3.0 - 2.0 * part)
-}

@@ -1,6 +1,6 @@
 //! `--sigmoidal`: ImageMagick's `-sigmoidal-contrast`.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
 use crate::values;
 
@@ -35,7 +35,7 @@ fn read(text: &str) -> Option<(f64, f64)> {
     ((0.0..=50.0).contains(&strength) && (0.0..=100.0).contains(&percent)).then_some((strength, percent))
 }
 
-fn parse(call: &Call) -> Result<Action, Error> {
+fn parse(call: &Call) -> Result<Action> {
     let (strength, middle) = read(call.text()).ok_or_else(|| call.malformed())?;
     if strength < 1e-4 {
         return Ok(Action::Nothing);

@@ -1,13 +1,9 @@
 //! `--vibrance`: saturation that favours muted colours and spares skin.
 
-use super::relight::ease;
 use super::slider::{self, SLIDER};
-use super::wheel::{Wheel, clipped, wrapped};
+use super::wheel::{Wheel, clipped};
 use crate::ops::{Action, Op, Tone};
 use crate::pixels::luma;
-
-/// The hue of skin of any shade, in degrees.
-const SKIN: f32 = 22.0;
 
 pub const OP: Op = Op {
     name: "vibrance",
@@ -33,7 +29,6 @@ pub const OP: Op = Op {
 fn vibrant(colour: [f32; 3], amount: f32) -> [f32; 3] {
     let wheel = Wheel::of(colour);
     let muted = 1.0 - wheel.purity();
-    let skin = 1.0 - ease(wrapped(wheel.hue - SKIN).abs(), 12.0, 45.0);
-    let share = if amount > 0.0 { 1.2 * muted * (1.0 - 0.5 * skin) } else { 0.5 + 0.4 * muted };
+    let share = if amount > 0.0 { 1.2 * muted * (1.0 - 0.5 * wheel.skin_hue()) } else { 0.5 + 0.4 * muted };
     wheel.saturated(luma(colour[0], colour[1], colour[2]), amount * share).rgb()
 }

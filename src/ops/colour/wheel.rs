@@ -1,5 +1,10 @@
 //! A colour as a place on the colour wheel, between its weakest and strongest channel.
 
+use crate::pixels::ease;
+
+/// The hue of skin of any shade, in degrees.
+const SKIN: f32 = 22.0;
+
 /// The hue is that of HSL and HSV.
 #[derive(Clone, Copy)]
 pub struct Wheel {
@@ -44,6 +49,12 @@ impl Wheel {
     #[inline(always)]
     pub fn purity(self) -> f32 {
         self.chroma() / self.high.max(1e-6)
+    }
+
+    /// 1 for the hues of skin, fading to 0 for those far from it.
+    #[inline(always)]
+    pub fn skin_hue(self) -> f32 {
+        1.0 - ease(wrapped(self.hue - SKIN).abs(), 12.0, 45.0)
     }
 
     #[inline(always)]

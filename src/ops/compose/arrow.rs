@@ -18,7 +18,11 @@ pub const OP: Op = Op {
     value: Value::Required("X1,Y1,X2,Y2"),
     range: "X1,Y1,X2,Y2 from tail to tip",
     example: "20%,20%,45%,45%",
-    extremes: &["0,0,1,1", "-500%,50%,600%,50% --size 1", "0,100%,100%,0 --size 5000 --opacity 50"],
+    extremes: &[
+        "0,0,1,1",
+        "-1000000%,50%,1000000%,50% --size 1",
+        "0,100%,100%,0 --size 1000000% --opacity 50",
+    ],
     settings: &[style::LINE_COLOUR, style::THICKNESS, style::WIDTH, style::OPACITY],
     clipping: Clipping::Intended,
     placement: anchor::placement_of_points::<2>,
@@ -34,10 +38,8 @@ fn parse(call: &Call) -> Result<Action> {
     }
     Ok(Action::filter(move |source, scene| {
         let shape = source.shape();
-        let path = outline(tail.on(shape), tip.on(shape), line.thickness(shape)).ok_or_else(|| {
-            Error::invalid("--arrow needs two different points.")
-                .hint(format!("Example: {}", OP.example_command()))
-        })?;
+        let path = outline(tail.on(shape), tip.on(shape), line.thickness(shape))
+            .ok_or_else(|| Error::invalid("--arrow needs two different points.").hint(OP.example_hint()))?;
         let drawing = Drawing::new(&[(path, scene.space.encode(line.colour))], line.opacity, shape);
         Ok(drawing.ok_or_else(|| style::off_picture(&call, shape))?.over(source))
     }))

@@ -29,8 +29,8 @@ pub const OP: Op = Op {
     extremes: &[
         "5e9x5e9-4e9-4e9",
         "1x1+0+0",
-        "300%x300%-100%-100% --fill 0000ff80",
-        "ellipse:100%x100% --size 5000 --opacity 1%",
+        "300%x300%-100%-100% --fill 0000ff80 --radius 1000000%",
+        "ellipse:100%x100% --size 1000000% --opacity 1%",
     ],
     settings: &[
         style::LINE_COLOUR,

@@ -1,17 +1,24 @@
 //! `--blur`: a Gaussian blur.
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::limits;
 use crate::ops::{Action, Call, Op, Value};
 use crate::pixels::blur::blur;
+use crate::pixels::{Mask, Picture, Sample, Shape, Source, by_layout, map_rows};
 use crate::values;
+
+/// Marks a call that draws its colours from the step's region alone.
+const ISOLATED: &str = "isolated";
 
 pub const OP: Op = Op {
     name: "blur",
     aliases: &["gaussian-blur"],
     summary: "Soften the picture",
     details: "A Gaussian blur whose sigma is in pixels: 1 takes the edge off, 20 hides a face in a web-sized \
-              picture. Blur can be partly reversed, so hide secrets with --redact.",
+              picture. With --in background the subject is left out of the mix, so it gets no halo. Blur \
+              can be partly reversed, so hide secrets with --redact.",
     keywords: "soften, soft focus, defocus, bokeh, smooth, obscure",
     value: Value::Required("SIGMA"),
     range: "0 to 1000 pixels",
@@ -22,11 +29,52 @@ pub const OP: Op = Op {
     usual: |text| {
         values::number_in(text.strip_prefix("0x").unwrap_or(text), &["px"]).map(|sigma| sigma.to_string())
     },
+    in_region: |call, region| if region.is_background() { call.keeping(ISOLATED, true) } else { call },
     parse,
     ..Op::BASE
 };
 
 fn parse(call: &Call) -> Result<Action> {
     let sigma = call.number(&["px"], 0.0..=limits::RADIUS)? as f32;
-    Ok(if sigma == 0.0 { Action::Nothing } else { Action::filter(move |source, _| blur(source, sigma)) })
+    if sigma == 0.0 {
+        return Ok(Action::Nothing);
+    }
+    let isolated = call.kept(ISOLATED).is_some();
+    Ok(Action::filter(move |source, scene| match &scene.region {
+        Some(mask) if isolated => blur_within(source, mask.clone(), sigma),
+        _ => blur(source, sigma),
+    }))
+}
+
+/// A blur weighs each pixel by its alpha, so making what `mask` leaves out clear keeps it from spreading.
+fn blur_within(source: &Source, mask: Arc<Mask>, sigma: f32) -> Result<Source> {
+    let (shape, sharp, source) = (source.shape(), source.clone(), source.clone());
+    let with_alpha = Shape { alpha: true, ..shape };
+    let selected = map_rows(with_alpha, source.reach(), move |rows| {
+        let mut strip = source.read(rows.clone())?.convert(true, shape.deep);
+        let weights = &mask.weights[rows.start as usize * shape.width as usize..];
+        by_layout!(with_alpha, fade_out(&mut strip, weights));
+        Ok(strip)
+    });
+    let blurred = blur(&selected, sigma)?;
+    Ok(map_rows(shape, blurred.reach(), move |rows| {
+        let mut strip = sharp.read(rows.clone())?;
+        by_layout!(shape, take_colours(&mut strip, &blurred.read(rows)?));
+        Ok(strip)
+    }))
+}
+
+fn fade_out<T: Sample, const N: usize>(strip: &mut Picture, weights: &[u8]) {
+    for (pixel, weight) in strip.pixels_mut::<T, N>().iter_mut().zip(weights) {
+        // A half-selected pixel holds some of the subject, so it counts for far less than half.
+        let faded = T::nearest(pixel[N - 1].level() * weight.unit().powi(4));
+        // A trace is left, so that deep inside the subject there is still a colour to give.
+        pixel[N - 1] = faded.max(T::from_level(1)).min(pixel[N - 1]);
+    }
+}
+
+fn take_colours<T: Sample, const N: usize>(strip: &mut Picture, blurred: &Picture) {
+    for (pixel, blurred) in strip.pixels_mut::<T, N>().iter_mut().zip(blurred.pixels::<T, 4>()) {
+        pixel[..3].copy_from_slice(&blurred[..3]);
+    }
 }

@@ -1,6 +1,7 @@
 //! `--pixelate`: square blocks, each of its mean colour.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -43,7 +44,7 @@ fn pixelate(source: &Source, size: Option<u32>, scene: &Scene) -> Result<Source>
     let (shape, region) = (source.shape(), scene.region.as_ref().and_then(|mask| mask.bounds_above(0)));
     let usual = region.map_or(shape.long_side() / 50, |region| region.width.max(region.height).div_ceil(10));
     let (size, area) = (size.unwrap_or(usual.max(4)), region.unwrap_or(shape.bounds()));
-    let mut picture = std::sync::Arc::unwrap_or_clone(gather(source)?);
+    let mut picture = Arc::unwrap_or_clone(gather(source)?);
     by_layout!(shape, fill_blocks(&mut picture, area.columns(), area.rows(), size as usize));
     Ok(picture.into_source())
 }

@@ -12,6 +12,7 @@ use crate::values::Placement;
 
 /// What [`Region::keep`] returned, or nothing. Its presence marks a resolved call.
 const KEPT: &str = "region";
+const EMPTY: &str = "The region selects nothing, so nothing was hidden.";
 
 pub const OP: Op = Op {
     name: "redact",
@@ -45,6 +46,9 @@ fn parse(call: &Call) -> Result<Action> {
     let Some(kept) = call.kept(KEPT).map(String::from) else {
         return Ok(Action::resolve(move |source, scene| {
             let kept = region.as_ref().map(|region| region.keep(source, scene)).transpose()?.flatten();
+            if mask(region.as_ref(), kept.as_deref(), source, scene)?.bounds_above(0).is_none() {
+                return Err(Error::invalid(EMPTY).hint(OP.example_hint()));
+            }
             scene.tell(Notice::note(
                 "ORIGINAL_KEPT",
                 "A saved file holds nothing of the redacted pixels, but a session keeps the original until \
@@ -55,22 +59,24 @@ fn parse(call: &Call) -> Result<Action> {
     };
     Ok(Action::filter(move |source, scene| {
         let kept = Some(kept.as_str()).filter(|kept| !kept.is_empty());
-        Ok(cover(source, mask(region.as_ref(), kept, source, scene)?, scene.space.encode(colour)))
+        let mask = mask(region.as_ref(), kept, source, scene)?;
+        // A colour that was there at first may be absent from a replay, such as a later frame.
+        if mask.bounds_above(0).is_none() {
+            scene.tell(Notice::warning("NOTHING_HIDDEN", EMPTY));
+        }
+        Ok(cover(source, mask, scene.space.encode(colour)))
     }))
 }
 
 fn mask(region: Option<&Region>, kept: Option<&str>, source: &Source, scene: &Scene) -> Result<Arc<Mask>> {
-    let example = || format!("Example: {}", OP.example_command());
-    let mask = match (region, &scene.region) {
-        (Some(region), None) => Arc::new(region.mask(kept, 0.0, source, scene)?),
-        (None, Some(mask)) => mask.clone(),
+    match (region, &scene.region) {
+        (Some(region), None) => region.mask(kept, 0.0, source, scene).map(Arc::new),
+        (None, Some(mask)) => Ok(mask.clone()),
         // With both, only their overlap would be hidden.
         _ => {
-            return Err(Error::usage("--redact takes one region, as its value or with --in.").hint(example()));
+            Err(Error::usage("--redact takes one region, as its value or with --in.").hint(OP.example_hint()))
         }
-    };
-    let empty = || Error::invalid("The region selects nothing, so nothing was hidden.").hint(example());
-    mask.bounds_above(0).map(|_| mask).ok_or_else(empty)
+    }
 }
 
 fn cover(source: &Source, mask: Arc<Mask>, colour: [f32; 4]) -> Source {

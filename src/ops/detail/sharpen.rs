@@ -2,7 +2,6 @@
 
 use crate::error::Result;
 use crate::ops::{Action, Call, Clipping, Op, Value};
-
 use crate::pixels::unsharp::sharpen;
 use crate::values;
 

@@ -20,7 +20,7 @@ pub const OP: Op = Op {
     value: Value::Optional("N"),
     range: "-100 to 100, default 30",
     example: "30",
-    extremes: &["-100", "100 --size 0 --at 0,0", "100 --size 95"],
+    extremes: &["-100", "100 --size 0 --at 0,0", "100 --size 95 --at 100%,100%"],
     settings: &[
         Setting {
             name: "size",

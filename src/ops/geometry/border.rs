@@ -17,7 +17,7 @@ pub const OP: Op = Op {
     value: Value::Required("WIDTH"),
     range: "pixels or percent; one, two or four widths",
     example: "10 --color white",
-    extremes: &["1", "100%", "0,5 --color 00000080"],
+    extremes: &["0.01", "100%", "1000000", "0,5 --color 00000080"],
     settings: &[Setting { name: "color", value: "COLOR", help: "the frame's colour; default black" }],
     motion: Motion::Moves,
     clipping: Clipping::Intended,

@@ -3,7 +3,7 @@
 use super::anchor::{self, Anchor};
 use super::focus::{self, Focus};
 use super::size;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
 use crate::pixels::Shape;
@@ -70,7 +70,7 @@ fn in_percent((x, y): (f64, f64), shape: Shape, places: i32) -> Point {
     Point { x: along(x, shape.width), y: along(y, shape.height) }
 }
 
-fn misread(call: &Call) -> crate::error::Error {
+fn misread(call: &Call) -> Error {
     if size::ratio(call.text()).is_none() {
         return call.malformed();
     }

@@ -19,7 +19,7 @@ pub const OP: Op = Op {
     value: Value::Required("BOX"),
     range: "WxH, WxH+X+Y or a ratio",
     example: "16:9",
-    extremes: &["1x1", "1x1+0+0", "1000:1", "1:1000", "1:1 --at content", "1x1 --at 100%,100%"],
+    extremes: &["1x1", "1x1+0+0", "1000000:0.001", "0.001:1000000", "1:1 --at content", "1x1 --at 100%,100%"],
     settings: &[focus::AT],
     featured: true,
     motion: Motion::Moves,

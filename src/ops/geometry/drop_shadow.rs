@@ -23,7 +23,7 @@ pub const OP: Op = Op {
     value: Value::Optional("BLUR"),
     range: "0 to 1000 pixels, or percent",
     example: "12",
-    extremes: &["", "0 --offset -30,-30 --opacity 100", "150 --color red"],
+    extremes: &["", "0 --offset -30,-30 --opacity 100", "150 --color red", "1000% --offset 1000000,-1000000"],
     settings: &[
         Setting {
             name: "offset",

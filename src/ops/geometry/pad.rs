@@ -23,7 +23,9 @@ pub const OP: Op = Op {
     range: "a margin, WxH or a ratio",
     example: "1:1",
     extremes: &[
-        "1",
+        "0.01",
+        "1000000%",
+        "1000000:0.001",
         "0,0,200%,0 --color transparent",
         "1:3 --at bottom --color ff000080",
         "900x900 --at 0,0",
@@ -67,32 +69,25 @@ fn parse(call: &Call) -> Result<Action> {
     }
     Ok(Action::filter(move |source, scene| {
         let shape = source.shape();
-        let (width, height) = (f64::from(shape.width), f64::from(shape.height));
         let margins = match pad {
             Pad::By(margins) => margins.on(shape),
             Pad::To(across, down) => placed(&call, shape, (across, down), anchor)?,
-            Pad::Ratio(ratio) => {
-                let canvas = ((height * ratio).round().max(width), (width / ratio).round().max(height));
-                placed(
-                    &call,
-                    shape,
-                    if width / height > ratio { (width, canvas.1) } else { (canvas.0, height) },
-                    anchor,
-                )?
-            }
+            Pad::Ratio(ratio) => placed(&call, shape, smallest_canvas(shape, ratio), anchor)?,
         };
         if shape.alpha && colour.is_some_and(Colour::is_opaque) {
             let message =
                 "--pad colours only the new space; --flatten fills the picture's transparent parts too.";
             scene.tell(Notice::note("STILL_TRANSPARENT", message));
         }
-        extended(
-            source,
-            margins,
-            colour.unwrap_or(if shape.alpha { Colour::CLEAR } else { Colour::WHITE }),
-            scene,
-        )
+        let usual = if shape.alpha { Colour::CLEAR } else { Colour::WHITE };
+        extended(source, margins, colour.unwrap_or(usual), scene)
     }))
+}
+
+/// The smallest canvas that holds `shape` and whose width over its height is `ratio`.
+fn smallest_canvas(shape: Shape, ratio: f64) -> (f64, f64) {
+    let (width, height) = (f64::from(shape.width), f64::from(shape.height));
+    if width / height > ratio { (width, (width / ratio).round()) } else { ((height * ratio).round(), height) }
 }
 
 /// The margins that put a picture at `anchor` on a canvas.

@@ -23,7 +23,11 @@ pub const OP: Op = Op {
     value: Value::Quoted("\"X,Y X,Y X,Y X,Y\""),
     range: "four corners X,Y in quotes, clockwise from the top left",
     example: "'10%,8% 92%,4% 97%,95% 4%,90%'",
-    extremes: &["'0,0 100%,0 100%,100% 0,100%' --size 1x1", "'49%,0 51%,0 150%,150% -50%,150%'"],
+    extremes: &[
+        "'0,0 100%,0 100%,100% 0,100%' --size 1x1",
+        "'49%,0 51%,0 150%,150% -50%,150%'",
+        "'0,0 0.001,0 0.001,0.001 0,0.001'",
+    ],
     settings: &[
         Setting { name: "size", value: "WxH", help: "the result's size; default from the corners" },
         Setting {

@@ -19,7 +19,7 @@ pub const OP: Op = Op {
     value: Value::Required("RADIUS|circle"),
     range: "pixels, percent or circle",
     example: "40",
-    extremes: &["circle", "0.5", "100000 --color white"],
+    extremes: &["circle", "0.5", "1000000% --color white"],
     settings: &[super::rotate::CORNERS],
     motion: Motion::Moves,
     clipping: Clipping::Intended,

@@ -15,7 +15,7 @@ pub const OP: Op = Op {
     value: Value::Required("WxH"),
     range: "WxH in pixels",
     example: "400x200",
-    extremes: &["1x1", "2000x1", "1x2000"],
+    extremes: &["1x1", "2000x1", "1x2000", "1000000x1000000"],
     motion: Motion::Scales,
     usual: |text| size::exact(text).and(size::usual_box(text)),
     parse,

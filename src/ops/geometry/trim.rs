@@ -19,7 +19,7 @@ pub const OP: Op = Op {
     value: Value::Optional("TOLERANCE"),
     range: "0 to 100 percent",
     example: "10%",
-    extremes: &["0", "100", "5 --margin 1000%"],
+    extremes: &["0", "100", "5 --margin 1000000%"],
     settings: &[Setting {
         name: "margin",
         value: "PX",

@@ -1,6 +1,6 @@
 //! `--raw`: ImageMagick as the last layer.
 
-use super::{Action, Call, Clipping, Group, Op, Value};
+use super::{Action, Call, Clipping, Group, Op, Value, resized_under_blend};
 use crate::error::Result;
 use crate::magick::{self, Options, Program};
 use crate::notice::Notice;
@@ -69,6 +69,10 @@ fn run(options: &Options, version: &str, source: &Source, scene: &Scene) -> Resu
         scene.tell(Notice::warning("IMAGEMAGICK_CHANGED", message));
     }
     let (picture, complaint) = program.run(options, gather(source)?.as_ref(), scene.host.pixel_limit())?;
+    // The operations after this one would read the step's mask at the wrong size.
+    if scene.region.is_some() && picture.shape().bounds() != source.shape().bounds() {
+        return Err(resized_under_blend());
+    }
     complaint.into_iter().for_each(|notice| scene.tell(notice));
     Ok(picture.into_source())
 }

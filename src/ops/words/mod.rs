@@ -1,6 +1,7 @@
 //! Reads typed words into a step, accepting other spellings that have one clear meaning.
 
 mod mistakes;
+mod options;
 
 use std::ffi::OsString;
 
@@ -52,7 +53,7 @@ pub fn is_flag(word: &str) -> bool {
 pub fn parse(words: &[OsString], line: &Line) -> Result<Parsed> {
     let text: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let parsed = Parsed { script: Script::default(), bare: Vec::new(), notices: Vec::new() };
-    let mut reader = Reader { words: &text, next: 0, line, parsed, regions: Vec::new() };
+    let mut reader = Reader { words: &text, next: 0, line, parsed, regions: Vec::new(), lone_side: None };
     while let Some(word) = text.get(reader.next) {
         reader.next += 1;
         if word == "--" {
@@ -74,6 +75,8 @@ struct Reader<'a> {
     parsed: Parsed,
     /// Each `--in`, with the number of operations before it.
     regions: Vec<(usize, String)>,
+    /// Where the last `--width` or `--height` ended, and its pattern, while the other may still follow.
+    lone_side: Option<(usize, &'static str)>,
 }
 
 impl Reader<'_> {
@@ -88,7 +91,9 @@ impl Reader<'_> {
             } else {
                 self.value(flag, attached, setting.help)?
             };
-            self.parsed.script.calls.last_mut().map(|call| call.settings.insert(name, value));
+            if let Some(call) = self.parsed.script.calls.last_mut() {
+                call.settings.insert(name, value);
+            }
         } else if let Some(option) = STEP_OPTIONS.iter().find(|option| option.name == name) {
             let value = self.value(flag, attached, option.help)?;
             self.option(option.name, value)?;
@@ -96,25 +101,34 @@ impl Reader<'_> {
             let call = self.call(op, attached)?;
             self.push(call, flag)?;
         } else if let Some(&(_, op, pattern)) = SHORTHANDS.iter().find(|(short, ..)| *short == name) {
-            let value = if pattern.contains("{}") {
-                self.value(flag, attached, "a size in pixels")?
-            } else {
-                String::new()
-            };
-            let mut value = pattern.replace("{}", &value);
-            // `--width 800 --height 600` is one box, not two changes of size.
-            if name == "height"
-                && at >= 2
-                && self.words[at - 2] == "--width"
-                && last.is_some_and(|last| last.name == op)
-            {
-                value.insert_str(0, self.parsed.script.calls.pop().unwrap_or_default().text());
-            }
+            let value = self.shorthand_value(pattern, flag, attached, at)?;
             self.push(Call::new(op, value), flag)?;
         } else {
             return Err(mistakes::unknown_flag(&name, attached, self.words, at, self.line));
         }
         Ok(())
+    }
+
+    /// The value of the operation that the shorthand at `at` stands for.
+    fn shorthand_value(
+        &mut self,
+        pattern: &'static str,
+        flag: &str,
+        attached: Option<&str>,
+        at: usize,
+    ) -> Result<String> {
+        if !pattern.contains("{}") {
+            return Ok(pattern.into());
+        }
+        let value = pattern.replace("{}", &self.value(flag, attached, "a size in pixels")?);
+        // `--width 800 --height 600` is one box, not two changes of size.
+        let other_side = self.lone_side.take().filter(|&(end, earlier)| end == at && earlier != pattern);
+        let Some(earlier) = other_side.and_then(|_| self.parsed.script.calls.pop()) else {
+            self.lone_side = Some((self.next, pattern));
+            return Ok(value);
+        };
+        let earlier = earlier.text();
+        Ok(if value.starts_with('x') { format!("{earlier}{value}") } else { format!("{value}{earlier}") })
     }
 
     /// The next word, unless it is a long flag: `--raw -blur` has a value and `--blur --crop` has none.
@@ -137,14 +151,13 @@ impl Reader<'_> {
     }
 
     fn call(&mut self, op: &Op, attached: Option<&str>) -> Result<Call> {
-        let example = || format!("Example: {}", op.example_command());
         let start = self.next - 1;
         let value = match op.value {
             Value::None
                 if attached.is_some()
                     || self.peek_value().is_some_and(|word| values::number(word).is_some()) =>
             {
-                return Err(Error::usage(format!("--{} takes no value.", op.name)).hint(example()));
+                return Err(Error::usage(format!("--{} takes no value.", op.name)).hint(op.example_hint()));
             }
             Value::None => None,
             Value::Optional(_)
@@ -153,7 +166,7 @@ impl Reader<'_> {
                 None
             }
             _ => Some(self.take_value(attached).ok_or_else(|| {
-                Error::usage(format!("--{} needs a value: {}.", op.name, op.range)).hint(example())
+                Error::usage(format!("--{} needs a value: {}.", op.name, op.range)).hint(op.example_hint())
             })?),
         };
         if let Some(value) = &value {
@@ -195,7 +208,7 @@ impl Reader<'_> {
                 script.feather =
                     Some(values::bounded(name, &value, &["px"], 0.0..=limits::RADIUS).map_err(example)?);
             }
-            "strength" => script.strength = Some(mistakes::strength(&value).map_err(example)?),
+            "strength" => script.strength = Some(options::strength(&value).map_err(example)?),
             "provider" => script.ai.provider = Some(value.parse::<Provider>().map(|_| value)?),
             "model" => script.ai.model = Some(value),
             _ => script.ai.references.push(value),
@@ -203,12 +216,16 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn finish(self) -> Result<Parsed> {
-        for call in &self.parsed.script.calls {
+    fn finish(mut self) -> Result<Parsed> {
+        let region = self.parsed.script.parsed_region()?;
+        for call in &mut self.parsed.script.calls {
+            if let Some(region) = &region {
+                *call = (call.spec()?.in_region)(call.clone(), region);
+            }
             call.action()?;
         }
-        mistakes::check_options(&self.parsed.script)?;
-        mistakes::check_blending(&self.parsed.script, &self.regions)?;
+        options::check_options(&self.parsed.script)?;
+        options::check_blending(&self.parsed.script, &self.regions)?;
         Ok(self.parsed)
     }
 }

@@ -202,3 +202,26 @@ fn match_copies_a_warm_faded_look_and_says_how_near_it_came() {
     let numbers: Vec<f64> = words.filter_map(|word| word.parse().ok()).collect();
     assert!(matches!(numbers[..], [after, before] if after < 1.0 && before > 8.0), "{numbers:?}");
 }
+
+#[test]
+fn match_keeps_skin_from_turning_green_unless_the_scenes_are_alike() {
+    let shaded = |left: [f32; 3], right: [f32; 3]| {
+        RgbImage::from_fn(40, 40, |x, y| {
+            Rgb(if x < 16 { left } else { right }.map(|level| (level * (0.6 + y as f32 / 100.0)) as u8))
+        })
+    };
+    let portrait = shaded([225.0, 175.0, 150.0], [70.0, 70.0, 80.0]);
+    let studio = Studio::with(portrait.clone());
+    let redness_of_skin = || lab(studio.current().to_rgb8()[(8, 20)].0)[1];
+
+    let mut meadow = shaded([190.0, 200.0, 150.0], [50.0, 90.0, 40.0]);
+    image::imageops::replace(&mut meadow, &RgbImage::from_pixel(40, 8, Rgb([70, 110, 190])), 0, 0);
+    studio.put("meadow.png", meadow);
+    assert!(codes(&studio.ok("edit --match meadow.png"), "notes").contains(&"SKIN_SPARED"));
+    assert!(redness_of_skin() > 3.0, "{}", redness_of_skin());
+
+    studio.ok("undo");
+    studio.put("cast.png", under(&portrait, [0.55, 1.0, 0.7]));
+    assert!(!codes(&studio.ok("edit --match cast.png"), "notes").contains(&"SKIN_SPARED"));
+    assert!(redness_of_skin() < 0.0, "{}", redness_of_skin());
+}

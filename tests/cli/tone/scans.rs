@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 
 use super::{after, assert_near, levels_after};
-use crate::harness::Studio;
+use crate::harness::{Studio, codes, scene};
 
 /// Lines of type and one solid block.
 fn is_ink(x: u32, y: u32) -> bool {
@@ -72,4 +72,15 @@ fn even_light_leaves_no_streaks_between_lines_of_a_large_page() {
     let page = RgbImage::from_fn(1300, 120, |x, y| Rgb([if ink(x, y) { 20 } else { 190 }; 3]));
     let result = Studio::new().apply(page, "--even-light").to_rgb8();
     assert!(result.enumerate_pixels().all(|(x, y, pixel)| ink(x, y) || pixel.0 == [255; 3]));
+}
+
+#[test]
+fn even_light_warns_of_a_picture_that_is_no_page() {
+    assert_eq!(codes(&Studio::with(page()).ok("edit --even-light"), "warnings"), [""; 0]);
+    assert_eq!(codes(&Studio::with(scene(160, 120)).ok("edit --even-light"), "warnings"), ["NOT_A_PAGE"]);
+
+    let mut page_in_scene = scene(700, 300);
+    image::imageops::replace(&mut page_in_scene, &page(), 20, 90);
+    let answer = Studio::with(page_in_scene).ok("edit --even-light --in 320x200+20+90");
+    assert_eq!(codes(&answer, "warnings"), [""; 0]);
 }

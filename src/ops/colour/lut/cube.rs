@@ -5,8 +5,6 @@ use crate::error::{Error, Result};
 use crate::values::{self, cite};
 use crate::{limits, plain_text};
 
-/// The most entries that the format allows a 1D table.
-const LONGEST_1D: usize = 65_536;
 /// No colour is this far out of range, and sums of smaller numbers cannot overflow.
 const LARGEST: f64 = 1e20;
 
@@ -57,7 +55,7 @@ impl Reader {
         match keyword.to_uppercase().as_str() {
             // The video-range flags tell Resolve about the footage, and do not change the table.
             "TITLE" | "LUT_IN_VIDEO_RANGE" | "LUT_OUT_VIDEO_RANGE" => Ok(()),
-            "LUT_1D_SIZE" => set_once(&mut self.sides[0], side(rest, LONGEST_1D)?, keyword),
+            "LUT_1D_SIZE" => set_once(&mut self.sides[0], side(rest, limits::LUT_LINE)?, keyword),
             "LUT_3D_SIZE" => set_once(&mut self.sides[1], side(rest, limits::LUT_SIDE)?, keyword),
             "LUT_1D_INPUT_RANGE" => set_once(&mut self.ranges[0], numbers(rest)?, keyword),
             "LUT_3D_INPUT_RANGE" => set_once(&mut self.ranges[1], numbers(rest)?, keyword),

@@ -1,5 +1,6 @@
 //! `--match`: gives the picture another photo's tones and colours.
 
+mod skin;
 mod transfer;
 
 use crate::analysis::sample::Sample;
@@ -13,6 +14,10 @@ use crate::scene::Scene;
 use crate::values::{cite, rounded};
 use transfer::{Look, Transfer};
 
+const KEPT: &str = "transfer";
+/// A match that ends nearer than this, in Lab units, is between like scenes, so even a green cast is meant.
+const ALIKE: f64 = 2.0;
+
 pub const OP: Op = Op {
     name: "match",
     aliases: &["match-look", "match-color"],
@@ -20,13 +25,15 @@ pub const OP: Op = Op {
     summary: "Take on another photo's tones and colours",
     details: "Bends red, green and blue along smooth curves towards the reference's histograms, then matches \
               lightness and the strength of colour in CIELAB. It works best between photos of similar things; \
-              between unlike ones add --strength 50. The answer gives the distance between the looks before \
+              between unlike ones skin is kept from turning green, but add --strength 50. \
+              The answer gives the distance between the looks before \
               and after: the mean Lab difference of their tones, darkest to lightest, where under 2 is hard \
               to see. The step remembers what it measured, so it replays without the file.",
     keywords: "colour transfer, color transfer, reference, same look, copy style, consistent series, grade",
     value: Value::Required("FILE"),
     range: "a picture file",
     example: "reference.jpg",
+    extremes: &["logo.png"],
     clipping: Clipping::Watched,
     parse,
     ..Op::BASE
@@ -36,8 +43,10 @@ fn parse(call: &Call) -> Result<Action> {
     if call.text().is_empty() {
         return Err(call.malformed());
     }
-    if let Some(kept) = call.kept("transfer") {
-        let transfer: Transfer = serde_json::from_str(kept).map_err(Error::internal)?;
+    if let Some(transfer) = call.kept_json::<Transfer>(KEPT)? {
+        if !transfer.is_sound() {
+            return Err(call.damaged());
+        }
         return Ok(Action::colour(move |scene| Ok(transfer.tones(&scene.space))));
     }
     let call = call.clone();
@@ -55,19 +64,32 @@ fn resolve(call: &Call, picture: &Source, scene: &Scene) -> Result<Vec<Call>> {
     let mut own = Sample::of_source(picture, scene.region.as_deref())?;
     // The change is measured at full strength, with the region only as a weight.
     own.spots.iter_mut().for_each(|spot| (spot.alpha, spot.selected) = (spot.weight(), 1.0));
-    let Some(transfer) = Transfer::between(&own, &reference, &wanted, &scene.space) else {
+    let Some(mut transfer) = Transfer::between(&own, &reference, &wanted, &scene.space) else {
         return Ok(Vec::new());
     };
-    let calls =
-        vec![call.clone().keeping("transfer", serde_json::to_string(&transfer).map_err(Error::internal)?)];
+    let stored = |transfer: &Transfer| call.clone().keeping_json(KEPT, transfer).map(|call| vec![call]);
     let distance = |sample: &Sample| {
         let distance = Look::in_lab(sample, &scene.space).map_or(0.0, |look| look.distance(&wanted));
         rounded(f64::from(distance) * 100.0, 1)
     };
-    let (before, after) = (distance(&own), distance(&trial::after(&own, &calls, scene)?));
+    let mut matched = trial::after(&own, &stored(&transfer)?, scene)?;
+    if distance(&matched) >= ALIKE {
+        for blush in skin::BLUSHES {
+            if !skin::turned_green(&own, &matched, &scene.space) {
+                break;
+            }
+            transfer.blush = blush;
+            matched = trial::after(&own, &stored(&transfer)?, scene)?;
+        }
+    }
+    let (before, after) = (distance(&own), distance(&matched));
     let message = format!(
         "The distance to the reference's look is {after} at full strength (was {before}), in Lab units."
     );
     scene.tell(Notice::note("MATCHED", message));
-    Ok(calls)
+    if transfer.blush > 0.0 {
+        let message = "The colours of skin were kept redder than the reference's, or they would look green.";
+        scene.tell(Notice::note("SKIN_SPARED", message));
+    }
+    stored(&transfer)
 }

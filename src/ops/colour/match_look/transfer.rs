@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::skin;
 use crate::analysis::sample::{Sample, Spot};
 use crate::ops::Tone;
 use crate::ops::colour::lab::{self, Lab};
-use crate::ops::colour::relight::ease;
 use crate::ops::colour::spline::Spline;
-use crate::pixels::Space;
+use crate::pixels::{Space, ease};
 
 /// The shares of a picture, darkest first, at which its tones are measured.
 const RANKS: [f32; 9] = [0.005, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995];
@@ -86,6 +86,9 @@ impl Look {
 /// What a step stores: all that it takes to repeat the change.
 #[derive(Serialize, Deserialize)]
 pub struct Transfer {
+    /// How much red the colours of skin are given before anything else.
+    #[serde(default)]
+    pub blush: f32,
     /// Points of the curves for red, green and blue. They carry the tint of each tone, which a shift
     /// in Lab cannot, and keep blue from turning purple.
     channels: [Vec<[f32; 2]>; 3],
@@ -117,7 +120,12 @@ impl Transfer {
         let (from, to) = (own.mean(|[_, a, b]| [a, b]), wanted.mean(|[_, a, b]| [a, b]));
         let [reached] = own.mean(|[lightness, ..]| [tintable(curve.at(lightness))]);
         let shifts = [0, 1].map(|c| (to[c] - from[c] * gain) / reached.max(0.3));
-        Some(Self { channels, lightness, gain, shifts })
+        Some(Self { blush: 0.0, channels, lightness, gain, shifts })
+    }
+
+    /// Whether each curve has the points that it needs, as a stored one may not.
+    pub fn is_sound(&self) -> bool {
+        self.channels.iter().chain([&self.lightness]).all(|points| points.len() >= 2)
     }
 
     pub fn tones(&self, space: &Space) -> Vec<Tone> {
@@ -133,7 +141,14 @@ impl Transfer {
                 [a * gain + shifts[0] * share, b * gain + shifts[1] * share]
             },
         );
-        std::iter::once(curved).chain(in_lab).collect()
+        let blush = self.blush;
+        let blushed = (blush > 0.0).then(|| {
+            Tone::per_pixel(
+                #[inline(always)]
+                move |colour| skin::blushed(colour, blush),
+            )
+        });
+        blushed.into_iter().chain([curved]).chain(in_lab).collect()
     }
 }
 

@@ -36,6 +36,7 @@ pub const OP: Op = Op {
         "logo.png --size 300% --blend difference --opacity 1%",
         "reference.jpg --size cover --blend multiply",
         "logo.png --tile --angle -30 --margin 5%",
+        "logo.png --tile --angle 360 --margin 1000000% --at -1000000%,1000000%",
     ],
     settings: &[
         Setting {
@@ -96,8 +97,7 @@ fn parse(call: &Call) -> Result<Action> {
         _ if overlay.opacity == 0.0 => Action::Nothing,
         Some(file) => Action::filter(move |source, scene| overlay.lay(scene.kept(&file)?, source, scene)),
         None => Action::resolve(move |_, scene| {
-            let bytes = scene.host.read_file(call.text(), limits::FILE_BYTES)?;
-            let bytes = Arc::new(bytes);
+            let bytes = Arc::new(scene.host.read_file(call.text(), limits::FILE_BYTES)?);
             own_shape(&bytes, scene).map_err(|error| error.within(values::cite(call.text())))?;
             Ok(vec![call.clone().keeping("file", scene.keep(&bytes)?)])
         }),

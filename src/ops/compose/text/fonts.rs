@@ -1,10 +1,9 @@
 //! Chooses the fonts for a text, and keeps those that are not built in with the session.
 
-use std::path::Path;
-
 use crate::error::{Error, Result};
 use crate::lettering::{Font, Passage, system};
 use crate::ops::Call;
+use crate::ops::files::looks_like_file;
 use crate::scene::{Outside, Scene};
 use crate::{limits, values};
 
@@ -57,7 +56,7 @@ fn may_search(scene: &Scene) -> bool {
 }
 
 fn find(name: &str, bold: bool, scene: &Scene) -> Result<Font> {
-    if name.contains(['/', '\\']) || Path::new(name).extension().is_some_and(|end| end.len() >= 3) {
+    if looks_like_file(name) {
         return Font::new(scene.host.read_file(name, limits::FONT_BYTES)?, 0).ok_or_else(|| unusable(name));
     }
     let styled =

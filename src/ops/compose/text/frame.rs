@@ -4,6 +4,7 @@ use tiny_skia::{Path, Transform};
 
 use crate::error::{Error, Result};
 use crate::lettering::{Align, Block, Drawing, LINE_HEIGHT, Passage};
+use crate::limits::TEXT_SIZE;
 use crate::notice::Notice;
 use crate::ops::Call;
 use crate::ops::compose::style;
@@ -11,9 +12,8 @@ use crate::ops::geometry::anchor::{self, Anchor, Distance};
 use crate::pixels::{Rect, Shape};
 use crate::values::{self, Area, Placement};
 
-/// Font sizes in pixels: the least that is chosen, since smaller cannot be read, and the most that is drawn.
+/// The least font size that is chosen, in pixels, since smaller cannot be read.
 const SMALLEST: f32 = 8.0;
-const LARGEST: f32 = 20_000.0;
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -64,8 +64,8 @@ impl Frame {
             None => Place::At(Anchor::of(call, "a box WxH+X+Y ")?),
         };
         let size = Distance::setting(call, "size")?;
-        if size.is_some_and(|size| size.is_zero() || size.0.amount() > LARGEST.into()) {
-            return Err(Error::invalid(format!("--size must be more than 0 and at most {LARGEST}.")));
+        if size.is_some_and(|size| size.is_zero() || size.0.amount() > TEXT_SIZE.into()) {
+            return Err(Error::invalid(format!("--size must be more than 0 and at most {TEXT_SIZE}.")));
         }
         Ok(Self {
             place,
@@ -139,7 +139,7 @@ impl Frame {
             (None, Place::Within(_)) => (room.size.1 / LINE_HEIGHT).floor(),
             (None, Place::At(_)) => Distance::percent(7.0).on(shape).round().max(14.0) as f32,
         };
-        size.clamp(1.0, LARGEST)
+        size.clamp(1.0, TEXT_SIZE)
     }
 
     fn room(&self, shape: Shape) -> Room {

@@ -28,7 +28,7 @@ pub const OP: Op = Op {
     value: Value::Optional("SPOT"),
     range: "X,Y[,RADIUS] or WxH+X+Y",
     example: "50%,50%,12",
-    extremes: &["0,0,1", "100%,100%", "50%x100%+0+0", "100%x100%+0+0"],
+    extremes: &["0,0,0.01", "0,0,1", "0,0,1000000%", "100%,100%", "50%x100%+0+0", "100%x100%+0+0"],
     placement: |call| Spot::parse(call.text()).map_or(Placement::Free, Spot::placement),
     parse,
     ..Op::BASE
@@ -89,8 +89,9 @@ fn parse(call: &Call) -> Result<Action> {
     Ok(Action::filter(move |source, scene| match (spot, &scene.region) {
         (Some(spot), _) => heal(source, &spot.mask(source.shape())?, scene),
         (None, Some(mask)) => heal(source, mask, scene),
-        (None, None) => Err(Error::usage("--heal needs a spot, as its value or with --in.")
-            .hint(format!("Example: {}", OP.example_command()))),
+        (None, None) => {
+            Err(Error::usage("--heal needs a spot, as its value or with --in.").hint(OP.example_hint()))
+        }
     }))
 }
 
