@@ -131,6 +131,7 @@ fn search_understands_the_words_that_people_use() {
         ("potrait retouching", "portrait-editing", ""),
         ("too dark", "low-light", "exposure"),
         ("make it pop", "quick-fix", "vibrance"),
+        ("overexposed blown highlights", "quick-fix", "highlights"),
         ("yellowish", "color-casts", "white-balance"),
         ("yelow tint", "color-casts", "white-balance"),
         ("sharpn", "quick-fix", "sharpen"),

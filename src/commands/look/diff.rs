@@ -13,6 +13,9 @@ use crate::shell;
 use crate::values::{self, rounded};
 use crate::views::{self, LONG_SIDE, marks};
 
+/// Pixels shown around a small change, so that it can be seen in its place.
+const MARGIN: u32 = 30;
+
 pub const COMMAND: Command = Command {
     name: "diff",
     aliases: &["compare"],
@@ -61,7 +64,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     // A few changed pixels must not read as none.
     let share = rounded(share, if share < 0.01 { 8 } else { 2 });
     let sizes = pair.each_ref().map(size);
-    let identical = difference.psnr.is_none() && sizes[0] == sizes[1];
+    let sizes_match = sizes[0] == sizes[1];
+    let identical = difference.psnr.is_none() && sizes_match;
     let verdict = if identical { "identical".into() } else { format!("{share}% of pixels changed") };
     let mut report = Report::done(format!("Compared {} with {}: {verdict}", pair[0].name, pair[1].name));
     let (psnr, ssim) = (difference.psnr.map(|psnr| rounded(psnr, 2)), rounded(difference.ssim, 4));
@@ -83,7 +87,12 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     report.set("sizes", sizes);
     let view = views::thumbnail(second.as_ref(), &pair[1].space, (LONG_SIDE, LONG_SIDE))?;
     destination.deliver(&desk, "diff", &marks::heat_map(&view, &difference.changes, changed), &mut report)?;
-    report.next.push(side_by_side(&pictures));
+    let whole = pair[1].pixels.shape().bounds();
+    let around = changed.map(|rect| rect.grown(MARGIN, whole));
+    let close_up = around.filter(|rect| sizes_match && rect.area() < whole.area() / 4);
+    report
+        .next
+        .push(side_by_side(&pictures) + &close_up.map_or(String::new(), |rect| format!(" --zoom {rect}")));
     Ok(desk.sign(report))
 }
 

@@ -26,6 +26,10 @@ pub struct Destination {
 }
 
 impl Destination {
+    pub fn is_named(&self) -> bool {
+        self.output.is_some()
+    }
+
     /// Writes `view` and names it in `report`. `kind` starts the name of a file that nobody named.
     pub fn deliver(&self, desk: &Desk, kind: &str, view: &Picture, report: &mut Report) -> Result<()> {
         let path = match &self.output {

@@ -26,6 +26,9 @@ pub struct Extras {
     /// Show only this part, pixel for pixel
     #[arg(long, value_name = "REGION", value_parser = typed_region)]
     pub zoom: Option<String>,
+    /// Enlarge up to this many times, as far as fits, without smoothing
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub magnify: Option<u32>,
     /// Show what this region selects
     #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
     region: Option<String>,
@@ -69,7 +72,10 @@ impl Panel {
         } else {
             views::thumbnail(part.as_ref(), space, room)?
         };
-        if extras.grid {
+        if let Some(times) = extras.magnify {
+            let wanted = (room.0.min(picture.width() * times), room.1.min(picture.height() * times));
+            picture = views::enlarged(picture, wanted);
+        } else if extras.grid {
             picture = grid::enlarged(picture, room);
         }
         let scale = f64::from(shown.width.max(shown.height)) / f64::from(picture.shape().long_side());

@@ -15,6 +15,9 @@ use crate::shell;
 use crate::views::LONG_SIDE;
 use crate::views::sheet::{Layout, Tile};
 
+/// A close-up narrower and lower than this is hard to judge.
+const SMALL: (u32, u32) = (800, 300);
+
 pub const COMMAND: Command = Command {
     name: "view",
     aliases: &["preview", "look"],
@@ -23,7 +26,8 @@ pub const COMMAND: Command = Command {
     summary: "Write one picture to look at: before and after, a grid, a close-up",
     details: "The picture is at most 1568 pixels long, so a vision model takes it as it is. The flags combine: \
               --compare with --zoom shows one detail before and after. A and B are step numbers (0 is the \
-              original), previous, current, or files. Nothing is changed.",
+              original), previous, current, or files. Nothing is changed. For a before-and-after page to \
+              send to someone, use history --html.",
     examples: &[
         "image view --compare",
         "image view --grid",
@@ -69,6 +73,11 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         let path =
             arguments.path.as_deref().map_or(String::new(), |path| format!("{} ", shell::quote_path(path)));
         report.next.push(format!("image view {path}--zoom 25%x25%"));
+    }
+    let Extras { zoom, magnify, .. } = &arguments.extras;
+    let is_small = view.width() < SMALL.0 && view.height() < SMALL.1;
+    if zoom.is_some() && magnify.is_none() && is_small && !arguments.destination.is_named() {
+        report.next.push(format!("image view --magnify 4 {}", request.line.after));
     }
     Ok(desk.sign(report))
 }

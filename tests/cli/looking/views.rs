@@ -152,3 +152,16 @@ fn views_and_pages_go_where_a_saved_file_could() {
     }
     assert!(studio.text("history --html -").starts_with("<!doctype html>"));
 }
+
+#[test]
+fn a_small_change_leads_to_a_close_up_and_then_to_a_larger_one() {
+    let studio = Studio::with(blocks());
+    studio.ok("edit --invert --in 20x10+100+100");
+    let follow = |answer: &serde_json::Value| {
+        studio.ok(answer["next"][0].as_str().unwrap().strip_prefix("image ").unwrap())
+    };
+    let close_up = follow(&studio.ok("diff"));
+    assert_eq!(close_up["panels"][1]["shown"]["box"], "80x70+70+70");
+    assert_eq!(follow(&close_up)["panels"][1]["place"]["width"], 320);
+    assert_eq!(output(&studio.ok("view --magnify 64")).dimensions(), (1440, 1080));
+}
