@@ -24,7 +24,7 @@ pub const OP: Op = Op {
     example: "1:1",
     extremes: &[
         "0.01",
-        "1000000%",
+        "1000000",
         "1000000:0.001",
         "0,0,200%,0 --color transparent",
         "1:3 --at bottom --color ff000080",

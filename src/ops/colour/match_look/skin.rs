@@ -6,8 +6,8 @@ use crate::ops::colour::lab::Lab;
 use crate::ops::colour::wheel::{Wheel, clipped};
 use crate::pixels::{Space, ease};
 
-/// The blushes that are tried, gentlest first.
-pub const BLUSHES: [f32; 6] = [0.03, 0.06, 0.09, 0.12, 0.15, 0.18];
+/// The blushes that are tried, gentlest first. More than the last turns a face pink.
+pub const BLUSHES: [f32; 4] = [0.025, 0.05, 0.075, 0.1];
 /// A smaller share of the picture is not worth bending the look for.
 const LEAST_SHARE: f32 = 0.01;
 /// Skin looks sallow when its a is less than this share of its b, which is a Lab hue of 65 degrees.
