@@ -11,7 +11,7 @@ use super::{Bytes, Options, blocks, check_size, cursor, cut_short, damaged, samp
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::error::{Error, Result};
-use crate::pixels::Picture;
+use crate::pixels::{Picture, zeroed};
 
 /// Offsets of fields in a file with the usual 40-byte header, or a longer one.
 const PIXELS_START: usize = 10;
@@ -69,7 +69,7 @@ pub fn failure(format: Format, cause: ImageError) -> Error {
 /// The pixels of a bitmap, alone or in an icon, which always come as eight bits a sample.
 pub fn picture(format: Format, decoder: impl ImageDecoder) -> Result<Picture> {
     let ((width, height), channels) = (decoder.dimensions(), decoder.color_type().channel_count());
-    let mut values = vec![0; decoder.total_bytes() as usize];
+    let mut values = zeroed(decoder.total_bytes() as usize);
     decoder.read_image(&mut values).map_err(|cause| failure(format, cause))?;
     Ok(samples::picture(width, height, channels.into(), values))
 }

@@ -10,7 +10,7 @@ use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, Options, blocks, cut_short, damaged, samples};
 use crate::codecs::Format;
 use crate::error::{Error, Result};
-use crate::pixels::{Picture, Sample};
+use crate::pixels::{Picture, Sample, zeroed};
 
 /// The decoder's working memory for each pixel that the limit allows, and for its tables.
 const BYTES_PER_PIXEL: u64 = 64;
@@ -97,7 +97,7 @@ fn picture(image: &JxlImage, render: &Render, colours: &Colours) -> Picture {
 fn picture_as<T: Sample + FrameBufferSample>(render: &Render, colours: &Colours) -> Picture {
     let mut stream = render.stream();
     let (width, height, channels) = (stream.width(), stream.height(), stream.channels() as usize);
-    let mut values = vec![T::zeroed(); width as usize * height as usize * channels];
+    let mut values = zeroed::<T>(width as usize * height as usize * channels);
     stream.write_to_buffer(&mut values);
     if colours.model != Model::Cmyk {
         return samples::picture(width, height, channels, values);

@@ -1,7 +1,7 @@
 //! Brings a decoder's samples into one of the four layouts of a [`Picture`].
 
 use super::colour::Colours;
-use crate::pixels::{Picture, Sample, Shape};
+use crate::pixels::{Picture, Sample, Shape, zeroed};
 
 /// What stands in for the part of a picture that a truncated file lacks.
 const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
@@ -10,14 +10,17 @@ const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
 pub fn picture<T: Sample>(width: u32, height: u32, channels: usize, samples: Vec<T>) -> Picture {
     let shape = Shape { width, height, alpha: channels.is_multiple_of(2), deep: size_of::<T>() == 2 };
     let samples = match channels {
-        1 => samples.iter().map(|&grey| [grey; 3]).collect::<Vec<_>>().into_flattened(),
-        2 => {
-            let pairs = samples.as_chunks().0.iter();
-            pairs.map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect::<Vec<_>>().into_flattened()
-        }
+        1 => widened(&samples, |&grey| [grey; 3]),
+        2 => widened(samples.as_chunks().0, |&[grey, alpha]| [grey, grey, grey, alpha]),
         _ => samples,
     };
     Picture::from_samples(shape, samples)
+}
+
+fn widened<P, T: Sample, const N: usize>(pixels: &[P], widen: impl Fn(&P) -> [T; N]) -> Vec<T> {
+    let mut samples = zeroed(pixels.len() * N);
+    samples.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(wide, pixel)| *wide = widen(pixel));
+    samples
 }
 
 /// Marks the rows from `top` down as missing.
@@ -47,7 +50,7 @@ pub fn from_inks<T: Sample>(
     samples: &[T],
     colours: &Colours,
 ) -> Picture {
-    let mut rgb = vec![T::zeroed(); samples.len() / channels * 3];
+    let mut rgb = zeroed(samples.len() / channels * 3);
     if channels == 4 {
         colours.separate(samples, &mut rgb);
         return picture(width, height, 3, rgb);

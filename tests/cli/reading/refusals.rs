@@ -97,3 +97,19 @@ fn an_svg_that_would_exhaust_memory_is_refused() {
         assert_eq!(studio.fails("open a.svg", 1)["code"], "LIMIT_EXCEEDED");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_picture_that_memory_cannot_hold_is_refused() {
+    let (studio, side) = (Studio::new(), 22_000_u32);
+    let (mut png, mut bmp) = (fixture("alpha-interlaced.png"), fixture("runs.bmp"));
+    png[16..24].copy_from_slice(&side.to_be_bytes().repeat(2));
+    let checksum = crc32fast::hash(&png[12..29]);
+    png[29..33].copy_from_slice(&checksum.to_be_bytes());
+    bmp[18..26].copy_from_slice(&side.to_le_bytes().repeat(2));
+    for file in [png, bmp] {
+        studio.write("large", file);
+        let answer = studio.shell_ok("ulimit -v 1000000; image --json open large; true");
+        assert!(answer.contains("LIMIT_EXCEEDED") && answer.contains("not enough memory"), "{answer}");
+    }
+}

@@ -12,7 +12,7 @@ use super::opened::{Opened, Scan, require_most};
 use super::{Bytes, Shared, cursor, cut_short, damaged, samples};
 use crate::codecs::Format;
 use crate::error::{Error, Result};
-use crate::pixels::Sample;
+use crate::pixels::{Sample, zeroed};
 
 type Reader = png::Reader<Cursor<Shared>>;
 
@@ -54,7 +54,7 @@ fn scan(reader: &mut Reader, width: u32, height: u32) -> Result<Scan> {
 
 fn scan_as<T: Sample>(reader: &mut Reader, width: u32, height: u32, native: impl Fn(T) -> T) -> Result<Scan> {
     let channels = reader.output_color_type().0.samples();
-    let mut values = vec![T::zeroed(); width as usize * height as usize * channels];
+    let mut values = zeroed::<T>(width as usize * height as usize * channels);
     let target: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
     let (length, interlaced) = (target.len(), reader.info().interlaced);
     let row_bytes = length / height as usize;

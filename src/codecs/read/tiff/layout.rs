@@ -9,7 +9,7 @@ use crate::codecs::fields::Fields;
 use crate::codecs::read::{Options, check_size, damaged, unsupported};
 use crate::codecs::tags::{self, Tags};
 use crate::error::Result;
-use crate::pixels::Sample;
+use crate::pixels::{Sample, zeroed};
 
 /// Four inks, alpha and a few saved selections.
 const MOST_SAMPLES: usize = 16;
@@ -80,7 +80,7 @@ impl Layout {
         let (across, down) = (width.div_ceil(chunk_width), self.height.div_ceil(self.chunk_height) as usize);
         let (planes, taken) = if self.planar { (channels, 1) } else { (1, channels) };
         let stored = self.packing.interleaved;
-        let (mut values, mut found) = (vec![T::zeroed(); width * rows.len() * channels], rows.len());
+        let (mut values, mut found) = (zeroed::<T>(width * rows.len() * channels), rows.len());
         for (plane, column) in (0..planes).flat_map(|plane| (0..across).map(move |column| (plane, column))) {
             let index = (plane * down + (rows.start / self.chunk_height) as usize) * across + column;
             let chunk = self.chunk::<T>(file, index, rows.len());
