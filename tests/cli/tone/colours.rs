@@ -215,10 +215,10 @@ fn match_keeps_skin_from_turning_green_unless_the_scenes_are_alike() {
     let redness_of_skin = || lab(studio.current().to_rgb8()[(8, 20)].0)[1];
 
     let mut meadow = shaded([190.0, 200.0, 150.0], [50.0, 90.0, 40.0]);
-    image::imageops::replace(&mut meadow, &RgbImage::from_pixel(40, 8, Rgb([70, 110, 190])), 0, 0);
+    image::imageops::replace(&mut meadow, &RgbImage::from_pixel(24, 16, Rgb([60, 80, 140])), 16, 0);
     studio.put("meadow.png", meadow);
     assert!(codes(&studio.ok("edit --match meadow.png"), "notes").contains(&"SKIN_SPARED"));
-    assert!(redness_of_skin() > 3.0, "{}", redness_of_skin());
+    assert!(redness_of_skin() > 8.0, "{}", redness_of_skin());
 
     studio.ok("undo");
     studio.put("cast.png", under(&portrait, [0.55, 1.0, 0.7]));
