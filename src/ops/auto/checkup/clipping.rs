@@ -48,7 +48,8 @@ pub fn highlights(patient: &Patient) -> Result<Option<Finding>> {
         // What was clipped is unknown, so the excess is judged from how much was.
         let stops = 1.55 + 0.19 * blown.ln() + 3.0 * (blown - 0.5).max(0.0);
         let message = format!(
-            "Overexposed (too bright) by about {} stops: {}% of the picture has clipped highlights.",
+            "Overexposed (too bright) by about {} stops: {}% of the picture has highlights clipped in \
+             at least one channel. Darkening restores the rest, but cannot bring back their detail.",
             rounded(f64::from(stops), 1),
             percent(blown)
         );
