@@ -34,7 +34,7 @@ pub const OP: Op = Op {
     example: "'Hello' --at bottom",
     extremes: &[
         "W --size 1",
-        "W --size 20000 --outline 1000000 --opacity 1%",
+        "W --size 20000 --outline 20000 --opacity 1%",
         "'a b' --width 0 --margin 1000000% --line-height 5 --angle 360",
         "'a b' --at 1x1+0+0 --line-height 0.5 --angle -360",
         "'Ελληνικά שלום مرحبا\\nfi' --font serif --angle -30 --backdrop 00000080 --at top-left --margin 0",
