@@ -95,7 +95,7 @@ impl Canvas {
     pub fn perform(&mut self, script: &Script, scene: &Scene) -> Result<Performed> {
         let mut scene = scene.clone();
         scene.ai = script.ai.clone();
-        let (mut options, mut calls) = (Script { calls: Vec::new(), ..script.clone() }, Vec::new());
+        let (mut options, mut calls) = (script.clone(), Vec::new());
         if script.strength == Some(0.0) {
             return Ok(Performed::new(options, calls, None));
         }
@@ -121,7 +121,7 @@ impl Canvas {
     /// [`Self::perform`] for a later frame of an animation, which may lack what the step's region selects.
     pub fn replay_on_frame(&mut self, script: &Script, scene: &Scene) -> Result<()> {
         match self.perform(script, scene) {
-            Err(error) if error.message == Selection::empty().message => Ok(()),
+            Err(error) if error == Selection::empty() => Ok(()),
             result => result.map(drop),
         }
     }
