@@ -1,11 +1,13 @@
-//! Bounded reads and all-or-nothing writes of whole files.
+//! Files and folders: bounded reads, all-or-nothing writes, and sizes.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{AtPath, Error, Result};
 use crate::limits;
+pub use crate::limits::describe_bytes;
 
 /// Every file that is not yet complete has a name that starts with this.
 pub const UNFINISHED: &str = ".image-part-";
@@ -119,12 +121,29 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A size for people, in powers of 1,000.
-pub fn describe_bytes(bytes: u64) -> String {
-    match bytes {
-        0..1000 => format!("{bytes} B"),
-        1000..999_950 => format!("{:.1} KB", bytes as f64 / 1e3),
-        999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
-        _ => format!("{:.1} GB", bytes as f64 / 1e9),
-    }
+/// The bytes of the files in and under `folder`.
+pub fn bytes_under(folder: &Path) -> u64 {
+    bytes_of(walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path()))
+}
+
+/// The bytes of the plain files among `paths`, counting a file with several names once.
+pub fn bytes_of(paths: impl Iterator<Item = PathBuf>) -> u64 {
+    let identity = |file: &fs::Metadata| {
+        #[cfg(unix)]
+        return std::os::unix::fs::MetadataExt::ino(file);
+        #[cfg(not(unix))]
+        return (file.len(), file.modified().ok());
+    };
+    let files = paths.filter_map(|path| path.symlink_metadata().ok()).filter(fs::Metadata::is_file);
+    files.map(|file| (identity(&file), file.len())).collect::<HashMap<_, _>>().values().sum()
+}
+
+/// The paths in `folder`; none if it cannot be read.
+pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The same as names, without those that are not Unicode.
+pub fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    paths_in(folder).filter_map(|path| Some(path.file_name()?.to_str()?.into()))
 }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::disk::describe_bytes;
 use crate::error::{Error, Result};
 
 /// Pixels along one side of any picture.
@@ -107,4 +106,14 @@ impl PixelLimit {
 pub fn out_of_memory(bytes: u64) -> Error {
     Error::limit(format!("There is not enough memory: {} more were needed at once.", describe_bytes(bytes)))
         .hint("Use a smaller picture, or allow the program more memory.")
+}
+
+/// A size for people, in powers of 1,000.
+pub fn describe_bytes(bytes: u64) -> String {
+    match bytes {
+        0..1000 => format!("{bytes} B"),
+        1000..999_950 => format!("{:.1} KB", bytes as f64 / 1e3),
+        999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
 }

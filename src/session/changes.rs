@@ -6,11 +6,10 @@ use super::{Session, Step};
 use crate::analysis::stats::Stats;
 use crate::error::{Error, Result, Status};
 use crate::notice::Notice;
-use crate::ops::{Motion, Script};
+use crate::ops::Script;
 use crate::pixels::Rect;
 use crate::render::{Canvas, Performed, Selection, clipping_warnings};
 use crate::scene::Scene;
-use crate::values::Placement;
 
 /// What an edit or a revision did, beyond the new state.
 #[derive(Default)]
@@ -67,17 +66,9 @@ impl Session<'_> {
 
     /// Replaces step `number`, or drops it, and replays the later ones.
     pub fn revise(&mut self, number: u32, script: Option<Script>) -> Result<Outcome> {
-        let steps = self.steps();
-        let index = self.index_of(number)?;
-        let later = &steps[index + 1..];
-        if let Some(step) = later.iter().find(|step| step.resolved.service_calls() > 0) {
-            return Err(self.refusal(
-                index,
-                &format!("step {} called a service on its result", step.number),
-                script.as_ref(),
-            ));
-        }
-        let replayed = later.iter().map(|&step| Pending::Replayed(step.clone().into()));
+        let (steps, index) = (self.steps(), self.index_of(number)?);
+        self.check_services(index, script.as_ref())?;
+        let replayed = steps[index + 1..].iter().map(|&step| Pending::Replayed(step.clone().into()));
         let pending =
             script.map(|script| Pending::Typed(Some(number), script)).into_iter().chain(replayed).collect();
         self.change(Kind::Revise(number), index, pending)
@@ -233,39 +224,5 @@ impl Session<'_> {
             Stats::measure_within(canvas.picture().as_ref(), &self.space, mask, *bounds)
         };
         Ok(RegionOutcome { bounds: *bounds, before: measure(&mut before)?, after: measure(after)? })
-    }
-
-    /// Refuses a revision of the step at `index` that would move the pixels under a later step's coordinates.
-    fn check_coordinates(&self, index: usize, new: Option<&Step>) -> Result<()> {
-        let (steps, dropped) = (self.steps(), Script::default());
-        let (old, resolved) = (&steps[index].resolved, new.map_or(&dropped, |step| &step.resolved));
-        let differs = |motion| !old.moving(motion).eq(resolved.moving(motion));
-        let breaks = match () {
-            () if differs(Motion::Moves) => Placement::Relative,
-            () if differs(Motion::Scales) => Placement::Absolute,
-            () => return Ok(()),
-        };
-        match steps[index + 1..].iter().find(|step| step.resolved.placement() >= breaks) {
-            Some(step) => {
-                let reason =
-                    format!("that would move the pixels under the coordinates of step {}", step.number);
-                Err(self.refusal(index, &reason, new.map(|step| &step.typed)))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// The error for a revision that cannot be made, with the way round.
-    fn refusal(&self, index: usize, reason: &str, script: Option<&Script>) -> Error {
-        let (history, number) = (&self.record.history, self.steps()[index].number);
-        let has_step =
-            |position: &usize| history.steps_at(*position).iter().any(|step| step.number == number);
-        let undos = (0..=history.position).rev().take_while(has_step).count();
-        let mut hint = format!("Go back to before it, then make the later steps again: image undo {undos}");
-        if let Some(script) = script {
-            hint += &format!("\nOr add it as a new step: image edit {script}");
-        }
-        Error::new(Status::Usage, "CANNOT_REVISE", format!("Step {number} cannot be revised: {reason}."))
-            .hint(hint)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::frames::{Frames, cache_bytes};
+use super::frames::{self, Frames};
 use super::{Home, Kept, Record, Session};
-use crate::limits;
+use crate::{disk, limits};
 
 /// Writing a frame smaller than this is not worth a look at every other session's size.
 const WORTH_EVICTING: u64 = 1_000_000;
@@ -13,8 +13,8 @@ impl Home {
     /// Drops the caches of the least recently used sessions until all fit in `budget`. A session
     /// that is in use, the caller's own among them, is skipped.
     pub fn evict(&self, budget: u64) {
-        let sizes: Vec<(u64, String)> =
-            self.names().into_iter().map(|name| (cache_bytes(&self.session_folder(&name)), name)).collect();
+        let sized = |name: String| (disk::bytes_of(frames::places(&self.session_folder(&name))), name);
+        let sizes: Vec<_> = self.names().into_iter().map(sized).collect();
         let mut total: u64 = sizes.iter().map(|(bytes, _)| bytes).sum();
         for (bytes, name) in sizes.iter().rev().filter(|(bytes, _)| *bytes > 0) {
             let folder = self.session_folder(name);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::Home;
 use super::frame::Frame;
 use crate::analysis::stats::Stats;
-use crate::disk::UNFINISHED;
+use crate::disk::{self, UNFINISHED};
 use crate::error::{AtPath, Result};
 use crate::limits;
 use crate::notice::Notice;
@@ -51,13 +51,8 @@ pub struct Staged {
 impl Frames {
     /// Finds the sound frames in a session's `folder`.
     pub fn scan(folder: &Path) -> Self {
-        let cached =
-            fs::read_dir(folder.join(CACHE)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let paths = PUBLIC.iter().map(|name| folder.join(name)).chain(cached);
-        Self {
-            folder: folder.into(),
-            found: paths.filter_map(|path| Frame::open(&path).map(|frame| (path, Arc::new(frame)))).collect(),
-        }
+        let found = places(folder).filter_map(|path| Frame::open(&path).map(|frame| (path, Arc::new(frame))));
+        Self { folder: folder.into(), found: found.collect() }
     }
 
     pub fn get(&self, key: &str) -> Option<Arc<Frame>> {
@@ -130,7 +125,7 @@ impl Frames {
         }
         let preview =
             self.get(&wanted.current).map(|frame| frame.ending()).transpose()?.map(|ending| ending.preview);
-        let shown = crate::disk::read(&self.folder.join(PREVIEW), limits::METADATA_BYTES as u64).ok();
+        let shown = disk::read(&self.folder.join(PREVIEW), limits::METADATA_BYTES as u64).ok();
         if let Some(preview) = preview.filter(|preview| Some(preview) != shown.as_ref()) {
             let path = self.fresh(PREVIEW)?;
             fs::write(&path, preview).at("write", &path)?;
@@ -192,13 +187,10 @@ impl Frames {
         for (from, to) in &staged.moves {
             from.as_ref().map_or(Ok(()), |from| fs::rename(from, to)).at("write", to)?;
         }
-        let listed = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
-        let unfinished = listed(self.folder.clone())
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
-        for entry in
-            listed(self.cached("")).filter(|entry| !staged.private.contains(&entry.path())).chain(unfinished)
-        {
-            let _ = fs::remove_file(entry.path());
+        let unwanted = disk::paths_in(&self.cached("")).filter(|path| !staged.private.contains(path));
+        let unfinished = disk::names_in(&self.folder).filter(|name| name.starts_with(UNFINISHED));
+        for path in unwanted.chain(unfinished.map(|name| self.folder.join(name))) {
+            let _ = fs::remove_file(path);
         }
         if !staged.moves.is_empty() {
             *self = Self::scan(&self.folder);
@@ -217,16 +209,7 @@ impl Frames {
     }
 }
 
-/// The bytes of the frames in a session's folder, without opening any.
-pub fn cache_bytes(folder: &Path) -> u64 {
-    let public = PUBLIC.iter().filter_map(|name| fs::metadata(folder.join(name)).ok());
-    let cached = fs::read_dir(folder.join(CACHE))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.metadata().ok());
-    // Names of one frame share a length and a stamp.
-    let distinct: std::collections::HashSet<_> =
-        public.chain(cached).map(|file| (file.len(), file.modified().ok())).collect();
-    distinct.iter().map(|(length, _)| length).sum()
+/// Every path in a session's `folder` that may hold a frame.
+pub fn places(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    PUBLIC.iter().map(|name| folder.join(name)).chain(disk::paths_in(&folder.join(CACHE)))
 }

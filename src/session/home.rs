@@ -1,6 +1,6 @@
 //! The data folder: where sessions live, and whose turn it is.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -61,15 +61,10 @@ impl Home {
         })
     }
 
-    /// The names in one of the folders inside this one.
-    pub(super) fn list(&self, folder: &str) -> impl Iterator<Item = String> + use<> {
-        let entries = fs::read_dir(self.folder.join(folder)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok())
-    }
-
     /// Every session's name, the most recently used first.
     pub fn names(&self) -> Vec<String> {
-        let names: BTreeSet<String> = self.list("sessions").chain(self.parked_names()).collect();
+        let names: BTreeSet<String> =
+            disk::names_in(&self.folder.join("sessions")).chain(self.parked_names()).collect();
         let mut names: Vec<String> = names.into_iter().filter(|name| self.has(name)).collect();
         let used = |name: &String| {
             fs::metadata(self.folder.join("locks").join(name)).and_then(|lock| lock.modified()).ok()
@@ -109,25 +104,9 @@ impl Home {
     /// A lock file is never renamed or removed, or two commands could hold two different ones.
     fn lock_file(&self, name: &str) -> Result<(File, PathBuf)> {
         let path = self.private("locks")?.join(name);
-        let created = File::options().append(true).create(true).open(&path);
+        // Windows cannot lock a file that is open only for appending.
+        let created = File::options().write(true).create(true).truncate(false).open(&path);
         // A read-only data folder can still be looked at.
         Ok((created.or_else(|error| File::open(&path).map_err(|_| error)).at("create", &path)?, path))
     }
-}
-
-/// The bytes of the files in and under `folder`, counting a file with several names once.
-pub fn disk_use(folder: &Path) -> u64 {
-    let files = walkdir::WalkDir::new(folder)
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.path().symlink_metadata().ok());
-    let identity = |file: &fs::Metadata| {
-        #[cfg(unix)]
-        return std::os::unix::fs::MetadataExt::ino(file);
-        #[cfg(not(unix))]
-        return (file.len(), file.modified().ok());
-    };
-    let sizes: HashMap<_, _> =
-        files.filter(|file| file.is_file()).map(|file| (identity(&file), file.len())).collect();
-    sizes.values().sum()
 }

@@ -20,9 +20,8 @@ impl Kept {
 
     /// Whether no file here is damaged.
     pub(super) fn is_sound(&self) -> bool {
-        let names = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let names = names.filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter(|name| self.path(name).is_some()).all(|name| matches!(self.get(&name), Ok(Some(_))))
+        let mut names = disk::names_in(&self.folder).filter(|name| self.path(name).is_some());
+        names.all(|name| matches!(self.get(&name), Ok(Some(_))))
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {

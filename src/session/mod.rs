@@ -13,19 +13,21 @@ mod names;
 mod recent;
 mod record;
 mod replay;
+mod revision;
 mod saves;
 mod staging;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use crate::disk::bytes_under as disk_use;
 pub use changes::Outcome;
 pub use create::{Naming, Opening, Picked};
 pub use frame::DAMAGED as FRAME_DAMAGED;
 #[cfg(fuzzing)]
 pub use frame::Frame;
 pub use history::{Change, Step};
-pub use home::{Home, disk_use};
+pub use home::Home;
 pub use kept::Kept;
 pub use names::check_name;
 pub use record::Record;

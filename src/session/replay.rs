@@ -136,7 +136,7 @@ impl Session<'_> {
         self.frames.publish(staged)
     }
 
-    /// Makes `record` the session's state, all at once. If this fails, the state is as it was.
+    /// Makes `record` the session's state, all at once. If that fails, the state is as it was.
     pub(super) fn commit(&mut self, record: Record) -> Result<()> {
         let attempt = self.render_missing(&record).and_then(|_| {
             let staged = self.frames.stage(&record.wanted()?)?;
@@ -145,7 +145,10 @@ impl Session<'_> {
         });
         let staged = attempt.inspect_err(|_| self.tidy())?;
         self.record = record;
-        self.frames.publish(staged)
+        // Whoever took this for an ordinary failure would make the change a second time.
+        self.frames.publish(staged).map_err(|error| {
+            error.hint("The change itself is recorded, so do not repeat it. To finish it: image show")
+        })
     }
 
     /// After a failure: puts back what was withdrawn and frees what was rendered in vain.

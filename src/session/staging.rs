@@ -64,7 +64,7 @@ impl Home {
             self.try_lock(&name);
         }
         for place in [ARRIVING, LEAVING] {
-            for name in self.list(place) {
+            for name in disk::names_in(&self.folder().join(place)) {
                 if let Some(_turn) = self.try_lock(&name) {
                     let _ = fs::remove_dir_all(self.folder().join(place).join(name));
                 }
@@ -79,7 +79,7 @@ impl Home {
     }
 
     pub(super) fn parked_names(&self) -> impl Iterator<Item = String> {
-        Fate::ALL.into_iter().flat_map(|fate| self.list(fate.parking()))
+        Fate::ALL.into_iter().flat_map(|fate| disk::names_in(&self.folder().join(fate.parking())))
     }
 
     /// Ends a replacement one way or the other, and returns the new name of a renamed session.

@@ -103,26 +103,37 @@ fn every_operation_survives_awkward_pictures_at_its_extremes() {
         .enumerate()
         .for_each(|(index, picture)| studio.put(&format!("awkward/{index}.png"), picture));
     for op in operations(&studio) {
-        for example in op["extremes"].as_array().unwrap().iter().chain([&op["example"]]) {
-            let (_, answer) =
-                studio.json(&format!("batch awkward {} -o out --max-calls 6", words_of(example)));
-            let results = answer["results"].as_array().unwrap_or_else(|| panic!("{example}: {answer:#}"));
-            // A value may not suit so odd a picture, but it has to be refused in so many words.
-            let refused =
-                |result: &Value| result["error"]["code"] != "INTERNAL" && result["error"]["hint"] != "";
-            assert!(
-                results.len() == 6 && results.iter().all(|result| result["ok"] == true || refused(result)),
-                "{example}: {answer:#}"
-            );
-            if let Some(deep) = results
-                .iter()
-                .find(|result| result["ok"] == true && result["input"].as_str().unwrap().ends_with("5.png"))
-            {
-                assert!(
-                    load(Path::new(deep["output"].as_str().unwrap())).color().bytes_per_pixel() >= 6,
-                    "{example} lost 16 bits"
-                );
+        let extremes = op["extremes"].as_array().unwrap();
+        for example in extremes.iter().chain([&op["example"]]) {
+            check_survival(&studio.json(&batch(example, "")).1, example);
+        }
+        for example in extremes.iter().take(1).chain([&op["example"]]) {
+            let (status, answer) = studio.json(&batch(example, SOFT_REGION));
+            // An operation that moves pixels takes no region.
+            if status != 2 {
+                check_survival(&answer, example);
             }
+        }
+    }
+}
+
+const SOFT_REGION: &str = "--in ellipse:60%x60%+0+0 --feather 1000 --strength 50";
+
+fn batch(example: &Value, settings: &str) -> String {
+    format!("batch awkward {} {settings} -o out --max-calls 6", words_of(example))
+}
+
+fn check_survival(answer: &Value, example: &Value) {
+    let results = answer["results"].as_array().unwrap_or_else(|| panic!("{example}: {answer:#}"));
+    assert_eq!(results.len(), 6, "{example}: {answer:#}");
+    for result in results {
+        if result["ok"] != true {
+            // A value may not suit so odd a picture, but it has to be refused in so many words.
+            let error = &result["error"];
+            assert!(error["code"] != "INTERNAL" && error["hint"] != "", "{example}: {result:#}");
+        } else if result["input"].as_str().unwrap().ends_with("5.png") {
+            let output = load(Path::new(result["output"].as_str().unwrap()));
+            assert!(output.color().bytes_per_pixel() >= 6, "{example} lost 16 bits");
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::fs;
 
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::disk::describe_bytes;
+use crate::disk::{bytes_under, describe_bytes};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
-use crate::session::disk_use;
 
 /// Folders of the data folder that hold things that cannot be made again, and what those are.
 const KEEPSAKES: [(&str, &str); 2] =
@@ -35,12 +34,12 @@ struct Arguments {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let (Arguments { all }, home) = (request.arguments()?, &context.home);
-    let (before, mut report) = (disk_use(home.folder()), Report::default());
+    let (before, mut report) = (bytes_under(home.folder()), Report::default());
     home.sweep();
     let closed = if all { close_all(context, &mut report)? } else { Vec::new() };
     home.evict(0);
     let _ = fs::remove_dir_all(home.folder().join("views"));
-    let after = disk_use(home.folder());
+    let after = bytes_under(home.folder());
     let (freed, left) = (before.saturating_sub(after), state::count(home.names().len(), "session"));
     report.headline =
         format!("Freed {}; kept {left}, and {} in all", describe_bytes(freed), describe_bytes(after));
@@ -59,7 +58,7 @@ fn close_all(context: &Context, report: &mut Report) -> Result<Vec<String>> {
     };
     let keepsakes = KEEPSAKES
         .iter()
-        .filter(|(folder, _)| disk_use(&home.folder().join(folder)) > 0)
+        .filter(|(folder, _)| bytes_under(&home.folder().join(folder)) > 0)
         .map(|(_, what)| what.to_string());
     let losses: Vec<String> = home.names().iter().filter_map(loss).chain(keepsakes).collect();
     if !losses.is_empty() && !confirm {

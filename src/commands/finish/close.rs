@@ -1,9 +1,8 @@
 //! `close`: removes a session and everything in it.
 
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::disk::describe_bytes;
+use crate::disk::{bytes_under, describe_bytes};
 use crate::error::{Error, Result};
-use crate::session::disk_use;
 use crate::shell;
 
 pub const COMMAND: Command = Command {
@@ -48,7 +47,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         return Err(Error::consent(format!("Closing {name} would discard {loss}."))
             .hint(format!("To keep the picture first: {save}")));
     }
-    let bytes = disk_use(&home.session_folder(&name));
+    let bytes = bytes_under(&home.session_folder(&name));
     home.close(&name, &turn)?;
     let discarded = loss.map(|loss| format!(", discarding {loss}")).unwrap_or_default();
     let mut report = Report::done(format!("Closed {name}{discarded}; freed {}", describe_bytes(bytes)));

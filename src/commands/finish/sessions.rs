@@ -1,11 +1,11 @@
 //! `sessions`: lists every session and the disk that it uses.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::disk::describe_bytes;
+use crate::disk::{bytes_under, describe_bytes};
 use crate::error::Result;
-use crate::session::disk_use;
+use crate::session::{Home, Record};
 use crate::shell;
 
 pub const COMMAND: Command = Command {
@@ -18,50 +18,28 @@ pub const COMMAND: Command = Command {
     ..Command::BASE
 };
 
+/// What else the data folder holds is worth a line from this size on.
+const NOTABLE_BYTES: u64 = 1_000_000;
+
 fn run(context: &Context, _: &Request) -> Result<Report> {
     let home = &context.home;
     home.sweep();
     let current = context.named_session().or_else(|| Some(home.current(&context.here).ok()?.0));
     let (mut report, mut sessions, mut total) = (Report::default(), Vec::new(), 0);
     for name in home.names() {
-        let (bytes, is_current) = (disk_use(&home.session_folder(&name)), current.as_ref() == Some(&name));
+        let (bytes, is_current) = (bytes_under(&home.session_folder(&name)), current.as_ref() == Some(&name));
         let mut entry = json!({ "name": name, "current": is_current, "bytes": bytes });
-        let standing = match home.record(&name) {
-            Ok(record) => {
-                let (step, unsaved, stats) = (record.history.number(), record.unsaved(), record.stats());
-                entry["source"] = json!(record.origin.source);
-                entry["step"] = json!(step);
-                entry["unsaved"] = json!(unsaved.is_some());
-                format!(
-                    "step {step}, {}x{}, {}, from {}",
-                    stats.width,
-                    stats.height,
-                    unsaved.unwrap_or("nothing unsaved".into()),
-                    record.origin.source
-                )
-            }
-            Err(error) => {
-                entry["problem"] = json!(error.message);
-                error.message
-            }
-        };
-        report.line(format!(
-            "{} {name} ({}): {standing}",
-            if is_current { '*' } else { ' ' },
-            describe_bytes(bytes)
-        ));
-        if !is_current && report.next.is_empty() {
+        let (mark, standing) = (if is_current { '*' } else { ' ' }, standing(home.record(&name), &mut entry));
+        report.line(format!("{mark} {name} ({}): {standing}", describe_bytes(bytes)));
+        if !is_current && report.next.is_empty() && entry["problem"].is_null() {
             report.next.push(format!("image use {}", shell::quote(&name)));
         }
         sessions.push(entry);
         total += bytes;
     }
-    report.headline = format!(
-        "{} using {} in {}",
-        state::count(sessions.len(), "session"),
-        describe_bytes(total),
-        home.folder().display()
-    );
+    let count = state::count(sessions.len(), "session");
+    report.headline = format!("{count} using {} in {}", describe_bytes(total), home.folder().display());
+    report.lines.extend(besides(home));
     if sessions.is_empty() {
         report.line("Start with: image open <path>");
     } else {
@@ -70,4 +48,31 @@ fn run(context: &Context, _: &Request) -> Result<Report> {
     report.set("sessions", sessions);
     report.set("bytes", total);
     Ok(report)
+}
+
+/// Where a session stands, in words and as further fields of its `entry`.
+fn standing(record: Result<Record>, entry: &mut Value) -> String {
+    let record = match record {
+        Ok(record) => record,
+        Err(error) => {
+            entry["problem"] = json!(error.message);
+            return error.message;
+        }
+    };
+    let (step, unsaved, source) = (record.history.number(), record.unsaved(), &record.origin.source);
+    entry["source"] = json!(source);
+    entry["step"] = json!(step);
+    entry["unsaved"] = json!(unsaved.is_some());
+    let (stats, unsaved) = (record.stats(), unsaved.unwrap_or("nothing unsaved".into()));
+    format!("step {step}, {}x{}, {unsaved}, from {source}", stats.width, stats.height)
+}
+
+/// The line on the large things in the data folder that belong to no session.
+fn besides(home: &Home) -> Option<String> {
+    let sizes =
+        ["models", "paid", "set-aside", "views"].map(|name| (bytes_under(&home.folder().join(name)), name));
+    let notable = sizes.iter().filter(|(bytes, _)| *bytes >= NOTABLE_BYTES);
+    let parts: Vec<_> =
+        notable.map(|(bytes, name)| format!("{} in {name}", describe_bytes(*bytes))).collect();
+    (!parts.is_empty()).then(|| format!("Besides those: {}", parts.join(", ")))
 }

@@ -1,16 +1,15 @@
 //! `recipe`: writes a session's steps as a file that `edit`, `apply` and `batch` can run.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::commands::{Command, Context, Group, Report, Request, state, steps};
+use crate::commands::{Command, Context, Group, Report, Request, paths, state, steps};
 use crate::disk::{self, Durability};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::ops::Script;
 use crate::session::{Content, Session, Step};
 use crate::values::Placement;
-use crate::{recipe, shell};
+use crate::{limits, recipe, shell};
 
 pub const COMMAND: Command = Command {
     name: "recipe",
@@ -60,12 +59,12 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         context.check_overwrite(&path)?;
     }
     let text = recipe::write(&scripts);
+    check_readable(&scripts, &text)?;
     let announced = session.announce(Content::Recipe, &[(&path, text.as_bytes())]);
-    for (path, bytes) in
-        companions.iter().map(|file| (&file.path, &file.bytes[..])).chain([(&path, text.as_bytes())])
-    {
-        fs::create_dir_all(disk::folder_of(path)).at("create the folder of", path)?;
-        disk::write(path, bytes, Durability::Cached)?;
+    let files = companions.iter().map(|file| (&file.path, &file.bytes[..]));
+    // The recipe comes last, so that it never names a file that is not there.
+    for (path, bytes) in files.chain([(&path, text.as_bytes())]) {
+        paths::store(path, bytes, Durability::Cached)?.into_iter().for_each(|note| session.tell(note));
     }
     session.record_written(announced);
     let mut report = Report::done(format!(
@@ -85,6 +84,16 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let trial = format!("image batch . --recipe {} -o edited --dry-run", shell::quote_path(&path));
     report.next = vec![trial];
     Ok(report)
+}
+
+/// Refuses to write what `--recipe` would refuse to read.
+fn check_readable(scripts: &[Script], text: &str) -> Result<()> {
+    let (steps, bytes) = (limits::RECIPE_STEPS, limits::RECIPE_BYTES);
+    if scripts.len() <= steps && text.len() as u64 <= bytes {
+        return Ok(());
+    }
+    Err(Error::limit(format!("A recipe has at most {steps} steps and {}.", disk::describe_bytes(bytes)))
+        .hint("Write a shorter one by hand from: image history --all"))
 }
 
 /// The step as typed, with each file named from the recipe's folder.

@@ -77,7 +77,7 @@ fn at_each_call(trial: &Trial, calls: &[&str], fault: &str) -> Vec<Progress> {
 /// since strace counts the uses of each apart.
 const NAMING: [&str; 3] = ["?rename", "?renameat", "linkat"];
 const SYNCING: [&str; 2] = ["fallocate", "fdatasync"];
-const FILLING: [&str; 4] = ["?mkdir", "?mkdirat", "pwrite64", "write"];
+const FILLING: [&str; 5] = ["?mkdir", "?mkdirat", "pwritev", "pwrite64", "write"];
 const REMOVING: [&str; 3] = ["?unlink", "unlinkat", "fsync"];
 
 #[test]

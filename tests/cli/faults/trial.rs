@@ -92,8 +92,9 @@ impl Trial {
     fn check_finishes(&self, seen: &Seen, case: &str) {
         let [before, after] = self.states.each_ref().map(|state| &state.seen);
         // These list the files that a run wrote, so they differ when it took two.
-        let lists =
-            |name: &&String| ["show", "session.json", "report.jsonl"].iter().any(|end| name.ends_with(end));
+        let lists = |name: &&String| {
+            ["show", "session.json", "report.jsonl", "sheet.jpg"].iter().any(|end| name.ends_with(end))
+        };
         let torn: Vec<_> = seen.unlike(&[before, after]).into_iter().filter(|name| !lists(name)).collect();
         assert!(torn.is_empty(), "{case}: neither old nor new: {torn:?}");
         let again = self.studio.run(self.writer.line);

@@ -44,7 +44,7 @@ fn length(bytes: &[u8]) -> [u8; 4] {
     (bytes.len() as u32).to_le_bytes()
 }
 
-pub fn png(small: Vec<u8>, side: u16) -> Vec<u8> {
+fn png(small: Vec<u8>, side: u16) -> Vec<u8> {
     let file = patched(small, b"IHDR", 4, &u32::from(side).to_be_bytes().repeat(2));
     let checksum = crc32fast::hash(&file[12..29]);
     patched(file, b"IHDR", 17, &checksum.to_be_bytes())
@@ -74,6 +74,6 @@ fn webp(side: u16) -> Vec<u8> {
 
 /// A header with a 30-bit height, the ratio 1:1, and everything else at its default.
 fn jxl(side: u16) -> Vec<u8> {
-    let bits: u64 = 0b11 << 1 | u64::from(side - 1) << 3 | 1 << 33 | 0b111 << 36;
+    let bits: u64 = 0b11 << 1 | u64::from(side - 1) << 3 | 1 << 33 | 0b11 << 36 | 1 << 40;
     [&b"\xff\x0a"[..], &bits.to_le_bytes(), &[0; 56]].concat()
 }

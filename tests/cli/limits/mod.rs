@@ -127,5 +127,9 @@ fn too_many_of_anything_are_refused() {
 fn what_is_allowed_but_does_not_fit_in_memory_is_an_error() {
     let studio = Studio::with(scene(64, 48));
     File::create(studio.path("long.png")).unwrap().set_len(1_500_000_000).unwrap();
-    all_refused(&studio, 1, &[("open long.png", "memory")]);
+    bombs::write_all(&studio, 22_000);
+    let lines = ["open long.png", "open bomb.png", "edit --overlay photo.png --size 25000"];
+    all_refused(&studio, 1, &lines.map(|line| (line, "not enough memory")));
+    let (_, error) = refusal(&studio, "batch bomb.png photo.png -o out");
+    assert!(error["code"] == "BATCH_FAILED" && studio.path("out/photo.png").exists());
 }

@@ -10,9 +10,9 @@ use super::plan::Plan;
 use super::row::Row;
 use crate::codecs::{Format, Info, write};
 use crate::commands::input::Input;
-use crate::commands::{Context, Report};
-use crate::disk::{self, Durability};
-use crate::error::{AtPath, Error, Result};
+use crate::commands::{Context, Report, paths};
+use crate::disk::Durability;
+use crate::error::{Error, Result};
 use crate::scene::Host;
 use crate::views::sheet::{Layout, Tile};
 use crate::views::thumbnail;
@@ -94,8 +94,7 @@ impl Papers {
 /// Writes one of the papers, and records it so that the next run may replace it.
 fn file(report: &mut Report, name: &str, path: &Path, bytes: &[u8], ledger: &Ledger) -> Result<()> {
     ledger.append(&Entry { outputs: vec![ledger.output(path, bytes)], ..Entry::default() })?;
-    std::fs::create_dir_all(disk::folder_of(path)).at("create the folder of", path)?;
-    disk::write(path, bytes, Durability::Cached)?;
+    report.notices.extend(paths::store(path, bytes, Durability::Cached)?);
     report.line(format!("The {name}: {}", path.display()));
     report.set_path(name, path);
     Ok(())
