@@ -17,5 +17,7 @@ pub fn prepare() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        // `calloc` clears whatever the heap had to spare, which touches pages that nothing will use.
+        libc::mallopt(libc::M_TOP_PAD, 16 << 10);
     }
 }

@@ -20,7 +20,6 @@ mod staging;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use crate::disk::bytes_under as disk_use;
 pub use changes::Outcome;
 pub use create::{Naming, Opening, Picked};
 pub use frame::DAMAGED as FRAME_DAMAGED;

@@ -8,13 +8,12 @@ use crate::ai::Provider;
 use crate::codecs::Format;
 use crate::codecs::read::{self, system};
 use crate::commands::{Command, Context, Report, Request};
-use crate::disk::describe_bytes;
+use crate::disk::{bytes_under, describe_bytes};
 use crate::error::Result;
 use crate::magick;
 use crate::models::{Library, Presence};
 use crate::notice::Notice;
 use crate::scene::Host;
-use crate::session::disk_use;
 
 pub const COMMAND: Command = Command {
     name: "doctor",
@@ -144,7 +143,7 @@ fn keys(context: &Context) -> Vec<Part> {
 
 fn data_folder(context: &Context, report: &mut Report) {
     let folder = context.home.folder();
-    let (sessions, bytes, writable) = (context.home.names().len(), disk_use(folder), is_writable(folder));
+    let (sessions, bytes, writable) = (context.home.names().len(), bytes_under(folder), is_writable(folder));
     report.line(format!(
         "Data folder: {} (sessions: {sessions}, {})",
         folder.display(),
