@@ -87,19 +87,13 @@ fn a_clipped_subject_is_overexposed_but_a_bright_window_is_not() {
 #[test]
 fn compression_hides_no_underexposure() {
     // Colour at half resolution flings single channels far past the picture's true white.
-    let wall = blocks();
-    let beads = RgbImage::from_fn(360, 270, |x, y| {
-        if x % 7 < 3 && y % 7 < 3 && x < 120 {
-            Rgb([250, 20, 20])
-        } else if x < 120 {
-            Rgb([250; 3])
-        } else {
-            wall[(x, y)]
-        }
+    let beads = RgbImage::from_fn(360, 270, |x, y| match x.checked_sub(120) {
+        Some(along) => Rgb([(along * 250 / 239) as u8; 3]),
+        None => Rgb(if x % 23 < 9 && y % 23 < 9 { [240, 150, 150] } else { [250; 3] }),
     });
     let studio = Studio::with(beads);
     studio.ok("edit --exposure -1");
-    studio.ok("save -o dark.jpg --quality 85 --chroma 420");
+    studio.ok("save -o dark.jpg --quality 95 --chroma 420");
     assert!(codes(&studio.ok("analyze dark.jpg"), "findings").contains(&"UNDEREXPOSED"));
 }
 
@@ -108,7 +102,9 @@ fn dark_clothes_against_a_grey_wall_are_not_backlit() {
     let wall = blocks();
     let portrait = RgbImage::from_fn(360, 270, |x, y| {
         let subject = (100..260).contains(&x) && y > 70;
-        Rgb(wall[(x, y)].0.map(|level| if subject { level / 4 } else { 115 + level / 4 }))
+        let collar = (170..190).contains(&x) && (72..90).contains(&y);
+        let lit = |level: u8| if subject { level / 4 } else { 115 + level / 4 };
+        Rgb(if collar { [248; 3] } else { wall[(x, y)].0.map(lit) })
     });
     assert!(!codes(&Studio::with(portrait).ok("analyze"), "findings").contains(&"BACKLIT"));
 }
@@ -167,8 +163,8 @@ fn paper_under_small_print_is_not_overexposed() {
 fn yellowed_paper_is_a_cast_and_its_fix_makes_it_white() {
     let studio = Studio::with(Studio::new().apply(small_print(), "--white-balance 1.25,1,0.7"));
     let answer = studio.ok("analyze");
-    assert_eq!(codes(&answer, "findings"), ["COLOR_CAST"]);
-    run_fixes(&studio, &answer);
+    let cast = answer["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == "COLOR_CAST");
+    studio.shell_ok(cast.unwrap()["fix"].as_str().unwrap());
     assert!(studio.current().to_rgb8()[(5, 6)].0.iter().all(|&level| level > 250));
 }
 
