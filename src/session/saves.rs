@@ -14,6 +14,8 @@ use crate::scene::digest;
 use crate::{disk, limits};
 
 const ANNOUNCED: &str = "saving.json";
+/// Bytes of a file whose digest takes well under a millisecond.
+const QUICK_TO_READ: u64 = 500_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Save {
@@ -27,10 +29,14 @@ pub struct Save {
 }
 
 impl Save {
+    /// Whether a plain file of the right size is there. Reading a pipe in its place would never end.
+    fn is_present(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() == self.bytes)
+    }
+
     fn is_intact(&self) -> bool {
-        let path = Path::new(&self.path);
-        // Reading a pipe that has taken the file's place would never end.
-        path.is_file() && disk::read(path, self.bytes).is_ok_and(|bytes| digest(&[&bytes]) == self.digest)
+        let is_ours = |bytes: Vec<u8>| digest(&[&bytes]) == self.digest;
+        self.is_present() && disk::read(Path::new(&self.path), self.bytes).is_ok_and(is_ours)
     }
 }
 
@@ -49,17 +55,28 @@ pub struct Announced {
 }
 
 impl Record {
-    /// The saves that hold the picture as it is now, and that nothing has changed since.
+    /// The saves of the picture as it is now, as far as can be told quickly.
     pub fn current_saves(&self) -> impl Iterator<Item = &Save> {
         let fingerprint = self.history.fingerprint();
-        self.saves.iter().filter(move |save| save.fingerprint == fingerprint && save.is_intact())
+        let holds =
+            |save: &Save| if save.bytes <= QUICK_TO_READ { save.is_intact() } else { save.is_present() };
+        self.saves.iter().filter(move |save| save.fingerprint == fingerprint && holds(save))
+    }
+
+    /// A guess at [`Self::unsaved`] that is quick however large the saves are.
+    pub fn seems_unsaved(&self) -> bool {
+        self.work().is_some() && self.current_saves().next().is_none()
     }
 
     /// What closing the session would lose, in words; none if nothing.
     pub fn unsaved(&self) -> Option<String> {
+        self.work().filter(|_| !self.current_saves().any(Save::is_intact))
+    }
+
+    /// What only a save would preserve.
+    fn work(&self) -> Option<String> {
         match self.history.steps().len() {
             0 if self.origin.is_file => None,
-            _ if self.current_saves().next().is_some() => None,
             0 => Some("a picture that was never saved".into()),
             1 => Some("1 unsaved step".into()),
             count => Some(format!("{count} unsaved steps")),

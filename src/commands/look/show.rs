@@ -48,7 +48,7 @@ pub fn report(context: &Context, session: &Session) -> Report {
     add_saves(&mut report, session);
     report.notices.extend(standing_warnings(session));
     report.next = vec!["image history".into(), "image help".into()];
-    report.next.extend(record.unsaved().map(|_| state::suggested_save(context, session)));
+    report.next.extend(record.seems_unsaved().then(|| state::suggested_save(context, session)));
     report
 }
 
@@ -73,7 +73,7 @@ fn add_saves(report: &mut Report, session: &Session) {
         json!({ "path": save.path, "bytes": save.bytes, "step": save.step, "up_to_date": current })
     });
     report.set("saved", saves.collect::<Vec<_>>());
-    report.set("unsaved", record.unsaved().is_some());
+    report.set("unsaved", record.seems_unsaved());
 }
 
 /// The warnings of the steps in effect, less clipping that a later step took back.
