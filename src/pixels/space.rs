@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use moxcms::{ColorProfile, DataColorSpace, ProfileText, ToneCurveEvaluator};
+use moxcms::{ColorProfile, DataColorSpace, ProfileText, ToneCurveEvaluator, ToneReprCurve};
 
 use super::{Colour, Picture, Sample, Source, by_layout, map_rows, srgb_from_linear, srgb_to_linear};
 
@@ -24,11 +24,29 @@ struct Profile {
 
 struct Shaper {
     to_linear: [Curve; 3],
-    from_linear: [Curve; 3],
+    from_linear: [Inverse; 3],
     to_srgb: Matrix,
     from_srgb: Matrix,
     /// To sRGB, for eight bits and for sixteen. Strips are converted one by one, so the tables are kept.
     display: [OnceLock<Conversion>; 2],
+}
+
+/// A curve from light to encoded values. Inverting a table takes milliseconds, so it waits for a use.
+struct Inverse {
+    forward: ToneReprCurve,
+    curve: OnceLock<Option<Curve>>,
+}
+
+impl Inverse {
+    /// None for a formula that has no inverse. A table always has one.
+    fn of(forward: &ToneReprCurve) -> Option<Self> {
+        let inverse = Self { forward: forward.clone(), curve: OnceLock::new() };
+        (matches!(forward, ToneReprCurve::Lut(_)) || inverse.curve().is_some()).then_some(inverse)
+    }
+
+    fn curve(&self) -> Option<&Curve> {
+        self.curve.get_or_init(|| self.forward.make_gamma_evaluator().ok()).as_ref()
+    }
 }
 
 impl Space {
@@ -44,7 +62,7 @@ impl Space {
         let curves = [profile.red_trc.as_ref()?, profile.green_trc.as_ref()?, profile.blue_trc.as_ref()?];
         let [red, green, blue] = curves.map(|curve| curve.make_linear_evaluator().ok());
         let to_linear = [red?, green?, blue?];
-        let [red, green, blue] = curves.map(|curve| curve.make_gamma_evaluator().ok());
+        let [red, green, blue] = curves.map(Inverse::of);
         let shaper = Shaper {
             to_linear,
             from_linear: [red?, green?, blue?],
@@ -98,7 +116,7 @@ impl Space {
     /// The inverse of [`Self::decode_light`].
     pub fn encode_light(&self, channel: usize, light: f32) -> f32 {
         extended(light, 1.0 / 2.2, |v| match self.shaper() {
-            Some(shaper) if v <= 1.0 => Some(shaper.from_linear[channel].evaluate_value(v)),
+            Some(shaper) if v <= 1.0 => Some(shaper.from_linear[channel].curve()?.evaluate_value(v)),
             Some(_) => None,
             None => Some(srgb_from_linear(v)),
         })
@@ -250,6 +268,16 @@ mod tests {
         for (got, wanted) in picture.bytes().iter().zip([217, 69, 51]) {
             assert!(got.abs_diff(wanted) <= 1, "{:?}", picture.bytes());
         }
+    }
+
+    #[test]
+    fn a_tabulated_curve_is_inverted_only_when_it_is_needed() {
+        let table = (0..1024).map(|step| ((step as f32 / 1023.0).powf(1.8) * 65_535.0) as u16).collect();
+        let (mut profile, curve) = (ColorProfile::new_adobe_rgb(), Some(ToneReprCurve::Lut(table)));
+        (profile.red_trc, profile.green_trc, profile.blue_trc) = (curve.clone(), curve.clone(), curve);
+        let space = space(profile);
+        assert!(space.shaper().unwrap().from_linear[0].curve.get().is_none());
+        assert!((space.encode_light(0, 0.5_f32.powf(1.8)) - 0.5).abs() < 0.002);
     }
 
     #[test]
