@@ -24,6 +24,8 @@ pub struct Lean {
     level: f32,
     upright: f32,
     support: f32,
+    /// The longest single line among them.
+    longest: f32,
     /// The support for the next best angle, and for no turn at all, against this one's, from 0 to 1.
     rival: f32,
     unturned: f32,
@@ -34,7 +36,8 @@ impl Lean {
     pub fn is_fault(self) -> bool {
         let degrees = self.correction.abs() as f32;
         let plain = (self.support > 0.6 && self.rival < 0.1) || (self.support > 1.5 && self.rival < 0.15);
-        (plain && degrees >= 0.5) || (degrees >= 1.5 && self.odds(degrees) > 0.2)
+        let horizon = self.longest > 0.45 && self.rival < 0.5 && degrees < 12.0;
+        (plain && degrees >= 0.5) || (degrees >= 1.5 && (horizon || self.odds(degrees) > 0.2))
     }
 
     /// The natural logarithm of the odds that the camera leaned. Hills and perspective make sloping
@@ -63,6 +66,7 @@ pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
             level: 2.0,
             upright: 2.0,
             support: 4.0,
+            longest: 1.0,
             rival: 0.0,
             unturned: 0.0,
         }));
@@ -71,26 +75,32 @@ pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
     let agreeing = |angle: f32| [agreement(&level, angle, 0.0), upright_agreement(&upright, angle)];
     // Lines at right angles are the surest sign of all.
     let score = |[level, upright]: [f32; 2]| level + 1.5 * upright + 2.0 * (level * upright).sqrt();
-    let scored = |angle: f32| (angle, score(agreeing(angle)));
-    let scores: Vec<(f32, f32)> = (0..ANGLES).map(degrees).map(scored).collect();
-    let best_of = |keep: &dyn Fn(f32) -> bool| best(scores.iter().copied().filter(|&(angle, _)| keep(angle)));
-    let (rough, _) = best_of(&|_| true);
-    let (angle, peak) = best((-10..=10).map(|step| scored(rough + 0.02 * step as f32)));
+    let scores: Vec<(f32, f32)> =
+        (0..ANGLES).map(degrees).map(|angle| (angle, score(agreeing(angle)))).collect();
+    let best_of = |keep: &dyn Fn(f32) -> bool| {
+        let kept = scores.iter().copied().filter(|&(angle, _)| keep(angle));
+        kept.fold((0.0, 0.0), |best, next| if next.1 > best.1 { next } else { best })
+    };
+    let (angle, peak) = best_of(&|_| true);
+    let near: Vec<&Line> =
+        level.iter().chain(&upright).filter(|line| (line.degrees - angle).abs() < AGREEMENT).collect();
     let length = |agreement: f32| agreement.powf(POWER.recip());
     let [level, upright] = agreeing(angle).map(length);
     Ok((peak > 0.0).then(|| Lean {
-        correction: rounded(f64::from(-angle), 2),
+        correction: rounded(f64::from(-mean_angle(&near).unwrap_or(angle)), 2),
         level,
         upright,
+        longest: near.iter().map(|line| line.length).fold(0.0, f32::max),
         support: length(peak),
         rival: best_of(&|other| (other - angle).abs() > 2.0).1 / peak,
         unturned: best_of(&|other| other.abs() < 0.9).1 / peak,
     }))
 }
 
-/// The angle with the highest score, and that score.
-fn best(scores: impl Iterator<Item = (f32, f32)>) -> (f32, f32) {
-    scores.fold((0.0, 0.0), |best, next| if next.1 > best.1 { next } else { best })
+/// A line's angle is known far better the longer it is.
+fn mean_angle(lines: &[&Line]) -> Option<f32> {
+    let total: f32 = lines.iter().map(|line| line.length.powi(3)).sum();
+    (total > 0.0).then(|| lines.iter().map(|line| line.degrees * line.length.powi(3)).sum::<f32>() / total)
 }
 
 /// Uprights converge when the camera points up or down; then the one in the middle shows the lean.

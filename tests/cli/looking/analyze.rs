@@ -197,3 +197,11 @@ fn a_region_gets_only_clear_findings_and_a_feathered_fix() {
     assert!(answer["findings"][0]["fix"].as_str().unwrap().contains("--feather 18"));
     run_fixes(&studio, &answer);
 }
+
+#[test]
+fn one_long_shoreline_among_hills_gives_the_tilt() {
+    let studio = Studio::new();
+    let answer = studio.ok(&format!("analyze --verbose '{}/docs/sample.jpg'", env!("CARGO_MANIFEST_DIR")));
+    assert_eq!(codes(&answer, "findings"), ["UNDEREXPOSED", "TILTED"]);
+    assert!((number(&answer["tilt"]) + 2.5).abs() < 0.1, "{answer:#}");
+}
