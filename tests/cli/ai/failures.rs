@@ -213,3 +213,13 @@ fn a_dropped_connection_and_bad_settings_are_reported() {
         assert!(studio.fails(GEMINI, 2)["message"].to_string().contains(variable));
     }
 }
+
+#[test]
+fn a_plain_address_needs_no_certificates() {
+    let mut studio = Studio::with(scene(48, 32));
+    let mock = Mock::obliging().serve(&mut studio);
+    studio.shell_ok(&format!(
+        "mkdir none && : > none.pem && SSL_CERT_DIR=none SSL_CERT_FILE=none.pem image {GEMINI}"
+    ));
+    assert_eq!(mock.orders().len(), 1);
+}
