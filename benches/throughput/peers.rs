@@ -21,7 +21,7 @@ const PEERS: [Peer; 5] = [
     Peer { name: "libvips", command: |script| script.into(), probe: "vips --version" },
     Peer {
         name: "sharp",
-        command: |script| program("node -e", "const sharp = require('sharp')", script),
+        command: |script| program("node -e", "const sharp = require('sharp');", script),
         probe: "",
     },
     Peer { name: "OpenCV", command: |script| program("python3 -c", "import cv2", script), probe: "" },
