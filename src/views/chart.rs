@@ -2,7 +2,6 @@
 
 use super::paint::{self, BACKDROP};
 use crate::analysis::sample::{Sample, Spot};
-use crate::analysis::tones::Histogram;
 use crate::lettering;
 use crate::pixels::{Colour, Picture, Shape};
 
@@ -29,8 +28,7 @@ pub fn under(view: &Picture, sample: &Sample) -> Picture {
 fn plot(sample: &Sample, width: u32) -> Picture {
     const BANDS: usize = 128;
     let measure = |series: usize, spot: Spot| spot.colour.get(series).copied().unwrap_or(spot.luma());
-    let series = [0, 1, 2, 3]
-        .map(|series| Histogram::of(sample.spots.iter().copied(), |spot| measure(series, spot)).bands(BANDS));
+    let series = [0, 1, 2, 3].map(|series| sample.histogram(|spot| measure(series, spot)).bands(BANDS));
     // One spike, such as a white ground, runs off the top and does not flatten everything else.
     let tallest = series.iter().flatten().copied().fold(1e-9, f64::max).min(5.0 / BANDS as f64);
     Picture::from_fn(Shape::rgb8(width, PLOT), |x, y| {
