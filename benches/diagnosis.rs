@@ -185,7 +185,8 @@ fn main() {
     let entries = std::fs::read_dir(std::path::absolute(photos).unwrap()).unwrap();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let (mut scores, mut alarms) = (Vec::new(), 0);
+    let mut scores = Vec::new();
+    let mut alarms = 0;
     for (path, photo) in paths.iter().filter_map(|path| Some((path, bench.prepare(path)?))) {
         let false_alarms: Vec<Value> =
             bench.analyze(&photo).1.iter().map(|finding| finding["code"].clone()).collect();

@@ -127,8 +127,9 @@ fn session(stage: &Stage) {
             time: times.iter().map(|timing| timing.time).sum::<Duration>() / 8,
             megabytes: 0,
         };
-        let (first, last, slowest) =
-            (mean(&times[..8]), mean(&times[192..]), times[192..].iter().max().expect("there are steps"));
+        let first = mean(&times[..8]);
+        let last = mean(&times[192..]);
+        let slowest = times[192..].iter().max().expect("there are steps");
         println!("| `{}` | {first} | {} | {slowest} |", cycle.join(" "), last.beside(first));
     }
 }

@@ -143,7 +143,8 @@ fn finish(command: &mut Command) -> (bool, u64) {
     // A child's peak starts from its parent's, so ours is put back to what we use now.
     let _ = fs::write("/proc/self/clear_refs", "5");
     let child = command.spawn().map(|child| child.id()).expect("the program starts");
-    let (mut status, mut usage) = (0, std::mem::MaybeUninit::<libc::rusage>::zeroed());
+    let mut status = 0;
+    let mut usage = std::mem::MaybeUninit::<libc::rusage>::zeroed();
     // SAFETY: both pointers are to live values of the right types, and all zeros is a valid `rusage`.
     let usage = unsafe {
         libc::wait4(child as libc::pid_t, &mut status, 0, usage.as_mut_ptr());

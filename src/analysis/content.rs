@@ -1,6 +1,6 @@
 //! Finds what a plain or clear border surrounds.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::blur::premultiplied;
 use crate::pixels::{Picture, Rect, Rows, Sample, by_layout, map_strips, strip_rows};
 
@@ -31,7 +31,8 @@ pub fn ground_test(picture: &Picture, tolerance_percent: f64) -> Result<impl Fn(
 /// The smallest box around every pixel that differs from the [`ground`] by more than the
 /// tolerance in some channel; none if no pixel does. The colour under a clear pixel is ignored.
 pub fn bounds(source: &dyn Rows, tolerance_percent: f64) -> Result<Option<Rect>> {
-    let (ground, tolerance) = (visible(ground(source, tolerance_percent)?), tolerance_percent as f32 / 100.0);
+    let ground = visible(ground(source, tolerance_percent)?);
+    let tolerance = tolerance_percent as f32 / 100.0;
     let boxes = map_strips(source.shape().height, strip_rows(source, 1), |rows| {
         let strip = source.read(rows.clone())?;
         let found = by_layout!(strip.shape(), strip_bounds(&strip, ground, tolerance));
@@ -44,7 +45,8 @@ pub fn bounds(source: &dyn Rows, tolerance_percent: f64) -> Result<Option<Rect>>
 /// specks that compression leaves beside it, which `loose` (from [`bounds`]) takes in, are left out.
 pub fn framed(picture: &Picture, loose: Rect, tolerance_percent: f64) -> Result<Option<Rect>> {
     const SPECKS: u32 = 16;
-    let (is_bare, whole) = (ground_test(picture, tolerance_percent)?, picture.shape().bounds());
+    let is_bare = ground_test(picture, tolerance_percent)?;
+    let whole = picture.shape().bounds();
     let filled = |line: Rect| {
         let pixels = line.rows().flat_map(|y| line.columns().map(move |x| picture.get(x, y)));
         let content = pixels.filter(|&pixel| !is_bare(pixel));
@@ -84,7 +86,8 @@ fn strip_bounds<T: Sample, const N: usize>(
     tolerance: f32,
 ) -> Option<Rect> {
     // The slack absorbs rounding, so that a tolerance of 0 still matches equal pixels.
-    let (ground, limit) = (ground.map(|value| value * T::FULL), tolerance * T::FULL + 0.05);
+    let ground = ground.map(|value| value * T::FULL);
+    let limit = tolerance * T::FULL + 0.05;
     let is_content = |pixel: &[T; N]| differs(&premultiplied(pixel), &ground, limit);
     let span = |(y, row): (usize, &[[T; N]])| {
         let (left, right) = (row.iter().position(is_content)?, row.iter().rposition(is_content)?);

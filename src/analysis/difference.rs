@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::blur::premultiplied;
 use crate::pixels::{Mask, Picture, Plane, Rows, map_strips, read_padded};
 
@@ -87,7 +87,8 @@ fn similarity(pair: [Picture; 2], inner: Range<usize>) -> f64 {
     let [mean_a, mean_b, squares, products] =
         [local(|a, _| a), local(|_, b| b), local(|a, b| a * a + b * b), local(|a, b| a * b)];
     let at = |index: usize| {
-        let (both, each) = (mean_a[index] * mean_b[index], mean_a[index].powi(2) + mean_b[index].powi(2));
+        let both = mean_a[index] * mean_b[index];
+        let each = mean_a[index].powi(2) + mean_b[index].powi(2);
         let light = (2.0 * both + STEADY[0]) / (each + STEADY[0]);
         f64::from(light * (2.0 * (products[index] - both) + STEADY[1]) / (squares[index] - each + STEADY[1]))
     };

@@ -4,7 +4,7 @@
 //! edge's width, whatever its contrast.
 
 use super::quantile;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::{Plane, Rows, resample};
 
 /// Sharpness is judged at the size of a large screen: every big photo is soft pixel by pixel.
@@ -23,7 +23,8 @@ pub struct Softness {
 /// None if the picture has too few edges to tell.
 pub fn measure(source: &dyn Rows) -> Result<Option<Softness>> {
     let luma = Plane::luma(&resample::shrink_to(source, SIDE)?.flatten([0.5; 3]));
-    let (crisp, soft) = (steepest(&luma), steepest(&luma.blurred(MORE_BLUR)));
+    let crisp = steepest(&luma);
+    let soft = steepest(&luma.blurred(MORE_BLUR));
     let strong = quantile(&mut soft.clone(), 0.99).map_or(0.0, |slope| 0.35 * slope).max(0.008);
     let edges = crisp.iter().zip(&soft).filter(|&(_, &soft)| soft > strong);
     let mut ratios: Vec<f32> = edges.map(|(crisp, soft)| crisp / soft).collect();

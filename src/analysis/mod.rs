@@ -11,6 +11,7 @@ pub mod sample;
 pub mod stats;
 pub mod tilt;
 pub mod tones;
+pub mod views;
 
 /// The value that `share` (0 to 1) of `values` lie at or below; none if there are none.
 fn quantile(values: &mut [f32], share: f32) -> Option<f32> {

@@ -23,7 +23,8 @@ pub fn measure(picture: &Picture, bounds: Rect) -> Option<f32> {
     let plainest = &blocks[..blocks.len() * 3 / 10];
     let median =
         |scale: usize| quantile(&mut plainest.iter().map(|block| block[scale]).collect::<Vec<_>>(), 0.5);
-    let (fine, coarse) = (median(0)? * 255.0, median(1)? * 255.0);
+    let fine = median(0)? * 255.0;
+    let coarse = median(1)? * 255.0;
     (fine < 2.0 || coarse < 1.6 * fine).then_some(fine)
 }
 
@@ -42,7 +43,8 @@ fn detail(picture: &Picture, left: u32, top: u32) -> Option<[f32; 2]> {
 /// One level of a Haar transform of a square: the root mean square of its diagonal detail, to which
 /// slopes and upright edges add nothing, and the square at half size. White noise keeps its deviation.
 pub fn diagonal_detail(values: &[[f32; 3]], side: usize) -> ([f32; 3], Vec<[f32; 3]>) {
-    let (half, mut squares) = (side / 2, [0.0; 3]);
+    let half = side / 2;
+    let mut squares = [0.0; 3];
     let reduce = |index: usize| {
         let at = index / half * 2 * side + index % half * 2;
         std::array::from_fn(|channel| {

@@ -1,6 +1,6 @@
 //! The small sRGB picture that an agent looks at, reduced from the same strips that fill a frame.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Sample, Shape, Source, Space, by_layout, map_rows, resample};
@@ -25,13 +25,13 @@ impl Reduction {
         let enough = long.div_ceil(LONG_SIDE);
         let factor = if enough == 1 || long / enough >= NEAR_ENOUGH { enough } else { enough - 1 };
         let (width, height) = (whole.width.div_ceil(factor), whole.height.div_ceil(factor));
-        let reduced = Shape { width, height, alpha: whole.alpha, deep: false };
+        let reduced = Shape { width, height, alpha: whole.alpha, is_16_bit: false };
         Self { factor, reduced, shape: reduced.within(LONG_SIDE) }
     }
 
     /// What to multiply the preview's coordinates by.
     pub fn scale(whole: Shape) -> f64 {
-        crate::values::rounded(
+        crate::base::values::rounded(
             f64::from(whole.long_side()) / f64::from(Self::new(whole).shape.long_side()),
             4,
         )
@@ -39,12 +39,13 @@ impl Reduction {
 
     /// One strip's rows of the reduced picture; none if that is the picture itself.
     pub fn reduce(&self, strip: &Picture, space: &Space) -> Option<Picture> {
-        let (factor, shape) = (self.factor as usize, strip.shape());
+        let factor = self.factor as usize;
+        let shape = strip.shape();
         if factor == 1 {
             return None;
         }
         let mut reduced = Picture::new(shape.sized(self.reduced.width, shape.height.div_ceil(self.factor)));
-        if !shape.deep && factor <= 16 && strip.is_opaque() {
+        if !shape.is_16_bit && factor <= 16 && strip.is_opaque() {
             vectorised(
                 #[inline(always)]
                 || {
@@ -64,7 +65,8 @@ impl Reduction {
     /// The opaque preview of `whole`, from what [`Self::reduce`] gave for its strips, in order.
     /// Reading an unreduced picture again is quicker than finding the memory to keep it.
     pub fn preview(&self, whole: Source, parts: Vec<Picture>, space: &Space) -> Result<Source> {
-        let (reduced, space) = (self.reduced, space.clone());
+        let reduced = self.reduced;
+        let space = space.clone();
         let mut source = map_rows(reduced, 0, move |rows| {
             let Some(each) = parts.first().map(Picture::height) else {
                 return Ok(displayed(whole.read(rows)?, &space));
@@ -101,13 +103,13 @@ fn checkered(picture: Picture, top: u32) -> Picture {
     if !picture.shape().alpha {
         return picture;
     }
-    let (width, mut result) =
-        (picture.width() as usize, Picture::new(Shape::rgb8(picture.width(), picture.height())));
+    let width = picture.width() as usize;
+    let mut result = Picture::new(Shape::rgb8(picture.width(), picture.height()));
     let rows = result.pixels_mut::<u8, 3>().chunks_mut(width).zip(picture.pixels::<u8, 4>().chunks(width));
     for (y, (to, from)) in (top as usize..).zip(rows) {
         for (x, (to, from)) in to.iter_mut().zip(from).enumerate() {
-            let (ground, alpha) =
-                (if (x / SQUARE + y / SQUARE).is_multiple_of(2) { 255 } else { 204 }, u16::from(from[3]));
+            let ground = if (x / SQUARE + y / SQUARE).is_multiple_of(2) { 255 } else { 204 };
+            let alpha = u16::from(from[3]);
             *to = std::array::from_fn(|c| {
                 ((u16::from(from[c]) * alpha + ground * (255 - alpha) + 127) / 255) as u8
             });
@@ -119,7 +121,8 @@ fn checkered(picture: Picture, top: u32) -> Picture {
 /// The mean of each square of opaque 8-bit pixels; a square that hangs over repeats the edge.
 #[inline(always)]
 fn average_bytes<const N: usize>(strip: &Picture, factor: usize, reduced: &mut Picture) {
-    let (lanes, padded) = (strip.shape().row_bytes(), reduced.width() as usize * factor * N);
+    let lanes = strip.shape().row_bytes();
+    let padded = reduced.width() as usize * factor * N;
     let mut columns = vec![0_u16; padded + 4];
     let mut squares = vec![0_u16; reduced.shape().row_bytes() + 4];
     let share = 65_536_u32.div_ceil((factor * factor) as u32) as u16;
@@ -160,7 +163,8 @@ fn sum_across<const N: usize>(columns: &[u8], factor: usize, squares: &mut [u8])
 }
 
 fn average<T: Sample, const N: usize>(strip: &Picture, factor: usize, reduced: &mut Picture) {
-    let (width, across) = (strip.width() as usize, reduced.width() as usize);
+    let width = strip.width() as usize;
+    let across = reduced.width() as usize;
     let mut columns = vec![[0.0_f32; N]; width];
     for (band, row) in
         strip.pixels::<T, N>().chunks(width * factor).zip(reduced.pixels_mut::<T, N>().chunks_mut(across))

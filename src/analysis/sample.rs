@@ -1,6 +1,6 @@
 //! Pixels picked evenly from a picture. Unlike a reduced copy, they keep its clipping and contrast.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::{Mask, Picture, Rect, Shape, Source, Space, gather, luma};
 
 /// Enough pixels to place the ends of the range to one in ten thousand.
@@ -78,7 +78,7 @@ impl Sample {
 
     /// The spots as a picture whose alpha is their weight.
     pub fn to_picture(&self) -> Picture {
-        let shape = Shape { deep: true, ..Shape::rgba8(self.width as u32, self.height() as u32) };
+        let shape = Shape { is_16_bit: true, ..Shape::rgba8(self.width as u32, self.height() as u32) };
         Picture::from_fn(shape, |x, y| {
             let spot = self.spots[y as usize * self.width + x as usize];
             [spot.colour[0], spot.colour[1], spot.colour[2], spot.weight()]

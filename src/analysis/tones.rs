@@ -24,7 +24,8 @@ impl Histogram {
 
     /// The level, from 0 to 1, that `percent` of the weight lies at or below.
     pub fn percentile(&self, percent: f64) -> f32 {
-        let (wanted, mut below) = (self.total() * percent / 100.0, 0.0);
+        let wanted = self.total() * percent / 100.0;
+        let mut below = 0.0;
         let reached = |&weight: &f64| {
             below += weight;
             weight > 0.0 && below >= wanted
@@ -89,8 +90,10 @@ pub struct Span {
 
 impl Span {
     pub fn of(sample: &Sample) -> Self {
-        let (luma, areas) = (sample.histogram(Spot::luma), sample.averaged(2));
-        let (weakest, strongest) = (areas.histogram(Spot::weakest), areas.histogram(Spot::strongest));
+        let luma = sample.histogram(Spot::luma);
+        let areas = sample.averaged(2);
+        let weakest = areas.histogram(Spot::weakest);
+        let strongest = areas.histogram(Spot::strongest);
         Self {
             black: luma.percentile(0.1).min(weakest.percentile(0.1)),
             white: luma.percentile(99.9).max(strongest.percentile(99.9)),
@@ -107,7 +110,9 @@ pub fn is_ground(sample: &Sample, extreme: impl Fn(Spot) -> bool, approach: Rang
     if sample.rim().share(&extreme) > 0.95 && sample.share(&extreme) < 0.98 {
         return true;
     }
-    let (mut plain, mut sloping, mut inked) = (0.0, 0.0, 0.0);
+    let mut plain = 0.0;
+    let mut sloping = 0.0;
+    let mut inked = 0.0;
     for (from, to) in sample.pairs(1) {
         let step = (from.luma() - to.luma()).abs();
         if extreme(from) && extreme(to) && step < 0.003 {

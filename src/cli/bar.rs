@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::progress::{Job, Meter};
+use crate::base::progress::{Job, Meter};
 
 pub fn show(job: Job) -> Meter {
     let (total, title, template) = match job {

@@ -1,6 +1,9 @@
 //! The command line: runs one command and prints its answer. Nothing else knows about terminals.
 
 mod bar;
+mod kernels;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod process;
 mod terminal;
 
@@ -10,9 +13,10 @@ use std::process::ExitCode;
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
+pub use kernels::time_kernel;
 
+use crate::base::progress;
 use crate::commands::{self, Answer, Globals};
-use crate::progress;
 
 /// Runs the `image` command with `words` as its arguments, prints the answer, and returns the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
@@ -21,7 +25,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let inherited = Globals { nothing_piped: io::stdin().is_terminal(), ..Globals::default() };
     let answer = commands::run(inherited, &words.into_iter().collect::<Vec<_>>());
     #[cfg(feature = "mcp")]
-    let answer = match answer.report.serve.clone().map(crate::mcp::serve) {
+    let answer = match answer.report.serve.clone().map(mcp::serve) {
         Some(Ok(())) => return ExitCode::SUCCESS,
         Some(Err(error)) => Answer { report: commands::Report::failure(error), ..answer },
         None => answer,

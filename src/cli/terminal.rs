@@ -6,24 +6,30 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{Reset, Style};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::{Rect, Size};
-use ratatui::style::Color;
-use ratatui::widgets::Widget;
-use ratatui_image::protocol::{Protocol, halfblocks::Halfblocks, kitty::Kitty};
 
-use crate::codecs::read;
+use crate::analysis::views;
+use crate::base::{disk, limits};
+use crate::codecs::{read, write};
 use crate::commands::Answer;
-use crate::pixels::{Picture, Space};
-use crate::{disk, limits, views};
+use crate::pixels::{Picture, Space, resample};
 
 /// The commands that are run in order to look.
 const LOOKING: [&str; 4] = ["show", "view", "try", "diff"];
 /// Rows left for the text that follows.
 const TEXT_ROWS: u16 = 14;
-const FEWEST_ROWS: u16 = 12;
+const MIN_ROWS: u16 = 12;
 /// The pixels that are sent for one character: about what a dense screen shows.
 const CELL: (u32, u32) = (16, 32);
+
+/// The most base64 that kitty takes in one escape code.
+const KITTY_CHUNK: usize = 4096;
+
+/// A size in characters.
+#[derive(Clone, Copy)]
+struct Size {
+    width: u16,
+    height: u16,
+}
 
 #[derive(Clone, Copy)]
 enum Graphics {
@@ -68,50 +74,48 @@ fn drawing(path: &Path) -> Option<String> {
     let size = cells_for(shape.width as f32 / shape.height as f32);
     let room = (u32::from(size.width) * CELL.0, u32::from(size.height) * CELL.1);
     let picture = views::thumbnail(pixels.as_ref(), &Space::SRGB, room).ok()?;
-    let image = || image::RgbImage::from_raw(picture.width(), picture.height(), picture.bytes().to_vec());
-    let protocol = match Graphics::announced() {
-        Graphics::Iterm => return inline_file(&picture, size),
-        Graphics::Kitty => {
-            // A picture replaces an earlier one with its number, even in the scrollback.
-            let (number, in_tmux, compressed, shared_memory) = (fastrand::u32(1..), false, true, false);
-            Protocol::Kitty(
-                Kitty::new(image()?.into(), size, number, in_tmux, compressed, shared_memory).ok()?,
-            )
-        }
-        Graphics::HalfBlocks => Protocol::Halfblocks(Halfblocks::new(image()?.into(), size).ok()?),
-    };
-    let area = Rect::new(0, 0, size.width, size.height);
-    let mut cells = Buffer::empty(area);
-    ratatui_image::Image::new(&protocol).render(area, &mut cells);
-    Some(coloured(&cells))
+    match Graphics::announced() {
+        Graphics::Iterm => iterm(&picture, size),
+        Graphics::Kitty => kitty(&picture, size),
+        Graphics::HalfBlocks => half_blocks(&picture, size),
+    }
 }
 
 /// As many characters as the terminal has room for, in the shape of a picture `aspect` times as wide as high.
 fn cells_for(aspect: f32) -> Size {
     let (rows, columns) = console::Term::stdout().size();
-    let rows = rows.saturating_sub(TEXT_ROWS).max(FEWEST_ROWS);
+    let rows = rows.saturating_sub(TEXT_ROWS).max(MIN_ROWS);
     let columns_per_row = aspect * CELL.1 as f32 / CELL.0 as f32;
     let width = ((f32::from(rows) * columns_per_row) as u16).clamp(1, columns.max(1));
-    Size::new(width, ((f32::from(width) / columns_per_row).round() as u16).clamp(1, rows))
+    Size { width, height: ((f32::from(width) / columns_per_row).round() as u16).clamp(1, rows) }
 }
 
-/// iTerm's code for a picture. `ratatui_image` sizes it in pixels, which only a query could turn into rows.
-fn inline_file(picture: &Picture, Size { width, height }: Size) -> Option<String> {
+fn iterm(picture: &Picture, Size { width, height }: Size) -> Option<String> {
     let file = views::jpeg(picture).ok()?;
-    let (size, data) = (file.len(), BASE64_STANDARD.encode(&file));
+    let size = file.len();
+    let data = BASE64_STANDARD.encode(&file);
     Some(format!("\x1b]1337;File=inline=1;size={size};width={width};height={height}:{data}\x07\n"))
 }
 
-fn coloured(cells: &Buffer) -> String {
-    let colour = |colour| {
-        if let Color::Rgb(red, green, blue) = colour { Some((red, green, blue).into()) } else { None }
+fn kitty(picture: &Picture, Size { width, height }: Size) -> Option<String> {
+    let data = BASE64_STANDARD.encode(write::plain_png(picture).ok()?);
+    let mut codes = String::new();
+    for start in (0..data.len()).step_by(KITTY_CHUNK) {
+        let end = data.len().min(start + KITTY_CHUNK);
+        // Show a PNG over this many cells, and send no reply.
+        let keys = if start == 0 { format!("a=T,f=100,q=2,c={width},r={height},") } else { String::new() };
+        codes += &format!("\x1b_G{keys}m={};{}\x1b\\", u8::from(end < data.len()), &data[start..end]);
+    }
+    Some(codes + "\n")
+}
+
+fn half_blocks(picture: &Picture, Size { width, height }: Size) -> Option<String> {
+    let small = resample::resize(picture, width.into(), u32::from(height) * 2).ok()?;
+    let colour = |x, y| {
+        let [red, green, blue, _] = small.get(x, y).map(|sample| (sample * 255.0).round() as u8);
+        Some((red, green, blue).into())
     };
-    let cell = |cell: &Cell| {
-        format!("{}{}", Style::new().fg_color(colour(cell.fg)).bg_color(colour(cell.bg)), cell.symbol())
-    };
-    cells
-        .content
-        .chunks(cells.area.width.into())
-        .map(|row| format!("{}{Reset}\n", row.iter().map(cell).collect::<String>()))
-        .collect()
+    let cell = |x, y| format!("{}▀", Style::new().fg_color(colour(x, y)).bg_color(colour(x, y + 1)));
+    let row = |y| format!("{}{Reset}\n", (0..small.width()).map(|x| cell(x, y)).collect::<String>());
+    Some((0..small.height()).step_by(2).map(row).collect())
 }

@@ -5,13 +5,15 @@ use std::sync::Mutex;
 
 use super::Globals;
 use super::paths::{self, Root};
-use crate::error::{AtPath, Error, Result, Status};
-use crate::limits::PixelLimit;
-use crate::notice::{Notice, Notices};
-use crate::scene::{Host, Outside};
+use crate::base::code::Code;
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::limits::PixelLimit;
+use crate::base::notice::{Notice, Notices};
+use crate::base::suggestion::Suggestion;
+use crate::base::sync::locked;
+use crate::base::{disk, values};
+use crate::host::{Host, Permission};
 use crate::session::{Home, Session};
-use crate::sync::locked;
-use crate::{disk, values};
 
 pub struct Context {
     pub globals: Globals,
@@ -34,7 +36,7 @@ impl Context {
             (None, None) => directories::ProjectDirs::from("", "", "image")
                 .map(|folders| folders.data_local_dir().into())
                 .ok_or_else(|| {
-                    Error::failed("NO_DATA_FOLDER", "This user has no home folder.")
+                    Error::new(Code::NoDataFolder, "This user has no home folder.")
                         .hint("Set IMAGE_HOME to a folder for sessions.")
                 })?,
         };
@@ -63,7 +65,7 @@ impl Context {
         let (name, note) =
             self.named_session().map_or_else(|| self.home.current(&self.here), |name| Ok((name, None)))?;
         let session = Session::load(&self.home, &name, self)?;
-        note.into_iter().for_each(|note| session.tell(note));
+        note.into_iter().for_each(|note| session.notify(note));
         *locked(&self.unsaid) = session.notices();
         Ok(session)
     }
@@ -137,12 +139,8 @@ impl Context {
     /// Refuses, under `--root`, something that a served app must not do; `what` starts the sentence.
     pub fn refuse_if_confined(&self, what: &str) -> Result<()> {
         if self.is_confined() {
-            return Err(Error::new(
-                Status::Usage,
-                "NOT_ALLOWED",
-                format!("{what} is not allowed under --root."),
-            )
-            .hint("For what is: image help"));
+            return Err(Error::new(Code::NotAllowed, format!("{what} is not allowed under --root."))
+                .suggest("For what is", Suggestion::command("help")));
         }
         Ok(())
     }
@@ -157,11 +155,11 @@ impl Host for Context {
         self.globals.variable(name)
     }
 
-    fn permit(&self, outside: Outside) -> Result<()> {
+    fn permit(&self, outside: Permission) -> Result<()> {
         self.refuse_if_confined(match outside {
-            Outside::Service => "Calling an image service",
-            Outside::Download => "Downloading a model",
-            Outside::Program => "Running another program",
+            Permission::Service => "Calling an image service",
+            Permission::Download => "Downloading a model",
+            Permission::Program => "Running another program",
         })
     }
 
@@ -177,7 +175,7 @@ impl Host for Context {
 fn pixel_limit(text: &str) -> Result<PixelLimit> {
     let pixels = values::number(text).or_else(|| Some(values::number_in(text, &["mp", "m"])? * 1e6));
     pixels.filter(|pixels| *pixels >= 1.0).map(|pixels| PixelLimit(pixels as u64)).ok_or_else(|| {
-        Error::invalid(format!("{} is not a number of pixels.", values::cite(text)))
+        Error::invalid(format!("{} is not a number of pixels.", values::quoted(text)))
             .hint("Write it as: --max-pixels 800MP")
     })
 }

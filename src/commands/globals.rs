@@ -4,28 +4,24 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Command;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::shell;
 use crate::ops::Setting;
-use crate::shell;
 
 pub const GLOBAL_FLAGS: &[Setting] = &[
-    Setting { name: "json", value: "", help: "answer with one JSON object (or IMAGE_JSON=1)" },
-    Setting {
-        name: "session",
-        value: "NAME",
-        help: "the session to work on; for open, its name (or IMAGE_SESSION)",
-    },
-    Setting { name: "confirm", value: "", help: "allow overwriting a file or discarding unsaved steps" },
-    Setting {
-        name: "root",
-        value: "DIR",
-        help: "for serving to others: stay inside DIR, with no network, programs or environment",
-    },
-    Setting {
-        name: "max-pixels",
-        value: "N",
-        help: "the largest picture allowed, such as 800MP; default 500MP (or IMAGE_MAX_PIXELS)",
-    },
+    Setting::switch("json", "answer with one JSON object (or IMAGE_JSON=1)"),
+    Setting::new("session", "NAME", "the session to work on; for open, its name (or IMAGE_SESSION)"),
+    Setting::switch("confirm", "allow overwriting a file or discarding unsaved steps"),
+    Setting::new(
+        "root",
+        "DIR",
+        "for serving to others: stay inside DIR, with no network, programs or environment",
+    ),
+    Setting::new(
+        "max-pixels",
+        "N",
+        "the largest picture allowed, such as 800MP; default 500MP (or IMAGE_MAX_PIXELS)",
+    ),
 ];
 
 #[derive(Clone, Default)]
@@ -46,7 +42,9 @@ impl Globals {
     /// Adds the global flags of `words` and returns the other words. They are all read even after a
     /// mistake, so that the error is still given as JSON when that was asked for.
     pub fn take(self, words: &[OsString]) -> (Self, Result<Vec<OsString>>) {
-        let (mut globals, mut rest, mut outcome) = (self, Vec::new(), Ok(()));
+        let mut globals = self;
+        let mut rest = Vec::new();
+        let mut outcome = Ok(());
         let mut words = words.iter().peekable();
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
@@ -107,7 +105,8 @@ impl Globals {
         }
         let root = root.map(|root| format!("--root {} ", shell::quote_path(root))).unwrap_or_default();
         let session = self.session.as_ref().map(|name| format!(" --session {}", shell::quote(name)));
-        let (mut result, mut done) = (String::new(), 0);
+        let mut result = String::new();
+        let mut done = 0;
         for (at, command) in commands_in(text) {
             let session = session.as_deref().filter(|_| command.on_session).unwrap_or_default();
             result += &format!("{}image {root}{}{session}", &text[done..at], command.name);
@@ -119,12 +118,13 @@ impl Globals {
 
 /// Each `image COMMAND` in `text`, with where it starts.
 fn commands_in(text: &str) -> Vec<(usize, &'static Command)> {
-    let (mut found, mut quoted) = (Vec::new(), false);
+    let mut found = Vec::new();
+    let mut join_os = false;
     for (at, c) in text.char_indices() {
         let (before, rest) = text.split_at(at);
         // Once a command has begun, quotes hold the user's own text; before that they are apostrophes.
-        quoted ^= c == '\'' && !found.is_empty() && !before.ends_with('\\');
-        if !quoted && (before.is_empty() || before.ends_with([' ', '\n'])) {
+        join_os ^= c == '\'' && !found.is_empty() && !before.ends_with('\\');
+        if !join_os && (before.is_empty() || before.ends_with([' ', '\n'])) {
             let name = rest.strip_prefix("image ").and_then(|rest| rest.split([' ', '\n']).next());
             found
                 .extend(super::all().find(|command| Some(command.name) == name).map(|command| (at, command)));

@@ -7,10 +7,12 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Context;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::{disk, limits, shell, values};
 use crate::codecs::{Format, read};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::{disk, limits, shell, values};
 
 /// How many names an error lists.
 const LISTED: usize = 5;
@@ -30,16 +32,16 @@ impl Input {
         let wanted = context.input_path(typed)?;
         let path = locate(context, &wanted)?;
         if path.is_dir() {
-            return Err(Error::failed(
-                "NOT_A_FILE",
+            return Err(Error::new(
+                Code::NotAFile,
                 format!("{} is a folder, not a picture.", path.display()),
             )
-            .hint("Name one file in it. To edit them all, see: image help batch"));
+            .suggest("Name one file in it. To edit them all, see", Suggestion::help("batch")));
         }
         let bytes = disk::read(&path, limits::FILE_BYTES).map_err(|error| advise(error, typed, &path))?;
         let note = (path != wanted).then(|| {
             let message = "No file has exactly that name, so the one that looks the same was used";
-            Notice::note("LOOKALIKE_NAME", format!("{message}: {}", spelled_out(&path)))
+            Notice::note(NoticeCode::LookalikeName, format!("{message}: {}", spelled_out(&path)))
         });
         Ok(Self { bytes: Arc::new(bytes), path: Some(path), notices: note.into_iter().collect() })
     }
@@ -73,7 +75,8 @@ fn locate(context: &Context, wanted: &Path) -> Result<PathBuf> {
     else {
         return Ok(wanted.into());
     };
-    let (folder, look) = (locate(context, folder)?, appearance(name));
+    let folder = locate(context, folder)?;
+    let look = appearance(name);
     let alike: Vec<_> = entries(&folder)
         .into_iter()
         .filter(|path| path.file_name().is_some_and(|name| appearance(name) == look))
@@ -126,18 +129,18 @@ fn ambiguous(wanted: &Path, alike: &[PathBuf]) -> Error {
         let name = spelled_out(path.file_name().unwrap_or_default().as_ref());
         format!("\n{} ({name})", shell::quote_path(path))
     });
-    Error::failed("AMBIGUOUS_NAME", message)
+    Error::new(Code::AmbiguousName, message)
         .hint(format!("Copy the one you mean:{}", choices.collect::<String>()))
 }
 
 /// Gives a missing file the next step that fits what was typed.
 fn advise(error: Error, typed: &Path, path: &Path) -> Error {
-    if error.code != "FILE_NOT_FOUND" {
+    if error.code != Code::FileNotFound {
         return error;
     }
     let text = typed.to_string_lossy();
     if text.starts_with("http://") || text.starts_with("https://") {
-        let message = format!("{} is a web address, and only files are opened.", values::cite(&text));
+        let message = format!("{} is a web address, and only files are opened.", values::quoted(&text));
         return Error { message, ..error }
             .hint(format!("Download it first: curl -fL -o download {}", shell::quote(&text)));
     }

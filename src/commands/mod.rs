@@ -21,6 +21,10 @@ mod steps;
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 
+use crate::base::code::{Code, Status};
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
+
 pub use context::Context;
 pub use globals::{GLOBAL_FLAGS, Globals};
 #[cfg(feature = "mcp")]
@@ -28,9 +32,6 @@ pub use learn::pages;
 pub use report::{Answer, Report};
 pub use request::Request;
 pub use spec::{Command, Group};
-
-use crate::error::{Error, Result, Status};
-use crate::session::FRAME_DAMAGED;
 
 const GO_AHEAD: &str = "To go ahead";
 
@@ -62,7 +63,8 @@ pub fn run(inherited: Globals, words: &[OsString]) -> Answer {
         report: Report::default(),
     };
     let attempt = || {
-        let (request, context) = (Request::read(&rest?)?, Context::new(globals.clone())?);
+        let request = Request::read(&rest?)?;
+        let context = Context::new(globals.clone())?;
         answer.command = request.command.name.into();
         let mut report = perform(&context, &request).unwrap_or_else(Report::failure);
         report.notices.splice(..0, request.notices.take().into_iter().chain(context.take_unsaid()));
@@ -81,17 +83,17 @@ pub fn run(inherited: Globals, words: &[OsString]) -> Answer {
 fn perform(context: &Context, request: &Request) -> Result<Report> {
     match (request.command.run)(context, request) {
         // Reading the frame has marked it, so the second try rebuilds it first.
-        Err(error) if error.code == FRAME_DAMAGED => (request.command.run)(context, request),
+        Err(error) if error.code == Code::FrameDamaged => (request.command.run)(context, request),
         result => result,
     }
 }
 
 /// Ends a request for consent with the same command line, confirmed, unless it has a way ahead of its own.
 fn offer_consent(error: &mut Error, words: &[OsString]) {
-    if error.status != Status::NeedsConsent || error.hint.starts_with(GO_AHEAD) {
+    if error.code.status() != Status::NeedsConsent || error.hint.to_string().starts_with(GO_AHEAD) {
         return;
     }
     let mut words = words.to_vec();
     words.insert(words.iter().position(|word| word == "--").unwrap_or(words.len()), "--confirm".into());
-    error.hint = format!("{}\n{GO_AHEAD}: image {}", error.hint, request::quoted(&words)).trim_start().into();
+    *error = error.clone().or_suggest(GO_AHEAD, Suggestion::Command(words));
 }

@@ -2,15 +2,16 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk::{self, Durability};
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::notice::Notice;
 use crate::codecs::Format;
-use crate::disk::{self, Durability};
-use crate::error::{AtPath, Error, Result, Status};
-use crate::notice::Notice;
 
 /// The data folder's name inside a root.
 const DATA: &str = ".image";
 /// As many as Linux follows.
-const MOST_LINKS: u32 = 40;
+const MAX_LINKS: u32 = 40;
 
 /// An absolute path without `.`, and without `..` wherever leaving it out means the same.
 pub fn tidy(path: &Path) -> PathBuf {
@@ -28,7 +29,7 @@ pub fn tidy(path: &Path) -> PathBuf {
 pub fn real(path: &Path) -> Result<PathBuf> {
     let mut links = 0;
     follow(path, &mut links).ok_or_else(|| {
-        Error::failed("IO_ERROR", format!("{} is a loop of symbolic links.", path.display()))
+        Error::new(Code::IoError, format!("{} is a loop of symbolic links.", path.display()))
             .hint("Check the path.")
     })
 }
@@ -41,7 +42,7 @@ fn follow(path: &Path, links: &mut u32) -> Option<PathBuf> {
         }
         let Ok(target) = real.join(part).read_link() else { return Some(real.join(part)) };
         *links += 1;
-        if *links > MOST_LINKS { None } else { follow(&real.join(target), links) }
+        if *links > MAX_LINKS { None } else { follow(&real.join(target), links) }
     })
 }
 
@@ -53,7 +54,9 @@ pub fn store(path: &Path, bytes: &[u8], durability: Durability) -> Result<Option
         std::fs::create_dir_all(folder).at("create the folder", folder)?;
     }
     disk::write(path, bytes, durability)?;
-    Ok(missing.then(|| Notice::note("FOLDER_CREATED", format!("Created the folder {}.", folder.display()))))
+    Ok(missing.then(|| {
+        Notice::note(NoticeCode::FolderCreated, format!("Created the folder {}.", folder.display()))
+    }))
 }
 
 /// The folder of `--root`.
@@ -115,6 +118,5 @@ impl Root {
 }
 
 fn refusal(message: String) -> Error {
-    Error::new(Status::Usage, "OUTSIDE_ROOT", message)
-        .hint("Use a plain name inside the folder, such as out.jpg.")
+    Error::new(Code::OutsideRoot, message).hint("Use a plain name inside the folder, such as out.jpg.")
 }

@@ -6,9 +6,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Globals;
-use crate::error::Error;
-use crate::notice::{Level, Notice};
-use crate::shell;
+use crate::base::error::Error;
+use crate::base::notice::{Level, Notice};
+use crate::base::shell;
+use crate::base::suggestion::Suggestion;
 
 #[derive(Default)]
 pub struct Report {
@@ -73,9 +74,14 @@ impl Report {
 
     /// Passes every suggested command through `rewrite`.
     pub(super) fn rewrite_commands(&mut self, rewrite: impl Fn(&str) -> String) {
-        let fixes = self.notices.iter_mut().filter_map(|notice| notice.fix.as_mut());
-        for text in fixes.chain(&mut self.next).chain(self.error.as_mut().map(|error| &mut error.hint)) {
+        for text in &mut self.next {
             *text = rewrite(text);
+        }
+        for fix in self.notices.iter_mut().map(|notice| &mut notice.fix) {
+            *fix = fix.take().and_then(|fix| Suggestion::parse(&rewrite(&fix.to_string())));
+        }
+        if let Some(error) = &mut self.error {
+            *error = error.clone().hint(rewrite(&error.hint.to_string()));
         }
     }
 
@@ -120,7 +126,7 @@ pub struct Answer {
 
 impl Answer {
     pub fn status(&self) -> u8 {
-        self.report.error.as_ref().map_or(0, |error| error.status as u8)
+        self.report.error.as_ref().map_or(0, |error| error.code.status() as u8)
     }
 
     /// One object on one line, with nothing in it that a terminal would act on.
@@ -151,7 +157,8 @@ impl Answer {
     /// The error as text; empty if there is none.
     pub fn error_text(&self) -> String {
         let Some(error) = &self.report.error else { return String::new() };
-        let mut hints = error.hint.lines();
+        let hint = error.hint.to_string();
+        let mut hints = hint.lines();
         let first = format!("✗ {} {}", error.message, hints.next().unwrap_or_default());
         join_lines([first.trim_end().into()].into_iter().chain(hints.map(|hint| format!("  {hint}"))))
     }

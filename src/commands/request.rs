@@ -7,11 +7,24 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, FromArgMatches};
 
 use super::Command;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::{Notice, Notices};
+use crate::base::{shell, values};
 use crate::codecs::Format;
-use crate::error::{Error, Result, Status};
-use crate::notice::{Notice, Notices};
-use crate::ops::{self, Line, Parsed};
-use crate::{shell, values};
+use crate::ops;
+use crate::step::{self, Parsed};
+
+pub struct Line {
+    pub before: String,
+    pub after: String,
+}
+impl Line {
+    pub fn around(&self, middle: impl std::fmt::Display) -> String {
+        let parts = [self.before.clone(), middle.to_string(), self.after.clone()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
 
 pub struct Request {
     pub command: &'static Command,
@@ -37,7 +50,7 @@ impl Request {
         let parser = command.parser();
         let (own, words) =
             if command.takes_operations { divide(&parser, &words) } else { (words, Vec::new()) };
-        let line = Line { before: format!("image {}", command.name), after: quoted(&own) };
+        let line = Line { before: format!("image {}", command.name), after: join_os(&own) };
         let matches = parser.try_get_matches_from(own).map_err(|error| usage_error(command, &error))?;
         Ok(Self { command, matches, words, line, notices })
     }
@@ -54,8 +67,8 @@ impl Request {
 
     /// The same for some of [`Self::words`].
     pub fn operations_in(&self, words: &[OsString]) -> Result<Parsed> {
-        let mut parsed = ops::parse(words, &self.line)?;
-        parsed.notices.drain(..).for_each(|notice| self.notices.tell(notice));
+        let mut parsed = step::parse(words)?;
+        parsed.notices.drain(..).for_each(|notice| self.notices.notify(notice));
         Ok(parsed)
     }
 
@@ -65,7 +78,7 @@ impl Request {
     }
 }
 
-pub fn quoted(words: &[OsString]) -> String {
+pub fn join_os(words: &[OsString]) -> String {
     shell::join(words.iter().map(|word| word.to_string_lossy()))
 }
 
@@ -87,7 +100,7 @@ fn choose(words: &[OsString], notices: &Notices) -> Result<(&'static Command, Ve
         });
         return Ok((
             table("help")?,
-            operation.or(Some(first).filter(|_| !ops::is_flag(&typed))).into_iter().cloned().collect(),
+            operation.or(Some(first).filter(|_| !step::is_flag(&typed))).into_iter().cloned().collect(),
         ));
     }
     if ["--version", "-V", "version"].contains(&&*typed) {
@@ -102,17 +115,18 @@ fn choose(words: &[OsString], notices: &Notices) -> Result<(&'static Command, Ve
     let has_output =
         flags().any(|word| word == "-o" || word.to_string_lossy().split('=').next() == Some("--output"));
     // A picture's name straight after a flag is that flag's value.
-    let is_input =
-        |at: usize| is_picture_path(&rest[at]) && (at == 0 || !ops::is_flag(&rest[at - 1].to_string_lossy()));
+    let is_input = |at: usize| {
+        is_picture_path(&rest[at]) && (at == 0 || !step::is_flag(&rest[at - 1].to_string_lossy()))
+    };
     if command.name == "edit" && has_output && (0..rest.len()).any(is_input) {
         command = table("apply")?;
     } else if command.name == "show" && rest.first().is_some_and(is_picture_path) {
         command = table("analyze")?;
     }
     if typed != command.name {
-        notices.tell(Notice::note(
-            "RESPELLED",
-            format!("Read as: image {} {}", command.name, quoted(&rest)).trim_end(),
+        notices.notify(Notice::note(
+            NoticeCode::Respelled,
+            format!("Read as: image {} {}", command.name, join_os(&rest)).trim_end(),
         ));
     }
     Ok((command, rest))
@@ -120,7 +134,7 @@ fn choose(words: &[OsString], notices: &Notices) -> Result<(&'static Command, Ve
 
 /// `resize 800` as the words of an edit. A picture's path in front of the value stays in front.
 fn as_edit(operation: &str, rest: &[OsString]) -> Vec<OsString> {
-    let takes_file = ops::find(operation).is_some_and(|op| op.syntax().contains("FILE"));
+    let takes_file = ops::find(operation).is_some_and(|op| op.kind.may_be_file());
     let mut words = rest.to_vec();
     words.insert(
         usize::from(!takes_file && rest.first().is_some_and(is_picture_path)),
@@ -136,17 +150,19 @@ fn unknown_command(first: &OsString, rest: &[OsString]) -> Error {
         _ if is_picture_path(first) => {
             format!("To edit that picture: image open {}", shell::quote_path(first.as_ref()))
         }
-        Some(name) if super::find(name).is_some() => format!("Did you mean: image {name} {}", quoted(rest)),
-        Some(name) => format!("Did you mean: image edit --{name} {}", quoted(rest)),
+        Some(name) if super::find(name).is_some() => format!("Did you mean: image {name} {}", join_os(rest)),
+        Some(name) => format!("Did you mean: image edit --{name} {}", join_os(rest)),
         None => "Start with image open <path>, or list the commands: image help".into(),
     };
-    Error::new(Status::Usage, "UNKNOWN_COMMAND", format!("There is no command {}.", values::cite(&typed)))
+    Error::new(Code::UnknownCommand, format!("There is no command {}.", values::quoted(&typed)))
         .hint(hint.trim_end())
 }
 
 /// Separates the command's own flags, with their values, from the other words.
 fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsString>) {
-    let (mut own, mut rest, mut words) = (Vec::new(), Vec::new(), words.iter().peekable());
+    let mut own = Vec::new();
+    let mut rest = Vec::new();
+    let mut words = words.iter().peekable();
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
         let name = text.split('=').next().unwrap_or_default();
@@ -164,7 +180,8 @@ fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsS
                 let is_value = |next: &&OsString| {
                     !next.to_string_lossy().starts_with("--")
                         && !(optional
-                            && (ops::is_flag(&next.to_string_lossy()) || is_picture_path(next) != names_file))
+                            && (step::is_flag(&next.to_string_lossy())
+                                || is_picture_path(next) != names_file))
                 };
                 let wants = argument.get_action().takes_values() && name.len() == text.len();
                 own.extend([word].into_iter().chain(words.next_if(|next| wants && is_value(next))).cloned());

@@ -1,7 +1,7 @@
 //! How a command describes itself. Help, completions, the reference page and the packages follow from it.
 
 use super::{Context, Report, Request};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// One table entry. Write it as `Command { name: …, ..Command::BASE }`.
 pub struct Command {

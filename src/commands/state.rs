@@ -6,14 +6,16 @@ use super::export::usual_format;
 use super::{Context, Report};
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::Stats;
+use crate::base::{shell, values};
 use crate::pixels::Shape;
 use crate::session::Session;
-use crate::{shell, values};
 
 /// Starts the answer of a command that leaves `session` in a state worth describing.
 pub fn report(headline: String, session: &Session, before: Option<&Stats>) -> Report {
-    let (mut report, stats) = (Report::done(headline), session.stats());
-    let (output, preview) = (session.output_path(), session.preview_path());
+    let mut report = Report::done(headline);
+    let stats = session.stats();
+    let output = session.output_path();
+    let preview = session.preview_path();
     let scale = Reduction::scale(Shape::rgb8(stats.width, stats.height));
     identify(&mut report, session);
     report.set_path("output", &output);

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, GO_AHEAD, Request, paths, state};
-use crate::error::{Error, Result, Status};
-use crate::notice::Notice;
-use crate::ops::Script;
-use crate::scene::{Host, Outside};
-use crate::{disk, limits, recipe, values};
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::{disk, limits, values};
+use crate::host::{Host, Permission};
+use crate::step::{StepSpec, recipe};
 
 #[derive(clap::Args)]
 pub struct RecipeFlags {
@@ -21,15 +22,15 @@ pub struct RecipeFlags {
 
 impl RecipeFlags {
     /// The recipe's steps, then `typed` if it has any operation.
-    pub fn steps(&self, context: &Context, request: &Request, typed: Script) -> Result<Vec<Script>> {
+    pub fn steps(&self, context: &Context, request: &Request, typed: StepSpec) -> Result<Vec<StepSpec>> {
         let mut steps = self.recipe.as_ref().map(|path| load(context, path)).transpose()?.unwrap_or_default();
         if self.recipe.is_some() && !typed.calls.is_empty() {
-            request.notices.tell(Notice::note(
-                "RECIPE_FIRST",
+            request.notices.notify(Notice::note(
+                NoticeCode::RecipeFirst,
                 "The recipe's steps ran first, then the typed operations.",
             ));
         }
-        if typed.calls.is_empty() && typed != Script::default() {
+        if typed.calls.is_empty() && typed != StepSpec::default() {
             return Err(request.misuse(format!(
                 "{typed} needs an operation beside it; it does not apply to a recipe's steps."
             )));
@@ -39,7 +40,7 @@ impl RecipeFlags {
     }
 
     /// For one picture: a typed prompt is its own consent, and one in a recipe is not.
-    pub fn check_one(&self, context: &Context, steps: &[Script]) -> Result<()> {
+    pub fn check_one(&self, context: &Context, steps: &[StepSpec]) -> Result<()> {
         if self.recipe.is_some() || self.max_calls.is_some() {
             self.check_calls(context, calls(steps))
         } else {
@@ -52,7 +53,7 @@ impl RecipeFlags {
         if needed <= self.max_calls.unwrap_or(0) {
             return Ok(());
         }
-        context.permit(Outside::Service)?;
+        context.permit(Permission::Service)?;
         let allowed =
             self.max_calls.map(|most| format!(", and --max-calls allows {most}")).unwrap_or_default();
         let message = format!(
@@ -64,14 +65,14 @@ impl RecipeFlags {
 }
 
 /// How many paid calls `steps` make for one picture.
-pub fn calls(steps: &[Script]) -> usize {
-    steps.iter().map(Script::service_calls).sum()
+pub fn calls(steps: &[StepSpec]) -> usize {
+    steps.iter().map(StepSpec::service_calls).sum()
 }
 
 /// The same operations in as few steps as can hold them, so that a recipe is one step where it can be.
-pub fn joined(steps: Vec<Script>) -> Vec<Script> {
-    let plain = |step: &Script| *step == Script::of(step.calls.clone());
-    steps.into_iter().fold(Vec::new(), |mut joined: Vec<Script>, step| {
+pub fn joined(steps: Vec<StepSpec>) -> Vec<StepSpec> {
+    let plain = |step: &StepSpec| *step == StepSpec::of(step.calls.clone());
+    steps.into_iter().fold(Vec::new(), |mut joined: Vec<StepSpec>, step| {
         match joined.last_mut().filter(|last| {
             plain(last) && plain(&step) && last.calls.len() + step.calls.len() <= limits::OPERATIONS
         }) {
@@ -83,16 +84,15 @@ pub fn joined(steps: Vec<Script>) -> Vec<Script> {
 }
 
 /// A recipe is data: every file that it names has to lie in or under its own folder.
-fn load(context: &Context, typed: &Path) -> Result<Vec<Script>> {
+fn load(context: &Context, typed: &Path) -> Result<Vec<StepSpec>> {
     let path = context.input_path(typed)?;
     let folder = paths::real(disk::folder_of(&path))?;
     let mut locate = |name: &str| {
         let file = paths::real(&folder.join(name))?;
         if !file.starts_with(&folder) {
             return Err(Error::new(
-                Status::Usage,
-                "INVALID_RECIPE",
-                format!("{} lies outside the recipe's folder.", values::cite(name)),
+                Code::InvalidRecipe,
+                format!("{} lies outside the recipe's folder.", values::quoted(name)),
             )
             .hint("Copy the file beside the recipe, and name it from there."));
         }

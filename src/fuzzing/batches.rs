@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::base::error::Error;
 use crate::commands::{self, Globals};
-use crate::error::Error;
 
 const PHOTO: &str = "card.jpg";
 

@@ -6,11 +6,11 @@ mod steps;
 mod stored;
 mod typed;
 
-use crate::error::{Error, Result};
-use crate::limits::PixelLimit;
+use crate::base::error::{Error, Result};
+use crate::base::limits::PixelLimit;
 use crate::pixels::Shape;
 
-const SMALL: Shape = Shape { width: 9, height: 6, alpha: true, deep: false };
+const SMALL: Shape = Shape { width: 9, height: 6, alpha: true, is_16_bit: false };
 const LIMIT: PixelLimit = PixelLimit(20_000);
 
 /// The entry point of this name.

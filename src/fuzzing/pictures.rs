@@ -27,7 +27,8 @@ pub fn metadata(bytes: &[u8]) {
 
 pub fn profile(icc: &[u8]) {
     for model in [Model::Rgb, Model::Grey, Model::Cmyk] {
-        let (colours, mut picture) = (Colours::new(Some(icc), model), Picture::new(SMALL));
+        let colours = Colours::new(Some(icc), model);
+        let mut picture = Picture::new(SMALL);
         colours.apply(&mut picture);
         colours.separate(&[0_u8, 80, 160, 255], &mut [0; 3]);
         accepted(gather(&colours.space.srgb_source(&picture.into_source())));
@@ -47,7 +48,8 @@ fn decode(bytes: &Bytes, options: Options) -> Option<(Arc<Picture>, Info)> {
 pub fn picture(bytes: &[u8]) {
     let bytes = Arc::new(bytes.to_vec());
     let Some((picture, info)) = decode(&bytes, usual()) else { return };
-    let (size, stated) = ((picture.width(), picture.height()), read::inspect(&bytes, &usual()).unwrap());
+    let size = (picture.width(), picture.height());
+    let stated = read::inspect(&bytes, &usual()).unwrap();
     assert_eq!([(info.width, info.height), (stated.width, stated.height)], [size; 2]);
     if info.animated {
         let frames = accepted(read::animation(&bytes, &usual())).into_iter().flat_map(|all| all.frames);

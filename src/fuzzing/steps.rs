@@ -4,28 +4,29 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::{LIMIT, SMALL, accepted};
-use crate::error::{Error, Result};
-use crate::limits::PixelLimit;
-use crate::ops::{self, Call, Line, Script};
+use crate::base::error::{Error, Result};
+use crate::base::limits::PixelLimit;
+use crate::base::shell;
+use crate::host::{Host, MemoryStore, OpContext, Permission};
+use crate::ops::Call;
 use crate::pixels::{Picture, Space, gather};
 use crate::render::Canvas;
-use crate::scene::{Host, MemoryStore, Outside, Scene};
-use crate::{recipe, shell};
+use crate::step::{StepSpec, recipe};
 
-fn parse(words: Vec<String>) -> Result<Script> {
+fn parse(words: Vec<String>) -> Result<StepSpec> {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
-    Ok(ops::parse(&words, &Line::edit())?.script)
+    Ok(step::parse(&words)?.spec)
 }
 
-fn step(text: &str) -> Option<Script> {
-    accepted(parse(shell::split(text)?)).filter(|script| !script.calls.is_empty())
+fn step(text: &str) -> Option<StepSpec> {
+    accepted(parse(shell::split(text)?)).filter(|spec| !spec.calls.is_empty())
 }
 
 /// The words that history prints for a step give that step again.
 pub fn words(text: &str) {
-    if let Some(script) = step(text) {
-        assert_eq!(parse(script.words()).unwrap(), script);
-        script.placement();
+    if let Some(spec) = step(text) {
+        assert_eq!(parse(spec.words()).unwrap(), spec);
+        spec.placement();
     }
 }
 
@@ -41,7 +42,7 @@ pub fn render(text: &str) {
 }
 
 pub fn cube(bytes: &[u8]) {
-    perform(&Script::of(vec![Call::new("lut", "look.cube")]), bytes);
+    perform(&StepSpec::of(vec![Call::new("lut", "look.cube")]), bytes);
 }
 
 /// A machine on which every file holds these bytes, and nothing outside can be reached.
@@ -56,7 +57,7 @@ impl Host for Sealed<'_> {
         None
     }
 
-    fn permit(&self, _: Outside) -> Result<()> {
+    fn permit(&self, _: Permission) -> Result<()> {
         Err(Error::consent("Nothing outside may be reached."))
     }
 
@@ -70,11 +71,12 @@ impl Host for Sealed<'_> {
 }
 
 /// Values that pass the parser can also be used.
-fn perform(script: &Script, file: &[u8]) {
-    let (host, store) = (Sealed(file), MemoryStore::default());
+fn perform(spec: &StepSpec, file: &[u8]) {
+    let host = Sealed(file);
+    let store = MemoryStore::default();
     let ramp = Picture::from_fn(SMALL, |x, y| [x as f32 / 8.0, y as f32 / 5.0, 0.5, 1.0]);
     let mut canvas = Canvas::new(ramp.into_source());
-    if accepted(canvas.perform(script, &Scene::new(Space::default(), &host, &store))).is_some() {
+    if accepted(canvas.perform(spec, &OpContext::new(Space::default(), &host, &store))).is_some() {
         accepted(gather(&canvas.picture()));
     }
 }

@@ -32,7 +32,8 @@ pub fn frame(bytes: &[u8]) {
 
 /// Corrects the checksum of each PNG chunk, which no mutation would otherwise get past.
 fn with_checksums(png: &[u8]) -> Vec<u8> {
-    let (mut png, mut start) = (png.to_vec(), 8);
+    let mut png = png.to_vec();
+    let mut start = 8;
     while let Some(&length) = png.get(start..).and_then(<[u8]>::first_chunk) {
         let end = start + 8 + u32::from_be_bytes(length) as usize;
         let Some((body, sum)) = png.get_mut(start + 4..end + 4).and_then(<[u8]>::split_last_chunk_mut) else {

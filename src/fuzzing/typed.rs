@@ -1,10 +1,10 @@
 //! Single values, as they are typed after a flag.
 
 use super::{SMALL, accepted};
-use crate::magick;
-use crate::pixels::Colour;
+use crate::base::values;
+use crate::external::magick;
+use crate::pixels::{Area, Colour, Length, Point};
 use crate::region::Region;
-use crate::values::{self, Area, Length, Point};
 
 /// A value prints as text that reads back, and what it names lies on the picture.
 pub fn values(text: &str) {

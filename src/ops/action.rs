@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::Call;
-use crate::error::Result;
+use crate::base::error::{Error, Result};
+use crate::host::OpContext;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Rect, Shape, Source};
-use crate::scene::Scene;
 
 /// For each of red, green and blue: the weights of red, green and blue, then an offset.
 pub type Affine = [[f32; 4]; 3];
 
-type Tones = dyn Fn(&Scene) -> Result<Vec<Tone>>;
-type Scale = dyn Fn(Shape, &Scene) -> Result<Scaling>;
-type Filter = dyn Fn(&Source, &Scene) -> Result<Source>;
-type Resolve = dyn Fn(&Source, &Scene) -> Result<Vec<Call>>;
+type Tones = dyn Fn(&OpContext) -> Result<Vec<Tone>>;
+type Scale = dyn Fn(Shape, &OpContext) -> Result<Scaling>;
+type Filter = dyn Fn(&Source, &OpContext) -> Result<Source>;
+type Resolve = dyn Fn(&Source, &OpContext) -> Result<Vec<Call>>;
 pub type Curve = dyn Fn(usize, f32) -> f32 + Send + Sync;
 pub type Map = dyn Fn(&mut [f32], &mut [f32], &mut [f32]) + Send + Sync;
 
@@ -32,12 +32,12 @@ pub enum Action {
     /// Anything else. To say that there is nothing to do, return a clone of the source.
     Filter(Box<Filter>),
     /// Looks at the picture, a file or a service, and gives the calls that a session stores and
-    /// replays in this one's place: ordinary operations, or this one with [`Call::keeping`].
+    /// replays in this one's place: ordinary operations, or this one with [`Call::with_resolved`].
     Resolve(Box<Resolve>),
 }
 
 impl Action {
-    pub fn colour(tones: impl Fn(&Scene) -> Result<Vec<Tone>> + 'static) -> Self {
+    pub fn colour(tones: impl Fn(&OpContext) -> Result<Vec<Tone>> + 'static) -> Self {
         Self::Colour(Box::new(tones))
     }
 
@@ -46,15 +46,15 @@ impl Action {
         Self::colour(move |_| Ok(vec![tone.clone()]))
     }
 
-    pub fn scale(scaling: impl Fn(Shape, &Scene) -> Result<Scaling> + 'static) -> Self {
+    pub fn scale(scaling: impl Fn(Shape, &OpContext) -> Result<Scaling> + 'static) -> Self {
         Self::Scale(Box::new(scaling))
     }
 
-    pub fn filter(filter: impl Fn(&Source, &Scene) -> Result<Source> + 'static) -> Self {
+    pub fn filter(filter: impl Fn(&Source, &OpContext) -> Result<Source> + 'static) -> Self {
         Self::Filter(Box::new(filter))
     }
 
-    pub fn resolve(resolve: impl Fn(&Source, &Scene) -> Result<Vec<Call>> + 'static) -> Self {
+    pub fn resolve(resolve: impl Fn(&Source, &OpContext) -> Result<Vec<Call>> + 'static) -> Self {
         Self::Resolve(Box::new(resolve))
     }
 }
@@ -97,4 +97,10 @@ impl Tone {
             );
         }))
     }
+}
+
+/// The error for a blended step that turns out, once it runs, to change the picture's size.
+pub fn resized_under_blend() -> Error {
+    Error::usage("This step changes the picture's size, so it cannot take --in or --strength.")
+        .hint("Run it without them.")
 }

@@ -7,9 +7,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Op, Value};
-use crate::error::{Error, Result};
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
+use crate::base::values;
 use crate::pixels::Colour;
-use crate::{shell, values};
 
 /// Sessions store calls, so a released operation must go on reading the values that it once took.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,8 +24,8 @@ pub struct Call {
     pub settings: BTreeMap<String, String>,
     /// What resolving found out and a replay needs: a seed, a version, the name of a kept file.
     /// Nobody can type these.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub kept: BTreeMap<String, String>,
+    #[serde(rename = "kept", default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub resolved: BTreeMap<String, String>,
 }
 
 impl Call {
@@ -42,21 +44,21 @@ impl Call {
     }
 
     #[must_use]
-    pub fn keeping(mut self, name: &str, value: impl ToString) -> Self {
-        self.kept.insert(name.into(), value.to_string());
+    pub fn with_resolved(mut self, name: &str, value: impl ToString) -> Self {
+        self.resolved.insert(name.into(), value.to_string());
         self
     }
 
-    /// [`Self::keeping`] for a value with parts.
-    pub fn keeping_json(self, name: &str, value: &impl Serialize) -> Result<Self> {
-        Ok(self.keeping(name, serde_json::to_string(value).map_err(Error::internal)?))
+    /// [`Self::with_resolved`] for a value with parts.
+    pub fn with_resolved_json(self, name: &str, value: &impl Serialize) -> Result<Self> {
+        Ok(self.with_resolved(name, serde_json::to_string(value).map_err(Error::internal)?))
     }
 
-    pub fn spec(&self) -> Result<&'static Op> {
+    pub fn operation(&self) -> Result<&'static Op> {
         super::find(&self.op).ok_or_else(|| {
-            Error::failed(
-                "NEWER_FORMAT",
-                format!("This version has no operation {}.", values::cite(&self.op)),
+            Error::new(
+                Code::NewerFormat,
+                format!("This version has no operation {}.", values::quoted(&self.op)),
             )
             .hint("Install the newest version of image.")
         })
@@ -64,12 +66,10 @@ impl Call {
 
     /// Checks the call. An error with no next step of its own gets the operation's example.
     pub fn action(&self) -> Result<Action> {
-        let op = self.spec()?;
-        (op.parse)(self).map_err(
-            |error| {
-                if error.hint.is_empty() { error.hint(op.example_hint()) } else { error }
-            },
-        )
+        let op = self.operation()?;
+        (op.parse)(self).map_err(|error| {
+            if error.hint.is_empty() { error.suggest("Example", op.example_command()) } else { error }
+        })
     }
 
     /// The value; empty if there is none.
@@ -81,18 +81,18 @@ impl Call {
         self.settings.get(name).map(String::as_str)
     }
 
-    pub fn kept(&self, name: &str) -> Option<&str> {
-        self.kept.get(name).map(String::as_str)
+    pub fn resolved(&self, name: &str) -> Option<&str> {
+        self.resolved.get(name).map(String::as_str)
     }
 
-    /// What [`Self::keeping_json`] kept.
-    pub fn kept_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        self.kept(name).map(|text| serde_json::from_str(text).map_err(|_| self.damaged())).transpose()
+    /// What [`Self::with_resolved_json`] kept.
+    pub fn resolved_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        self.resolved(name).map(|text| serde_json::from_str(text).map_err(|_| self.damaged())).transpose()
     }
 
     /// The error for kept values that cannot be what resolving stored.
     pub fn damaged(&self) -> Error {
-        Error::failed("SESSION_DAMAGED", format!("What the session kept for --{} is damaged.", self.op))
+        Error::new(Code::SessionDamaged, format!("What the session kept for --{} is damaged.", self.op))
             .hint("Open the source again, with --fresh.")
     }
 
@@ -122,24 +122,29 @@ impl Call {
 
     /// The error for a value that is not of the operation's form at all.
     pub fn malformed(&self) -> Error {
-        let range = self.spec().map_or("another value", |op| op.range);
-        Error::invalid(format!("--{} takes {range}, not {}.", self.op, values::cite(self.text())))
+        let range = self.operation().map_or("another value", |op| op.range);
+        Error::invalid(format!("--{} takes {range}, not {}.", self.op, values::quoted(self.text())))
     }
 
-    /// A whole command that makes this call with another value.
-    pub fn suggest(&self, value: impl ToString) -> String {
-        format!("image edit {}", shell::join(Self { value: Some(value.to_string()), ..self.clone() }.words()))
+    /// The command that was typed, with another value for this call.
+    pub fn suggest(&self, value: impl ToString) -> Suggestion {
+        self.replaced_by(&[Self { value: Some(value.to_string()), ..self.clone() }])
+    }
+
+    /// The command that was typed, with `calls` in place of this one.
+    pub fn replaced_by(&self, calls: &[Self]) -> Suggestion {
+        Suggestion::correction(self.words(), calls.iter().flat_map(Self::words))
     }
 
     /// The words that type this call.
     pub fn words(&self) -> Vec<String> {
-        let op = self.spec().ok();
+        let op = self.operation().ok();
         let mut words = flag_words(&self.op, self.value.as_deref());
         if words.len() == 2 && op.is_some_and(|op| op.value == Value::None) {
             words.pop();
         }
         for (name, value) in &self.settings {
-            let switch = op.and_then(|op| op.setting(name)).is_some_and(|setting| setting.value.is_empty());
+            let switch = op.and_then(|op| op.setting(name)).is_some_and(|setting| setting.is_switch());
             words.extend(flag_words(name, Some(value.as_str()).filter(|_| !switch)));
         }
         words
@@ -147,7 +152,7 @@ impl Call {
 }
 
 /// A flag and its value, joined by `=` when the value would otherwise be taken for a flag.
-pub(super) fn flag_words(name: &str, value: Option<&str>) -> Vec<String> {
+pub fn flag_words(name: &str, value: Option<&str>) -> Vec<String> {
     match value {
         Some(value) if value.starts_with("--") || ["-o", "-h"].contains(&value) => {
             vec![format!("--{name}={value}")]

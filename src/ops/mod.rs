@@ -8,19 +8,14 @@ mod call;
 mod colour;
 mod compose;
 mod detail;
-mod files;
 mod geometry;
+mod op;
 mod raw;
-mod script;
-mod spec;
-mod words;
 
-pub use action::{Action, Affine, Curve, Map, Scaling, Tone};
+pub use action::{Action, Affine, Curve, Map, Scaling, Tone, resized_under_blend};
 pub use auto::{Finding, diagnose};
-pub use call::Call;
-pub use script::{STEP_OPTIONS, Script, resized_under_blend};
-pub use spec::{Clipping, Group, Motion, Op, Setting, Value};
-pub use words::{Line, Parsed, is_flag, parse};
+pub use call::{Call, flag_words};
+pub use op::{Clipping, Group, Motion, Op, Setting, Value, ValueKind};
 
 /// Every operation, in the order of the reference page.
 pub fn all() -> impl Iterator<Item = &'static Op> {

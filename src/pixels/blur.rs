@@ -5,25 +5,27 @@ use std::sync::Arc;
 use super::gaussian::{DIRECT_SIGMA, Kernel};
 use super::simd::vectorised;
 use super::{Picture, Sample, Source, WideBlur, by_layout, gather, map_rows, read_padded};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// From this sigma on, a blur is smooth enough to be computed on every second row.
 const HALVING_SIGMA: f32 = 5.0;
 
 pub fn blur(source: &Source, sigma: f32) -> Result<Source> {
-    let (shape, source) = (source.shape(), source.clone());
+    let shape = source.shape();
+    let source = source.clone();
     if sigma > DIRECT_SIGMA {
         return Ok(by_layout!(shape, wide(gather(&source)?, sigma)));
     }
-    if sigma >= HALVING_SIGMA && !shape.deep && !shape.alpha {
+    if sigma >= HALVING_SIGMA && !shape.is_16_bit && !shape.alpha {
         return Ok(on_half_the_rows(source, sigma));
     }
-    let (fixed, float) = (Kernel::new(sigma), Kernel::new(sigma));
+    let fixed = Kernel::new(sigma);
+    let float = Kernel::new(sigma);
     let radius = float.radius();
     Ok(map_rows(shape, source.reach() + radius, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         let padded = read_padded(source.as_ref(), rows, radius)?;
-        if !shape.deep && !shape.alpha {
+        if !shape.is_16_bit && !shape.alpha {
             in_fixed_point(&padded, &fixed, &mut strip);
         } else {
             by_layout!(shape, in_floats(&padded, &float, &mut strip));
@@ -62,11 +64,13 @@ fn in_fixed_point(padded: &Picture, kernel: &Kernel<u16>, strip: &mut Picture) {
 fn on_half_the_rows(source: Source, sigma: f32) -> Source {
     // Halving and doubling each add a variance of three quarters.
     let (down, across) = (Kernel::<u16>::new((sigma * sigma - 1.5).sqrt() / 2.0), Kernel::new(sigma));
-    let (shape, margin) = (source.shape(), 2 * down.radius() + 3);
+    let shape = source.shape();
+    let margin = 2 * down.radius() + 3;
     map_rows(shape, source.reach() + margin, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         // Pairs of rows start at even ones, wherever the strip does.
-        let (top, pairs) = (rows.start / 2 * 2, rows.end.div_ceil(2) - rows.start / 2);
+        let top = rows.start / 2 * 2;
+        let pairs = rows.end.div_ceil(2) - rows.start / 2;
         let real = top.saturating_sub(margin)..(top + 2 * pairs + margin).min(shape.height);
         let band = source.read(real.clone())?;
         let row = |y: usize| band.row((top + y as u32).saturating_sub(margin).min(real.end - 1) - real.start);
@@ -173,11 +177,10 @@ mod tests {
         let lines = Picture::from_fn(Shape::rgb8(50, 91), |x, y| {
             [f32::from(y % 2 == y / 40 % 2), f32::from(y == 45), f32::from(x > y), 1.0]
         });
-        let (quick, exact) = (
-            blur(&lines.clone().into_source(), 5.0).unwrap(),
-            blur(&lines.convert(false, true).into_source(), 5.0).unwrap(),
-        );
-        let (whole, exact) = (quick.read(0..91).unwrap(), exact.read(0..91).unwrap().convert(false, false));
+        let quick = blur(&lines.clone().into_source(), 5.0).unwrap();
+        let exact = blur(&lines.convert(false, true).into_source(), 5.0).unwrap();
+        let whole = quick.read(0..91).unwrap();
+        let exact = exact.read(0..91).unwrap().convert(false, false);
         assert!(whole.bytes().iter().zip(exact.bytes()).all(|(a, b)| a.abs_diff(*b) <= 1));
         assert!((0..91).all(|y| quick.read(y..y + 1).unwrap().bytes() == whole.row(y)));
     }

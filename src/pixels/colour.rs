@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Sample;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Rec. 709 weights, applied to encoded values.
 pub const LUMA: [f32; 3] = [0.2126, 0.7152, 0.0722];

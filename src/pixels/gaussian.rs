@@ -122,7 +122,8 @@ impl<L: Lane> Kernel<L> {
         const BAND: usize = 32;
         const FIRST_LEVEL_CACHE: usize = 20_000;
         let radius = self.radius() as usize;
-        let (lanes, margin) = (width * channels, across.radius() as usize * channels);
+        let lanes = width * channels;
+        let margin = across.radius() as usize * channels;
         // Going down in narrow tiles keeps the rows under the kernel in the first-level cache.
         let tile_lanes =
             (FIRST_LEVEL_CACHE / size_of::<L>() / (2 * radius + 1)).min(lanes).next_multiple_of(BLOCK);
@@ -188,13 +189,15 @@ impl<L: Lane> Kernel<L> {
         let centre = self.radius() as usize * step;
         let groups = bytemuck::cast_slice_mut::<L, u8>(target).as_chunks_mut::<{ GROUP * 32 }>().0;
         for (index, group) in groups.iter_mut().enumerate() {
-            let (at, mut sums) =
-                (centre + index * GROUP * 32, [repeated(L::start(self.weights.len())); GROUP]);
+            let at = centre + index * GROUP * 32;
+            let mut sums = [repeated(L::start(self.weights.len())); GROUP];
             for (k, &weight) in self.weights.iter().enumerate() {
                 let load = |start: usize| {
                     bytemuck::pod_read_unaligned::<[__m256i; GROUP]>(&lanes[start..start + GROUP * 32])
                 };
-                let (before, after, weights) = (load(at - k * step), load(at + k * step), repeated(weight));
+                let before = load(at - k * step);
+                let after = load(at + k * step);
+                let weights = repeated(weight);
                 for register in 0..GROUP {
                     // SAFETY: this function itself needs AVX2.
                     sums[register] =
@@ -213,7 +216,8 @@ mod tests {
     fn agree<L: Lane + PartialEq + std::fmt::Debug>(lane: impl FnMut() -> L) {
         let (kernel, lanes): (_, Vec<L>) =
             (Kernel::new(2.5), std::iter::repeat_with(lane).take(400).collect());
-        let (mut vector, mut scalar) = ([L::default(); 2 * BLOCK], [L::default(); 2 * BLOCK]);
+        let mut vector = [L::default(); 2 * BLOCK];
+        let mut scalar = [L::default(); 2 * BLOCK];
         kernel.convolve(&lanes, 3, &mut vector);
         kernel.convolve_scalar(&lanes, 3, &mut scalar);
         assert_eq!(vector, scalar);

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Picture, Rect, Rows, Sample, Shape, map_strips, strip_rows, zeroed};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// One weight a pixel, from 0 (untouched) to 255 (wholly selected).
 #[derive(Clone, PartialEq)]

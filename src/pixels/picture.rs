@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::{Rect, Sample, Shape, by_layout};
-use crate::limits;
+use crate::base::limits;
 
 #[derive(Clone, PartialEq)]
 enum Samples {
@@ -38,7 +38,7 @@ impl Picture {
     pub fn new(shape: Shape) -> Self {
         let count = shape.pixels() * shape.channels();
         let samples =
-            if shape.deep { Samples::Sixteen(zeroed(count)) } else { Samples::Eight(zeroed(count)) };
+            if shape.is_16_bit { Samples::Sixteen(zeroed(count)) } else { Samples::Eight(zeroed(count)) };
         let mut picture = Self { shape, samples };
         prefer_huge_pages(picture.bytes_mut());
         picture
@@ -47,7 +47,7 @@ impl Picture {
     /// Takes over interleaved samples, whose type and count must be those of `shape`.
     pub fn from_samples<T: Sample>(shape: Shape, samples: Vec<T>) -> Self {
         assert_eq!(samples.len(), shape.pixels() * shape.channels(), "samples do not fill {shape:?}");
-        let samples = if shape.deep {
+        let samples = if shape.is_16_bit {
             Samples::Sixteen(bytemuck::cast_vec(samples))
         } else {
             Samples::Eight(bytemuck::cast_vec(samples))
@@ -67,7 +67,7 @@ impl Picture {
             });
         }
         let mut picture = Self::new(shape);
-        match (shape.deep, shape.alpha) {
+        match (shape.is_16_bit, shape.alpha) {
             (false, false) => fill::<u8, 3>(&mut picture, colour_at),
             (false, true) => fill::<u8, 4>(&mut picture, colour_at),
             (true, false) => fill::<u16, 3>(&mut picture, colour_at),
@@ -110,13 +110,13 @@ impl Picture {
 
     #[inline]
     pub fn samples<T: Sample>(&self) -> &[T] {
-        debug_assert_eq!(size_of::<T>() == 2, self.shape.deep);
+        debug_assert_eq!(size_of::<T>() == 2, self.shape.is_16_bit);
         bytemuck::cast_slice(self.bytes())
     }
 
     #[inline]
     pub fn samples_mut<T: Sample>(&mut self) -> &mut [T] {
-        debug_assert_eq!(size_of::<T>() == 2, self.shape.deep);
+        debug_assert_eq!(size_of::<T>() == 2, self.shape.is_16_bit);
         bytemuck::cast_slice_mut(self.bytes_mut())
     }
 
@@ -171,7 +171,8 @@ impl Picture {
     #[must_use]
     pub fn crop(&self, rect: Rect) -> Self {
         let mut part = Self::new(self.shape.sized(rect.width, rect.height));
-        let (start, length) = (rect.x as usize * self.shape.pixel_bytes(), part.shape.row_bytes());
+        let start = rect.x as usize * self.shape.pixel_bytes();
+        let length = part.shape.row_bytes();
         for y in 0..rect.height {
             part.row_mut(y).copy_from_slice(&self.row(rect.y + y)[start..][..length]);
         }
@@ -180,7 +181,8 @@ impl Picture {
 
     /// Copies `part`, which has this layout and must fit, to `x`, `y`.
     pub fn paste(&mut self, part: &Self, x: u32, y: u32) {
-        let (start, length) = (x as usize * self.shape.pixel_bytes(), part.shape.row_bytes());
+        let start = x as usize * self.shape.pixel_bytes();
+        let length = part.shape.row_bytes();
         for row in 0..part.height() {
             self.row_mut(y + row)[start..][..length].copy_from_slice(part.row(row));
         }
@@ -188,10 +190,10 @@ impl Picture {
 
     /// The same picture in another layout. Dropping alpha ignores it: see [`Self::flatten`].
     #[must_use]
-    pub fn convert(self, alpha: bool, deep: bool) -> Self {
+    pub fn convert(self, alpha: bool, is_16_bit: bool) -> Self {
         fn from<T: Sample, const N: usize>(source: &Picture, target: &mut Picture) {
             let pixels = source.pixels::<T, N>();
-            match (target.shape.deep, target.shape.alpha) {
+            match (target.shape.is_16_bit, target.shape.alpha) {
                 (false, false) => copy::<T, N, u8, 3>(pixels, target.pixels_mut()),
                 (false, true) => copy::<T, N, u8, 4>(pixels, target.pixels_mut()),
                 (true, false) => copy::<T, N, u16, 3>(pixels, target.pixels_mut()),
@@ -207,7 +209,7 @@ impl Picture {
                 *to = std::array::from_fn(|channel| from.get(channel).map_or(U::MAX, scaled));
             }
         }
-        let shape = Shape { alpha, deep, ..self.shape };
+        let shape = Shape { alpha, is_16_bit, ..self.shape };
         if shape == self.shape {
             return self;
         }
@@ -230,7 +232,7 @@ impl Picture {
             return self;
         }
         let mut target = Self::new(Shape { alpha: false, ..self.shape });
-        if self.shape.deep {
+        if self.shape.is_16_bit {
             over::<u16>(&self, &mut target, ground);
         } else {
             over::<u8>(&self, &mut target, ground);

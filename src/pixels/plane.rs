@@ -67,7 +67,8 @@ impl Plane {
             return Self { values, ..*self };
         }
         const BAND: usize = 64;
-        let (kernel, width) = (Kernel::<f32>::new(sigma), self.width as usize);
+        let kernel = Kernel::<f32>::new(sigma);
+        let width = self.width as usize;
         let mut values = vec![0.0; self.values.len()];
         values.par_chunks_mut(width * BAND).enumerate().for_each(|(band, target)| {
             let load = |y: usize, x: usize, lanes: &mut [f32]| {
@@ -112,7 +113,8 @@ impl WideBlur {
     /// Sets `row` to the blurred values of row `y`, from the left edge.
     pub fn fill_row(&self, y: u32, row: &mut [f32]) {
         let place = |at: u32| (at as f32 + 0.5) / self.cell as f32 + 0.5;
-        let (top, down) = (place(y) as u32, place(y).fract());
+        let top = place(y) as u32;
+        let down = place(y).fract();
         let pairs = self.cells.row(top).iter().zip(self.cells.row(top + 1));
         let line: Vec<f32> = pairs.map(|(above, below)| above + (below - above) * down).collect();
         let steps: Vec<(usize, f32)> =
@@ -133,9 +135,11 @@ mod tests {
     fn blurs_match_a_direct_sum_at_any_sigma() {
         let plane = Plane::from_fn(211, 70, |x, y| f32::from(x == 0 || (x / 40 + y / 30) % 2 == 1));
         for sigma in [0.5_f32, 3.0, 12.5, 40.0] {
-            let (blurred, radius) = (plane.blurred(sigma), (sigma * 4.0) as i32 + 1);
+            let blurred = plane.blurred(sigma);
+            let radius = (sigma * 4.0) as i32 + 1;
             for (x, y) in [(0, 0), (39, 30), (100, 45), (210, 69)] {
-                let (mut sum, mut total) = (0.0_f64, 0.0);
+                let mut sum = 0.0_f64;
+                let mut total = 0.0;
                 for (dx, dy) in (-radius..=radius).flat_map(|dx| (-radius..=radius).map(move |dy| (dx, dy))) {
                     let weight = f64::from(-((dx * dx + dy * dy) as f32) / (2.0 * sigma * sigma)).exp();
                     sum += weight * f64::from(plane.sample((x + dx) as f32, (y + dy) as f32));

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use rayon::prelude::*;
 
 use super::{Picture, Rect, Shape};
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 
 /// Anything that can produce rows of a picture on demand: a file, a buffer, or an operation on
 /// another source. The pixels must not depend on how a reader divides the rows.
@@ -103,7 +103,8 @@ pub fn gather(source: &Source) -> Result<Arc<Picture>> {
 
 /// The part of `source` within `rect`, read on all cores.
 pub fn read_rect(source: &dyn Rows, rect: Rect) -> Result<Picture> {
-    let (shape, rows_each) = (source.shape().sized(rect.width, rect.height), strip_rows(source, 1));
+    let shape = source.shape().sized(rect.width, rect.height);
+    let rows_each = strip_rows(source, 1);
     let start = rect.x as usize * shape.pixel_bytes();
     Picture::from_strips(shape, rows_each, |rows, target| {
         let strip = source.read(rect.y + rows.start..rect.y + rows.end)?;
@@ -174,7 +175,8 @@ pub fn map_rows(
 
 /// The part of `source` within `rect`, as a stream; the source itself if that is all of it.
 pub fn crop(source: &Source, rect: Rect) -> Source {
-    let (shape, source) = (source.shape(), source.clone());
+    let shape = source.shape();
+    let source = source.clone();
     if rect == shape.bounds() {
         return source;
     }

@@ -66,7 +66,7 @@ sample!(u16);
 macro_rules! by_layout {
     ($shape:expr, $($function:ident).+($($argument:expr),* $(,)?)) => {{
         let shape: $crate::pixels::Shape = $shape;
-        match (shape.deep, shape.alpha) {
+        match (shape.is_16_bit, shape.alpha) {
             (false, false) => $($function).+::<u8, 3>($($argument),*),
             (false, true) => $($function).+::<u8, 4>($($argument),*),
             (true, false) => $($function).+::<u16, 3>($($argument),*),

@@ -10,16 +10,16 @@ pub struct Shape {
     pub height: u32,
     pub alpha: bool,
     /// Sixteen bits a sample, not eight.
-    pub deep: bool,
+    pub is_16_bit: bool,
 }
 
 impl Shape {
     pub const fn rgb8(width: u32, height: u32) -> Self {
-        Self { width, height, alpha: false, deep: false }
+        Self { width, height, alpha: false, is_16_bit: false }
     }
 
     pub const fn rgba8(width: u32, height: u32) -> Self {
-        Self { width, height, alpha: true, deep: false }
+        Self { width, height, alpha: true, is_16_bit: false }
     }
 
     #[must_use]
@@ -32,7 +32,7 @@ impl Shape {
     }
 
     pub const fn pixel_bytes(self) -> usize {
-        self.channels() * if self.deep { 2 } else { 1 }
+        self.channels() * if self.is_16_bit { 2 } else { 1 }
     }
 
     pub const fn row_bytes(self) -> usize {

@@ -62,7 +62,8 @@ pub mod avx2 {
     #[inline]
     pub fn spread<const N: usize>(channels: [i8; 4]) -> __m256i {
         cast::<[i8; 32], _>(std::array::from_fn(|byte| {
-            let (pixel, channel) = (byte / 4 % 4, channels[byte % 4]);
+            let pixel = byte / 4 % 4;
+            let channel = channels[byte % 4];
             if channel < 0 { -1 } else { (pixel * N) as i8 + channel }
         }))
     }

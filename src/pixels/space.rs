@@ -151,14 +151,14 @@ impl Space {
         if self.icc() == target.icc() || (self.is_srgb() && target.is_srgb()) {
             return;
         }
-        let deep = picture.shape().deep;
+        let is_16_bit = picture.shape().is_16_bit;
         match self.shaper() {
             Some(shaper) if target.is_srgb() => {
-                shaper.display[usize::from(deep)]
-                    .get_or_init(|| Conversion::new(self, &Self::SRGB, deep))
+                shaper.display[usize::from(is_16_bit)]
+                    .get_or_init(|| Conversion::new(self, &Self::SRGB, is_16_bit))
                     .apply(picture);
             }
-            _ => Conversion::new(self, target, deep).apply(picture),
+            _ => Conversion::new(self, target, is_16_bit).apply(picture),
         }
     }
 
@@ -167,7 +167,8 @@ impl Space {
         if self.is_srgb() {
             return source.clone();
         }
-        let (space, source) = (self.clone(), source.clone());
+        let space = self.clone();
+        let source = source.clone();
         map_rows(source.shape(), source.reach(), move |rows| {
             let mut strip = source.read(rows)?;
             space.convert_to_srgb(&mut strip);
@@ -217,8 +218,8 @@ struct Conversion {
 }
 
 impl Conversion {
-    fn new(from: &Space, to: &Space, deep: bool) -> Self {
-        let (full, steps) = if deep { (65_535, 65_535) } else { (255, 2047) };
+    fn new(from: &Space, to: &Space, is_16_bit: bool) -> Self {
+        let (full, steps) = if is_16_bit { (65_535, 65_535) } else { (255, 2047) };
         let linear = |c| (0..=full).map(|v| from.decode_light(c, v as f32 / full as f32)).collect();
         let encoded = |c| {
             let light = (0..=steps).map(|step| (step as f32 / steps as f32).powi(2));
@@ -273,7 +274,8 @@ mod tests {
     #[test]
     fn a_tabulated_curve_is_inverted_only_when_it_is_needed() {
         let table = (0..1024).map(|step| ((step as f32 / 1023.0).powf(1.8) * 65_535.0) as u16).collect();
-        let (mut profile, curve) = (ColorProfile::new_adobe_rgb(), Some(ToneReprCurve::Lut(table)));
+        let mut profile = ColorProfile::new_adobe_rgb();
+        let curve = Some(ToneReprCurve::Lut(table));
         (profile.red_trc, profile.green_trc, profile.blue_trc) = (curve.clone(), curve.clone(), curve);
         let space = space(profile);
         assert!(space.shaper().unwrap().from_linear[0].curve.get().is_none());

@@ -3,19 +3,21 @@
 use std::ops::Range;
 
 use super::{Picture, Rows, Sample, Source, by_layout, map_rows, strip_rows};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// `source` with its axes swapped and then mirrored. Each strip is turned into a narrow upright tile
 /// while it is still in the cache; a row of the result is then one piece from each tile.
 pub fn transposed(source: &dyn Rows, mirror_x: bool, mirror_y: bool) -> Result<Source> {
-    let (from, band) = (source.shape(), strip_rows(source, 32));
+    let from = source.shape();
+    let band = strip_rows(source, 32);
     let tiles = Picture::from_strips(from, band, |rows, tile| {
         by_layout!(from, turn_strip(&source.read(rows)?, mirror_x, tile));
         Ok(())
     })?;
     let shape = from.sized(from.height, from.width);
     Ok(map_rows(shape, 0, move |rows| {
-        let (mut strip, mut done) = (Picture::new(shape.sized(shape.width, rows.len() as u32)), 0);
+        let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
+        let mut done = 0;
         for tile in tiles.bytes().chunks(band as usize * from.row_bytes()) {
             let piece = tile.len() / shape.height as usize;
             let left = if mirror_x { shape.row_bytes() - done - piece } else { done };
@@ -106,10 +108,11 @@ mod tests {
     use crate::pixels::Shape;
 
     fn agree<const N: usize>() {
-        let (shape, mut random) =
-            (Shape { alpha: N == 4, ..Shape::rgb8(43, 16) }, fastrand::Rng::with_seed(6));
+        let shape = Shape { alpha: N == 4, ..Shape::rgb8(43, 16) };
+        let mut random = fastrand::Rng::with_seed(6);
         let strip = Picture::from_samples(shape, (0..shape.pixels() * N).map(|_| random.u8(..)).collect());
-        let (mut vector, mut scalar) = (vec![0; strip.bytes().len()], vec![0; strip.bytes().len()]);
+        let mut vector = vec![0; strip.bytes().len()];
+        let mut scalar = vec![0; strip.bytes().len()];
         turn_strip::<u8, N>(&strip, false, &mut vector);
         turn_scalar(&strip.pixels::<u8, N>().chunks(43).collect::<Vec<_>>(), 0..43, &mut scalar);
         assert_eq!(vector, scalar);

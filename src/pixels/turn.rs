@@ -2,7 +2,7 @@
 
 use super::transpose::transposed;
 use super::{Picture, Sample, Shape, Source, by_layout, map_rows};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// First swap the axes, then mirror the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

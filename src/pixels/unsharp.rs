@@ -8,12 +8,14 @@ const SIGMA: f32 = 1.0;
 const WEIGHTS: [u32; 3] = [6966, 23_436, 2366];
 
 pub fn sharpen(source: Source, amount: f32) -> Source {
-    let (shape, fixed, float) = (source.shape(), Kernel::new(SIGMA), Kernel::new(SIGMA));
+    let shape = source.shape();
+    let fixed = Kernel::new(SIGMA);
+    let float = Kernel::new(SIGMA);
     let radius = float.radius();
     map_rows(shape, source.reach() + radius, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         let padded = read_padded(source.as_ref(), rows, radius)?;
-        if shape.deep || shape.alpha {
+        if shape.is_16_bit || shape.alpha {
             by_layout!(shape, in_floats(&padded, &float, amount, &mut strip));
         } else {
             in_fixed_point(&padded, &fixed, amount, &mut strip);
@@ -25,15 +27,19 @@ pub fn sharpen(source: Source, amount: f32) -> Source {
 /// Luma is held as a level times 128, in 16-bit lanes. Each vector kernel does as much of a row as
 /// it can, and its scalar twin the rest.
 fn in_fixed_point(padded: &Picture, kernel: &Kernel<u16>, amount: f32, strip: &mut Picture) {
-    let (width, height, radius) = (strip.width() as usize, strip.height() as usize, kernel.radius() as usize);
+    let width = strip.width() as usize;
+    let height = strip.height() as usize;
+    let radius = kernel.radius() as usize;
     let (from, to) = (padded.pixels::<u8, 3>(), strip.pixels_mut::<u8, 3>());
-    let (mut lumas, gain) = (vec![0; from.len()], (amount * 4096.0).round() as i16);
+    let mut lumas = vec![0; from.len()];
+    let gain = (amount * 4096.0).round() as i16;
     let done = wide::lumas(from, &mut lumas);
     scalar_lumas(&from[done..], &mut lumas[done..]);
     let load =
         |y: usize, x: usize, lanes: &mut [u16]| lanes.copy_from_slice(&lumas[y * width + x..][..lanes.len()]);
     kernel.blur((width, height, 1), load, |y, soft| {
-        let (at, to) = ((y + radius) * width, &mut to[y * width..][..width]);
+        let at = (y + radius) * width;
+        let to = &mut to[y * width..][..width];
         let done = wide::lift(&from[at..], &lumas[at..], soft, gain, to);
         scalar_lift(&from[at + done..], &lumas[at + done..], &soft[done..], gain, &mut to[done..]);
     });
@@ -67,7 +73,8 @@ mod wide {
     pub fn lumas(pixels: &[[u8; 3]], lumas: &mut [u16]) -> usize {
         #[target_feature(enable = "avx2")]
         fn kernel(bytes: &[u8], blocks: &mut [[u16; 16]]) {
-            let (red_green, blue) = (spread::<3>([0, -1, 1, -1]), spread::<3>([2, -1, -1, -1]));
+            let red_green = spread::<3>([0, -1, 1, -1]);
+            let blue = spread::<3>([2, -1, -1, -1]);
             let weights = (
                 _mm256_set1_epi32((WEIGHTS[1] << 16 | WEIGHTS[0]) as i32),
                 _mm256_set1_epi32(WEIGHTS[2] as i32),
@@ -121,7 +128,8 @@ mod wide {
                 let eighths =
                     _mm256_mulhi_epi16(_mm256_sub_epi16(cast(lumas), cast(soft)), _mm256_set1_epi16(gain));
                 let lift = _mm256_srai_epi16::<3>(_mm256_add_epi16(eighths, _mm256_set1_epi16(4)));
-                let (up, down) = (narrow(lift), narrow(_mm256_sub_epi16(_mm256_setzero_si256(), lift)));
+                let up = narrow(lift);
+                let down = narrow(_mm256_sub_epi16(_mm256_setzero_si256(), lift));
                 for part in 0..3 {
                     let raised = _mm_adds_epu8(
                         pod_read_unaligned(&pixels[part * 16..][..16]),
@@ -170,7 +178,9 @@ fn in_floats<T: Sample, const N: usize>(
     amount: f32,
     strip: &mut Picture,
 ) {
-    let (width, height, radius) = (strip.width() as usize, strip.height() as usize, kernel.radius() as usize);
+    let width = strip.width() as usize;
+    let height = strip.height() as usize;
+    let radius = kernel.radius() as usize;
     let (from, to) = (padded.pixels::<T, N>(), strip.pixels_mut::<T, N>());
     let luma_of = |pixel: &[T; N]| luma(pixel[0].level(), pixel[1].level(), pixel[2].level());
     let load = |y: usize, x: usize, lanes: &mut [f32]| {
@@ -198,12 +208,14 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         let pixels: Vec<[u8; 3]> = (0..200).map(|_| std::array::from_fn(|_| random.u8(..))).collect();
         let soft: Vec<u16> = (0..200).map(|_| random.u16(..=255 << 7)).collect();
-        let (mut vector, mut lumas) = ([0; 200], [0; 200]);
+        let mut vector = [0; 200];
+        let mut lumas = [0; 200];
         scalar_lumas(&pixels, &mut lumas);
         let done = wide::lumas(&pixels, &mut vector);
         assert_eq!(vector[..done], lumas[..done]);
         for gain in [41, 4096, 20_480] {
-            let (mut vector, mut scalar) = ([[0; 3]; 200], [[0; 3]; 200]);
+            let mut vector = [[0; 3]; 200];
+            let mut scalar = [[0; 3]; 200];
             scalar_lift(&pixels, &lumas, &soft, gain, &mut scalar);
             let done = wide::lift(&pixels, &lumas, &soft, gain, &mut vector);
             assert_eq!(vector[..done], scalar[..done]);

@@ -1,8 +1,8 @@
 //! Regions that each pixel's own colour decides, as it is displayed in sRGB.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::host::OpContext;
 use crate::pixels::{Colour, Mask, Source, ease, luma};
-use crate::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tones {
@@ -12,10 +12,11 @@ pub enum Tones {
 }
 
 /// The three kinds of tone add up to the whole picture.
-pub fn tones(tones: Tones, picture: &Source, scene: &Scene) -> Result<Mask> {
-    select(picture, scene, |[red, green, blue]| {
+pub fn tones(tones: Tones, picture: &Source, context: &OpContext) -> Result<Mask> {
+    select(picture, context, |[red, green, blue]| {
         let light = luma(red, green, blue);
-        let (shadow, highlight) = (ease(light, 0.5, 0.15), ease(light, 0.5, 0.85));
+        let shadow = ease(light, 0.5, 0.15);
+        let highlight = ease(light, 0.5, 0.85);
         match tones {
             Tones::Shadows => shadow,
             Tones::Midtones => 1.0 - shadow - highlight,
@@ -25,18 +26,18 @@ pub fn tones(tones: Tones, picture: &Source, scene: &Scene) -> Result<Mask> {
 }
 
 /// Colours within `tolerance` of `wanted`, where 1 is the distance from black to white.
-pub fn near(wanted: Colour, tolerance: f32, picture: &Source, scene: &Scene) -> Result<Mask> {
+pub fn near(wanted: Colour, tolerance: f32, picture: &Source, context: &OpContext) -> Result<Mask> {
     // The fade keeps noise from speckling the edge. Half a level lets a tolerance of 0 match exactly.
     let (inner, outer) = (tolerance + 0.25 / 255.0, tolerance * 1.25 + 0.5 / 255.0);
-    select(picture, scene, |colour| {
+    select(picture, context, |colour| {
         let squares: f32 = colour.iter().zip(wanted.0).map(|(value, wanted)| (value - wanted).powi(2)).sum();
         ease((squares / 3.0).sqrt(), outer, inner)
     })
 }
 
 /// A clear pixel has no colour to be selected by.
-fn select(picture: &Source, scene: &Scene, weight: impl Fn([f32; 3]) -> f32 + Sync) -> Result<Mask> {
-    Mask::from_pixels(scene.space.srgb_source(picture).as_ref(), |_, _, [red, green, blue, alpha]| {
+fn select(picture: &Source, context: &OpContext, weight: impl Fn([f32; 3]) -> f32 + Sync) -> Result<Mask> {
+    Mask::from_pixels(context.space.srgb_source(picture).as_ref(), |_, _, [red, green, blue, alpha]| {
         if alpha > 0.0 { weight([red, green, blue]) } else { 0.0 }
     })
 }

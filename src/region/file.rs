@@ -1,15 +1,16 @@
 //! `mask:FILE`: a region that another picture draws.
 
-use crate::ai::Aspect;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
+use crate::external::services::Aspect;
+use crate::host::OpContext;
 use crate::pixels::{Mask, Picture, Shape, Space, luma};
-use crate::scene::Scene;
 
 /// The mask in the file at `path`, at its own size, for a picture of `shape`.
-pub fn read(path: &str, shape: Shape, scene: &Scene) -> Result<Mask> {
-    let drawing = read_picture(path, scene)?;
+pub fn read(path: &str, shape: Shape, context: &OpContext) -> Result<Mask> {
+    let drawing = read_picture(path, context)?;
     let (width, height) = (drawing.width(), drawing.height());
     if drawing.shape().bounds() != shape.bounds() {
         let sizes = format!("The mask is {width}x{height} and the picture {}x{}", shape.width, shape.height);
@@ -22,7 +23,7 @@ pub fn read(path: &str, shape: Shape, scene: &Scene) -> Result<Mask> {
                 shape.width, shape.height
             )));
         }
-        scene.tell(Notice::note("MASK_SCALED", format!("{sizes}, so the mask was scaled.")));
+        context.notify(Notice::note(NoticeCode::MaskScaled, format!("{sizes}, so the mask was scaled.")));
     }
     let by_alpha = !drawing.is_opaque();
     Mask::from_pixels(
@@ -32,8 +33,8 @@ pub fn read(path: &str, shape: Shape, scene: &Scene) -> Result<Mask> {
 }
 
 /// The picture in a file that the user named, in sRGB whatever the scene's space is.
-pub fn read_picture(path: &str, scene: &Scene) -> Result<Picture> {
-    let mut plain = scene.clone();
+pub fn read_picture(path: &str, context: &OpContext) -> Result<Picture> {
+    let mut plain = context.clone();
     plain.space = Space::SRGB;
-    plain.decode(scene.host.read_file(path, limits::FILE_BYTES)?).map_err(|error| error.within(path))
+    plain.decode(context.host.read_file(path, limits::FILE_BYTES)?).map_err(|error| error.within(path))
 }

@@ -4,20 +4,19 @@ mod by_colour;
 mod feather;
 mod file;
 mod found;
-mod kept;
 mod parse;
 mod shapes;
+mod stored;
 
 use by_colour::Tones;
 pub use file::read_picture;
 pub use found::{faces, keep_subject};
-pub use kept::kept_mask;
 use shapes::{Outline, Side};
+pub use stored::kept_mask;
 
-use crate::error::{Error, Result};
-use crate::pixels::{Colour, Mask, Source};
-use crate::scene::Scene;
-use crate::values::{Area, Length, Placement};
+use crate::base::error::{Error, Result};
+use crate::host::OpContext;
+use crate::pixels::{Area, Colour, Length, Mask, Placement, Source};
 
 /// Each form as it is typed, with what it selects, for help and the reference page.
 pub const FORMS: &[(&str, &str)] = &[
@@ -93,28 +92,36 @@ impl Region {
 
     /// Does, once, whatever a replay must not repeat (a model, a service, reading a file), and
     /// returns what [`Self::mask`] needs in its place.
-    pub fn keep(&self, picture: &Source, scene: &Scene) -> Result<Option<String>> {
+    pub fn keep(&self, picture: &Source, context: &OpContext) -> Result<Option<String>> {
         Ok(Some(match &self.form {
-            Form::File(path) => scene.keep(&kept::pack_mask(&file::read(path, picture.shape(), scene)?)?)?,
-            Form::Subject => keep_subject(picture, scene)?,
-            Form::Faces => found::keep_heads(picture, scene)?,
-            Form::Find(thing) => found::keep_matches(thing, picture, scene)?,
+            Form::File(path) => {
+                context.store_asset(&stored::pack_mask(&file::read(path, picture.shape(), context)?)?)?
+            }
+            Form::Subject => keep_subject(picture, context)?,
+            Form::Faces => found::keep_heads(picture, context)?,
+            Form::Find(thing) => found::keep_matches(thing, picture, context)?,
             Form::Area(..) | Form::Gradient(..) | Form::Tones(_) | Form::Colour(..) => return Ok(None),
         }))
     }
 
     /// The mask on `picture`, which may select nothing.
-    pub fn mask(&self, kept: Option<&str>, feather: f64, picture: &Source, scene: &Scene) -> Result<Mask> {
+    pub fn mask(
+        &self,
+        kept: Option<&str>,
+        feather: f64,
+        picture: &Source,
+        context: &OpContext,
+    ) -> Result<Mask> {
         let shape = picture.shape();
         let kept = || kept.ok_or_else(|| Error::internal("a region was used before it was found"));
         let mask = match &self.form {
             Form::Area(outline, area) => shapes::area(*outline, *area, shape)?,
             Form::Gradient(side, length) => shapes::gradient(*side, *length, shape),
-            Form::Tones(tones) => by_colour::tones(*tones, picture, scene)?,
-            Form::Colour(colour, tolerance) => by_colour::near(*colour, *tolerance, picture, scene)?,
-            Form::File(_) | Form::Subject => kept_mask(kept()?, shape, scene)?,
-            Form::Faces => shapes::boxes(Outline::Ellipse, &kept::kept_boxes(kept()?, scene)?, shape),
-            Form::Find(_) => shapes::boxes(Outline::Box, &kept::kept_boxes(kept()?, scene)?, shape),
+            Form::Tones(tones) => by_colour::tones(*tones, picture, context)?,
+            Form::Colour(colour, tolerance) => by_colour::near(*colour, *tolerance, picture, context)?,
+            Form::File(_) | Form::Subject => kept_mask(kept()?, shape, context)?,
+            Form::Faces => shapes::boxes(Outline::Ellipse, &stored::kept_boxes(kept()?, context)?, shape),
+            Form::Find(_) => shapes::boxes(Outline::Box, &stored::kept_boxes(kept()?, context)?, shape),
         };
         let mask = if self.inverted { mask.inverted() } else { mask };
         // Fading any other form inwards would leave a rim round the subject, or uncover a blurred face.

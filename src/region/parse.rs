@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use super::{FORMS, Form, Outline, Region, Side, Tones};
-use crate::error::{Error, Result};
-use crate::values::{self, Area, Length, cite};
-use crate::{limits, shell};
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
+use crate::base::values::{self, quoted};
+use crate::base::{limits, shell};
+use crate::pixels::{Area, Length};
 
 const USUAL_TOLERANCE: f64 = 15.0;
 
@@ -13,7 +15,8 @@ impl FromStr for Region {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (mut rest, mut inverted) = (text.trim(), false);
+        let mut rest = text.trim();
+        let mut inverted = false;
         while let Some((_, inner)) = rest.split_once(':').filter(|(name, _)| name.eq_ignore_ascii_case("not"))
         {
             (rest, inverted) = (inner.trim_start(), !inverted);
@@ -42,7 +45,7 @@ impl FromStr for Region {
 
 fn ellipse(text: &str) -> Result<Area> {
     Area::parse(text).ok_or_else(|| {
-        Error::invalid(format!("ellipse: takes WxH+X+Y, not {}.", cite(text)))
+        Error::invalid(format!("ellipse: takes WxH+X+Y, not {}.", quoted(text)))
             .hint("Example: --in ellipse:60%x60%+20%+20%")
     })
 }
@@ -53,7 +56,7 @@ fn gradient(text: &str) -> Result<Form> {
     Side::named(side).zip(length).map(|(side, length)| Form::Gradient(side, length)).ok_or_else(|| {
         Error::invalid(format!(
             "gradient: takes top, bottom, left or right and an optional length, not {}.",
-            cite(text)
+            quoted(text)
         ))
         .hint("Example: --in gradient:top,50%")
     })
@@ -103,6 +106,6 @@ fn unknown(text: &str, name: &str) -> Error {
         }
         _ => String::new(),
     };
-    Error::invalid(format!("{} is not a region.", cite(text)))
-        .hint(format!("{guess}See the forms with: image help in"))
+    Error::invalid(format!("{} is not a region.", quoted(text)))
+        .suggest(format!("{guess}See the forms with"), Suggestion::help("in"))
 }

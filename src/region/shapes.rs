@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::ai::Edges;
-use crate::error::{Error, Result};
-use crate::pixels::{Mask, Sample, Shape, ease};
-use crate::values::{Area, Length};
+use crate::base::error::{Error, Result};
+use crate::external::services::Edges;
+use crate::pixels::{Area, Length, Mask, Sample, Shape, ease};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outline {

@@ -1,7 +1,7 @@
 //! Mixes a step's result with the picture before it, through the step's mask.
 
 use super::Selection;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::resized_under_blend;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
@@ -12,12 +12,12 @@ pub fn blend(before: Source, after: Source, selection: Option<Selection>, streng
     if old.bounds() != new.bounds() {
         return Err(resized_under_blend());
     }
-    let shape = Shape { alpha: old.alpha || new.alpha, deep: old.deep || new.deep, ..old };
+    let shape = Shape { alpha: old.alpha || new.alpha, is_16_bit: old.is_16_bit || new.is_16_bit, ..old };
     let bounds = selection.as_ref().map_or(shape.bounds(), |selection| selection.bounds);
     Ok(map_rows(shape, before.reach().max(after.reach()), move |rows| {
-        let mut strip = before.read(rows.clone())?.convert(shape.alpha, shape.deep);
+        let mut strip = before.read(rows.clone())?.convert(shape.alpha, shape.is_16_bit);
         if let Some(part) = bounds.intersect(Rect::between(0, rows.start, shape.width, rows.end)) {
-            let changed = after.read(part.rows())?.convert(shape.alpha, shape.deep);
+            let changed = after.read(part.rows())?.convert(shape.alpha, shape.is_16_bit);
             by_layout!(shape, mix(&mut strip, rows.start, &changed, part, selection.as_ref(), strength));
         }
         Ok(strip)
@@ -33,7 +33,8 @@ fn mix<T: Sample, const N: usize>(
     selection: Option<&Selection>,
     strength: f32,
 ) {
-    let (width, columns) = (strip.width() as usize, part.x as usize..part.right() as usize);
+    let width = strip.width() as usize;
+    let columns = part.x as usize..part.right() as usize;
     let everywhere = vec![u8::MAX; width];
     let old_rows = strip.pixels_mut::<T, N>().chunks_mut(width).skip((part.y - top) as usize);
     for ((old, new), y) in old_rows.zip(changed.pixels::<T, N>().chunks(width)).zip(part.rows()) {
@@ -42,8 +43,9 @@ fn mix<T: Sample, const N: usize>(
             if weights[x] == u8::MAX && strength >= 1.0 {
                 old[x] = new[x];
             } else if old[x] != new[x] {
-                let (share, from, to) =
-                    (weights[x].unit() * strength, premultiplied(&old[x]), premultiplied(&new[x]));
+                let share = weights[x].unit() * strength;
+                let from = premultiplied(&old[x]);
+                let to = premultiplied(&new[x]);
                 old[x] = straight(std::array::from_fn(|c| from[c] + (to[c] - from[c]) * share));
             }
         }

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use super::blend::blend;
 use super::run::{RunLength, fuse};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::{Action, Call, Scaling, Script, Tone};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::values::rounded;
+use crate::host::OpContext;
+use crate::ops::{Action, Call, Scaling, Tone};
 use crate::pixels::{Mask, Rect, Shape, Source, crop, gather, resample};
-use crate::scene::Scene;
-use crate::values::rounded;
+use crate::step::StepSpec;
 
 /// Streams are chained at most this deep, which bounds the stack and the open strips.
-const MOST_STAGES: u32 = 16;
+const MAX_STAGES: u32 = 16;
 
 #[derive(Clone)]
 pub struct Canvas {
@@ -37,17 +40,18 @@ pub struct Selection {
 
 pub struct Performed {
     /// What to store and replay. It has no calls if every value was neutral.
-    pub resolved: Script,
+    pub resolved: StepSpec,
     /// The same with the calls that had nothing to do on this picture, but might on another.
-    pub complete: Script,
+    pub complete: StepSpec,
     pub selection: Option<Selection>,
 }
 
 impl Performed {
-    fn new(options: Script, calls: Vec<(Call, bool)>, selection: Option<Selection>) -> Self {
+    fn new(options: StepSpec, calls: Vec<(Call, bool)>, selection: Option<Selection>) -> Self {
         let effective = calls.iter().filter(|(_, changed)| *changed).map(|(call, _)| call.clone()).collect();
-        let complete = Script { calls: calls.into_iter().map(|(call, _)| call).collect(), ..options.clone() };
-        Self { resolved: Script { calls: effective, ..options }, complete, selection }
+        let complete =
+            StepSpec { calls: calls.into_iter().map(|(call, _)| call).collect(), ..options.clone() };
+        Self { resolved: StepSpec { calls: effective, ..options }, complete, selection }
     }
 }
 
@@ -92,59 +96,60 @@ impl Canvas {
     }
 
     /// Performs one step, as typed or as resolved earlier.
-    pub fn perform(&mut self, script: &Script, scene: &Scene) -> Result<Performed> {
-        let mut scene = scene.clone();
-        scene.ai = script.ai.clone();
-        let (mut options, mut calls) = (script.clone(), Vec::new());
-        if script.strength == Some(0.0) {
+    pub fn perform(&mut self, spec: &StepSpec, context: &OpContext) -> Result<Performed> {
+        let mut context = context.clone();
+        context.ai = spec.ai.clone();
+        let mut options = spec.clone();
+        let mut calls = Vec::new();
+        if spec.strength == Some(0.0) {
             return Ok(Performed::new(options, calls, None));
         }
-        if !script.is_blended() {
-            self.run(&script.calls, &scene, &mut calls)?;
+        if !spec.is_blended() {
+            self.run(&spec.calls, &context, &mut calls)?;
             return Ok(Performed::new(options, calls, None));
         }
         let before = self.settled()?;
-        let solid = script.calls.iter().any(|call| call.spec().is_ok_and(|op| op.solid));
-        let selection = Selection::of(&mut options, solid, &before, &scene)?;
-        scene.region = selection.as_ref().map(|selection| selection.mask.clone());
+        let solid = spec.calls.iter().any(|call| call.operation().is_ok_and(|op| op.solid));
+        let selection = Selection::of(&mut options, solid, &before, &context)?;
+        context.region = selection.as_ref().map(|selection| selection.mask.clone());
         let mut inner = Self::new(before.clone());
-        inner.run(&script.calls, &scene, &mut calls)?;
+        inner.run(&spec.calls, &context, &mut calls)?;
         if calls.iter().any(|(_, changed)| *changed) {
-            let strength = script.strength.unwrap_or(100.0) as f32 / 100.0;
+            let strength = spec.strength.unwrap_or(100.0) as f32 / 100.0;
             // The blend reads what lies under it twice, so a chain of blends would double each time.
-            self.stages = MOST_STAGES;
+            self.stages = MAX_STAGES;
             self.replace(blend(before, inner.picture(), selection.clone(), strength)?);
         }
         Ok(Performed::new(options, calls, selection))
     }
 
     /// [`Self::perform`] for a later frame of an animation, which may lack what the step's region selects.
-    pub fn replay_on_frame(&mut self, script: &Script, scene: &Scene) -> Result<()> {
-        match self.perform(script, scene) {
+    pub fn replay_on_frame(&mut self, spec: &StepSpec, context: &OpContext) -> Result<()> {
+        match self.perform(spec, context) {
             Err(error) if error == Selection::empty() => Ok(()),
             result => result.map(drop),
         }
     }
 
     /// Applies `calls` and adds each, once resolved, to `done`, with whether it did anything.
-    fn run(&mut self, calls: &[Call], scene: &Scene, done: &mut Vec<(Call, bool)>) -> Result<()> {
+    fn run(&mut self, calls: &[Call], context: &OpContext, done: &mut Vec<(Call, bool)>) -> Result<()> {
         for call in calls {
             let changed = match call.action()? {
                 Action::Nothing => continue,
                 Action::Affine(map) => self.colour(vec![Tone::Affine(map)], true)?,
-                Action::Colour(tones) => self.colour(tones(scene)?, false)?,
+                Action::Colour(tones) => self.colour(tones(context)?, false)?,
                 Action::Turn(turn) => self.filter(|picture| turn.apply(picture.clone()))?,
-                Action::Filter(filter) => self.filter(|picture| filter(picture, scene))?,
+                Action::Filter(filter) => self.filter(|picture| filter(picture, context))?,
                 Action::Scale(scaling) => {
                     let nominal = self.nominal.take();
                     let shape = nominal.unwrap_or(self.base.shape());
-                    let scaling = scaling(shape, scene)?;
-                    warn_of_enlarging(call, shape, scaling, scene);
-                    self.filter(|picture| scale(picture, scaling, scene))? || nominal.is_some()
+                    let scaling = scaling(shape, context)?;
+                    warn_of_enlarging(call, shape, scaling, context);
+                    self.filter(|picture| scale(picture, scaling, context))? || nominal.is_some()
                 }
                 Action::Resolve(resolve) => {
-                    let chosen = resolve(&self.settled()?, scene)?;
-                    self.run(&chosen, scene, done)?;
+                    let chosen = resolve(&self.settled()?, context)?;
+                    self.run(&chosen, context, done)?;
                     continue;
                 }
             };
@@ -180,7 +185,7 @@ impl Canvas {
 
     /// The picture now, in memory if reading it again and again would be dear.
     fn settled(&mut self) -> Result<Source> {
-        if self.base.reach() > 0 || self.stages >= MOST_STAGES {
+        if self.base.reach() > 0 || self.stages >= MAX_STAGES {
             self.set_base(gather(&self.base)?);
         }
         Ok(self.picture())
@@ -194,13 +199,18 @@ impl Canvas {
 impl Selection {
     /// Makes the step's mask, and records in `script` what a replay needs to make it again. A `solid`
     /// one takes wholly every pixel that the region touches.
-    pub fn of(script: &mut Script, solid: bool, picture: &Source, scene: &Scene) -> Result<Option<Self>> {
-        let Some(region) = script.parsed_region()? else { return Ok(None) };
-        if script.kept_region.is_none() {
-            script.kept_region = region.keep(picture, scene)?;
+    pub fn of(
+        spec: &mut StepSpec,
+        solid: bool,
+        picture: &Source,
+        context: &OpContext,
+    ) -> Result<Option<Self>> {
+        let Some(region) = spec.parsed_region()? else { return Ok(None) };
+        if spec.kept_region.is_none() {
+            spec.kept_region = region.keep(picture, context)?;
         }
-        let feather = script.feather.filter(|_| !solid).unwrap_or(0.0);
-        let mut mask = region.mask(script.kept_region.as_deref(), feather, picture, scene)?;
+        let feather = spec.feather.filter(|_| !solid).unwrap_or(0.0);
+        let mut mask = region.mask(spec.kept_region.as_deref(), feather, picture, context)?;
         if solid {
             mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
         }
@@ -210,21 +220,21 @@ impl Selection {
 
     fn empty() -> Error {
         Error::invalid("The region selects nothing in this picture.")
-            .hint("See the forms with: image help in")
+            .suggest("See the forms with", Suggestion::help("in"))
     }
 }
 
-fn scale(picture: &Source, scaling: Scaling, scene: &Scene) -> Result<Source> {
+fn scale(picture: &Source, scaling: Scaling, context: &OpContext) -> Result<Source> {
     let whole = picture.shape().sized(scaling.width, scaling.height);
     let part = scaling.crop.unwrap_or(whole.bounds());
     if whole == picture.shape() {
         return Ok(crop(picture, part));
     }
-    scene.check_size(part.width.into(), part.height.into())?;
+    context.check_size(part.width.into(), part.height.into())?;
     resample::resize_part(picture, whole.width, whole.height, part)
 }
 
-fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, scene: &Scene) {
+fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, context: &OpContext) {
     let factor =
         (f64::from(to.width) / f64::from(from.width)).max(f64::from(to.height) / f64::from(from.height));
     if factor > 1.0 {
@@ -235,6 +245,6 @@ fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, scene: &Scene) {
             from.height,
             rounded(factor, 2)
         );
-        scene.tell(Notice::warning("ENLARGED", message));
+        context.notify(Notice::warning(NoticeCode::Enlarged, message));
     }
 }

@@ -2,10 +2,10 @@
 
 mod blend;
 mod canvas;
-mod gentler;
+mod clipping;
 mod plan;
 mod run;
 
 pub use canvas::{Canvas, Performed, Selection};
-pub use gentler::{clipping_warnings, still_clipped};
+pub use clipping::{clipping_warnings, still_clipped};
 pub use plan::{Plan, first_scaling, only_turn};

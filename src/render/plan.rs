@@ -1,11 +1,13 @@
 //! What can be told from a list of steps without touching a pixel.
 
 use super::run::RunLength;
-use crate::error::{Error, Result};
-use crate::ops::{Action, Scaling, Script};
+use crate::base::digest::digest;
+use crate::base::error::{Error, Result};
+use crate::host::OpContext;
+use crate::ops::{Action, Scaling};
 use crate::pixels::Shape;
 use crate::pixels::turn::Turn;
-use crate::scene::{Scene, digest};
+use crate::step::StepSpec;
 
 /// Part of every key, so that a release never trusts frames that another one rendered.
 const ENGINE: &str = env!("CARGO_PKG_VERSION");
@@ -13,7 +15,7 @@ const ENGINE: &str = env!("CARGO_PKG_VERSION");
 /// Resolved steps cut into units: one operation, or one whole blended step. *Point* N is the picture
 /// after N units. A colour run can begin in the middle of a step, so frames belong to points.
 pub struct Plan {
-    units: Vec<Script>,
+    units: Vec<StepSpec>,
     /// For each point, a name for its pixels.
     keys: Vec<String>,
     /// For each point, the point where its colour run began; itself if it ends no run.
@@ -24,7 +26,7 @@ pub struct Plan {
 
 impl Plan {
     /// `origin` names the picture that the steps start from.
-    pub fn new<'a>(origin: &str, steps: impl IntoIterator<Item = &'a Script>) -> Result<Self> {
+    pub fn new<'a>(origin: &str, steps: impl IntoIterator<Item = &'a StepSpec>) -> Result<Self> {
         let keys = vec![digest(&[ENGINE.as_bytes(), origin.as_bytes()])];
         let mut plan = Self { units: Vec::new(), keys, bases: vec![0], step_ends: Vec::new() };
         let mut length = RunLength::default();
@@ -38,7 +40,7 @@ impl Plan {
                     Action::Colour(_) => Some(false),
                     _ => None,
                 };
-                plan.push(Script::of(vec![call.clone()]), affine, &mut length)?;
+                plan.push(StepSpec::of(vec![call.clone()]), affine, &mut length)?;
             }
             plan.step_ends.push(plan.end());
         }
@@ -46,7 +48,7 @@ impl Plan {
     }
 
     /// `affine` is none for a unit that is not a whole-picture colour operation.
-    fn push(&mut self, unit: Script, affine: Option<bool>, length: &mut RunLength) -> Result<()> {
+    fn push(&mut self, unit: StepSpec, affine: Option<bool>, length: &mut RunLength) -> Result<()> {
         let before = self.end();
         let base;
         (*length, base) = match affine.map(|affine| length.extended(affine)) {
@@ -84,21 +86,21 @@ impl Plan {
         (0..point).rev().filter(|&start| self.bases[start + 1] >= start)
     }
 
-    pub fn units(&self, from: usize, to: usize) -> &[Script] {
+    pub fn units(&self, from: usize, to: usize) -> &[StepSpec] {
         &self.units[from..to]
     }
 }
 
 /// The change of size that the steps begin with, if they do.
-pub fn first_scaling(steps: &[Script], shape: Shape, scene: &Scene) -> Option<Scaling> {
+pub fn first_scaling(steps: &[StepSpec], shape: Shape, context: &OpContext) -> Option<Scaling> {
     match steps.first()?.calls.first()?.action().ok()? {
-        Action::Scale(scaling) => scaling(shape, &scene.quiet()).ok(),
+        Action::Scale(scaling) => scaling(shape, &context.quiet()).ok(),
         _ => None,
     }
 }
 
 /// The one turn that resolved steps amount to, if they only turn and flip.
-pub fn only_turn<'a>(steps: impl IntoIterator<Item = &'a Script>) -> Option<Turn> {
+pub fn only_turn<'a>(steps: impl IntoIterator<Item = &'a StepSpec>) -> Option<Turn> {
     steps.into_iter().flat_map(|step| &step.calls).try_fold(Turn::NONE, |total, call| match call.action() {
         Ok(Action::Turn(turn)) => Some(total.then(turn)),
         _ => None,

@@ -1,15 +1,17 @@
 //! The ways in which a session's list of steps changes: edit, revise, reset, undo and redo.
 
 use super::history::{Change, Kind};
-use super::keeper::Keeper;
+use super::recording_host::RecordingHost;
 use super::{Session, Step};
 use crate::analysis::stats::Stats;
-use crate::error::{Error, Result, Status};
-use crate::notice::Notice;
-use crate::ops::Script;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::host::OpContext;
 use crate::pixels::Rect;
 use crate::render::{Canvas, Performed, Selection, clipping_warnings};
-use crate::scene::Scene;
+use crate::step::StepSpec;
 
 /// What an edit or a revision did, beyond the new state.
 #[derive(Default)]
@@ -27,7 +29,7 @@ pub struct RegionOutcome {
 
 /// A step to be made: one that was just typed, or an old one to replay on what is now under it.
 enum Pending {
-    Typed(Option<u32>, Script),
+    Typed(Option<u32>, StepSpec),
     Replayed(Box<Step>),
 }
 
@@ -36,16 +38,16 @@ impl Pending {
     fn perform(
         self,
         canvas: &mut Canvas,
-        scene: &Scene,
+        context: &OpContext,
         next_number: u32,
     ) -> Result<(Step, Option<Selection>)> {
         let (performed, step) = match self {
             Self::Typed(number, typed) => (
-                canvas.perform(&typed, scene)?,
+                canvas.perform(&typed, context)?,
                 Step { number: number.unwrap_or(next_number), typed, ..Step::default() },
             ),
             Self::Replayed(step) => {
-                let replay = canvas.perform(step.complete.as_ref().unwrap_or(&step.resolved), scene);
+                let replay = canvas.perform(step.complete.as_ref().unwrap_or(&step.resolved), context);
                 (replay.map_err(|error| error.within(format!("Step {} would fail", step.number)))?, *step)
             }
         };
@@ -59,18 +61,19 @@ impl Pending {
 
 impl Session<'_> {
     /// Adds one step for each script, as one change that one `undo` reverses.
-    pub fn edit(&mut self, scripts: Vec<Script>) -> Result<Outcome> {
-        let pending = scripts.into_iter().map(|script| Pending::Typed(None, script)).collect();
+    pub fn edit(&mut self, specs: Vec<StepSpec>) -> Result<Outcome> {
+        let pending = specs.into_iter().map(|spec| Pending::Typed(None, spec)).collect();
         self.change(Kind::Edit, self.steps().len(), pending)
     }
 
     /// Replaces step `number`, or drops it, and replays the later ones.
-    pub fn revise(&mut self, number: u32, script: Option<Script>) -> Result<Outcome> {
-        let (steps, index) = (self.steps(), self.index_of(number)?);
-        self.check_services(index, script.as_ref())?;
+    pub fn revise(&mut self, number: u32, spec: Option<StepSpec>) -> Result<Outcome> {
+        let steps = self.steps();
+        let index = self.index_of(number)?;
+        self.check_services(index, spec.as_ref())?;
         let replayed = steps[index + 1..].iter().map(|&step| Pending::Replayed(step.clone().into()));
         let pending =
-            script.map(|script| Pending::Typed(Some(number), script)).into_iter().chain(replayed).collect();
+            spec.map(|spec| Pending::Typed(Some(number), spec)).into_iter().chain(replayed).collect();
         self.change(Kind::Revise(number), index, pending)
     }
 
@@ -90,11 +93,10 @@ impl Session<'_> {
     pub fn index_of(&self, number: u32) -> Result<usize> {
         self.steps().iter().position(|step| step.number == number).ok_or_else(|| {
             Error::new(
-                Status::Usage,
-                "NO_SUCH_STEP",
+                Code::NoSuchStep,
                 format!("Step {number} is not among the edits in effect on {}.", self.name),
             )
-            .hint("List them with: image history")
+            .suggest("List them with", Suggestion::command("history"))
         })
     }
 
@@ -108,13 +110,14 @@ impl Session<'_> {
     }
 
     fn push(&mut self, change: Change) -> Result<()> {
-        let (mut record, dropped) = (self.record.clone(), self.record.history.redoable().len());
+        let mut record = self.record.clone();
+        let dropped = self.record.history.redoable().len();
         record.history.push(change);
         self.commit(record)?;
         if dropped > 0 {
             let changes = if dropped == 1 { "change" } else { "changes" };
-            self.tell(Notice::note(
-                "REDO_DROPPED",
+            self.notify(Notice::note(
+                NoticeCode::RedoDropped,
                 format!("{dropped} undone {changes} can no longer be redone; step numbers are not reused."),
             ));
         }
@@ -130,21 +133,22 @@ impl Session<'_> {
         let plan = self.record.plan(&steps)?;
         let mut canvas = self.canvas_at(&plan, plan.end())?;
         let kept = self.kept.clone();
-        let keeper = Keeper::new(self.host, kept.as_ref());
-        let scene = Scene::new(self.space.clone(), &keeper, kept.as_ref());
-        let (mut outcome, count) = (Outcome::default(), pending.len());
+        let recording_host = RecordingHost::new(self.host, kept.as_ref());
+        let context = OpContext::new(self.space.clone(), &recording_host, kept.as_ref());
+        let mut outcome = Outcome::default();
+        let count = pending.len();
         for (index, pending) in pending.into_iter().enumerate() {
-            let (start, before) =
-                (canvas.clone(), steps.last().map_or(self.record.origin.stats, |step| step.stats));
+            let start = canvas.clone();
+            let before = steps.last().map_or(self.record.origin.stats, |step| step.stats);
             let typed = matches!(pending, Pending::Typed(..));
             let next_number = self.record.history.last_number + 1 + outcome.steps.len() as u32;
-            let (mut step, selection) = pending.perform(&mut canvas, &scene, next_number)?;
-            step.files.extend(keeper.take_files());
-            let mut notices = scene.take_notices();
+            let (mut step, selection) = pending.perform(&mut canvas, &context, next_number)?;
+            step.files.extend(recording_host.take_files());
+            let mut notices = context.take_notices();
             if typed && kind != Kind::Edit {
                 self.check_coordinates(keep, Some(&step))?;
             } else if typed && step.resolved.calls.is_empty() {
-                notices.into_iter().for_each(|notice| self.tell(notice));
+                notices.into_iter().for_each(|notice| self.notify(notice));
                 continue;
             }
             step.stats = if index + 1 == count {
@@ -152,16 +156,17 @@ impl Session<'_> {
             } else {
                 Stats::measure(canvas.picture().as_ref(), &self.space)?
             };
-            let fix = |gentler: &Script| format!("image revise {} {gentler}", step.number);
+            let fix =
+                |gentler: &StepSpec| Suggestion::command("revise").arg(step.number).args(gentler.words());
             notices.extend(clipping_warnings(
                 &step.typed,
                 [&before, &step.stats],
                 &start,
-                &scene,
+                &context,
                 Some(&fix),
             ));
             step.warnings = notices.iter().filter(|notice| notice.is_warning()).cloned().collect();
-            self.tell_of(&step, typed, notices);
+            self.notify_of(&step, typed, notices);
             if typed {
                 outcome.region = selection
                     .map(|selection| self.measure_region(&selection, start, &mut canvas))
@@ -174,17 +179,21 @@ impl Session<'_> {
     }
 
     /// Passes on what a step has to say, giving each warning a fix. A replayed step's notes are old news.
-    fn tell_of(&self, step: &Step, typed: bool, notices: Vec<Notice>) {
+    fn notify_of(&self, step: &Step, typed: bool, notices: Vec<Notice>) {
         for mut notice in notices.into_iter().filter(|notice| typed || notice.is_warning()) {
             if notice.is_warning() {
                 notice.fix.get_or_insert_with(|| {
-                    if typed { "image undo".into() } else { format!("image revise {} --drop", step.number) }
+                    if typed {
+                        Suggestion::command("undo")
+                    } else {
+                        Suggestion::command("revise").arg(step.number).arg("--drop")
+                    }
                 });
             }
             if !typed {
                 notice.message.insert_str(0, &format!("Step {}: ", step.number));
             }
-            self.tell(notice);
+            self.notify(notice);
         }
     }
 
@@ -197,17 +206,20 @@ impl Session<'_> {
         notices: &mut Vec<Notice>,
     ) -> Result<Stats> {
         let plan = self.record.plan(earlier.iter().chain([step]))?;
-        let (end, base) = (plan.end(), plan.base(plan.end()));
+        let end = plan.end();
+        let base = plan.base(plan.end());
         if base < end && self.frames.get(plan.key(base)).is_none() {
             canvas.set_base(self.frames.add(plan.key(base), canvas.base().as_ref(), &self.space)?.0);
         }
         let before = self.frames.get(plan.key(plan.after(earlier.len())));
         let (frame, stats) = self.frames.add(plan.key(end), canvas.picture().as_ref(), &self.space)?;
         if stats == earlier.last().map_or(self.record.origin.stats, |last| last.stats)
-            && before.map(|before| before.ending()).transpose()? == Some(frame.ending()?)
+            && before.map(|before| before.trailer()).transpose()? == Some(frame.trailer()?)
         {
-            notices
-                .push(Notice::warning("NO_CHANGE", "This step changed nothing: every pixel is as it was."));
+            notices.push(Notice::warning(
+                NoticeCode::NoChange,
+                "This step changed nothing: every pixel is as it was.",
+            ));
         }
         canvas.set_picture(frame);
         Ok(stats)

@@ -8,15 +8,17 @@ use super::history::History;
 use super::names::name_from;
 use super::record::{FORMAT, Origin, SOURCE};
 use super::replay::origin_key;
-use super::staging::Fate;
-use super::{Home, Kept, Record, Session, check_name};
+use super::staging::ParkReason;
+use super::{AssetStore, Home, Record, Session, check_name};
+use crate::base::code::{Code, NoticeCode};
+use crate::base::digest::digest;
+use crate::base::disk::{self, Durability};
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::codecs::read;
-use crate::disk::{self, Durability};
-use crate::error::{AtPath, Error, Result};
-use crate::notice::Notice;
+use crate::host::{Host, Store};
 use crate::render::Plan;
-use crate::scene::{Host, Store, digest};
-use crate::shell;
 
 /// A picture to start from.
 pub struct Opening {
@@ -53,7 +55,8 @@ impl Opening {
 
 impl<'a> Session<'a> {
     pub fn open(home: &'a Home, opening: &Opening, host: &'a dyn Host) -> Result<(Self, Picked)> {
-        let (content, source) = (digest(&[&opening.bytes]), opening.source());
+        let content = digest(&[&opening.bytes]);
+        let source = opening.source();
         let holds_it = |name: &str| {
             let same = |Record { origin, .. }| {
                 origin.digest == content && origin.source == source && origin.frame == opening.frame
@@ -61,17 +64,17 @@ impl<'a> Session<'a> {
             home.has(name) && home.record(name).is_ok_and(same)
         };
         home.sweep();
-        let (name, turn) = match &opening.naming {
+        let (name, lock) = match &opening.naming {
             Naming::Exactly(name) => (name.clone(), check_name(name).and_then(|()| home.lock(name))?),
             Naming::After(text) => home.unique_name(&name_from(text), holds_it)?,
         };
         let same = holds_it(&name);
         if same && !opening.fresh {
-            return Ok((Self::load_locked(home, &name, host, turn)?, Picked::Resumed));
+            return Ok((Self::load_locked(home, &name, host, lock)?, Picked::Resumed));
         }
         let replaces = home.has(&name);
         let unsaved = match replaces.then(|| home.record(&name)) {
-            Some(Err(error)) if error.code == "NEWER_FORMAT" || !opening.confirm => return Err(error),
+            Some(Err(error)) if error.code == Code::NewerFormat || !opening.confirm => return Err(error),
             Some(Ok(record)) if !opening.confirm => record.unsaved(),
             _ => None,
         };
@@ -79,14 +82,14 @@ impl<'a> Session<'a> {
             return Err(Error::consent(format!("The session {name} holds another picture, with {unsaved}."))
                 .hint("Choose another --session name."));
         }
-        let staging = home.arrival(&name, &turn)?;
+        let staging = home.arrival(&name, &lock)?;
         let mut notices =
             build(&staging, opening, content, host).inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
-        let fate = if unsaved.is_some() { Fate::Renamed } else { Fate::Discarded };
-        let renamed = home.install(&name, &staging, fate, &turn)?;
+        let reason = if unsaved.is_some() { ParkReason::Renamed } else { ParkReason::Discarded };
+        let renamed = home.install(&name, &staging, reason, &lock)?;
         notices.extend(replaces.then(|| replacement_note(&name, renamed)));
-        let session = Self::load_locked(home, &name, host, turn)?;
-        notices.into_iter().for_each(|notice| session.tell(notice));
+        let session = Self::load_locked(home, &name, host, lock)?;
+        notices.into_iter().for_each(|notice| session.notify(notice));
         session.evict_others();
         Ok((session, Picked::New))
     }
@@ -94,17 +97,18 @@ impl<'a> Session<'a> {
 
 fn replacement_note(name: &str, renamed: Option<String>) -> Notice {
     let Some(earlier) = renamed else {
-        return Notice::note("SESSION_REPLACED", format!("Replaced the earlier session {name}."));
+        return Notice::note(NoticeCode::SessionReplaced, format!("Replaced the earlier session {name}."));
     };
-    Notice::note("SESSION_KEPT", format!("The unsaved steps are kept in the session {earlier}."))
-        .fix(format!("image use {}", shell::quote(&earlier)))
+    Notice::note(NoticeCode::SessionKept, format!("The unsaved steps are kept in the session {earlier}."))
+        .fix(Suggestion::command("use").arg(&earlier))
 }
 
 /// Writes a whole new session into `folder`.
 fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> Result<Vec<Notice>> {
     let options = read::Options { frame: opening.frame, once: true, ..host.read_options() };
     fs::create_dir(folder).at("create", folder)?;
-    let (plan, mut frames) = (Plan::new(&origin_key(&content, opening.frame), [])?, Frames::scan(folder));
+    let plan = Plan::new(&origin_key(&content, opening.frame), [])?;
+    let mut frames = Frames::scan(folder);
     // Syncing the copy is mostly waiting, so it goes on beside the decoding.
     let (info, stats, notices) = std::thread::scope(|scope| {
         let copy = scope.spawn(|| disk::write(&folder.join(SOURCE), &opening.bytes, Durability::Synced));
@@ -118,7 +122,7 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
     })?;
     let keep = |icc: &[u8]| {
         let name = digest(&[icc]);
-        Kept::within(folder).put(&name, icc).map(|()| name)
+        AssetStore::within(folder).put(&name, icc).map(|()| name)
     };
     let origin = Origin {
         source: opening.source(),

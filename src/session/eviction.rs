@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::frames::{self, Frames};
-use super::{Home, Kept, Record, Session};
-use crate::{disk, limits};
+use super::{AssetStore, Home, Record, Session};
+use crate::base::{disk, limits};
 
 /// Writing a frame smaller than this is not worth a look at every other session's size.
 const WORTH_EVICTING: u64 = 1_000_000;
@@ -19,7 +19,7 @@ impl Home {
         for (bytes, name) in sizes.iter().rev().filter(|(bytes, _)| *bytes > 0) {
             let folder = self.session_folder(name);
             if total > budget
-                && let Some(_turn) = self.try_lock(name)
+                && let Some(_lock) = self.try_lock(name)
                 && can_rebuild(&folder)
             {
                 Frames::scan(&folder).drop_all();
@@ -32,7 +32,7 @@ impl Home {
 /// Not so for a session of a newer format, nor for a damaged one, whose frames may be all that is left.
 fn can_rebuild(folder: &Path) -> bool {
     Record::read(folder).is_ok_and(|record| record.origin.own_copy(folder).is_some())
-        && Kept::within(folder).is_sound()
+        && AssetStore::within(folder).is_sound()
 }
 
 impl Session<'_> {

@@ -10,12 +10,13 @@ use std::sync::Arc;
 use super::Home;
 use super::frame::Frame;
 use crate::analysis::stats::Stats;
-use crate::disk::{self, UNFINISHED};
-use crate::error::{AtPath, Result};
-use crate::limits;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::disk::{self, UNFINISHED};
+use crate::base::error::{AtPath, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::pixels::{Rows, Space};
-use crate::shell;
 
 pub const ORIGINAL: &str = "0.png";
 pub const PREVIOUS: &str = "prev.png";
@@ -84,7 +85,8 @@ impl Frames {
 
     /// Moves out of the session whatever another program left under a frame's name.
     pub fn set_aside_foreign(&self, home: &Home, session: &str) -> Result<Vec<Notice>> {
-        let (mut notices, mut seen) = (Vec::new(), Vec::new());
+        let mut notices = Vec::new();
+        let mut seen = Vec::new();
         for name in PUBLIC.into_iter().rev() {
             let path = self.folder.join(name);
             let Some(found) = path.symlink_metadata().ok().filter(|_| self.key_at(&path).is_none()) else {
@@ -105,8 +107,8 @@ impl Frames {
                 "{name} was changed by another program, or damaged, so it was moved aside and rebuilt. The changed file can be opened."
             );
             notices.push(
-                Notice::warning("FRAME_CHANGED", message)
-                    .fix(format!("image open {}", shell::quote_path(&aside))),
+                Notice::warning(NoticeCode::FrameChanged, message)
+                    .fix(Suggestion::command("open").path(&aside)),
             );
         }
         Ok(notices)
@@ -123,8 +125,11 @@ impl Frames {
                 moves.push((key.map(|key| self.link(key, name)).transpose()?, path));
             }
         }
-        let preview =
-            self.get(&wanted.current).map(|frame| frame.ending()).transpose()?.map(|ending| ending.preview);
+        let preview = self
+            .get(&wanted.current)
+            .map(|frame| frame.trailer())
+            .transpose()?
+            .map(|trailer| trailer.preview);
         let shown = disk::read(&self.folder.join(PREVIEW), limits::METADATA_BYTES as u64).ok();
         if let Some(preview) = preview.filter(|preview| Some(preview) != shown.as_ref()) {
             let path = self.fresh(PREVIEW)?;

@@ -5,22 +5,22 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::stats::Stats;
-use crate::notice::Notice;
-use crate::ops::Script;
-use crate::scene::digest;
+use crate::base::digest::digest;
+use crate::base::notice::Notice;
+use crate::step::StepSpec;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Step {
     /// Never reused or shifted; 0 is the original.
     pub number: u32,
     /// What recipes carry.
-    pub typed: Script,
+    pub typed: StepSpec,
     /// What the session replays.
-    pub resolved: Script,
+    pub resolved: StepSpec,
     /// `resolved` with its calls that have nothing to do, such as a resize to the size that the
     /// picture has; absent if there are none. Revising an earlier step may give them work again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub complete: Option<Script>,
+    pub complete: Option<StepSpec>,
     /// The kept name of each file that the step read, by its path as typed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
@@ -102,7 +102,7 @@ impl History {
 
     /// Names the picture that the steps in effect give, the same in every release.
     pub fn fingerprint(&self) -> String {
-        let scripts: Vec<&Script> = self.steps().iter().map(|step| &step.resolved).collect();
-        digest(&[&serde_json::to_vec(&scripts).unwrap_or_default()])
+        let specs: Vec<&StepSpec> = self.steps().iter().map(|step| &step.resolved).collect();
+        digest(&[&serde_json::to_vec(&specs).unwrap_or_default()])
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Record, check_name};
-use crate::disk;
-use crate::error::{AtPath, Result};
+use crate::base::disk;
+use crate::base::error::{AtPath, Result};
 
 #[derive(Clone)]
 pub struct Home {
@@ -77,28 +77,28 @@ impl Home {
     pub fn lock(&self, name: &str) -> Result<Lock> {
         let (file, path) = self.lock_file(name)?;
         file.lock().at("lock", &path)?;
-        self.take_turn(name, file)
+        self.acquire_lock(name, file)
     }
 
     /// Waits for the turn on a session that has to exist.
     pub fn lock_existing(&self, name: &str) -> Result<Lock> {
         check_name(name)?;
-        let turn = self.has(name).then(|| self.lock(name)).transpose()?;
+        let lock = self.has(name).then(|| self.lock(name)).transpose()?;
         // It may have been closed while this command waited.
-        turn.filter(|_| self.has(name)).ok_or_else(|| self.no_session(Some(name)))
+        lock.filter(|_| self.has(name)).ok_or_else(|| self.no_session(Some(name)))
     }
 
     /// The turn on `name`, if nobody has it.
     pub fn try_lock(&self, name: &str) -> Option<Lock> {
         let (file, _) = self.lock_file(name).ok()?;
         file.try_lock().ok()?;
-        self.take_turn(name, file).ok()
+        self.acquire_lock(name, file).ok()
     }
 
     /// No holder of a lock ever sees a replacement that a kill left half done.
-    fn take_turn(&self, name: &str, locked: File) -> Result<Lock> {
-        let turn = Lock { file: locked };
-        self.settle(name, &turn).map(|_| turn)
+    fn acquire_lock(&self, name: &str, locked: File) -> Result<Lock> {
+        let lock = Lock { file: locked };
+        self.settle(name, &lock).map(|_| lock)
     }
 
     /// A lock file is never renamed or removed, or two commands could hold two different ones.

@@ -1,5 +1,6 @@
 //! A session: one picture's history, its frames on disk, and the lock that guards both.
 
+mod asset_store;
 mod changes;
 mod create;
 mod eviction;
@@ -7,11 +8,10 @@ mod frame;
 mod frames;
 mod history;
 mod home;
-mod keeper;
-mod kept;
 mod names;
 mod recent;
 mod record;
+mod recording_host;
 mod replay;
 mod revision;
 mod saves;
@@ -20,29 +20,33 @@ mod staging;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use home::Lock;
+use record::SOURCE;
+
+use crate::analysis::stats::Stats;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk::{self, Durability};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::{Notice, Notices};
+use crate::base::suggestion::Suggestion;
+use crate::codecs::read;
+use crate::host::{Host, OpContext, Store};
+use crate::pixels::Space;
+
 pub use changes::Outcome;
 pub use create::{Naming, Opening, Picked};
-pub use frame::DAMAGED as FRAME_DAMAGED;
+
+pub use asset_store::AssetStore;
 #[cfg(fuzzing)]
 pub use frame::Frame;
 pub use history::{Change, Step};
 pub use home::Home;
-pub use kept::Kept;
 pub use names::check_name;
 pub use record::Record;
 pub use saves::Content;
 
-use crate::analysis::stats::Stats;
-use crate::codecs::read;
-use crate::disk::{self, Durability};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::{Notice, Notices};
-use crate::pixels::Space;
-use crate::scene::{Host, Scene, Store};
 use frames::Frames;
-use home::Lock;
-use record::SOURCE;
 
 /// An open session. Other commands on it wait until this is dropped.
 pub struct Session<'a> {
@@ -50,13 +54,13 @@ pub struct Session<'a> {
     folder: PathBuf,
     record: Record,
     frames: Frames,
-    kept: Arc<Kept>,
+    kept: Arc<AssetStore>,
     space: Space,
     home: &'a Home,
     host: &'a dyn Host,
     /// What loading and changing it has had to say so far.
     notices: Notices,
-    _turn: Lock,
+    _lock: Lock,
 }
 
 impl<'a> Session<'a> {
@@ -65,11 +69,13 @@ impl<'a> Session<'a> {
         Self::load_locked(home, name, host, home.lock_existing(name)?)
     }
 
-    fn load_locked(home: &'a Home, name: &str, host: &'a dyn Host, turn: Lock) -> Result<Self> {
-        turn.touch();
-        let (folder, mut notices) = (home.session_folder(name), Vec::new());
+    fn load_locked(home: &'a Home, name: &str, host: &'a dyn Host, lock: Lock) -> Result<Self> {
+        lock.touch();
+        let folder = home.session_folder(name);
+        let mut notices = Vec::new();
         let record = Record::recover(&folder, &mut notices)?;
-        let (frames, kept) = (Frames::scan(&folder), Arc::new(Kept::within(&folder)));
+        let frames = Frames::scan(&folder);
+        let kept = Arc::new(AssetStore::within(&folder));
         notices.extend(frames.set_aside_foreign(home, name)?);
         let mut session = Self {
             name: name.into(),
@@ -81,7 +87,7 @@ impl<'a> Session<'a> {
             home,
             host,
             notices: notices.into(),
-            _turn: turn,
+            _lock: lock,
         };
         session.space = session.load_space()?;
         session.repair()?;
@@ -96,12 +102,15 @@ impl<'a> Session<'a> {
         }
         let space = read::inspect(&self.source()?, &self.read_options())?.space;
         self.kept.put(&name, space.icc().unwrap_or_default())?;
-        self.tell(Notice::note("REBUILT", "Restored the session's colour profile from its source."));
+        self.notify(Notice::note(
+            NoticeCode::Rebuilt,
+            "Restored the session's colour profile from its source.",
+        ));
         Ok(space)
     }
 
-    pub fn tell(&self, notice: Notice) {
-        self.notices.tell(notice);
+    pub fn notify(&self, notice: Notice) {
+        self.notices.notify(notice);
     }
 
     /// The list itself, which outlives the session.
@@ -147,8 +156,8 @@ impl<'a> Session<'a> {
     }
 
     /// The surroundings for replaying this session's steps.
-    pub fn scene(&self) -> Scene<'_> {
-        Scene::new(self.space.clone(), self.host, self.kept.as_ref())
+    pub fn op_context(&self) -> OpContext<'_> {
+        OpContext::new(self.space.clone(), self.host, self.kept.as_ref())
     }
 
     /// How the source was, and must again be, decoded.
@@ -158,7 +167,8 @@ impl<'a> Session<'a> {
 
     /// The bytes of the file that was opened. A damaged copy is restored from the file, if that is unchanged.
     pub fn source(&self) -> Result<read::Bytes> {
-        let (origin, path) = (&self.record.origin, self.folder.join(SOURCE));
+        let origin = &self.record.origin;
+        let path = self.folder.join(SOURCE);
         if let Some(bytes) = origin.own_copy(&self.folder) {
             return Ok(bytes);
         }
@@ -170,14 +180,14 @@ impl<'a> Session<'a> {
                 path.display(),
                 origin.source
             );
-            Error::failed("SESSION_DAMAGED", message).hint(format!(
-                "Put the file back, or carry on from the last frame: image open {}",
-                crate::shell::quote_path(&self.output_path())
-            ))
+            Error::new(Code::SessionDamaged, message).suggest(
+                "Put the file back, or carry on from the last frame",
+                Suggestion::command("open").path(self.output_path()),
+            )
         })?;
         disk::write(&path, &bytes, Durability::Synced)?;
-        self.tell(Notice::note(
-            "REBUILT",
+        self.notify(Notice::note(
+            NoticeCode::Rebuilt,
             "Restored the session's copy of its source from the original file.",
         ));
         Ok(bytes)

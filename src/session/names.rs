@@ -1,8 +1,8 @@
 //! What a session may be called.
 
 use super::home::{Home, Lock};
-use crate::error::{Error, Result};
-use crate::{limits, shell, values};
+use crate::base::error::{Error, Result};
+use crate::base::{limits, shell, values};
 
 fn is_name_character(c: char) -> bool {
     !shell::is_unprintable(c) && !r#"/\:*?"<>|"#.contains(c)
@@ -24,7 +24,7 @@ pub fn check_name(name: &str) -> Result<()> {
     if sound && (1..=limits::NAME_BYTES).contains(&name.len()) {
         return Ok(());
     }
-    let message = format!("{} cannot name a session.", values::cite(name));
+    let message = format!("{} cannot name a session.", values::quoted(name));
     Err(Error::invalid(message).hint(format!(
         "Use up to {} letters, digits and dashes, such as --session holiday",
         limits::NAME_BYTES
@@ -53,9 +53,9 @@ impl Home {
             (1..u32::MAX).map(|count| if count == 1 { stem.into() } else { format!("{stem}-{count}") });
         for name in known.chain(candidates.filter(|name| !self.has(name) || fits(name))) {
             // Another command may take the name before the lock is ours.
-            let turn = self.lock(&name)?;
+            let lock = self.lock(&name)?;
             if !self.has(&name) || fits(&name) {
-                return Ok((name, turn));
+                return Ok((name, lock));
             }
         }
         Err(Error::internal("every session name is taken"))

@@ -5,10 +5,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Home;
-use crate::disk::{self, Durability};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::{limits, shell, values};
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk::{self, Durability};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::{limits, values};
 
 const FILE: &str = "recent.json";
 /// Session names never start with a dot.
@@ -43,10 +45,11 @@ impl Home {
     /// The session last chosen from `from`, or else the last anywhere, with a note if they differ.
     /// A folder that has closed all of its own sessions is not handed another folder's.
     pub fn current(&self, from: &Path) -> Result<(String, Option<Notice>)> {
-        let (visits, from) = (self.visits(), from.to_string_lossy());
+        let visits = self.visits();
+        let from = from.to_string_lossy();
         let last = visits.iter().rfind(|visit| self.has(&visit.name));
         let here = visits.iter().rfind(|visit| visit.folder == from && self.has(&visit.name));
-        let note = |message: String| Some(Notice::note("SESSION_CHOSEN", message));
+        let note = |message: String| Some(Notice::note(NoticeCode::SessionChosen, message));
         match (here, last) {
             (Some(here), Some(last)) if here.name != last.name => Ok((
                 here.name.clone(),
@@ -67,19 +70,18 @@ impl Home {
     /// The error for a command that has no session to work on, or names one that does not exist.
     pub fn no_session(&self, named: Option<&str>) -> Error {
         let message = named.map_or("No picture is open.".into(), |name| {
-            format!("There is no session {}.", values::cite(name))
+            format!("There is no session {}.", values::quoted(name))
         });
-        let (names, start) = (self.names(), "Start with: image open <path>");
+        let names = self.names();
         let meant = named.and_then(|name| values::nearest(name, names.iter().map(String::as_str)));
-        let hint = match meant.or(names.first().map(String::as_str)) {
-            Some(name) => format!(
-                "{start}\nOr go on with a session ({}): image use {}",
-                names[..names.len().min(8)].join(", "),
-                shell::quote(name)
-            ),
-            None => start.into(),
-        };
-        Error::failed("NO_SESSION", message).hint(hint)
+        let error = Error::new(Code::NoSession, message).hint("Start with: image open <path>");
+        match meant.or(names.first().map(String::as_str)) {
+            Some(name) => {
+                let lead = format!("Or go on with a session ({})", names[..names.len().min(8)].join(", "));
+                error.or_suggest(lead, Suggestion::command("use").arg(name))
+            }
+            None => error,
+        }
     }
 
     fn visits(&self) -> Vec<Visit> {
@@ -91,7 +93,7 @@ impl Home {
     }
 
     fn update_visits(&self, update: impl FnOnce(&mut Vec<Visit>)) -> Result<()> {
-        let _turn = self.lock(LOCK)?;
+        let _lock = self.lock(LOCK)?;
         let mut visits = self.visits();
         update(&mut visits);
         let path = self.folder().join(FILE);

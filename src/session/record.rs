@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::history::History;
 use super::saves::Save;
 use crate::analysis::stats::Stats;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::digest::digest;
+use crate::base::disk::{self, Durability};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::codecs::{Format, read};
-use crate::disk::{self, Durability};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
-use crate::scene::digest;
 
 /// Raise this, and migrate in [`Record::parse`], for any change that an older release would misread.
 pub const FORMAT: u64 = 1;
@@ -81,7 +83,7 @@ impl Record {
                 let record = Self::fall_back(folder, error)?;
                 record.commit(folder)?;
                 notices.push(Notice::warning(
-                    "SESSION_REPAIRED",
+                    NoticeCode::SessionRepaired,
                     format!("{FILE} was missing or damaged; it was restored from its spare copy."),
                 ));
                 record
@@ -95,24 +97,24 @@ impl Record {
     }
 
     fn fall_back(folder: &Path, error: Error) -> Result<Self> {
-        if error.code != "SESSION_DAMAGED" {
+        if error.code != Code::SessionDamaged {
             return Err(error);
         }
         Self::read_file(&folder.join(SPARE))
-            .map_err(|spare| if spare.code == "NEWER_FORMAT" { spare } else { error })
+            .map_err(|spare| if spare.code == Code::NewerFormat { spare } else { error })
     }
 
     fn read_file(path: &Path) -> Result<Self> {
         let damaged = |cause: &str| {
             let name = disk::folder_of(path).file_name().unwrap_or_default().to_string_lossy();
-            Error::failed("SESSION_DAMAGED", format!("{} is {cause}.", path.display())).hint(format!(
-                "Open the picture again. To discard this session: image close {} --confirm",
-                crate::shell::quote(&name)
-            ))
+            Error::new(Code::SessionDamaged, format!("{} is {cause}.", path.display())).suggest(
+                "Open the picture again. To discard this session",
+                Suggestion::command("close").arg(name).arg("--confirm"),
+            )
         };
         match disk::read(path, limits::SESSION_BYTES) {
             Ok(bytes) => Self::parse(&bytes)?.ok_or_else(|| damaged("damaged")),
-            Err(error) if error.code == "FILE_NOT_FOUND" => Err(damaged("missing")),
+            Err(error) if error.code == Code::FileNotFound => Err(damaged("missing")),
             Err(error) => Err(error),
         }
     }
@@ -130,7 +132,7 @@ impl Record {
                 let message = format!(
                     "The session is in format {format}, and this version reads formats up to {FORMAT}. It was left untouched."
                 );
-                Err(Error::failed("NEWER_FORMAT", message).hint("Install the newest version of image."))
+                Err(Error::new(Code::NewerFormat, message).hint("Install the newest version of image."))
             }
             _ => Ok(record.filter(|record| {
                 record.format == FORMAT && record.history.position <= record.history.changes.len()

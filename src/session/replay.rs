@@ -4,13 +4,13 @@ use super::frames::{Frames, Wanted};
 use super::history::History;
 use super::{Record, Session, Step};
 use crate::analysis::stats::Stats;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::codecs::read;
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::pixels::Source;
 use crate::render::{Canvas, Plan};
-
-const REPLAY_CHANGED: &str = "REPLAY_CHANGED";
 
 impl Record {
     pub(super) fn plan<'s>(&self, steps: impl IntoIterator<Item = &'s Step>) -> Result<Plan> {
@@ -23,7 +23,8 @@ impl Record {
     pub(super) fn wanted(&self) -> Result<Wanted> {
         let History { position, changes, .. } = &self.history;
         let at = |position: usize| self.plan(self.history.steps_at(position));
-        let (now, before) = (at(*position)?, position.checked_sub(1).map(at).transpose()?);
+        let now = at(*position)?;
+        let before = position.checked_sub(1).map(at).transpose()?;
         let next = (*position < changes.len()).then(|| at(position + 1)).transpose()?;
         let end = |plan: &Plan| plan.key(plan.end()).to_string();
         let base = |plan: &Plan| plan.key(plan.base(plan.end())).to_string();
@@ -81,16 +82,17 @@ impl Session<'_> {
     }
 
     fn replay(&self, plan: &Plan, picture: Source, from: usize, to: usize) -> Result<Canvas> {
-        let (mut canvas, scene) = (Canvas::new(picture), self.scene());
+        let mut canvas = Canvas::new(picture);
+        let context = self.op_context();
         for unit in plan.units(from, to) {
-            canvas.perform(unit, &scene)?;
+            canvas.perform(unit, &context)?;
         }
         // What a step had to say was said when it was made, except that a replay of it differs.
-        scene
+        context
             .take_notices()
             .into_iter()
-            .filter(|notice| notice.code == REPLAY_CHANGED)
-            .for_each(|notice| self.tell(notice));
+            .filter(|notice| notice.code == NoticeCode::ReplayChanged)
+            .for_each(|notice| self.notify(notice));
         Ok(canvas)
     }
 
@@ -119,15 +121,17 @@ impl Session<'_> {
                 "Replaying the steps gave a different picture than before, probably after an upgrade: brightness is {}% (was {}%), contrast {} (was {}).",
                 now.brightness, recorded.brightness, now.contrast, recorded.contrast
             );
-            self.tell(Notice::warning(REPLAY_CHANGED, message).fix("image analyze"));
+            self.notify(
+                Notice::warning(NoticeCode::ReplayChanged, message).fix(Suggestion::command("analyze")),
+            );
         }
     }
 
     /// Brings the frames and the preview in line with the record.
     pub(super) fn repair(&mut self) -> Result<()> {
         if self.render_missing(&self.record.clone())? {
-            self.tell(Notice::note(
-                "REBUILT",
+            self.notify(Notice::note(
+                NoticeCode::Rebuilt,
                 "Rebuilt the session's cached frames from its source and steps.",
             ));
             self.evict_others();
@@ -147,7 +151,10 @@ impl Session<'_> {
         self.record = record;
         // Whoever took this for an ordinary failure would make the change a second time.
         self.frames.publish(staged).map_err(|error| {
-            error.hint("The change itself is recorded, so do not repeat it. To finish it: image show")
+            error.suggest(
+                "The change itself is recorded, so do not repeat it. To finish it",
+                Suggestion::command("show"),
+            )
         })
     }
 

@@ -1,13 +1,16 @@
 //! When an earlier step cannot be revised, and the way round.
 
 use super::{Session, Step};
-use crate::error::{Error, Result, Status};
-use crate::ops::{Motion, Script};
-use crate::values::Placement;
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
+use crate::ops::Motion;
+use crate::pixels::Placement;
+use crate::step::StepSpec;
 
 impl Session<'_> {
     /// Refuses a revision of the step at `index` that would have to buy a later step's result again.
-    pub(super) fn check_services(&self, index: usize, new: Option<&Script>) -> Result<()> {
+    pub(super) fn check_services(&self, index: usize, new: Option<&StepSpec>) -> Result<()> {
         match self.steps()[index + 1..].iter().find(|step| step.resolved.service_calls() > 0) {
             Some(step) => {
                 Err(self.refusal(index, &format!("step {} called a service on its result", step.number), new))
@@ -18,8 +21,10 @@ impl Session<'_> {
 
     /// Refuses a revision of the step at `index` that would move the pixels under a later step's coordinates.
     pub(super) fn check_coordinates(&self, index: usize, new: Option<&Step>) -> Result<()> {
-        let (steps, dropped) = (self.steps(), Script::default());
-        let (old, resolved) = (&steps[index].resolved, new.map_or(&dropped, |step| &step.resolved));
+        let steps = self.steps();
+        let dropped = StepSpec::default();
+        let old = &steps[index].resolved;
+        let resolved = new.map_or(&dropped, |step| &step.resolved);
         let differs = |motion| !old.moving(motion).eq(resolved.moving(motion));
         let breaks = match () {
             () if differs(Motion::Moves) => Placement::Relative,
@@ -37,16 +42,20 @@ impl Session<'_> {
     }
 
     /// The error for a revision that cannot be made, with the way round.
-    fn refusal(&self, index: usize, reason: &str, script: Option<&Script>) -> Error {
-        let (history, number) = (&self.record.history, self.steps()[index].number);
+    fn refusal(&self, index: usize, reason: &str, spec: Option<&StepSpec>) -> Error {
+        let history = &self.record.history;
+        let number = self.steps()[index].number;
         let has_step =
             |position: &usize| history.steps_at(*position).iter().any(|step| step.number == number);
         let undos = (0..=history.position).rev().take_while(has_step).count();
-        let mut hint = format!("Go back to before it, then make the later steps again: image undo {undos}");
-        if let Some(script) = script {
-            hint += &format!("\nOr add it as a new step: image edit {script}");
+        let error = Error::new(Code::CannotRevise, format!("Step {number} cannot be revised: {reason}."))
+            .suggest(
+                "Go back to before it, then make the later steps again",
+                Suggestion::command("undo").arg(undos),
+            );
+        match spec {
+            Some(spec) => error.or_suggest("Or add it as a new step", Suggestion::edit(spec.words())),
+            None => error,
         }
-        Error::new(Status::Usage, "CANNOT_REVISE", format!("Step {number} cannot be revised: {reason}."))
-            .hint(hint)
     }
 }

@@ -9,9 +9,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Record, Session};
-use crate::notice::Notice;
-use crate::scene::digest;
-use crate::{disk, limits};
+use crate::base::code::NoticeCode;
+use crate::base::digest::digest;
+use crate::base::notice::Notice;
+use crate::base::{disk, limits};
 
 const ANNOUNCED: &str = "saving.json";
 /// Bytes of a file whose digest takes well under a millisecond.
@@ -109,7 +110,8 @@ impl Session<'_> {
 
     /// Records the files, which may then be replaced without consent.
     pub fn record_written(&mut self, Announced { content, files }: Announced) {
-        let (mut record, changes) = (self.record.clone(), !files.is_empty());
+        let mut record = self.record.clone();
+        let changes = !files.is_empty();
         let list = match content {
             Content::Picture => &mut record.saves,
             Content::Recipe => &mut record.recipes,
@@ -118,7 +120,7 @@ impl Session<'_> {
         list.extend(files);
         if let Some(Err(error)) = changes.then(|| record.commit(&self.folder)) {
             let message = format!("The file is written, but the session could not record that. {error}");
-            return self.tell(Notice::warning("SAVE_NOT_RECORDED", message));
+            return self.notify(Notice::warning(NoticeCode::SaveNotRecorded, message));
         }
         self.record = record;
         let _ = fs::remove_file(self.folder.join(ANNOUNCED));

@@ -9,20 +9,20 @@ use std::path::{Path, PathBuf};
 
 use super::home::{Home, Lock};
 use super::names::name_from;
-use crate::disk;
-use crate::error::{AtPath, Result};
+use crate::base::disk;
+use crate::base::error::{AtPath, Result};
 
 const ARRIVING: &str = "staging/in";
 const LEAVING: &str = "staging/out";
 
 /// What becomes of a session whose name a new one takes.
 #[derive(Clone, Copy)]
-pub enum Fate {
+pub enum ParkReason {
     Discarded,
     Renamed,
 }
 
-impl Fate {
+impl ParkReason {
     const ALL: [Self; 2] = [Self::Discarded, Self::Renamed];
 
     /// The fate is told by where the session is parked, so that it needs no record of its own.
@@ -36,24 +36,31 @@ impl Fate {
 
 impl Home {
     /// An empty place in which to build the session `name`.
-    pub(super) fn arrival(&self, name: &str, _turn: &Lock) -> Result<PathBuf> {
+    pub(super) fn arrival(&self, name: &str, _lock: &Lock) -> Result<PathBuf> {
         self.empty_place(ARRIVING, name)
     }
 
     /// Gives the session in `built` its `name`, and returns the new name of one that was renamed for it.
-    pub(super) fn install(&self, name: &str, built: &Path, old: Fate, turn: &Lock) -> Result<Option<String>> {
-        let (sessions, folder) = (self.private("sessions")?, self.session_folder(name));
+    pub(super) fn install(
+        &self,
+        name: &str,
+        built: &Path,
+        old: ParkReason,
+        lock: &Lock,
+    ) -> Result<Option<String>> {
+        let sessions = self.private("sessions")?;
+        let folder = self.session_folder(name);
         if folder.is_dir() {
             fs::rename(&folder, self.private(old.parking())?.join(name)).at("replace", &folder)?;
         }
         let installed = fs::rename(built, &folder).at("create", &folder);
-        let renamed = self.settle(name, turn);
+        let renamed = self.settle(name, lock);
         disk::sync_folder(&sessions);
         installed.and(renamed)
     }
 
     /// Removes a session in one step, and forgets it.
-    pub fn close(&self, name: &str, _turn: &Lock) -> Result<()> {
+    pub fn close(&self, name: &str, _lock: &Lock) -> Result<()> {
         self.discard(name, &self.session_folder(name))?;
         self.forget(name)
     }
@@ -65,7 +72,7 @@ impl Home {
         }
         for place in [ARRIVING, LEAVING] {
             for name in disk::names_in(&self.folder().join(place)) {
-                if let Some(_turn) = self.try_lock(&name) {
+                if let Some(_lock) = self.try_lock(&name) {
                     let _ = fs::remove_dir_all(self.folder().join(place).join(name));
                 }
             }
@@ -73,24 +80,24 @@ impl Home {
     }
 
     /// Where the session `name` waits while another takes its place, if one is doing so.
-    pub(super) fn parked(&self, name: &str) -> Option<(PathBuf, Fate)> {
-        let place = |fate: Fate| (self.folder().join(fate.parking()).join(name), fate);
-        Fate::ALL.map(place).into_iter().find(|(folder, _)| folder.is_dir())
+    pub(super) fn parked(&self, name: &str) -> Option<(PathBuf, ParkReason)> {
+        let place = |reason: ParkReason| (self.folder().join(reason.parking()).join(name), reason);
+        ParkReason::ALL.map(place).into_iter().find(|(folder, _)| folder.is_dir())
     }
 
     pub(super) fn parked_names(&self) -> impl Iterator<Item = String> {
-        Fate::ALL.into_iter().flat_map(|fate| disk::names_in(&self.folder().join(fate.parking())))
+        ParkReason::ALL.into_iter().flat_map(|reason| disk::names_in(&self.folder().join(reason.parking())))
     }
 
     /// Ends a replacement one way or the other, and returns the new name of a renamed session.
-    pub(super) fn settle(&self, name: &str, _turn: &Lock) -> Result<Option<String>> {
-        let Some((parked, fate)) = self.parked(name) else { return Ok(None) };
+    pub(super) fn settle(&self, name: &str, _lock: &Lock) -> Result<Option<String>> {
+        let Some((parked, reason)) = self.parked(name) else { return Ok(None) };
         let move_to = |name: &str| fs::rename(&parked, self.session_folder(name)).at("move", &parked);
-        match fate {
+        match reason {
             _ if !self.session_folder(name).is_dir() => move_to(name).map(|()| None),
-            Fate::Discarded => self.discard(name, &parked).map(|()| None),
-            Fate::Renamed => {
-                let (earlier, _turn) =
+            ParkReason::Discarded => self.discard(name, &parked).map(|()| None),
+            ParkReason::Renamed => {
+                let (earlier, _lock) =
                     self.unique_name(&format!("{}-earlier", name_from(name)), |_| false)?;
                 move_to(&earlier).map(|()| Some(earlier))
             }

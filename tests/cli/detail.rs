@@ -2,13 +2,13 @@
 
 use image::{DynamicImage, GenericImageView, ImageBuffer, Rgb, RgbImage, Rgba, RgbaImage};
 
-use crate::harness::{Studio, codes, distance, logo, scene};
+use crate::harness::{TestEnv, codes, distance, logo, scene};
 
 /// Left, top, width and height.
 type Area = [u32; 4];
 
 fn applied(picture: &RgbImage, operations: &str) -> RgbImage {
-    Studio::new().apply(picture.clone(), operations).to_rgb8()
+    TestEnv::new().apply(picture.clone(), operations).to_rgb8()
 }
 
 fn grey(width: u32, height: u32, level: impl Fn(u32, u32) -> u8) -> RgbImage {
@@ -41,7 +41,8 @@ fn mean_error(a: &RgbImage, b: &RgbImage) -> f64 {
 #[test]
 fn denoise_removes_luma_and_colour_noise_and_keeps_an_edge() {
     let before = noisy(grey(96, 64, |x, _| if x < 48 { 70 } else { 170 }), 20);
-    let (after, plain) = (applied(&before, "--denoise"), [4, 4, 36, 56]);
+    let after = applied(&before, "--denoise");
+    let plain = [4, 4, 36, 56];
     assert!(green(&after, plain).1 < green(&before, plain).1 / 3.0);
     let colour = |picture| measure(picture, plain, |[red, _, blue]| red - blue).1;
     assert!(colour(&after) < colour(&before) / 6.0);
@@ -68,7 +69,8 @@ fn denoise_shows_no_seam_between_tiles_or_strips() {
 
 #[test]
 fn clarity_changes_texture_and_makes_no_halo() {
-    let (texture, all) = (grey(160, 80, |x, y| 118 + 20 * ((x / 3 + y / 3) % 2) as u8), [0, 0, 160, 80]);
+    let texture = grey(160, 80, |x, y| 118 + 20 * ((x / 3 + y / 3) % 2) as u8);
+    let all = [0, 0, 160, 80];
     assert!(green(&applied(&texture, "--clarity 60"), all).1 > 14.0);
     assert!(green(&applied(&texture, "--clarity -60"), all).1 < 8.0);
     let edge = grey(160, 80, |x, _| if x < 80 { 60 } else { 190 });
@@ -105,9 +107,9 @@ fn grain_is_colourless_even_and_repeatable() {
     assert!((mean - 128.0).abs() < 0.6 && (9.0..11.5).contains(&deviation), "{mean} {deviation}");
     assert!(after.pixels().all(|pixel| pixel[0] == pixel[2]));
     assert_ne!(after, applied(&flat, "--grain 50 --seed 2"));
-    let studio = Studio::with(flat);
-    studio.ok("edit --grain 50");
-    assert_eq!(studio.current().to_rgb8(), after);
+    let env = TestEnv::with(flat);
+    env.ok("edit --grain 50");
+    assert_eq!(env.current().to_rgb8(), after);
 }
 
 #[test]
@@ -123,8 +125,8 @@ fn pixelate_fills_blocks_from_the_regions_corner_with_their_means() {
 
 #[test]
 fn a_redacted_file_does_not_depend_on_the_secret() {
-    let studio = Studio::new();
-    studio.put(
+    let env = TestEnv::new();
+    env.put(
         "soft.png",
         grey(40, 30, |x, y| if (5..25).contains(&x) && (5..20).contains(&y) { 60 } else { 0 }),
     );
@@ -140,13 +142,13 @@ fn a_redacted_file_does_not_depend_on_the_secret() {
             let picture = RgbaImage::from_fn(40, 30, |x, y| {
                 Rgba(if hidden(x, y) { secret } else { [99, 99, 99, 200] })
             });
-            let after = studio.apply(picture, operations).to_rgba8();
+            let after = env.apply(picture, operations).to_rgba8();
             assert_eq!(
                 (after[(5, 5)].0, after[(39, 29)].0),
                 ([0, 0, 0, 255], [99, 99, 99, 200]),
                 "{operations}"
             );
-            studio.read("out.png")
+            env.read("out.png")
         });
         assert!(first == second, "{operations}");
     }
@@ -154,12 +156,12 @@ fn a_redacted_file_does_not_depend_on_the_secret() {
 
 #[test]
 fn redact_says_that_the_original_stays_and_refuses_to_be_faint() {
-    let studio = Studio::with(scene(40, 30));
-    assert!(codes(&studio.ok("edit --redact 9x9+0+0"), "notes").contains(&"ORIGINAL_KEPT"));
+    let env = TestEnv::with(scene(40, 30));
+    assert!(codes(&env.ok("edit --redact 9x9+0+0"), "notes").contains(&"ORIGINAL_KEPT"));
     for operations in
         ["", "9x9+0+0 --strength 99", "9x9+0+0 --color 00000080", "9x9+0+0 --in 5x5+0+0", "9x9+90+0"]
     {
-        studio.fails(&format!("edit --redact {operations}"), 2);
+        env.fails(&format!("edit --redact {operations}"), 2);
     }
 }
 
@@ -169,7 +171,8 @@ fn heal_restores_shading_and_texture_and_touches_nothing_else() {
     let mut flawed = clean.clone();
     (53..67).for_each(|x| (43..57).for_each(|y| flawed[(x, y)] = Rgb([255, 0, 0])));
     for spot in ["60,50,11", "18x18+51+41", "--in ellipse:24x24+48+38"] {
-        let (after, middle) = (applied(&flawed, &format!("--heal {spot}")), [53, 43, 14, 14]);
+        let after = applied(&flawed, &format!("--heal {spot}"));
+        let middle = [53, 43, 14, 14];
         assert!((green(&after, middle).0 - green(&clean, middle).0).abs() < 4.0, "{spot}");
         let speckle = |picture| measure(picture, middle, |[red, green, _]| red - green).1;
         assert!((0.7..1.3).contains(&(speckle(&after) / speckle(&clean))), "{spot}");
@@ -195,9 +198,9 @@ fn heal_carries_an_edge_through_and_treats_each_speck_apart() {
 fn hidden_colour_never_shows() {
     let mut other = logo(64);
     other.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [255, 0, 255, 0]);
-    let studio = Studio::new();
+    let env = TestEnv::new();
     for operations in ["--clarity 100", "--dehaze 100", "--denoise 100", "--pixelate 9", "--heal 8,32,6"] {
-        let [a, b] = [logo(64), other.clone()].map(|picture| studio.apply(picture, operations).to_rgba8());
+        let [a, b] = [logo(64), other.clone()].map(|picture| env.apply(picture, operations).to_rgba8());
         assert!(a.pixels().zip(b.pixels()).all(|(a, b)| a == b || a[3] == 0 && b[3] == 0), "{operations}");
     }
 }
@@ -208,7 +211,7 @@ fn sixteen_bits_and_alpha_survive() {
     for operations in
         ["--clarity", "--dehaze", "--denoise", "--vignette", "--grain", "--pixelate 2", "--heal 9,4,2"]
     {
-        let DynamicImage::ImageRgba16(after) = Studio::new().apply(ramp.clone(), operations) else {
+        let DynamicImage::ImageRgba16(after) = TestEnv::new().apply(ramp.clone(), operations) else {
             panic!("{operations} changed the layout");
         };
         let levels: std::collections::HashSet<u16> = after.pixels().map(|pixel| pixel[0]).collect();
@@ -218,7 +221,7 @@ fn sixteen_bits_and_alpha_survive() {
 
 #[test]
 fn a_fraction_is_pointed_to_its_percentage() {
-    let error = Studio::with(scene(8, 8)).fails("edit --dehaze 0.4", 2);
+    let error = TestEnv::with(scene(8, 8)).fails("edit --dehaze 0.4", 2);
     assert!(error["hint"].as_str().unwrap().ends_with("image edit --dehaze 40"), "{error}");
 }
 
@@ -242,9 +245,9 @@ fn a_blurred_background_takes_no_colour_from_the_subject() {
 
 #[test]
 fn a_redacted_colour_must_be_there_at_first_but_may_leave_a_replay() {
-    let studio = Studio::with(RgbImage::from_fn(8, 8, |x, _| Rgb([255 * u8::from(x < 4), 0, 0])));
-    assert_eq!(studio.fails("edit --redact color:blue", 2)["code"], "INVALID_VALUE");
-    studio.ok("edit --contrast 1");
-    studio.ok("edit --redact color:red");
-    assert!(codes(&studio.ok("revise 1 --grayscale"), "warnings").contains(&"NOTHING_HIDDEN"));
+    let env = TestEnv::with(RgbImage::from_fn(8, 8, |x, _| Rgb([255 * u8::from(x < 4), 0, 0])));
+    assert_eq!(env.fails("edit --redact color:blue", 2)["code"], "INVALID_VALUE");
+    env.ok("edit --contrast 1");
+    env.ok("edit --redact color:red");
+    assert!(codes(&env.ok("revise 1 --grayscale"), "warnings").contains(&"NOTHING_HIDDEN"));
 }

@@ -3,7 +3,7 @@
 use image::{DynamicImage, ImageBuffer, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::Value;
 
-use crate::harness::{Studio, codes, distance, installed, logo, scene};
+use crate::harness::{TestEnv, codes, distance, installed, logo, scene};
 
 fn every_level() -> RgbImage {
     RgbImage::from_fn(256, 3, |x, y| Rgb([x as u8, (x * 7 + y * 90) as u8, (255 - x) as u8]))
@@ -24,7 +24,8 @@ fn true_stats(picture: &DynamicImage) -> [(&'static str, f64); 6] {
         pixels.iter().map(|p| value(p) * p[3]).sum::<f64>() / pixels.iter().map(|p| p[3]).sum::<f64>()
     };
     let luma = |p: &[f64; 4]| 0.2126 * p[0] + 0.7152 * p[1] + 0.0722 * p[2];
-    let (most, average) = (|p: &[f64; 4]| p[0].max(p[1]).max(p[2]), mean(&luma));
+    let most = |p: &[f64; 4]| p[0].max(p[1]).max(p[2]);
+    let average = mean(&luma);
     [
         ("brightness", average / 2.55),
         ("contrast", mean(&|p| (luma(p) - average).powi(2)).sqrt()),
@@ -56,16 +57,17 @@ fn stats_agree_with_their_definition_in_every_layout() {
         deep.into(),
         DynamicImage::from(scene(90, 60)).to_rgb16().into(),
     ] {
-        let studio = Studio::with(picture.clone());
-        let answer = studio.ok("edit --contrast 70");
+        let env = TestEnv::with(picture.clone());
+        let answer = env.ok("edit --contrast 70");
         assert_stats(&answer["before"], &picture);
-        assert_stats(&answer["stats"], &studio.current());
+        assert_stats(&answer["stats"], &env.current());
     }
 }
 
 #[test]
 fn the_sliders_are_the_css_filters() {
-    let (studio, picture) = (Studio::new(), every_level());
+    let env = TestEnv::new();
+    let picture = every_level();
     for amount in [-100, -35, 20, 100] {
         let factor = 1.0 + f64::from(amount) / 100.0;
         let saturate = |p: [f64; 3]| {
@@ -78,7 +80,7 @@ fn the_sliders_are_the_css_filters() {
         ];
         for (name, wanted) in filters {
             assert!(
-                distance(&studio.apply(picture.clone(), &format!("--{name} {amount}")), &wanted) <= 1,
+                distance(&env.apply(picture.clone(), &format!("--{name} {amount}")), &wanted) <= 1,
                 "--{name} {amount}"
             );
         }
@@ -89,7 +91,7 @@ fn the_sliders_are_the_css_filters() {
 fn one_stop_doubles_the_light() {
     // sRGB 128 is 0.2159 of full light, and twice that is level 175.6.
     assert_eq!(
-        Studio::new().apply(RgbImage::from_pixel(2, 2, Rgb([128; 3])), "--exposure 1").to_rgb8()[(0, 0)],
+        TestEnv::new().apply(RgbImage::from_pixel(2, 2, Rgb([128; 3])), "--exposure 1").to_rgb8()[(0, 0)],
         Rgb([176; 3])
     );
 }
@@ -99,7 +101,7 @@ fn tone_curves_and_blur_agree_with_imagemagick() {
     if !installed("convert") {
         return;
     }
-    let studio = Studio::new();
+    let env = TestEnv::new();
     let pairs = [
         ("--sigmoidal 5,50%", "-sigmoidal-contrast 5,50%"),
         ("--sigmoidal 12,20%", "-sigmoidal-contrast 12,20%"),
@@ -110,46 +112,46 @@ fn tone_curves_and_blur_agree_with_imagemagick() {
         ("--blur 20", "-blur 90x20"),
     ];
     for (ours, theirs) in pairs {
-        let got = studio.apply(if ours.contains("blur") { scene(120, 90) } else { every_level() }, ours);
-        studio.shell_ok(&format!("/usr/bin/convert in.png {theirs} -depth 16 PNG48:theirs.png"));
-        assert!(distance(&got, &studio.get("theirs.png")) <= 1, "{ours}");
+        let got = env.apply(if ours.contains("blur") { scene(120, 90) } else { every_level() }, ours);
+        env.shell_ok(&format!("/usr/bin/convert in.png {theirs} -depth 16 PNG48:theirs.png"));
+        assert!(distance(&got, &env.get("theirs.png")) <= 1, "{ours}");
     }
 }
 
 #[test]
 fn a_colour_run_is_rounded_once_even_across_commands() {
-    let studio = Studio::with(scene(90, 60));
+    let env = TestEnv::with(scene(90, 60));
     for line in ["edit --exposure 2", "edit --exposure -2"] {
-        studio.ok(line);
+        env.ok(line);
     }
-    assert_eq!(studio.current(), DynamicImage::from(scene(90, 60)));
+    assert_eq!(env.current(), DynamicImage::from(scene(90, 60)));
     // A run may begin in the middle of a step, and a flip ends one.
     for line in ["reset", "edit --flip h --brightness 100", "edit --brightness -50", "edit --flip h"] {
-        studio.ok(line);
+        env.ok(line);
     }
-    assert_eq!(studio.current(), DynamicImage::from(scene(90, 60)));
+    assert_eq!(env.current(), DynamicImage::from(scene(90, 60)));
     for line in ["edit --exposure 2 --flip h", "edit --flip h --exposure -2"] {
-        studio.ok(line);
+        env.ok(line);
     }
-    assert!(distance(&studio.current(), &scene(90, 60).into()) > 50);
+    assert!(distance(&env.current(), &scene(90, 60).into()) > 50);
 }
 
 #[test]
 fn resize_rounds_to_nearest_and_keeps_at_least_one_pixel() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     for (size, wanted) in
         [("32", (32, 23)), ("x7", (10, 7)), ("20x20", (20, 14)), ("50%", (25, 18)), ("0.1%", (1, 1))]
     {
-        let resized = studio.apply(scene(49, 35), &format!("--resize {size}"));
+        let resized = env.apply(scene(49, 35), &format!("--resize {size}"));
         assert_eq!((resized.width(), resized.height()), wanted, "{size}");
     }
 }
 
 #[test]
 fn hidden_colour_never_bleeds() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     for operation in ["--resize 17", "--resize 90", "--blur 3", "--blur 15", "--sharpen 3"] {
-        let result = studio.apply(logo(40), operation).to_rgba8();
+        let result = env.apply(logo(40), operation).to_rgba8();
         let strays = result
             .pixels()
             .filter(|pixel| pixel[3] >= 32 && (0..3).any(|c| pixel[c].abs_diff([20, 70, 200][c]) > 3));
@@ -159,20 +161,18 @@ fn hidden_colour_never_bleeds() {
 
 #[test]
 fn sharpening_steepens_an_edge_the_same_at_either_depth() {
-    let (studio, edge) = (
-        Studio::new(),
-        RgbImage::from_fn(40, 9, |x, _| Rgb(if x < 20 { [90, 80, 70] } else { [170, 160, 150] })),
-    );
-    let sharp = studio.apply(edge.clone(), "--sharpen");
+    let env = TestEnv::new();
+    let edge = RgbImage::from_fn(40, 9, |x, _| Rgb(if x < 20 { [90, 80, 70] } else { [170, 160, 150] }));
+    let sharp = env.apply(edge.clone(), "--sharpen");
     // A sigma of 1 puts 30% of its weight across the edge, which is 24 of these 80 levels.
     assert_eq!([19, 20, 5].map(|x| sharp.to_rgb8()[(x, 4)].0), [[66, 56, 46], [194, 184, 174], [90, 80, 70]]);
-    assert!(distance(&sharp, &studio.apply(DynamicImage::from(edge).to_rgb16(), "--sharpen")) <= 1);
+    assert!(distance(&sharp, &env.apply(DynamicImage::from(edge).to_rgb16(), "--sharpen")) <= 1);
 }
 
 #[test]
 fn an_edit_reads_like_this() {
-    let studio = Studio::with(RgbImage::from_fn(2048, 10, |x, _| Rgb([(x / 10) as u8; 3])));
-    let text = studio.text("edit --brightness 30").replace(studio.home().to_str().unwrap(), "<data>");
+    let env = TestEnv::with(RgbImage::from_fn(2048, 10, |x, _| Rgb([(x / 10) as u8; 3])));
+    let text = env.text("edit --brightness 30").replace(env.home().to_str().unwrap(), "<data>");
     let expected = "\
 ✓ Step 1 on photo: --brightness 30
 Output: <data>/sessions/photo/current.png (full size)
@@ -191,8 +191,8 @@ Next: image undo · image save -o photo-edited.png
 
 #[test]
 fn a_talkative_edit_stays_under_700_characters() {
-    let studio = Studio::with(scene(160, 120));
-    let text = studio.text(
+    let env = TestEnv::with(scene(160, 120));
+    let text = env.text(
         "edit -rotate 5 --straighten 2 --cover 100x50 --auto --text Hello --redact 9x9+0+0 --resize 90x90",
     );
     assert!(text.chars().count() < 700 && text.contains("size: 90x45 (was 160x120)"), "{text}");
@@ -205,18 +205,18 @@ fn the_fix_for_clipping_removes_it() {
         ("--levels 40%,100%", "CLIPPED_SHADOWS"),
         ("--crop 1:1 --brightness 90", "CLIPPED_HIGHLIGHTS"),
     ] {
-        let studio = Studio::with(scene(160, 120));
-        let answer = studio.ok(&format!("edit {edit}"));
+        let env = TestEnv::with(scene(160, 120));
+        let answer = env.ok(&format!("edit {edit}"));
         assert!(codes(&answer, "warnings").contains(&code), "{answer:#}");
-        assert!(codes(&studio.ok("show"), "warnings").contains(&code));
-        studio.shell_ok(answer["warnings"][0]["fix"].as_str().unwrap());
-        assert_eq!(codes(&studio.ok("show"), "warnings"), [""; 0], "{edit}");
+        assert!(codes(&env.ok("show"), "warnings").contains(&code));
+        env.shell_ok(answer["warnings"][0]["fix"].as_str().unwrap());
+        assert_eq!(codes(&env.ok("show"), "warnings"), [""; 0], "{edit}");
     }
 }
 
 #[test]
 fn neutral_values_add_no_step_and_useless_ones_are_flagged() {
-    let studio = Studio::with(RgbImage::from_pixel(8, 6, Rgb([90; 3])));
+    let env = TestEnv::with(RgbImage::from_pixel(8, 6, Rgb([90; 3])));
     for neutral in [
         "--brightness 0 --exposure 0",
         "--resize 8",
@@ -225,16 +225,16 @@ fn neutral_values_add_no_step_and_useless_ones_are_flagged() {
         "--levels 0%,100%",
         "--blur 3 --strength 0",
     ] {
-        let answer = studio.ok(&format!("edit {neutral}"));
+        let answer = env.ok(&format!("edit {neutral}"));
         assert_eq!(
             (answer["step"].as_u64(), codes(&answer, "warnings")),
             (Some(0), vec!["NO_CHANGE"]),
             "{neutral}"
         );
     }
-    let answer = studio.ok("edit --saturation 50");
+    let answer = env.ok("edit --saturation 50");
     assert_eq!((answer["step"].as_u64(), codes(&answer, "warnings")), (Some(1), vec!["NO_CHANGE"]));
-    assert_eq!(codes(&studio.ok("edit --resize 32"), "warnings"), ["ENLARGED"]);
+    assert_eq!(codes(&env.ok("edit --resize 32"), "warnings"), ["ENLARGED"]);
 }
 
 #[test]
@@ -242,42 +242,42 @@ fn frames_are_valid_at_any_width_and_previews_are_small() {
     // One row of this spans three deflate blocks.
     let wide =
         ImageBuffer::from_fn(17_000, 2, |x, y| Rgba([x as u16, (x * 3) as u16, y as u16, 65_535 - x as u16]));
-    let studio = Studio::with(wide.clone());
-    let answer = studio.ok("edit --flip v");
-    assert_eq!(studio.current(), DynamicImage::from(wide).flipv());
+    let env = TestEnv::with(wide.clone());
+    let answer = env.ok("edit --flip v");
+    assert_eq!(env.current(), DynamicImage::from(wide).flipv());
     let preview =
-        libjpeg_turbo_rs::decompress(&std::fs::read(studio.session_file("preview.jpg")).unwrap()).unwrap();
+        libjpeg_turbo_rs::decompress(&std::fs::read(env.session_file("preview.jpg")).unwrap()).unwrap();
     assert_eq!((preview.width, answer["preview_scale"].as_f64()), (1000, Some(17.0)));
     if installed("pngcheck") {
-        studio.shell_ok("pngcheck \"$IMAGE_HOME\"/sessions/photo/*.png");
+        env.shell_ok("pngcheck \"$IMAGE_HOME\"/sessions/photo/*.png");
     }
 }
 
 #[test]
 fn a_region_changes_nothing_outside_it_and_reports_itself() {
-    let studio = Studio::with(scene(80, 60));
-    let answer = studio.ok("edit --in 20x10+5+40 --brightness 40 --blur 2 --feather 3");
+    let env = TestEnv::with(scene(80, 60));
+    let answer = env.ok("edit --in 20x10+5+40 --brightness 40 --blur 2 --feather 3");
     assert_eq!(answer["region"]["box"], "20x10+5+40");
     assert!(
         answer["region"]["stats"]["brightness"].as_f64() > answer["region"]["before"]["brightness"].as_f64()
     );
-    let (before, after) = (scene(80, 60), studio.current().to_rgb8());
+    let (before, after) = (scene(80, 60), env.current().to_rgb8());
     assert!(
         after
             .enumerate_pixels()
             .all(|(x, y, pixel)| ((5..25).contains(&x) && (40..50).contains(&y)) || *pixel == before[(x, y)])
     );
-    let half = studio.apply(RgbImage::from_pixel(2, 2, Rgb([100; 3])), "--brightness 100 --strength 50");
+    let half = env.apply(RgbImage::from_pixel(2, 2, Rgb([100; 3])), "--brightness 100 --strength 50");
     assert_eq!(half.to_rgb8()[(0, 0)], Rgb([150; 3]));
 }
 
 #[test]
 fn a_feathered_prompt_stays_inside_a_region_that_is_no_shape() {
     let picture = RgbImage::from_fn(60, 40, |x, _| Rgb([if x < 30 { 20 } else { 200 }; 3]));
-    let mut studio = Studio::with(picture.clone());
-    let _service = crate::ai::Mock::obliging().serve(&mut studio);
-    studio.ok("edit --prompt 'add stars' --in shadows --feather 8");
-    let edited = studio.current().into_rgb8();
+    let mut env = TestEnv::with(picture.clone());
+    let _service = crate::ai::Mock::obliging().serve(&mut env);
+    env.ok("edit --prompt 'add stars' --in shadows --feather 8");
+    let edited = env.current().into_rgb8();
     assert!(edited.enumerate_pixels().all(|(x, y, pixel)| x < 30 || *pixel == picture[(x, y)]));
     assert!(edited[(5, 20)][0] > 200 && edited[(29, 20)][0] < 60);
 }
@@ -287,8 +287,8 @@ fn raw_may_not_change_the_size_under_a_region_that_later_operations_read() {
     if !installed("convert") {
         return;
     }
-    let studio = Studio::with(scene(20, 20));
+    let env = TestEnv::with(scene(20, 20));
     for step in ["'-resize 50%' --pixelate 2", "'-resize 300%' --threshold"] {
-        assert_eq!(studio.fails(&format!("edit --raw {step} --in 100%x100%"), 2)["code"], "USAGE");
+        assert_eq!(env.fails(&format!("edit --raw {step} --in 100%x100%"), 2)["code"], "USAGE");
     }
 }

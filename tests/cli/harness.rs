@@ -14,7 +14,7 @@ pub fn binary() -> PathBuf {
 }
 
 /// A working folder with a data folder of its own and none of the caller's settings.
-pub struct Studio {
+pub struct TestEnv {
     folder: tempfile::TempDir,
     variables: Vec<(String, String)>,
 }
@@ -36,36 +36,36 @@ impl From<Output> for Run {
     }
 }
 
-impl Studio {
+impl TestEnv {
     pub fn new() -> Self {
-        let folder = tempfile::Builder::new().prefix("studio").tempdir().unwrap();
+        let folder = tempfile::Builder::new().prefix("image-").tempdir().unwrap();
         fs::create_dir(folder.path().join("work")).unwrap();
         Self { folder, variables: Vec::new() }
     }
 
-    /// A studio with `picture` saved as photo.png and open.
+    /// An environment with `picture` saved as photo.png and open.
     pub fn with(picture: impl Into<DynamicImage>) -> Self {
-        let studio = Self::new();
-        studio.put("photo.png", picture);
-        studio.ok("open photo.png");
-        studio
+        let env = Self::new();
+        env.put("photo.png", picture);
+        env.ok("open photo.png");
+        env
     }
 
-    /// A studio with the files that examples in help, guides and docs may name.
-    pub fn furnished() -> Self {
-        let studio = Self::new();
-        studio.put_jpeg("photo.jpg", &scene(640, 480));
-        studio.put_jpeg(
+    /// An environment with the files that examples in help, guides and docs may name.
+    pub fn with_fixtures() -> Self {
+        let env = Self::new();
+        env.put_jpeg("photo.jpg", &scene(640, 480));
+        env.put_jpeg(
             "reference.jpg",
             &RgbImage::from_fn(96, 64, |x, y| Rgb([120 + x as u8, 70 + y as u8, 40])),
         );
-        studio.put("logo.png", logo(96));
-        fs::create_dir(studio.path("photos")).unwrap();
-        studio.put_jpeg("photos/a.jpg", &scene(160, 120));
-        studio.put_jpeg("photos/b.jpg", &scene(120, 160));
+        env.put("logo.png", logo(96));
+        fs::create_dir(env.path("photos")).unwrap();
+        env.put_jpeg("photos/a.jpg", &scene(160, 120));
+        env.put_jpeg("photos/b.jpg", &scene(120, 160));
         let corners = "0 0 0.1\n1 0 0.1\n0 1 0.1\n1 1 0.1\n0 0 0.8\n1 0 0.8\n0 1 0.8\n1 1 0.8\n";
-        studio.write("look.cube", format!("LUT_3D_SIZE 2\n{corners}"));
-        studio
+        env.write("look.cube", format!("LUT_3D_SIZE 2\n{corners}"));
+        env
     }
 
     /// Sets an environment variable for every later command.

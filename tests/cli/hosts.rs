@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Studio, installed, scene, skipped};
+use crate::harness::{TestEnv, installed, scene, skipped};
 
 /// The path of a program that `.ci/run` prepares and names in `variable`.
 fn prepared(variable: &str) -> Option<String> {
@@ -23,25 +23,25 @@ const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hosts");
 
 #[test]
 fn the_package_is_an_agent_application_with_a_valid_skill() {
-    let studio = Studio::furnished();
-    studio.ok("package pack");
-    studio.ok("package pack");
-    assert!(studio.shell_ok("cd pack && app/image --json open ../photo.jpg").starts_with(r#"{"ok":true"#));
-    studio.write("pack/README.md", "someone else's");
-    studio.fails("package pack", 3);
-    studio.ok("package pack --confirm");
-    assert_eq!(fs::read_dir(studio.path("pack/work")).unwrap().count(), 0);
+    let env = TestEnv::with_fixtures();
+    env.ok("package pack");
+    env.ok("package pack");
+    assert!(env.shell_ok("cd pack && app/image --json open ../photo.jpg").starts_with(r#"{"ok":true"#));
+    env.write("pack/README.md", "someone else's");
+    env.fails("package pack", 3);
+    env.ok("package pack --confirm");
+    assert_eq!(fs::read_dir(env.path("pack/work")).unwrap().count(), 0);
     if let Some(python) = python() {
-        studio.shell_ok(&format!("'{python}' '{SCRIPTS}/check_package.py' pack && \"$(dirname '{python}')/agentskills\" validate pack/skills/image"));
+        env.shell_ok(&format!("'{python}' '{SCRIPTS}/check_package.py' pack && \"$(dirname '{python}')/agentskills\" validate pack/skills/image"));
     }
 }
 
 #[test]
 fn the_real_statespace_server_serves_the_package() {
     if let Some((python, server)) = python().zip(prepared("IMAGE_TEST_STATESPACE")) {
-        let studio = Studio::furnished();
-        studio.shell_ok("image package pack && cp photo.jpg pack/work");
-        studio.shell_ok(&format!("'{python}' '{SCRIPTS}/check_statespace.py' '{server}' \"$PWD/pack\""));
+        let env = TestEnv::with_fixtures();
+        env.shell_ok("image package pack && cp photo.jpg pack/work");
+        env.shell_ok(&format!("'{python}' '{SCRIPTS}/check_statespace.py' '{server}' \"$PWD/pack\""));
     }
 }
 
@@ -49,24 +49,22 @@ fn the_real_statespace_server_serves_the_package() {
 #[test]
 fn the_official_client_can_work_over_mcp() {
     if let Some(python) = python() {
-        let said = Studio::furnished().shell_ok(&format!("'{python}' '{SCRIPTS}/check_mcp.py'"));
+        let said = TestEnv::with_fixtures().shell_ok(&format!("'{python}' '{SCRIPTS}/check_mcp.py'"));
         assert_eq!(said, "auto works\nlegacy works\nroot holds\n");
     }
 }
 
 #[test]
 fn completions_and_the_man_page_are_read_by_their_programs() {
-    let studio = Studio::new();
-    let offered = studio.shell_ok("source <(image completions bash); COMP_WORDS=(image edit --sig); COMP_CWORD=2; _image image --sig edit; echo ${COMPREPLY[@]}");
+    let env = TestEnv::new();
+    let offered = env.shell_ok("source <(image completions bash); COMP_WORDS=(image edit --sig); COMP_CWORD=2; _image image --sig edit; echo ${COMPREPLY[@]}");
     assert_eq!(offered, "--sigmoidal\n");
     for shell in ["zsh", "fish"].into_iter().filter(|shell| installed(shell)) {
-        studio.shell_ok(&format!("image completions {shell} > script && {shell} -n script"));
+        env.shell_ok(&format!("image completions {shell} > script && {shell} -n script"));
     }
     if installed("man") {
         assert!(
-            studio
-                .shell_ok("image manual --man > image.1 && man -l image.1")
-                .contains("--levels BLACK%,WHITE%")
+            env.shell_ok("image manual --man > image.1 && man -l image.1").contains("--levels BLACK%,WHITE%")
         );
     }
 }
@@ -74,20 +72,20 @@ fn completions_and_the_man_page_are_read_by_their_programs() {
 #[cfg(unix)]
 #[test]
 fn nothing_leads_out_of_the_root() {
-    let mut studio = Studio::new();
-    studio.put("secret.png", scene(8, 8));
-    studio.shell_ok("mkdir -p jail/many && cp secret.png jail/photo.png && cd jail && ln -s ../secret.png link.png && ln -s .. up && ln -s ../new.png dangling.png");
-    studio.shell_ok("ln -s ../../secret.png jail/many/a.png && echo ../secret.png > jail/list.json");
-    studio.set("IMAGE_SESSION", "elsewhere");
-    studio.set("GEMINI_API_KEY", "unused");
+    let mut env = TestEnv::new();
+    env.put("secret.png", scene(8, 8));
+    env.shell_ok("mkdir -p jail/many && cp secret.png jail/photo.png && cd jail && ln -s ../secret.png link.png && ln -s .. up && ln -s ../new.png dangling.png");
+    env.shell_ok("ln -s ../../secret.png jail/many/a.png && echo ../secret.png > jail/list.json");
+    env.set("IMAGE_SESSION", "elsewhere");
+    env.set("GEMINI_API_KEY", "unused");
     assert!(
-        studio.ok("--root jail open photo.png")["output"]
+        env.ok("--root jail open photo.png")["output"]
             .as_str()
             .unwrap()
             .contains("/jail/.image/sessions/photo/")
     );
-    studio.ok("--root jail edit --flip h");
-    let absolute = format!("open {}", studio.path("secret.png").display());
+    env.ok("--root jail edit --flip h");
+    let absolute = format!("open {}", env.path("secret.png").display());
     let reads = [
         "open ../secret.png",
         "open link.png",
@@ -122,49 +120,50 @@ fn nothing_leads_out_of_the_root() {
         "show --root .",
     ];
     for line in [&reads[..], &steps, &writes, &others].concat() {
-        assert_ne!(studio.json(&format!("--root jail {line}")).0, 0, "{line}");
+        assert_ne!(env.json(&format!("--root jail {line}")).0, 0, "{line}");
     }
-    assert_eq!(studio.json("--root jail batch many -o out").1["results"][0]["error"]["code"], "OUTSIDE_ROOT");
-    let saved = studio.ok("--root jail edit --flip v")["next"][1].as_str().unwrap().to_owned();
-    studio.shell_ok(&saved);
+    assert_eq!(env.json("--root jail batch many -o out").1["results"][0]["error"]["code"], "OUTSIDE_ROOT");
+    let saved = env.ok("--root jail edit --flip v")["next"][1].as_str().unwrap().to_owned();
+    env.shell_ok(&saved);
     assert_eq!(
-        studio.shell_ok("ls -A . && ls jail/photo-edited.png"),
+        env.shell_ok("ls -A . && ls jail/photo-edited.png"),
         "jail\nsecret.png\njail/photo-edited.png\n"
     );
-    assert!(!studio.home().exists());
+    assert!(!env.home().exists());
 }
 
 #[test]
 fn json_escapes_what_a_terminal_would_act_on() {
-    let (studio, name) = (Studio::new(), "a\u{9b}\u{7f}\u{202e}.png");
-    studio.put(name, scene(8, 8));
-    assert!(studio.text(&format!("open {name} --json")).contains(r"a\u009b\u007f\u202e.png"));
-    assert!(studio.ok("show")["source"].as_str().unwrap().ends_with(name));
+    let env = TestEnv::new();
+    let name = "a\u{9b}\u{7f}\u{202e}.png";
+    env.put(name, scene(8, 8));
+    assert!(env.text(&format!("open {name} --json")).contains(r"a\u009b\u007f\u202e.png"));
+    assert!(env.ok("show")["source"].as_str().unwrap().ends_with(name));
 }
 
 #[test]
 fn the_sizes_of_an_icon_are_in_the_json() {
-    let answer = Studio::furnished().ok("apply logo.png --sizes 32,16 -o logo.ico");
+    let answer = TestEnv::with_fixtures().ok("apply logo.png --sizes 32,16 -o logo.ico");
     assert_eq!(answer["sizes"], serde_json::json!(["16x16", "32x32"]));
 }
 
 #[test]
 fn a_suggested_name_is_free_inside_the_root() {
-    let studio = Studio::furnished();
-    studio.shell_ok("cp photos/b.jpg photos/a-edited.jpg && image --root photos open a.jpg");
-    let answer = studio.ok("--root photos edit --flip h");
-    studio.shell_ok(answer["next"][1].as_str().unwrap());
-    assert!(studio.path("photos/a-edited-2.jpg").exists());
+    let env = TestEnv::with_fixtures();
+    env.shell_ok("cp photos/b.jpg photos/a-edited.jpg && image --root photos open a.jpg");
+    let answer = env.ok("--root photos edit --flip h");
+    env.shell_ok(answer["next"][1].as_str().unwrap());
+    assert!(env.path("photos/a-edited-2.jpg").exists());
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_page_that_cannot_be_written_fails_and_nothing_waits_for_typing() {
-    let studio = Studio::furnished();
-    assert_eq!(studio.shell("image manual > /dev/full").status, 1);
+    let env = TestEnv::with_fixtures();
+    assert_eq!(env.shell("image manual > /dev/full").status, 1);
     if installed("script") {
         for line in ["open -", "batch --files-from - --invert -o out"] {
-            let run = studio.shell(&format!("script -qec 'image {line}' /dev/null"));
+            let run = env.shell(&format!("script -qec 'image {line}' /dev/null"));
             assert!(run.status == 2 && run.stdout.contains("nothing is piped in"), "{}", run.stdout);
         }
     }

@@ -13,6 +13,7 @@ mod guards;
 mod hosts;
 mod jobs;
 mod jpeg;
+mod layers;
 mod limits;
 mod looking;
 mod mistypes;

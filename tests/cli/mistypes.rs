@@ -1,14 +1,14 @@
 //! What people and agents really type, and the right response to each.
 
-use crate::harness::{Studio, scene};
+use crate::harness::{TestEnv, scene};
 
-fn studio() -> Studio {
-    Studio::with(scene(200, 150))
+fn env() -> TestEnv {
+    TestEnv::with(scene(200, 150))
 }
 
 #[test]
 fn spellings_with_one_meaning_are_accepted_and_echoed_the_usual_way() {
-    let studio = studio();
+    let env = env();
     let cases = [
         ("edit --resize 80X60", "--resize 80x60"),
         ("edit --resize 80×60", "--resize 80x60"),
@@ -35,16 +35,16 @@ fn spellings_with_one_meaning_are_accepted_and_echoed_the_usual_way() {
         ("edit --flip horizontal --flip v", "--flip h --flip v"),
     ];
     for (typed, usual) in cases {
-        assert_eq!(studio.ok(typed)["operations"], usual, "{typed}");
-        studio.ok("undo");
+        assert_eq!(env.ok(typed)["operations"], usual, "{typed}");
+        env.ok("undo");
     }
-    assert_eq!(studio.ok("info")["command"], "show");
-    assert_eq!(studio.ok("export out.jpg")["command"], "save");
+    assert_eq!(env.ok("info")["command"], "show");
+    assert_eq!(env.ok("export out.jpg")["command"], "save");
 }
 
 #[test]
 fn other_slips_change_nothing_and_print_a_command_that_runs() {
-    let studio = studio();
+    let env = env();
     let cases = [
         ("edit --resize 80 60", "image edit --resize 80x60"),
         ("edit --crop 80 60 --sharpen", "image edit --crop 80x60 --sharpen"),
@@ -83,19 +83,19 @@ fn other_slips_change_nothing_and_print_a_command_that_runs() {
         ("save", "image save -o photo-edited.png"),
     ];
     for (typed, meant) in cases {
-        let error = studio.fails(typed, 2);
+        let error = env.fails(typed, 2);
         assert!(
             error["hint"].as_str().unwrap().lines().any(|line| line.ends_with(meant)),
             "{typed}: {error:#}"
         );
-        assert_eq!(studio.ok("show")["step"], 0, "{typed}");
-        studio.shell_ok(&format!("{meant} && image reset"));
+        assert_eq!(env.ok("show")["step"], 0, "{typed}");
+        env.shell_ok(&format!("{meant} && image reset"));
     }
 }
 
 #[test]
 fn a_stray_word_is_never_sent_as_a_prompt() {
-    let studio = studio();
+    let env = env();
     for typed in [
         "edit warmer",
         "edit make it warmer",
@@ -103,36 +103,36 @@ fn a_stray_word_is_never_sent_as_a_prompt() {
         "edit 'my holiday/a b.jpg'",
         "edit ./notes",
     ] {
-        assert!(studio.fails(typed, 2)["hint"].as_str().unwrap().contains("--prompt"), "{typed}");
+        assert!(env.fails(typed, 2)["hint"].as_str().unwrap().contains("--prompt"), "{typed}");
     }
 }
 
 #[test]
 fn a_step_happens_wholly_or_not_at_all() {
-    let studio = studio();
-    assert_eq!(studio.fails("edit --resize 50 --crop 100x100", 2)["code"], "INVALID_VALUE");
-    assert_eq!(studio.current().width(), 200);
+    let env = env();
+    assert_eq!(env.fails("edit --resize 50 --crop 100x100", 2)["code"], "INVALID_VALUE");
+    assert_eq!(env.current().width(), 200);
 }
 
 #[test]
 fn a_file_and_an_output_make_edit_an_apply() {
-    let studio = studio();
-    assert_eq!(studio.ok("edit photo.png --resize 80 -o small.png")["command"], "apply");
-    assert_eq!(studio.ok("edit --resize 80 photo.png -o other.png")["command"], "apply");
-    assert_eq!((studio.get("small.png").width(), studio.current().width()), (80, 200));
+    let env = env();
+    assert_eq!(env.ok("edit photo.png --resize 80 -o small.png")["command"], "apply");
+    assert_eq!(env.ok("edit --resize 80 photo.png -o other.png")["command"], "apply");
+    assert_eq!((env.get("small.png").width(), env.current().width()), (80, 200));
 }
 
 #[test]
 fn errors_are_json_when_asked_and_otherwise_on_standard_error() {
-    let mut studio = Studio::new();
-    let run = studio.run("edit --brightness 200");
+    let mut env = TestEnv::new();
+    let run = env.run("edit --brightness 200");
     assert_eq!((run.status, &*run.stdout), (2, ""));
     assert_eq!(
         run.stderr,
         "✗ --brightness must be between -100 and 100. Example: image edit --brightness 20\n"
     );
-    assert_eq!(studio.fails("edit --brightness 10", 1)["code"], "NO_SESSION");
-    studio.set("IMAGE_JSON", 1);
+    assert_eq!(env.fails("edit --brightness 10", 1)["code"], "NO_SESSION");
+    env.set("IMAGE_JSON", 1);
     for line in [
         "frobnicate",
         "undo --nonsense",
@@ -142,7 +142,7 @@ fn errors_are_json_when_asked_and_otherwise_on_standard_error() {
         "revise",
         "--root a --root b show --json",
     ] {
-        let run = studio.run(line);
+        let run = env.run(line);
         assert_eq!((run.status, &*run.stderr), (2, ""), "{line}");
         assert_eq!(serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["ok"], false, "{line}");
     }
@@ -150,7 +150,7 @@ fn errors_are_json_when_asked_and_otherwise_on_standard_error() {
 
 #[test]
 fn oversized_requests_are_refused_before_any_memory_is_taken() {
-    let studio = studio();
+    let env = env();
     let long = "x".repeat(10_001);
     for edit in [
         "--resize 900000",
@@ -160,7 +160,7 @@ fn oversized_requests_are_refused_before_any_memory_is_taken() {
         &format!("--text {long}"),
         &"--flip h ".repeat(201),
     ] {
-        let run = studio.shell(&format!("ulimit -v 1000000; image --json edit {edit}"));
+        let run = env.shell(&format!("ulimit -v 1000000; image --json edit {edit}"));
         assert!(
             [1, 2].contains(&run.status) && !run.stdout.contains("INTERNAL"),
             "{}{}",
@@ -168,5 +168,5 @@ fn oversized_requests_are_refused_before_any_memory_is_taken() {
             run.stderr
         );
     }
-    assert_eq!(studio.fails("open photo.png --fresh --max-pixels 1000", 1)["code"], "LIMIT_EXCEEDED");
+    assert_eq!(env.fails("open photo.png --fresh --max-pixels 1000", 1)["code"], "LIMIT_EXCEEDED");
 }

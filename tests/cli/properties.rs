@@ -6,7 +6,7 @@ use image::{DynamicImage, GrayImage, Luma, RgbaImage, imageops};
 use serde_json::{Value, json};
 
 use crate::ai::{Mock, has_models};
-use crate::harness::{Studio, distance, installed, load, logo, rounds, scene};
+use crate::harness::{TestEnv, distance, installed, load, logo, rounds, scene};
 
 const EDITS: &[&str] = &[
     "--brightness 25",
@@ -29,9 +29,10 @@ fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
     for seed in 0..rounds(4) as u64 {
         let mut random = fastrand::Rng::with_seed(seed);
         let source = DynamicImage::from(scene(61, 43));
-        let studio = Studio::with(if seed % 3 == 2 { source.to_rgb16().into() } else { source });
+        let env = TestEnv::with(if seed % 3 == 2 { source.to_rgb16().into() } else { source });
         for _ in 0..24 {
-            let (edit, step) = (EDITS[random.usize(..EDITS.len())], random.u32(1..10));
+            let edit = EDITS[random.usize(..EDITS.len())];
+            let step = random.u32(1..10);
             let line = match random.u32(..20) {
                 0..12 => format!("edit {edit}"),
                 12..14 => format!("undo {}", random.u32(1..4)),
@@ -41,20 +42,20 @@ fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
                 18 => "clean".into(),
                 _ => "reset".into(),
             };
-            let (status, answer) = studio.json(&line);
+            let (status, answer) = env.json(&line);
             let refusals = ["NOTHING_TO_UNDO", "NOTHING_TO_REDO", "NO_SUCH_STEP", "CANNOT_REVISE"];
             assert!(
                 status == 0 || refusals.contains(&answer["error"]["code"].as_str().unwrap()),
                 "seed {seed}: {answer:#}"
             );
-            let steps: Vec<Value> = studio.ok("history")["steps"]
+            let steps: Vec<Value> = env.ok("history")["steps"]
                 .as_array()
                 .unwrap()
                 .iter()
                 .map(|step| step["operations"].clone())
                 .collect();
-            studio.write("steps.json", json!({ "format": 1, "steps": steps }).to_string());
-            studio.ok("apply photo.png --recipe steps.json -o out.png --confirm");
+            env.write("steps.json", json!({ "format": 1, "steps": steps }).to_string());
+            env.ok("apply photo.png --recipe steps.json -o out.png --confirm");
             // Colour under wholly clear pixels is not saved.
             let visible = |picture: DynamicImage| {
                 picture
@@ -64,7 +65,7 @@ fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
                     .collect::<Vec<_>>()
             };
             assert!(
-                visible(studio.current()) == visible(studio.get("out.png")),
+                visible(env.current()) == visible(env.get("out.png")),
                 "seed {seed}, after {line}: {steps:#?}"
             );
         }
@@ -72,13 +73,13 @@ fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
 }
 
 /// The registry's entries that can run here.
-fn operations(studio: &Studio) -> Vec<Value> {
+fn operations(env: &TestEnv) -> Vec<Value> {
     let runs = |op: &Value| match op["name"].as_str().unwrap() {
         "remove-background" => has_models(),
         "raw" => installed("convert"),
         _ => true,
     };
-    studio.ok("help ops")["operations"].as_array().unwrap().iter().filter(|op| runs(op)).cloned().collect()
+    env.ok("help ops")["operations"].as_array().unwrap().iter().filter(|op| runs(op)).cloned().collect()
 }
 
 fn words_of(example: &Value) -> &str {
@@ -87,8 +88,8 @@ fn words_of(example: &Value) -> &str {
 
 #[test]
 fn every_operation_survives_awkward_pictures_at_its_extremes() {
-    let mut studio = Studio::furnished();
-    let _service = Mock::obliging().serve(&mut studio);
+    let mut env = TestEnv::with_fixtures();
+    let _service = Mock::obliging().serve(&mut env);
     let pictures: [DynamicImage; 6] = [
         scene(1, 1).into(),
         scene(1, 37).into(),
@@ -97,18 +98,18 @@ fn every_operation_survives_awkward_pictures_at_its_extremes() {
         RgbaImage::new(11, 9).into(),
         DynamicImage::from(logo(21)).to_rgba16().into(),
     ];
-    std::fs::create_dir(studio.path("awkward")).unwrap();
+    std::fs::create_dir(env.path("awkward")).unwrap();
     pictures
         .into_iter()
         .enumerate()
-        .for_each(|(index, picture)| studio.put(&format!("awkward/{index}.png"), picture));
-    for op in operations(&studio) {
+        .for_each(|(index, picture)| env.put(&format!("awkward/{index}.png"), picture));
+    for op in operations(&env) {
         let extremes = op["extremes"].as_array().unwrap();
         for example in extremes.iter().chain([&op["example"]]) {
-            check_survival(&studio.json(&batch(example, "")).1, example);
+            check_survival(&env.json(&batch(example, "")).1, example);
         }
         for example in extremes.iter().take(1).chain([&op["example"]]) {
-            let (status, answer) = studio.json(&batch(example, SOFT_REGION));
+            let (status, answer) = env.json(&batch(example, SOFT_REGION));
             // An operation that moves pixels takes no region.
             if status != 2 {
                 check_survival(&answer, example);
@@ -141,28 +142,29 @@ fn check_survival(answer: &Value, example: &Value) {
 /// `IMAGE_BLESS=1` writes the reference pictures instead. Look at them before committing.
 #[test]
 fn every_example_matches_its_reference_picture() {
-    let (studio, folder) =
-        (Studio::furnished(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/references"));
+    let (env, folder) =
+        (TestEnv::with_fixtures(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/references"));
     let mut faults = Vec::new();
     // These depend on a model, a service or another program's version, and have tests of their own.
-    for op in operations(&studio)
+    for op in operations(&env)
         .iter()
         .filter(|op| !["prompt", "remove-background", "raw"].contains(&op["name"].as_str().unwrap()))
     {
-        let (name, words) = (op["name"].as_str().unwrap(), words_of(&op["example"]));
+        let name = op["name"].as_str().unwrap();
+        let words = words_of(&op["example"]);
         let before = match name {
             "flatten" | "drop-shadow" => "--round 30 ",
             "trim" => "--pad 9 ",
             "auto" => "--exposure -1.5 --flip h --flip h ",
             _ => "",
         };
-        let mut got = studio.apply(scene(128, 96), &format!("{before}{words}"));
+        let mut got = env.apply(scene(128, 96), &format!("{before}{words}"));
         if got.width() > 200 {
-            got = studio.apply(got, "--resize 160");
+            got = env.apply(got, "--resize 160");
         }
         let path = folder.join(format!("{name}.png"));
         if std::env::var_os("IMAGE_BLESS").is_some() {
-            std::fs::copy(studio.path("out.png"), &path).unwrap();
+            std::fs::copy(env.path("out.png"), &path).unwrap();
         }
         let wanted = load(&path);
         if (got.width(), got.height()) != (wanted.width(), wanted.height()) || distance(&got, &wanted) > 1 {

@@ -2,20 +2,20 @@
 
 use image::{DynamicImage, GenericImageView, ImageBuffer, Rgb, RgbImage, Rgba, RgbaImage};
 
-use crate::harness::{Studio, codes, distance, installed, scene};
+use crate::harness::{TestEnv, codes, distance, installed, scene};
 
 fn raw(options: &str) -> String {
     format!("--raw {}", shlex::try_quote(options).unwrap())
 }
 
-/// A studio with a photo open, if ImageMagick is installed.
-fn studio() -> Option<Studio> {
-    installed("convert").then(|| Studio::with(scene(64, 48)))
+/// An environment with a photo open, if ImageMagick is installed.
+fn env() -> Option<TestEnv> {
+    installed("convert").then(|| TestEnv::with(scene(64, 48)))
 }
 
 #[test]
 fn gives_imagemagicks_own_pixels() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     for options in [
         "-colorspace LAB -channel 0 -level 5%,95% +channel -colorspace sRGB",
         "-auto-level -unsharp 0x1",
@@ -27,19 +27,16 @@ fn gives_imagemagicks_own_pixels() {
         "-fill 'rgb(0, 9, 200)' -draw 'stroke red circle 20,20 20,28'",
         "-morphology Convolve '3x3: 0,1,0 1,-3,1 0,1,0'",
     ] {
-        studio.shell_ok(&format!(
+        env.shell_ok(&format!(
             "$(command -v magick || echo convert) photo.png {options} -depth 8 png24:own.png"
         ));
-        assert!(
-            distance(&studio.apply(scene(64, 48), &raw(options)), &studio.get("own.png")) <= 1,
-            "{options}"
-        );
+        assert!(distance(&env.apply(scene(64, 48), &raw(options)), &env.get("own.png")) <= 1, "{options}");
     }
 }
 
 #[test]
 fn either_versions_spelling_and_a_shells_habits_mean_the_same() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     for pair in [
         ["-radial-blur 9", "-rotational-blur 9"],
         [
@@ -51,14 +48,14 @@ fn either_versions_spelling_and_a_shells_habits_mean_the_same() {
         [r"\( +clone -flop '\)' -average", "( +clone -flop ) -evaluate-sequence mean"],
         ["+noise Gaussian", "+noise Gaussian"],
     ] {
-        let [a, b] = pair.map(|options| studio.apply(scene(64, 48), &raw(options)));
+        let [a, b] = pair.map(|options| env.apply(scene(64, 48), &raw(options)));
         assert!(distance(&a, &b) == 0 && distance(&a, &scene(64, 48).into()) > 9, "{pair:?}");
     }
 }
 
 #[test]
 fn tone_operators_leave_transparency_alone() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     let before = RgbaImage::from_fn(32, 16, |x, y| Rgba([60 + 4 * x as u8, 90, 140, 40 + 10 * y as u8]));
     let alphas = |picture: DynamicImage| picture.pixels().map(|(.., pixel)| pixel[3]).collect::<Vec<_>>();
     let mixed = ["-negate", "-level 10%,90%", "-auto-level", "-threshold 40%", "-fx 1-u"]
@@ -67,63 +64,63 @@ fn tone_operators_leave_transparency_alone() {
         mixed.iter().map(String::as_str).chain(["-equalize", "-posterize 3", "-sigmoidal-contrast 5"])
     {
         assert_eq!(
-            alphas(studio.apply(before.clone(), &raw(options))),
+            alphas(env.apply(before.clone(), &raw(options))),
             alphas(before.clone().into()),
             "{options}"
         );
     }
-    assert_eq!(studio.apply(before, &raw("-channel A -negate")).get_pixel(0, 0)[3], 215);
+    assert_eq!(env.apply(before, &raw("-channel A -negate")).get_pixel(0, 0)[3], 215);
 }
 
 #[test]
 fn sixteen_bits_stay() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     let before = ImageBuffer::from_fn(9, 4, |x, y| Rgb([1000 + x as u16, 40_001, 513 + y as u16]));
-    let after = studio.apply(before.clone(), &raw("-negate")).to_rgb16();
+    let after = env.apply(before.clone(), &raw("-negate")).to_rgb16();
     assert!(after.iter().zip(before.iter()).all(|(after, before)| *after == u16::MAX - before));
 }
 
 #[test]
 fn mixes_with_other_operations_regions_and_text() {
-    let Some(studio) = studio() else { return };
-    let answer = studio.ok("edit --brightness -100 --raw -negate --in 50%x100%+0+0");
+    let Some(env) = env() else { return };
+    let answer = env.ok("edit --brightness -100 --raw -negate --in 50%x100%+0+0");
     assert!(codes(&answer, "notes").contains(&"IMAGEMAGICK_VERSION"));
-    let after = studio.current().to_rgb8();
+    let after = env.current().to_rgb8();
     assert_eq!((after[(0, 0)], after[(63, 0)]), (Rgb([255; 3]), scene(64, 48)[(63, 0)]));
-    studio.fails("edit --raw '-resize 50%' --in 9x9+0+0", 2);
+    env.fails("edit --raw '-resize 50%' --in 9x9+0+0", 2);
     let stamp = raw("-gravity center -pointsize 20 -fill red -annotate +0+0 a@b");
-    assert!(studio.apply(RgbImage::new(64, 48), &stamp).pixels().any(|(.., pixel)| pixel[0] > 200));
+    assert!(env.apply(RgbImage::new(64, 48), &stamp).pixels().any(|(.., pixel)| pixel[0] > 200));
 }
 
 #[test]
 fn saving_settings_are_pointed_to_save() {
-    let Some(studio) = studio() else { return };
-    let answer = studio.ok("edit --raw '-resize 32x -strip -quality 85 -define jpeg:extent=200kb'");
+    let Some(env) = env() else { return };
+    let answer = env.ok("edit --raw '-resize 32x -strip -quality 85 -define jpeg:extent=200kb'");
     assert_eq!(answer["stats"]["width"], 32);
     let fix = answer["warnings"][0]["fix"].as_str().unwrap();
     assert_eq!(fix, "image save -o edited.jpg --max-bytes 200KB --metadata strip --quality 85");
-    studio.shell_ok(fix);
+    env.shell_ok(fix);
 }
 
 #[test]
 fn complaints_and_limits_are_passed_on_and_change_nothing() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     for (options, status, words) in [
         ("-colorspace Nowhere", 2, "Nowhere"),
         ("-crop 32x48", 2, "more than one picture"),
         ("-scale 2000000x2000000!", 1, "ImageMagick"),
     ] {
-        let error = studio.fails(&format!("edit {}", raw(options)), status);
+        let error = env.fails(&format!("edit {}", raw(options)), status);
         assert!(error["message"].as_str().unwrap().contains(words), "{error}");
     }
-    assert_eq!(studio.fails("edit --raw '-scale 2000x2000' --max-pixels 1MP", 1)["code"], "LIMIT_EXCEEDED");
-    assert_eq!(studio.ok("show")["step"], 0);
+    assert_eq!(env.fails("edit --raw '-scale 2000x2000' --max-pixels 1MP", 1)["code"], "LIMIT_EXCEEDED");
+    assert_eq!(env.ok("show")["step"], 0);
 }
 
 #[test]
 fn whatever_could_name_a_file_is_refused_by_name_before_anything_runs() {
-    let mut studio = Studio::with(scene(8, 8));
-    studio.set("PATH", studio.path("").display());
+    let mut env = TestEnv::with(scene(8, 8));
+    env.set("PATH", env.path("").display());
     for (options, named) in [
         ("-write copy.png", "-write"),
         ("+WRITE copy.png", "+write"),
@@ -151,18 +148,18 @@ fn whatever_could_name_a_file_is_refused_by_name_before_anything_runs() {
         ("-draw 'fill url(photo.png) point 0,0'", "url("),
         (r#"-draw "text 0,0 '@notes.txt'""#, "@notes.txt"),
     ] {
-        let error = studio.fails(&format!("edit {}", raw(options)), 2);
+        let error = env.fails(&format!("edit {}", raw(options)), 2);
         assert!(error["message"].as_str().unwrap().contains(named), "{options}: {error}");
     }
-    let error = studio.fails("edit --raw -negate", 1);
+    let error = env.fails("edit --raw -negate", 1);
     assert!(error["hint"].as_str().unwrap().contains("apt install imagemagick"), "{error}");
 }
 
 #[test]
 fn a_whole_command_or_missing_quotes_get_the_right_form() {
-    let studio = Studio::with(scene(8, 8));
+    let env = TestEnv::with(scene(8, 8));
     for typed in ["edit --raw 'magick in.png -blur 0x2 out.png'", "edit --raw -blur 0x2"] {
-        let error = studio.fails(typed, 2);
+        let error = env.fails(typed, 2);
         assert!(error["hint"].as_str().unwrap().ends_with("image edit --raw '-blur 0x2'"), "{error}");
     }
 }
@@ -175,8 +172,8 @@ mod stand_ins {
     use super::*;
 
     /// Puts in `folder` a `convert` that says `version`, runs `script` and gives the picture back.
-    fn install(studio: &Studio, folder: &str, version: &str, script: &str) -> String {
-        let (folder, path) = (studio.path(folder), studio.path(folder).join("convert"));
+    fn install(env: &TestEnv, folder: &str, version: &str, script: &str) -> String {
+        let (folder, path) = (env.path(folder), env.path(folder).join("convert"));
         fs::create_dir_all(&folder).unwrap();
         let text = format!(
             "#!/bin/sh\nPATH=/usr/bin:/bin\n[ \"$1\" = -version ] && exec echo '{version}'\n{script}\nexec cat\n"
@@ -188,17 +185,17 @@ mod stand_ins {
 
     #[test]
     fn another_convert_is_passed_over_and_the_real_one_is_confined() {
-        let mut studio = Studio::with(scene(8, 8));
+        let mut env = TestEnv::with(scene(8, 8));
         let record = format!(
             "(env; echo files: $(ls -A) end; cat \"$MAGICK_CONFIGURE_PATH/policy.xml\") > '{}'",
-            studio.path("seen").display()
+            env.path("seen").display()
         );
-        let other = install(&studio, "other", "convert 1.0, for units", "exit 1");
-        let real = install(&studio, "real", "Version: ImageMagick 6.9.1-2 Q16", &record);
-        studio.set("PATH", format!("{other}:{real}"));
-        studio.set("OPENAI_API_KEY", "not-a-key");
-        assert!(studio.text("edit --raw -negate").contains("ImageMagick 6.9.1-2"));
-        let seen = String::from_utf8(studio.read("seen")).unwrap();
+        let other = install(&env, "other", "convert 1.0, for units", "exit 1");
+        let real = install(&env, "real", "Version: ImageMagick 6.9.1-2 Q16", &record);
+        env.set("PATH", format!("{other}:{real}"));
+        env.set("OPENAI_API_KEY", "not-a-key");
+        assert!(env.text("edit --raw -negate").contains("ImageMagick 6.9.1-2"));
+        let seen = String::from_utf8(env.read("seen")).unwrap();
         assert!(!seen.contains("not-a-key") && seen.contains("files: end"), "{seen}");
         assert!(
             seen.contains(r#"domain="coder" rights="none""#) && seen.contains("MAGICK_MEMORY_LIMIT"),
@@ -208,11 +205,11 @@ mod stand_ins {
 
     #[test]
     fn a_replay_under_another_version_warns() {
-        let mut studio = Studio::with(scene(8, 8));
-        studio.set("PATH", install(&studio, "bin", "Version: ImageMagick 6.9.1-2", ""));
-        studio.ok("edit --brightness 10");
-        studio.ok("edit --raw -negate");
-        install(&studio, "bin", "Version: ImageMagick 7.1.0-0", "");
-        assert!(codes(&studio.ok("revise 1 --brightness 5"), "warnings").contains(&"IMAGEMAGICK_CHANGED"));
+        let mut env = TestEnv::with(scene(8, 8));
+        env.set("PATH", install(&env, "bin", "Version: ImageMagick 6.9.1-2", ""));
+        env.ok("edit --brightness 10");
+        env.ok("edit --raw -negate");
+        install(&env, "bin", "Version: ImageMagick 7.1.0-0", "");
+        assert!(codes(&env.ok("revise 1 --brightness 5"), "warnings").contains(&"IMAGEMAGICK_CHANGED"));
     }
 }

@@ -6,11 +6,13 @@ use std::sync::LazyLock;
 use boon::{Compiler, SchemaIndex, Schemas};
 use serde_json::Value;
 
-use crate::harness::Studio;
+use crate::harness::TestEnv;
 
 static SCHEMAS: LazyLock<(Schemas, HashMap<String, SchemaIndex>)> = LazyLock::new(|| {
-    let (studio, mut schemas, mut compiler) = (Studio::new(), Schemas::new(), Compiler::new());
-    studio.text("package .");
+    let env = TestEnv::new();
+    let mut schemas = Schemas::new();
+    let mut compiler = Compiler::new();
+    env.text("package .");
     let compile = |entry: std::io::Result<std::fs::DirEntry>| {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
@@ -21,7 +23,7 @@ static SCHEMAS: LazyLock<(Schemas, HashMap<String, SchemaIndex>)> = LazyLock::ne
         compiler.add_resource(&address, schema).unwrap();
         (name, compiler.compile(&address, &mut schemas).unwrap())
     };
-    let indices = std::fs::read_dir(studio.path("schemas")).unwrap().map(compile).collect();
+    let indices = std::fs::read_dir(env.path("schemas")).unwrap().map(compile).collect();
     (schemas, indices)
 });
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::ai::{Mock, has_models};
-use crate::harness::{Studio, installed};
+use crate::harness::{TestEnv, installed};
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -20,14 +20,14 @@ fn pages_in(folder: &str) -> Vec<PathBuf> {
 
 /// Runs a line that has to work. A `check` may find that its rule does not hold on the made-up photo.
 #[track_caller]
-fn run_example(studio: &Studio, line: &str) {
+fn run_example(env: &TestEnv, line: &str) {
     let needs_models = ["--remove-background", "faces", "--in subject", "--in background"]
         .iter()
         .any(|word| line.contains(word));
     if (needs_models && !has_models()) || (line.contains("--raw") && !installed("convert")) {
         return;
     }
-    let run = studio.shell(line);
+    let run = env.shell(line);
     // The made-up photo has no person in it, which is all that a model may object to.
     let excused =
         (run.status == 4 && line.contains("check")) || (needs_models && run.stderr.contains("found"));
@@ -36,9 +36,10 @@ fn run_example(studio: &Studio, line: &str) {
 
 /// Runs, in order and in a fresh folder, every `image` line of the page's blocks in `languages`.
 fn run_page(page: &Path, languages: &[&str]) -> usize {
-    let (mut studio, text) = (Studio::furnished(), fs::read_to_string(page).unwrap());
-    let _service = Mock::obliging().serve(&mut studio);
-    studio.ok("open photo.jpg");
+    let mut env = TestEnv::with_fixtures();
+    let text = fs::read_to_string(page).unwrap();
+    let _service = Mock::obliging().serve(&mut env);
+    env.ok("open photo.jpg");
     let blocks = text
         .split("```")
         .skip(1)
@@ -48,13 +49,13 @@ fn run_page(page: &Path, languages: &[&str]) -> usize {
         .flat_map(str::lines)
         .filter(|line| line.starts_with("image ") || line.contains("| image "))
         .collect();
-    lines.iter().for_each(|line| run_example(&studio, line));
+    lines.iter().for_each(|line| run_example(&env, line));
     lines.len()
 }
 
 #[test]
 fn every_command_in_every_guide_runs() {
-    let listed = Studio::new().ok("read");
+    let listed = TestEnv::new().ok("read");
     assert_eq!(
         listed["guides"].as_array().unwrap().len(),
         pages_in("guides").len(),
@@ -74,21 +75,21 @@ fn every_command_in_the_docs_runs() {
 
 #[test]
 fn every_example_in_help_runs() {
-    for command in Studio::new().ok("help")["commands"].as_array().unwrap() {
+    for command in TestEnv::new().ok("help")["commands"].as_array().unwrap() {
         for example in command["examples"].as_array().unwrap() {
-            let mut studio = Studio::furnished();
-            let _service = Mock::obliging().serve(&mut studio);
-            studio.shell_ok("image open photo.jpg && image edit --brightness 5");
-            run_example(&studio, example.as_str().unwrap());
+            let mut env = TestEnv::with_fixtures();
+            let _service = Mock::obliging().serve(&mut env);
+            env.shell_ok("image open photo.jpg && image edit --brightness 5");
+            run_example(&env, example.as_str().unwrap());
         }
     }
 }
 
 #[test]
 fn open_teaches_within_its_budget_and_every_line_runs() {
-    let mut studio = Studio::furnished();
-    let _service = Mock::obliging().serve(&mut studio);
-    let text = studio.text("open photo.jpg");
+    let mut env = TestEnv::with_fixtures();
+    let _service = Mock::obliging().serve(&mut env);
+    let text = env.text("open photo.jpg");
     for part in [
         "Opened photo",
         "size: 640x480",
@@ -103,29 +104,30 @@ fn open_teaches_within_its_budget_and_every_line_runs() {
     }
     assert!(text.chars().count() <= 2400 && !text.contains("--raw"), "{text}");
     for line in text.lines().filter(|line| line.starts_with("  image ")) {
-        studio.shell_ok("image open photo.jpg --fresh --confirm && image edit --flip h");
-        run_example(&studio, line);
+        env.shell_ok("image open photo.jpg --fresh --confirm && image edit --flip h");
+        run_example(&env, line);
     }
     let long = format!("{}.jpg", "a long name ".repeat(18));
-    fs::copy(studio.path("photo.jpg"), studio.path(&long)).unwrap();
-    assert!(studio.text(&format!("open '{long}'")).chars().count() <= 2400);
+    fs::copy(env.path("photo.jpg"), env.path(&long)).unwrap();
+    assert!(env.text(&format!("open '{long}'")).chars().count() <= 2400);
 }
 
 #[test]
 fn every_operation_describes_itself() {
-    let studio = Studio::new();
-    for op in studio.ok("help ops")["operations"].as_array().unwrap() {
-        let (name, summary) = (op["name"].as_str().unwrap(), op["summary"].as_str().unwrap());
-        let page = studio.text(&format!("help {name}"));
+    let env = TestEnv::new();
+    for op in env.ok("help ops")["operations"].as_array().unwrap() {
+        let name = op["name"].as_str().unwrap();
+        let summary = op["summary"].as_str().unwrap();
+        let page = env.text(&format!("help {name}"));
         assert!(page.starts_with(&format!("--{name}")) && page.contains("Example: image edit --"), "{page}");
         assert!((10..90).contains(&summary.len()) && !summary.ends_with('.'), "{summary}");
-        assert_eq!(studio.text(&format!("edit --{name} --help")), page);
+        assert_eq!(env.text(&format!("edit --{name} --help")), page);
     }
 }
 
 #[test]
 fn search_understands_the_words_that_people_use() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     let cases = [
         ("portrait", "portrait-editing", ""),
         ("potrait retouching", "portrait-editing", ""),
@@ -145,7 +147,7 @@ fn search_understands_the_words_that_people_use() {
         ("instagram", "social-sizes", ""),
     ];
     for (query, guide, operation) in cases {
-        let answer = studio.ok(&format!("search '{query}'"));
+        let answer = env.ok(&format!("search '{query}'"));
         assert_eq!(answer["guides"][0]["name"], guide, "{query}: {:#}", answer["guides"]);
         assert!(
             operation.is_empty()
@@ -154,16 +156,16 @@ fn search_understands_the_words_that_people_use() {
         );
     }
     for query in ["zzzzqqq", "the", "\"(*:^", ""] {
-        assert_eq!(studio.ok(&format!("search '{query}'"))["guides"], serde_json::json!([]), "{query}");
+        assert_eq!(env.ok(&format!("search '{query}'"))["guides"], serde_json::json!([]), "{query}");
     }
-    assert!(studio.text("read portrait").starts_with("# Editing a portrait"));
-    assert!(!studio.home().exists(), "learning writes nothing");
+    assert!(env.text("read portrait").starts_with("# Editing a portrait"));
+    assert!(!env.home().exists(), "learning writes nothing");
 }
 
 #[test]
 fn the_reference_page_is_up_to_date() {
     assert!(
-        Studio::new().text("manual") == fs::read_to_string(project("docs/reference.md")).unwrap(),
+        TestEnv::new().text("manual") == fs::read_to_string(project("docs/reference.md")).unwrap(),
         "run: image manual > docs/reference.md"
     );
 }

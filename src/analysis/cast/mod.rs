@@ -3,20 +3,20 @@
 //! A cast is reported only when coloured light explains the picture much better than white light does.
 //! The clues place the light only roughly; the surfaces that are nearly its colour then fix it.
 
-mod clues;
+mod features;
 mod surfaces;
 mod tint;
 
 use super::sample::{Sample, Spot};
 use crate::pixels::Space;
-use clues::Clues;
+use features::Features;
 use surfaces::Surfaces;
 pub use tint::Tint;
 
 /// A channel at this level no longer tells how much light there was.
 const CLIPPED: f32 = 0.99;
 /// The natural logarithm of how much commoner white light is than any one of the colours that are tried.
-const HEAD_START: f32 = 4.9;
+const WHITE_LOG_PRIOR: f32 = 4.9;
 /// The natural logarithm of the odds for a cast at which it is reported.
 const SURE: f32 = 0.9;
 /// A light nearer to white than this is no fault.
@@ -39,17 +39,17 @@ pub struct Estimate {
 
 /// The likeliest colour of the light; white if nothing shows it.
 pub fn measure(sample: &Sample, space: &Space) -> Estimate {
-    let Some(clues) = Clues::of(sample, space) else { return Estimate::default() };
+    let Some(features) = Features::of(sample, space) else { return Estimate::default() };
     if let Some(light) = surfaces::paper(sample, space) {
         return Estimate { light, cast: (light.strength() > FAINT).then_some(light) };
     }
-    let lamplight = clues.lamplight();
+    let lamplight = features.lamplight();
     // Lamps clip to white whatever their colour. A close-up of a flower has no such white.
-    if let Some(light) = lamplight.filter(|_| clues.white > 0.002) {
+    if let Some(light) = lamplight.filter(|_| features.white > 0.002) {
         return Estimate { light, cast: Some(light) };
     }
-    let Verdict { rough, if_coloured, odds } = weigh(&clues);
-    if clues.vividness >= VIVID {
+    let Verdict { rough, if_coloured, odds } = weigh(&features);
+    if features.vividness >= VIVID {
         return Estimate { light: lamplight.unwrap_or(rough), cast: None };
     }
     let surfaces = Surfaces::of(sample, space);
@@ -71,15 +71,16 @@ struct Verdict {
     odds: f32,
 }
 
-fn weigh(clues: &Clues) -> Verdict {
-    let chances: Vec<(Tint, f32)> = clues::lights().map(|light| (light, clues.score(light).exp())).collect();
+fn weigh(features: &Features) -> Verdict {
+    let chances: Vec<(Tint, f32)> =
+        features::lights().map(|light| (light, features.score(light).exp())).collect();
     let mean_from = |least: f32| {
         let kept = chances.iter().filter(|(light, _)| light.distance(0.0, 0.0) >= least * least);
         let total: f32 = kept.clone().map(|(_, chance)| chance).sum();
         (kept.fold(Tint::default(), |mean, (light, chance)| mean.plus(light.scaled(chance / total))), total)
     };
     let (if_coloured, coloured) = mean_from(SLIGHT);
-    let white = clues.score(Tint::default()) + HEAD_START;
+    let white = features.score(Tint::default()) + WHITE_LOG_PRIOR;
     Verdict { rough: mean_from(0.0).0, if_coloured, odds: coloured.ln() - white }
 }
 

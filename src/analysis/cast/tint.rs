@@ -17,7 +17,8 @@ impl Tint {
     }
 
     pub(super) fn logarithms(self) -> [f32; 3] {
-        let (warm, green) = (self.warm / 2_f32.sqrt(), self.green / 6_f32.sqrt());
+        let warm = self.warm / 2_f32.sqrt();
+        let green = self.green / 6_f32.sqrt();
         [warm - green, 2.0 * green, -warm - green]
     }
 

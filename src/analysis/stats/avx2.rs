@@ -24,12 +24,14 @@ pub fn sum<const N: usize>(pixels: &[[u8; N]]) -> Sums {
 
 #[target_feature(enable = "avx2")]
 fn block<const N: usize>(bytes: &[u8], count: usize) -> Sums {
-    let (red_green, blue) = (spread::<N>([0, -1, 1, -1]), spread::<N>([2, -1, -1, -1]));
+    let red_green = spread::<N>([0, -1, 1, -1]);
+    let blue = spread::<N>([2, -1, -1, -1]);
     let (green, alpha) = (spread::<N>([1, -1, -1, -1]), spread::<N>([3, -1, -1, -1]));
     let red_green_weights = _mm256_set1_epi32((WEIGHTS[1] << 16 | WEIGHTS[0]) as i32);
-    let (blue_weight, full) = (_mm256_set1_epi32(WEIGHTS[2] as i32), _mm256_set1_epi32(255));
-    let (above_shadow, below_highlight) =
-        (_mm256_set1_epi32(SHADOW as i32 + 1), _mm256_set1_epi32(HIGHLIGHT as i32 - 1));
+    let blue_weight = _mm256_set1_epi32(WEIGHTS[2] as i32);
+    let full = _mm256_set1_epi32(255);
+    let above_shadow = _mm256_set1_epi32(SHADOW as i32 + 1);
+    let below_highlight = _mm256_set1_epi32(HIGHLIGHT as i32 - 1);
     let luma_of = |pairs, blues| {
         _mm256_add_epi32(_mm256_madd_epi16(pairs, red_green_weights), _mm256_madd_epi16(blues, blue_weight))
     };
@@ -40,8 +42,10 @@ fn block<const N: usize>(bytes: &[u8], count: usize) -> Sums {
     let [mut offsets, mut squares] = [_mm256_setzero_ps(); 2];
     for at in (0..count * N).step_by(8 * N) {
         let eight = load_pixels::<N>(&bytes[at..]);
-        let (pairs, blues) = (_mm256_shuffle_epi8(eight, red_green), _mm256_shuffle_epi8(eight, blue));
-        let (reds, greens) = (_mm256_and_si256(pairs, full), _mm256_shuffle_epi8(eight, green));
+        let pairs = _mm256_shuffle_epi8(eight, red_green);
+        let blues = _mm256_shuffle_epi8(eight, blue);
+        let reds = _mm256_and_si256(pairs, full);
+        let greens = _mm256_shuffle_epi8(eight, green);
         let luma = luma_of(pairs, blues);
         let most = _mm256_max_epu8(_mm256_max_epu8(reds, greens), blues);
         let range = _mm256_sub_epi32(most, _mm256_min_epu8(_mm256_min_epu8(reds, greens), blues));
@@ -67,7 +71,9 @@ fn block<const N: usize>(bytes: &[u8], count: usize) -> Sums {
     let whole = |lanes: __m256i| cast::<_, [i32; 8]>(lanes).into_iter().map(f64::from).sum::<f64>() / opaque;
     let float = |lanes: __m256| cast::<_, [f32; 8]>(lanes).into_iter().map(f64::from).sum::<f64>() / opaque;
     let weight = if N == 4 { whole(weight) } else { count as f64 };
-    let (origin, offsets, squares) = (f64::from(origin) / 1e4, float(offsets) / 1e4, float(squares) / 1e8);
+    let origin = f64::from(origin) / 1e4;
+    let offsets = float(offsets) / 1e4;
+    let squares = float(squares) / 1e8;
     Sums {
         selected: count as f64,
         weight,
@@ -90,7 +96,8 @@ mod tests {
             let mut level = || [0, 2, 253, 255, random.u8(..)][random.usize(..5)];
             let pixels: Vec<[u8; N]> = (0..count).map(|_| std::array::from_fn(|_| level())).collect();
             // SAFETY: the caller detected AVX2.
-            let (vector, scalar) = (unsafe { sum(&pixels) }, Sums::of(&pixels, repeat(u8::MAX)));
+            let vector = unsafe { sum(&pixels) };
+            let scalar = Sums::of(&pixels, repeat(u8::MAX));
             let fields = |s: Sums| {
                 [s.selected, s.weight, s.luma, s.squares, s.chroma, s.shadows, s.highlights, s.channels]
             };

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use super::{Stats, Tally};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::sync::locked;
 use crate::pixels::{Picture, Rect, Rows, Shape, Source, Space, map_strips, strip_rows};
-use crate::sync::locked;
 
 pub struct Meter {
     source: Source,
@@ -35,7 +35,8 @@ impl Meter {
 
     /// Marks `rows` as counted and returns the runs among them that were not.
     fn claim(&self, rows: Range<u32>) -> Vec<Range<u32>> {
-        let (mut counted, mut runs) = (locked(&self.counted), Vec::<Range<u32>>::new());
+        let mut counted = locked(&self.counted);
+        let mut runs = Vec::<Range<u32>>::new();
         for y in rows.filter(|&y| !std::mem::replace(&mut counted[y as usize], true)) {
             match runs.last_mut() {
                 Some(run) if run.end == y => run.end += 1,

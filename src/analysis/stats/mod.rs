@@ -7,9 +7,9 @@ mod sums;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values::rounded;
 use crate::pixels::{Mask, Picture, Rect, Rows, Sample, Shape, Space, by_layout, map_strips, strip_rows};
-use crate::values::rounded;
 pub use meter::Meter;
 use sums::Sums;
 
@@ -94,7 +94,7 @@ impl Tally {
 
 fn exact(strip: &Picture) -> Sums {
     #[cfg(target_arch = "x86_64")]
-    if !strip.shape().deep && crate::pixels::simd::has_avx2() {
+    if !strip.shape().is_16_bit && crate::pixels::simd::has_avx2() {
         // SAFETY: AVX2 was detected just above.
         return unsafe {
             if strip.shape().alpha { avx2::sum::<4>(strip.pixels()) } else { avx2::sum::<3>(strip.pixels()) }

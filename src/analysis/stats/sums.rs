@@ -27,13 +27,16 @@ impl Sums {
     pub fn of<T: Sample, const N: usize>(pixels: &[[T; N]], selection: impl Iterator<Item = u8>) -> Self {
         let full: u32 = T::MAX.into();
         let per_level = full / 255;
-        let (mut selected, mut totals, mut squares) = (0_u64, [0_u64; 5], 0.0);
+        let mut selected = 0_u64;
+        let mut totals = [0_u64; 5];
+        let mut squares = 0.0;
         let mut luma_total = 0.0;
         for (pixel, chosen) in pixels.iter().zip(selection) {
             let [red, green, blue]: [u32; 3] = [pixel[0].into(), pixel[1].into(), pixel[2].into()];
             let weight = u64::from(u32::from(chosen) * if N == 4 { pixel[N - 1].into() } else { full });
             let luma = WEIGHTS[0] * red + WEIGHTS[1] * green + WEIGHTS[2] * blue;
-            let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+            let most = red.max(green).max(blue);
+            let least = red.min(green).min(blue);
             let flags =
                 [luma <= SHADOW * per_level, luma >= HIGHLIGHT * per_level, most == full].map(u32::from);
             for (total, value) in totals.iter_mut().zip([1, most - least, flags[0], flags[1], flags[2]]) {
@@ -44,7 +47,8 @@ impl Sums {
             luma_total += weighted;
             squares += weighted * f64::from(luma);
         }
-        let (whole, level) = (255.0 * f64::from(full), 10_000.0 * f64::from(per_level));
+        let whole = 255.0 * f64::from(full);
+        let level = 10_000.0 * f64::from(per_level);
         let [weight, chroma, shadows, highlights, channels] = totals.map(|total| total as f64 / whole);
         Self {
             selected: selected as f64 / 255.0,

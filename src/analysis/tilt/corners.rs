@@ -1,7 +1,7 @@
 //! Reads a picture's tilt from the blank wedges that an earlier turn left in its corners.
 
 use crate::analysis::content;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::Picture;
 
 /// Each side is probed in this many places.

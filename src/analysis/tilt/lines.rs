@@ -56,7 +56,9 @@ fn edges(luma: &Plane, upright: bool) -> Vec<Edge> {
         if middle.abs() < 0.012 {
             return None;
         }
-        let (before, crest, after) = (rise(y - 1).abs(), middle.abs(), rise(y + 1).abs());
+        let before = rise(y - 1).abs();
+        let crest = middle.abs();
+        let after = rise(y + 1).abs();
         let run = at(x + 1, y) - at(x - 1, y);
         (crest >= before && crest > after && crest > 1.7 * run.abs()).then(|| Edge {
             along: x as f32 - length as f32 / 2.0,
@@ -97,7 +99,8 @@ fn join(mut edges: Vec<Edge>, side: usize) -> Vec<Line> {
 
 /// For each of the sorted `edges`, the line through it that has the most votes.
 fn choose(edges: &[Edge], side: usize) -> Vec<Option<Cell>> {
-    let (mut chosen, mut most) = (vec![None; edges.len()], vec![0.0; edges.len()]);
+    let mut chosen = vec![None; edges.len()];
+    let mut most = vec![0.0; edges.len()];
     let mut votes = vec![0.0_f32; 4 * side];
     for angle in 0..ANGLES {
         let [first, last] =

@@ -3,9 +3,9 @@
 mod corners;
 mod lines;
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values::rounded;
 use crate::pixels::{Plane, Rows, resample};
-use crate::values::rounded;
 use lines::{ANGLES, Line, degrees};
 
 const SIDE: u32 = 800;
@@ -17,7 +17,7 @@ const POWER: f32 = 1.2;
 /// The angle that most lines agree on. Lengths are those of one line that would be as convincing,
 /// as shares of the long side.
 #[derive(Clone, Copy, Debug)]
-pub struct Lean {
+pub struct TiltEstimate {
     /// The clockwise turn that levels them.
     pub correction: f64,
     /// The length of the lines that it would make level, of those it would make upright, and of all.
@@ -31,7 +31,7 @@ pub struct Lean {
     unturned: f32,
 }
 
-impl Lean {
+impl TiltEstimate {
     /// Whether it is a fault beyond doubt. A slight lean shows only on a page or a bare horizon.
     pub fn is_fault(self) -> bool {
         let degrees = self.correction.abs() as f32;
@@ -54,14 +54,14 @@ pub fn measure(source: &dyn Rows) -> Result<Option<f64>> {
 }
 
 /// None if the picture has no straight lines.
-pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
+pub fn lean(source: &dyn Rows) -> Result<Option<TiltEstimate>> {
     let small = resample::shrink_to(source, SIDE)?;
     if small.width().min(small.height()) < 32 {
         return Ok(None);
     }
     if let Some(angle) = corners::turn(&small)? {
         let correction = rounded(f64::from(-angle), 2);
-        return Ok(Some(Lean {
+        return Ok(Some(TiltEstimate {
             correction,
             level: 2.0,
             upright: 2.0,
@@ -86,7 +86,7 @@ pub fn lean(source: &dyn Rows) -> Result<Option<Lean>> {
         level.iter().chain(&upright).filter(|line| (line.degrees - angle).abs() < AGREEMENT).collect();
     let length = |agreement: f32| agreement.powf(POWER.recip());
     let [level, upright] = agreeing(angle).map(length);
-    Ok((peak > 0.0).then(|| Lean {
+    Ok((peak > 0.0).then(|| TiltEstimate {
         correction: rounded(f64::from(-mean_angle(&near).unwrap_or(angle)), 2),
         level,
         upright,

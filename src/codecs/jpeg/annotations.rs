@@ -1,11 +1,11 @@
 //! The segments that describe a picture: resolution, EXIF, XMP, the colour profile and IPTC.
 
 use super::segments::{self, APP, MAX_BODY, Segment, number, put};
+use crate::base::error::{Error, Result};
+use crate::base::limits::METADATA_BYTES;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::metadata::exif::starts_block;
 use crate::codecs::read::blocks::{self, IPTC_RESOURCE};
-use crate::error::{Error, Result};
-use crate::limits::METADATA_BYTES;
 
 /// A kind of segment: its marker, and the signature that its body starts with.
 #[derive(Clone, Copy)]
@@ -113,7 +113,8 @@ pub fn start_file(rgb: bool, icc: Option<&[u8]>, metadata: &Metadata) -> Result<
     }
     put_profile(&mut file, icc.unwrap_or_default())?;
     if let Some(iptc) = &metadata.iptc {
-        let (length, padding) = ((iptc.len() as u32).to_be_bytes(), &[0][..iptc.len() % 2]);
+        let length = (iptc.len() as u32).to_be_bytes();
+        let padding = &[0][..iptc.len() % 2];
         PHOTOSHOP.put_pieces(&mut file, &[IPTC_RESOURCE, &[0, 0], &length, iptc, padding].concat());
     }
     Ok(file)

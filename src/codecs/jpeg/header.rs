@@ -3,10 +3,10 @@
 use super::annotations::{self, ADOBE, JFIF};
 use super::quality::{self, Steps};
 use super::segments::{self, Segment, number};
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
-use crate::codecs::read;
 use crate::codecs::read::colour::{self, Colours};
-use crate::error::{Error, Result};
+use crate::codecs::read::{self};
 
 /// The 64 coefficients of 8 by 8 samples.
 pub type Block = [i16; 64];

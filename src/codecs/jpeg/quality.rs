@@ -14,7 +14,8 @@ pub type Steps = [u16; 64];
 pub fn tables(body: &[u8]) -> impl Iterator<Item = Option<(u8, Steps)>> {
     let mut fields = Fields::big(body);
     std::iter::from_fn(move || {
-        let (kind, mut steps) = (fields.u8()?, [0; 64]);
+        let kind = fields.u8()?;
+        let mut steps = [0; 64];
         let whole = ZIGZAG_ORDER.into_iter().try_for_each(|place| {
             fields.number(if kind < 16 { 1 } else { 2 }).map(|step| steps[place] = step as u16)
         });

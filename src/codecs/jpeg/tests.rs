@@ -76,7 +76,8 @@ fn the_scan_is_libjpegs_however_the_strips_fall() {
 
 #[test]
 fn strips_read_in_any_order_are_libjpegs_pixels() {
-    let (picture, mut random) = (picture(45, 333), fastrand::Rng::with_seed(1));
+    let picture = picture(45, 333);
+    let mut random = fastrand::Rng::with_seed(1);
     for sampling in
         [Subsampling::S444, Subsampling::S422, Subsampling::S420, Subsampling::S440, Subsampling::S411]
     {
@@ -197,7 +198,8 @@ fn a_reduced_decode_stays_within_40_db_even_of_sharp_patterns() {
 
 #[test]
 fn damaged_files_never_panic() {
-    let (picture, mut random) = (picture(64, 48), fastrand::Rng::with_seed(1));
+    let picture = picture(64, 48);
+    let mut random = fastrand::Rng::with_seed(1);
     let files =
         [reference(&picture), reference(&picture).restart_blocks(2), reference(&picture).progressive(true)];
     let files = files.map(|encoder| encoder.encode().unwrap());
@@ -209,7 +211,8 @@ fn damaged_files_never_panic() {
             file[at] = random.u8(..);
         }
         let shrink_to = random.bool().then_some((24, 18));
-        let options = Options { limit: crate::limits::PixelLimit(100_000), shrink_to, ..Options::default() };
+        let options =
+            Options { limit: crate::base::limits::PixelLimit(100_000), shrink_to, ..Options::default() };
         if decode(&Arc::new(file.clone()), &options).is_ok() {
             transform(&file, Turn::from_exif(random.u32(1..=8)), None, &Metadata::default()).unwrap();
             opened += 1;

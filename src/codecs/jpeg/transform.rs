@@ -4,15 +4,15 @@ use libjpeg_turbo_rs::common::quant_table::{NATURAL_ORDER, ZIGZAG_ORDER};
 use libjpeg_turbo_rs::{ComponentCoefficients, JpegCoefficients};
 use rayon::prelude::*;
 
-use super::annotations;
 use super::decode::blocks;
-use super::encode::{file, tokens::Tokens};
+use super::encode::file;
+use super::encode::tokens::Tokens;
 use super::header::{Block, Component, Frame, Header, Model};
 use super::huffman::Table;
-use super::quality;
 use super::segments::{self, Segment};
+use super::{annotations, quality};
+use crate::base::error::Result;
 use crate::codecs::metadata::Metadata;
-use crate::error::Result;
 use crate::pixels::turn::Turn;
 
 /// The file with `turn` applied to its stored pixels and nothing else of it kept; none where the
@@ -117,7 +117,9 @@ impl<'a> Turner<'a> {
 
     /// One row of units of the result; none if it holds a value that no 8-bit picture has.
     fn row(&self, row: usize) -> Option<Tokens> {
-        let (layout, mut tokens, mut spare) = (self.frame.blocks(), Tokens::default(), [[0; 3]; 128]);
+        let layout = self.frame.blocks();
+        let mut tokens = Tokens::default();
+        let mut spare = [[0; 3]; 128];
         for unit in 0..self.frame.units().0 {
             for &(index, x, y) in &layout {
                 let component = &self.frame.components[index];

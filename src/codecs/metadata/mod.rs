@@ -9,8 +9,9 @@ mod xmp;
 use std::str::FromStr;
 
 use super::tags::{self, Directory};
-use crate::error::Error;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::Error;
+use crate::base::notice::Notice;
 use crate::pixels::turn::Turn;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -131,7 +132,7 @@ impl Metadata {
         }
         if target.policy == Policy::NoGps && self.has_location() {
             let message = "Removed the GPS location from the metadata. To keep it, add --metadata keep";
-            notices.push(Notice::note("LOCATION_REMOVED", message));
+            notices.push(Notice::note(NoticeCode::LocationRemoved, message));
         }
         let mut clean = |name, block: &Option<Vec<u8>>, rewrite: fn(&[u8], &Target) -> Option<Cleaned>| {
             let cleaned = rewrite(block.as_deref().filter(|bytes| !bytes.is_empty())?, target);
@@ -140,7 +141,9 @@ impl Metadata {
                 Some(block) if block.shortened => Some("is too long for the format, so part was left out"),
                 Some(_) => None,
             };
-            notices.extend(loss.map(|loss| Notice::note("METADATA_DROPPED", format!("The {name} {loss}."))));
+            notices.extend(
+                loss.map(|loss| Notice::note(NoticeCode::MetadataDropped, format!("The {name} {loss}."))),
+            );
             cleaned.map(|block| block.bytes).filter(|bytes| !bytes.is_empty())
         };
         Self {

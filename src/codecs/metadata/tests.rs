@@ -1,6 +1,7 @@
 //! Cleaning of blocks that are sound, overlong and damaged.
 
 use super::*;
+use crate::base::code::NoticeCode;
 use crate::codecs::tags::kind::{LONG, SHORT, UNDEFINED};
 use crate::codecs::tags::{EXIF, Field, GPS};
 
@@ -14,7 +15,8 @@ fn text(value: &str) -> Field {
 
 fn exif(big_endian: bool) -> Directory {
     let mut main = Directory { big_endian, ..Directory::default() };
-    let (mut details, mut gps) = (main.clone(), main.clone());
+    let mut details = main.clone();
+    let mut gps = main.clone();
     main.fields.extend([(271, text("NIKON CORPORATION")), (272, text("NIKON D90"))]);
     main.set(tags::ORIENTATION, SHORT, &[6]);
     details.set(0xa002, LONG, &[4000]);
@@ -42,7 +44,7 @@ fn everything() -> Metadata {
     }
 }
 
-fn saved(metadata: &Metadata, target: &Target) -> (String, Vec<String>) {
+fn saved(metadata: &Metadata, target: &Target) -> (String, Vec<NoticeCode>) {
     let mut notices = Vec::new();
     let Metadata { exif, xmp, iptc, .. } = metadata.cleaned(target, &mut notices);
     let bytes: Vec<u8> = [exif, xmp, iptc].into_iter().flatten().flatten().collect();
@@ -70,7 +72,7 @@ fn only_keep_carries_the_location_and_nothing_carries_a_maker_note() {
     assert_eq!((kept.matches(PLACE).count(), kept.contains("preview"), notices.len()), (4, false, 0));
     let (usual, notices) = saved(&everything(), &TARGET);
     assert_eq!((usual.contains(PLACE), usual.matches("Ada").count()), (false, 2));
-    assert_eq!(notices, ["LOCATION_REMOVED"]);
+    assert_eq!(notices, [NoticeCode::LocationRemoved]);
     assert_eq!(saved(&everything(), &Target { policy: Policy::Strip, ..TARGET }).0, "");
 }
 
@@ -90,7 +92,10 @@ fn an_overlong_block_loses_its_longest_values_first() {
     let history = format!("<my:History>{}</my:History>", "long ".repeat(20_000));
     let (text, notices) = saved(&Metadata { exif: Some(main.to_bytes()), ..xmp("", &history) }, &TARGET);
     assert!(text.contains("NIKON D90") && text.contains("Ada") && !text.contains("long"));
-    assert_eq!(notices, ["LOCATION_REMOVED", "METADATA_DROPPED", "METADATA_DROPPED"]);
+    assert_eq!(
+        notices,
+        [NoticeCode::LocationRemoved, NoticeCode::MetadataDropped, NoticeCode::MetadataDropped]
+    );
 }
 
 #[test]
@@ -98,7 +103,7 @@ fn endlessly_nested_xmp_is_left_out() {
     for level in ["<my:a>", "<my:a my:b='/>'>", "<my:a><!--></my:a>-->"] {
         assert_eq!(
             saved(&xmp("", &level.repeat(100_000)), &TARGET),
-            ("".into(), vec!["METADATA_DROPPED".into()])
+            ("".into(), vec![NoticeCode::MetadataDropped])
         );
     }
 }

@@ -134,7 +134,8 @@ fn is_shallow(mut text: &str) -> bool {
 
 /// The first text of a Dublin Core property, which is usually a list.
 pub fn dublin_core(packet: &[u8], name: &str) -> Option<String> {
-    let (document, name) = (parse(packet)?, ("http://purl.org/dc/elements/1.1/", name));
+    let document = parse(packet)?;
+    let name = ("http://purl.org/dc/elements/1.1/", name);
     let listed =
         document.descendants().filter(|node| node.has_tag_name(name)).flat_map(|node| node.descendants());
     let plain = document.descendants().filter_map(|node| node.attribute(name));
@@ -185,7 +186,8 @@ fn shorten(text: &str, limit: usize) -> Option<String> {
 
 /// A packet of `root` with the edits made. An edit inside a removed part has nothing left to do.
 fn apply(root: Node, mut edits: Vec<(Range<usize>, String)>) -> String {
-    let (source, mut done) = (root.document().input_text(), root.range().start);
+    let source = root.document().input_text();
+    let mut done = root.range().start;
     edits.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
     let mut text = String::from(OPENING);
     for (span, replacement) in edits {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::opened::Scan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::{Picture, Rect, Sample, Shape};
 
 pub struct Animation {
@@ -44,8 +44,8 @@ pub struct Patch {
 pub struct Canvas(Picture);
 
 impl Canvas {
-    pub fn new(width: u32, height: u32, deep: bool) -> Self {
-        Self(Picture::new(Shape { width, height, alpha: true, deep }))
+    pub fn new(width: u32, height: u32, is_16_bit: bool) -> Self {
+        Self(Picture::new(Shape { width, height, alpha: true, is_16_bit }))
     }
 
     /// The frame that `patch` makes; the canvas is left ready for the next.
@@ -54,7 +54,7 @@ impl Canvas {
         let placed = Rect { x: patch.x, y: patch.y, ..patch.picture.shape().bounds() };
         let Some(area) = placed.intersect(frame.shape().bounds()) else { return frame };
         let mut part = patch.picture.crop(Rect { x: 0, y: 0, ..area });
-        match (patch.blend, part.shape().deep) {
+        match (patch.blend, part.shape().is_16_bit) {
             (false, _) => {}
             (true, false) => lay_over::<u8>(&mut part, &frame.crop(area)),
             (true, true) => lay_over::<u16>(&mut part, &frame.crop(area)),

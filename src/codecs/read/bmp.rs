@@ -8,9 +8,9 @@ use image::{ImageDecoder, ImageError};
 use super::colour::{Colours, Model};
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, Options, blocks, check_size, cursor, cut_short, damaged, samples, unsupported};
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
-use crate::error::{Error, Result};
 use crate::pixels::{Picture, zeroed};
 
 /// Offsets of fields in a file with the usual 40-byte header, or a longer one.

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Bytes, Options, animation, decode};
+use crate::base::code::Code;
+use crate::base::error::Result;
+use crate::base::limits::PixelLimit;
 use crate::codecs::tags::{self, Directory, HEADER_BYTES, kind};
-use crate::error::Result;
-use crate::limits::PixelLimit;
 use crate::pixels::gather;
 
 const ROUNDS: usize = 150;
@@ -43,10 +44,12 @@ fn damaged_files_give_a_picture_or_an_error_with_a_next_step() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/formats");
     let mut refused = 0;
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let (file, mut random) = (fs::read(&path).unwrap(), fastrand::Rng::with_seed(3));
+        let file = fs::read(&path).unwrap();
+        let mut random = fastrand::Rng::with_seed(3);
         for round in 0..ROUNDS {
             let Err(error) = read_everything(&Arc::new(mutated(&file, &mut random))) else { continue };
-            let expected = matches!(error.code, "UNREADABLE_IMAGE" | "LIMIT_EXCEEDED" | "DECODER_MISSING");
+            let expected =
+                matches!(error.code, Code::UnreadableImage | Code::LimitExceeded | Code::DecoderMissing);
             assert!(expected && !error.hint.is_empty(), "{}, round {round}: {error:?}", path.display());
             refused += 1;
         }

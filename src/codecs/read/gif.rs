@@ -9,9 +9,9 @@ use super::animation::{Canvas, Disposal, Frames, Patch};
 use super::colour::{Colours, Model};
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, Options, Shared, cursor, cut_short, damaged};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::codecs::Format;
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::pixels::{Picture, Shape};
 
 type Decoder = gif::Decoder<Cursor<Shared>>;
@@ -19,7 +19,8 @@ type Decoder = gif::Decoder<Cursor<Shared>>;
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let mut decoder = start(bytes, true)?;
     let (mut width, mut height) = (u32::from(decoder.width()), u32::from(decoder.height()));
-    let (mut whole, mut cut) = (0, false);
+    let mut whole = 0;
+    let mut cut = false;
     while !cut && let Some(frame) = decoder.read_next_frame().transpose() {
         let Ok(frame) = frame else {
             cut = true;
@@ -41,9 +42,11 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let mut header = Header::plain(Format::Gif, width, height).animated(whole, plays, cut);
     header.colours = Colours::new(decoder.icc_profile(), Model::Rgb);
     header.metadata.xmp = decoder.xmp_metadata().map(<[u8]>::to_vec);
-    let (bytes, options) = (bytes.clone(), *options);
+    let bytes = bytes.clone();
+    let options = *options;
     Ok(Opened::moving(header, move || {
-        let (mut decoder, mut canvas) = (start(&bytes, false)?, Canvas::new(width, height, false));
+        let mut decoder = start(&bytes, false)?;
+        let mut canvas = Canvas::new(width, height, false);
         Ok(Box::new(std::iter::repeat_with(move || frame(&mut decoder, &mut canvas, &options))) as Frames)
     }))
 }

@@ -8,10 +8,11 @@ use image::codecs::ico::IcoDecoder;
 
 use super::opened::{Header, Opened, Scan};
 use super::{Bytes, Options, bmp, cut_short, png};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
-use crate::error::Result;
-use crate::notice::Notice;
 
 const HEADER_BYTES: usize = 6;
 const ENTRY_BYTES: usize = 16;
@@ -27,7 +28,8 @@ impl<'a> Entry<'a> {
     /// The size comes from the picture itself, since the directory cannot say more than 256.
     fn read(file: &'a [u8], index: usize) -> Option<Self> {
         let mut fields = Fields::little(file).at(HEADER_BYTES + index * ENTRY_BYTES + 8);
-        let (length, offset) = (fields.u32()?, fields.u32()?);
+        let length = fields.u32()?;
+        let offset = fields.u32()?;
         let data = Fields::little(file).at(offset as usize).take_up_to(length as usize);
         if is_png(data) {
             let mut size = Fields::big(data).at(16);
@@ -82,7 +84,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
         let message = format!(
             "This icon has {count} sizes ({sizes}) and the largest is used. For another, add --frame N."
         );
-        header.notices.push(Notice::note("ICON_SIZES", message));
+        header.notices.push(Notice::note(NoticeCode::IconSizes, message));
     }
     Ok(opened)
 }

@@ -8,8 +8,8 @@ use super::animation::Frames;
 use super::colour::{Colours, Model};
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, Options, blocks, cut_short, damaged, samples};
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
-use crate::error::{Error, Result};
 use crate::pixels::{Picture, Sample, zeroed};
 
 /// The decoder's working memory for each pixel that the limit allows, and for its tables.
@@ -20,7 +20,8 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let memory = options.limit.0.saturating_mul(BYTES_PER_PIXEL).saturating_add(BYTES_BESIDES);
     let tracker = AllocTracker::with_limit(usize::try_from(memory).unwrap_or(usize::MAX));
     let mut image = JxlImage::builder().alloc_tracker(tracker).read(bytes.as_slice()).map_err(failure)?;
-    let (header, length) = (header(&image), bytes.len());
+    let header = header(&image);
+    let length = bytes.len();
     let colours = header.colours.clone();
     if image.num_loaded_keyframes() == 0 {
         return Ok(Opened::still(header, move || {
@@ -43,8 +44,8 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     }
     let frames = (0..header.frames as usize).map(move |index| {
         let (picture, delay) = frame(index)?;
-        let deep = picture.shape().deep;
-        Ok((picture.convert(true, deep).into(), delay))
+        let is_16_bit = picture.shape().is_16_bit;
+        Ok((picture.convert(true, is_16_bit).into(), delay))
     });
     Ok(Opened::moving(header, || Ok(Box::new(frames) as Frames)))
 }
@@ -96,7 +97,9 @@ fn picture(image: &JxlImage, render: &Render, colours: &Colours) -> Picture {
 
 fn picture_as<T: Sample + FrameBufferSample>(render: &Render, colours: &Colours) -> Picture {
     let mut stream = render.stream();
-    let (width, height, channels) = (stream.width(), stream.height(), stream.channels() as usize);
+    let width = stream.width();
+    let height = stream.height();
+    let channels = stream.channels() as usize;
     let mut values = zeroed::<T>(width as usize * height as usize * channels);
     stream.write_to_buffer(&mut values);
     if colours.model != Model::Cmyk {

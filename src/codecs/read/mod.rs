@@ -30,13 +30,16 @@ use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::{Format, Info, jpeg};
-use crate::error::{Error, Result};
-use crate::limits::PixelLimit;
-use crate::notice::Notice;
-use crate::pixels::Source;
-pub use animation::{Animation, Frame};
 use opened::Opened;
+
+use super::{Format, Info, jpeg};
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::limits::PixelLimit;
+use crate::base::notice::Notice;
+use crate::pixels::Source;
+
+pub use animation::{Animation, Frame};
 pub use opened::{Header, partial, require_most};
 pub use sniff::sniff;
 
@@ -142,7 +145,7 @@ fn left_out(format: Format) -> Error {
     let Some(feature) = missing_feature(format) else {
         return Error::internal(format!("a {format} was read as an animation"));
     };
-    Error::failed("DECODER_MISSING", format!("This build was made without {format}.")).hint(format!(
+    Error::new(Code::DecoderMissing, format!("This build was made without {format}.")).hint(format!(
         "Convert the file to PNG, or build again with: cargo build --release --features {feature}"
     ))
 }

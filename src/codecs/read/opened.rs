@@ -3,11 +3,12 @@
 use super::animation::{Animation, Frame, Frames};
 use super::colour::{Colours, Model};
 use super::{Decoded, Options, cut_short, guarded};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::{Format, Info};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, gather};
 
@@ -52,7 +53,7 @@ impl Header {
         if cut && whole > 0 {
             let message =
                 format!("The file is truncated or damaged: whatever followed frame {whole} is lost.");
-            self.notices.push(Notice::warning("TRUNCATED", message));
+            self.notices.push(Notice::warning(NoticeCode::Truncated, message));
         }
         Self { frames: whole.max(1), plays: Some(plays), ..self }
     }
@@ -75,18 +76,19 @@ impl Header {
     }
 
     fn frames_notice(&self) -> Option<Notice> {
-        let (count, format) = (self.frames, self.format);
+        let count = self.frames;
+        let format = self.format;
         let (code, message) = match self.plays {
             _ if count == 1 => return None,
             Some(_) => (
-                "ANIMATION",
+                NoticeCode::Animation,
                 format!(
                     "This animation has {count} frames and the first is shown. Saving as GIF or WebP edits \
                      them all; open it with --frame N for a still of one."
                 ),
             ),
             None => (
-                "PAGES",
+                NoticeCode::Pages,
                 format!(
                     "This {format} has {count} pages and only the first is used. For another, add --frame N."
                 ),
@@ -122,7 +124,7 @@ pub fn require_most(format: Format, decoded: f64) -> Result<()> {
 pub fn partial(decoded: f64) -> Option<Notice> {
     let percent = (decoded * 100.0).floor();
     let message = format!("The file is truncated or damaged: only {percent}% of it could be decoded.");
-    (decoded < 1.0).then(|| Notice::warning("TRUNCATED", message))
+    (decoded < 1.0).then(|| Notice::warning(NoticeCode::Truncated, message))
 }
 
 enum Body {
@@ -163,8 +165,8 @@ impl Opened {
         }
         let Scan { mut picture, decoded } = self.scan(index)?;
         if picture.shape().alpha && picture.is_opaque() {
-            let deep = picture.shape().deep;
-            picture = picture.convert(false, deep);
+            let is_16_bit = picture.shape().is_16_bit;
+            picture = picture.convert(false, is_16_bit);
         }
         header.colours.apply(&mut picture);
         (header.width, header.height) = (picture.width(), picture.height());
@@ -183,7 +185,8 @@ impl Opened {
             return Err(Error::internal("a still picture was read as an animation"));
         };
         check_length(&header, header.frames, options)?;
-        let (mut stored, plays) = (frames()?.take(header.frames as usize), header.plays.unwrap_or(1));
+        let mut stored = frames()?.take(header.frames as usize);
+        let plays = header.plays.unwrap_or(1);
         let mut next = move || {
             let Some((Scan { mut picture, .. }, delay)) = stored.next().transpose()? else { return Ok(None) };
             header.colours.apply(&mut picture);

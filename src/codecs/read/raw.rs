@@ -3,14 +3,15 @@
 use memchr::memmem;
 
 use super::opened::{Header, Opened};
-use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, Workbench};
+use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, ScratchDir};
 use super::{Bytes, Options, blocks, cut_short, samples, tiff};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
 use crate::codecs::Format;
 use crate::codecs::metadata::{Metadata, exif};
 use crate::codecs::tags::{EXIF, GPS, Tags};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
 use crate::pixels::Picture;
 
 /// The camera's white balance, 16 bits, sRGB's primaries and curve, to standard output.
@@ -20,8 +21,9 @@ const HEAD_BYTES: usize = 1_000_000;
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let need = "A camera raw file";
-    let (develop, identify) = (LIBRAW.require(need, options)?, LIBRAW_IDENTIFY.require(need, options)?);
-    let bench = Workbench::new(bytes)?;
+    let develop = LIBRAW.require(need, options)?;
+    let identify = LIBRAW_IDENTIFY.require(need, options)?;
+    let bench = ScratchDir::new(bytes)?;
     let report = bench.run(&identify, &["-v", INPUT], limits::METADATA_BYTES as u64).unwrap_or_default();
     let (width, height) = output_size(&String::from_utf8_lossy(&report)).ok_or_else(|| {
         Error::unreadable("LibRaw does not recognise this raw file: it is damaged, or from a newer camera.")
@@ -30,7 +32,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     // LibRaw sets the pixels upright itself, so the header has no turn.
     let mut header = Header { metadata: metadata(bytes), ..Header::plain(Format::Raw, width, height) };
     let message = "Developed the raw file with LibRaw: 16 bits, the camera's white balance, sRGB.";
-    header.notices.push(Notice::note("RAW_DEVELOPED", message));
+    header.notices.push(Notice::note(NoticeCode::RawDeveloped, message));
     let most = options.limit.0.saturating_mul(6).saturating_add(100);
     Ok(Opened::still(header, move || {
         let pixmap = bench.run(&develop, DEVELOP, most)?;
@@ -49,7 +51,9 @@ fn from_pixmap(file: &[u8]) -> Option<Picture> {
     let mut parts = file.splitn(5, u8::is_ascii_whitespace);
     let channels = if parts.next()? == b"P5" { 1 } else { 3 };
     let mut number = || str::from_utf8(parts.next()?).ok()?.parse::<u32>().ok();
-    let (width, height, _maximum) = (number()?, number()?, number()?);
+    let width = number()?;
+    let height = number()?;
+    let _maximum = number()?;
     let values = parts.next()?.as_chunks().0.get(..width as usize * height as usize * channels)?;
     Some(samples::picture(width, height, channels, values.iter().copied().map(u16::from_be_bytes).collect()))
 }

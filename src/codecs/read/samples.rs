@@ -8,7 +8,7 @@ const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
 
 /// A picture from interleaved grey, grey and alpha, RGB or RGBA: 1 to 4 `channels`.
 pub fn picture<T: Sample>(width: u32, height: u32, channels: usize, samples: Vec<T>) -> Picture {
-    let shape = Shape { width, height, alpha: channels.is_multiple_of(2), deep: size_of::<T>() == 2 };
+    let shape = Shape { width, height, alpha: channels.is_multiple_of(2), is_16_bit: size_of::<T>() == 2 };
     let samples = match channels {
         1 => widened(&samples, |&grey| [grey; 3]),
         2 => widened(samples.as_chunks().0, |&[grey, alpha]| [grey, grey, grey, alpha]),
@@ -37,8 +37,8 @@ pub fn unpremultiply(picture: &mut Picture) {
     }
     match picture.shape() {
         Shape { alpha: false, .. } => {}
-        Shape { deep: true, .. } => divide::<u16>(picture.pixels_mut()),
-        Shape { deep: false, .. } => divide::<u8>(picture.pixels_mut()),
+        Shape { is_16_bit: true, .. } => divide::<u16>(picture.pixels_mut()),
+        Shape { is_16_bit: false, .. } => divide::<u8>(picture.pixels_mut()),
     }
 }
 

@@ -5,9 +5,9 @@ use std::io::Read;
 use memchr::memmem;
 
 use super::tiff;
+use crate::base::error::{Error, Result};
 use crate::codecs::fields::Fields;
 use crate::codecs::{Format, png, xml};
-use crate::error::{Error, Result};
 
 /// How far into a text file its root element is looked for.
 const TEXT_START: usize = 65_536;

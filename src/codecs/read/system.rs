@@ -7,8 +7,9 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::Options;
-use crate::error::{AtPath, Error, Result};
-use crate::{limits, program};
+use crate::base::code::Code;
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::{limits, program};
 
 pub struct SystemDecoder {
     pub library: &'static str,
@@ -48,8 +49,8 @@ impl SystemDecoder {
     /// The program, or an error that starts with `need` and says how to get it.
     pub fn require(&self, need: &str, options: &Options) -> Result<PathBuf> {
         let missing = |why| {
-            Error::failed(
-                "DECODER_MISSING",
+            Error::new(
+                Code::DecoderMissing,
                 format!("{need} needs {}'s {}, {why}.", self.library, self.names[0]),
             )
         };
@@ -63,9 +64,9 @@ impl SystemDecoder {
 }
 
 /// A private folder that holds the file as [`INPUT`], since the programs do not read a stream.
-pub struct Workbench(TempDir);
+pub struct ScratchDir(TempDir);
 
-impl Workbench {
+impl ScratchDir {
     pub fn new(file: &[u8]) -> Result<Self> {
         let folder = tempfile::tempdir().at("write in", &std::env::temp_dir())?;
         fs::write(folder.path().join(INPUT), file).at("write in", folder.path())?;

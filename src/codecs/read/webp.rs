@@ -8,10 +8,10 @@ use super::animation::{Canvas, Disposal, Frames, Patch};
 use super::colour::{Colours, Model};
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, blocks, cut_short, damaged, samples};
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
-use crate::error::Result;
 use crate::pixels::{Picture, Shape};
 
 const FILE_HEADER_BYTES: usize = 12;
@@ -23,7 +23,8 @@ struct Chunk<'a> {
 }
 
 fn next_chunk<'a>(fields: &mut Fields<'a>) -> Option<Chunk<'a>> {
-    let (name, length) = (fields.take(4)?, fields.u32()? as usize);
+    let name = fields.take(4)?;
+    let length = fields.u32()? as usize;
     let data = fields.take_up_to(length);
     fields.take_up_to(length % 2);
     Some(Chunk { name, data, whole: data.len() == length })
@@ -48,8 +49,8 @@ pub fn open(bytes: &Bytes) -> Result<Opened> {
     let whole = chunks(bytes).filter(|chunk| chunk.name == b"ANMF" && chunk.whole).count();
     let promised = Fields::little(bytes).at(4).u32().unwrap_or(0) as usize + 8;
     let plays = Fields::little(control).at(4).u16().unwrap_or(0);
-    let (header, bytes) =
-        (header.animated(whole as u32, plays.into(), bytes.len() < promised), bytes.clone());
+    let header = header.animated(whole as u32, plays.into(), bytes.len() < promised);
+    let bytes = bytes.clone();
     Ok(Opened::moving(header, move || Ok(frames(bytes, shape))))
 }
 
@@ -73,7 +74,9 @@ fn shape_of(data: &[u8]) -> Result<Shape> {
 fn scan(data: &[u8], shape: Shape) -> Result<Scan> {
     let mut picture = Picture::new(shape);
     let mode = if shape.alpha { WEBP_CSP_MODE::MODE_RGBA } else { WEBP_CSP_MODE::MODE_RGB };
-    let (target, mut rows, unused) = (picture.bytes_mut(), 0, std::ptr::null_mut());
+    let target = picture.bytes_mut();
+    let mut rows = 0;
+    let unused = std::ptr::null_mut();
     // SAFETY: libwebp checks the picture against the buffer's length and stride, both buffers outlive
     // the decoder, and each call accepts a null decoder and null outputs.
     unsafe {
@@ -89,8 +92,8 @@ fn scan(data: &[u8], shape: Shape) -> Result<Scan> {
 }
 
 fn frames(bytes: Bytes, shape: Shape) -> Frames {
-    let (mut canvas, mut left) =
-        (Canvas::new(shape.width, shape.height, false), bytes.len() - FILE_HEADER_BYTES);
+    let mut canvas = Canvas::new(shape.width, shape.height, false);
+    let mut left = bytes.len() - FILE_HEADER_BYTES;
     Box::new(std::iter::from_fn(move || {
         let mut fields = Fields::little(&bytes[bytes.len() - left..]);
         let chunk = std::iter::from_fn(|| next_chunk(&mut fields)).find(|chunk| chunk.name == b"ANMF")?;

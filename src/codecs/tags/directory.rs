@@ -87,7 +87,8 @@ impl Directory {
             file.resize(file.len().next_multiple_of(2), 0);
             file.len()
         };
-        let (start, count) = (word_start(file), self.fields.len() + self.children.len());
+        let start = word_start(file);
+        let count = self.fields.len() + self.children.len();
         file.resize(start + 2 + count * ENTRY_BYTES + 4, 0);
         let mut entries = BTreeMap::new();
         for (&tag, field) in &self.fields {

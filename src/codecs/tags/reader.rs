@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::directory::{Directory, Field};
 use super::{EXIF, GPS, kind};
+use crate::base::limits;
 use crate::codecs::fields::Fields;
-use crate::limits;
 
 /// More entries than any real directory has.
 const ENTRIES: u64 = 1024;
@@ -63,7 +63,9 @@ impl<'a> Tags<'a> {
     fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.entries.chunks_exact(self.entry_bytes()).filter_map(move |entry| {
             let mut fields = Fields::new(entry, self.big_endian);
-            let (tag, kind, count) = (fields.u16()?, fields.u16()?, fields.number(self.word)?);
+            let tag = fields.u16()?;
+            let kind = fields.u16()?;
+            let count = fields.number(self.word)?;
             let unit = kind::unit_bytes(kind)?;
             let length = usize::try_from(count).ok()?.checked_mul(unit)?;
             if length > self.word {
@@ -78,7 +80,8 @@ impl<'a> Tags<'a> {
     }
 
     pub fn numbers(&self, tag: u16) -> impl Iterator<Item = u64> + use<'a> {
-        let (entry, big_endian) = (self.entries().find(|entry| entry.tag == tag), self.big_endian);
+        let entry = self.entries().find(|entry| entry.tag == tag);
+        let big_endian = self.big_endian;
         let (mut fields, unit) =
             entry.map_or((Fields::big(&[]), 1), |entry| (Fields::new(entry.bytes, big_endian), entry.unit));
         std::iter::from_fn(move || fields.number(unit))

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::plan::Plan;
 use super::{Encoded, Options, gif, webp, within_cap};
+use crate::base::error::Result;
 use crate::codecs::read::{Animation, Frame};
 use crate::codecs::{Format, Info};
-use crate::error::Result;
 use crate::pixels::{Picture, Rect, Shape, Source, gather};
 
 /// An animation as GIF or else WebP. `start` gives the frames from the first, once for each quality

@@ -3,8 +3,8 @@
 
 use ravif::{BitDepth, Encoder, Img, RGB8, RGBA8};
 
-use super::plan::Labels;
-use crate::error::{Error, Result};
+use super::plan::EmbeddedMetadata;
+use crate::base::error::{Error, Result};
 use crate::pixels::{Shape, Source, gather};
 
 /// From 1 to 10. Slower settings take several times as long for a few percent.
@@ -23,8 +23,9 @@ struct Item {
     data: Vec<u8>,
 }
 
-pub fn encode(pixels: &Source, quality: Option<u8>, labels: &Labels) -> Result<Vec<u8>> {
-    let (picture, shape) = (gather(pixels)?, pixels.shape());
+pub fn encode(pixels: &Source, quality: Option<u8>, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
+    let picture = gather(pixels)?;
+    let shape = pixels.shape();
     let (width, height) = (shape.width as usize, shape.height as usize);
     let encoder = Encoder::new()
         .with_quality(quality.map_or(100.0, f32::from))
@@ -44,7 +45,7 @@ pub fn encode(pixels: &Source, quality: Option<u8>, labels: &Labels) -> Result<V
     Ok(container(&items(shape, colour, &rest[rest.len() - encoded.alpha_byte_size..], labels)))
 }
 
-fn items(shape: Shape, colour: &[u8], alpha: &[u8], labels: &Labels) -> Vec<Item> {
+fn items(shape: Shape, colour: &[u8], alpha: &[u8], labels: &EmbeddedMetadata) -> Vec<Item> {
     // Marker, profile with no level limit, and layout: 8-bit 4:4:4, and 8-bit monochrome.
     const COLOUR_CODING: &[u8] = &[0x81, 0x3f, 0x00, 0];
     const ALPHA_CODING: &[u8] = &[0x81, 0x1f, 0x1c, 0];
@@ -63,7 +64,8 @@ fn items(shape: Shape, colour: &[u8], alpha: &[u8], labels: &Labels) -> Vec<Item
         items.push(Item { kind: b"av01\0", relation: Some(b"auxl"), properties, data: alpha.to_vec() });
     }
     let description = |kind, data| Item { kind, relation: Some(b"cdsc"), properties: Vec::new(), data };
-    let (exif, xmp) = (labels.metadata.exif.as_deref(), labels.metadata.xmp.clone());
+    let exif = labels.metadata.exif.as_deref();
+    let xmp = labels.metadata.xmp.clone();
     // EXIF is preceded by the offset of its TIFF header.
     items.extend(exif.map(|exif| description(b"Exif\0", [&[0; 4], exif].concat())));
     items.extend(xmp.map(|xmp| description(b"mime\0application/rdf+xml\0", xmp)));
@@ -82,8 +84,11 @@ fn container(items: &[Item]) -> Vec<u8> {
 /// The `meta` box: what each item is, where it lies, and how it relates to the picture.
 fn index(items: &[Item], mut offset: usize) -> Vec<u8> {
     const ESSENTIAL: u8 = 0x80;
-    let (mut places, mut kinds, mut relations) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut properties, mut associations) = (Vec::<&[u8]>::new(), Vec::new());
+    let mut places = Vec::new();
+    let mut kinds = Vec::new();
+    let mut relations = Vec::new();
+    let mut properties = Vec::<&[u8]>::new();
+    let mut associations = Vec::new();
     for (item, id) in items.iter().zip((1..).map(u16::to_be_bytes)) {
         let extent = [offset, item.data.len()].map(|number| (number as u32).to_be_bytes());
         places.extend([&id[..], &[0, 0, 0, 1], extent.as_flattened()].concat());

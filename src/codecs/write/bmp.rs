@@ -3,22 +3,23 @@
 use image::ExtendedColorType as Layout;
 use image::codecs::bmp::BmpEncoder;
 
-use super::plan::Labels;
+use super::plan::EmbeddedMetadata;
 use super::samples;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::pixels::{Source, gather};
 
 /// Where the header states dots a metre, across and down.
 const RESOLUTION: std::ops::Range<usize> = 38..46;
 
-pub fn encode(pixels: &Source, grey: bool, labels: &Labels) -> Result<Vec<u8>> {
+pub fn encode(pixels: &Source, grey: bool, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
     let shape = pixels.shape();
     let layout = match (shape.alpha, grey) {
         (true, _) => Layout::Rgba8,
         (false, true) => Layout::L8,
         (false, false) => Layout::Rgb8,
     };
-    let (stored, mut file) = (samples::stored(gather(pixels)?.as_ref(), layout == Layout::L8), Vec::new());
+    let stored = samples::stored(gather(pixels)?.as_ref(), layout == Layout::L8);
+    let mut file = Vec::new();
     BmpEncoder::new(&mut file).encode(&stored, shape.width, shape.height, layout).map_err(|cause| {
         Error::limit(format!("BMP cannot hold this picture: {cause}.")).hint("Save as PNG.")
     })?;

@@ -5,7 +5,7 @@
 
 use libdeflater::{CompressionLvl, Compressor};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -48,7 +48,8 @@ struct Code(Vec<(u16, u8)>);
 impl Code {
     fn from_lengths(lengths: &[u8]) -> Self {
         let longest = lengths.iter().copied().max().unwrap_or(0);
-        let (mut table, mut code) = (vec![(u16::MAX, 0); 1 << longest], 0_u32);
+        let mut table = vec![(u16::MAX, 0); 1 << longest];
+        let mut code = 0_u32;
         for length in 1..=longest {
             for (symbol, _) in (0..).zip(lengths).filter(|&(_, &own)| own == length) {
                 let first = (code.reverse_bits() >> (32 - length)) as usize;
@@ -72,7 +73,8 @@ impl Walk<'_> {
     /// Passes every block, and returns the position at which the last began.
     fn pass_all(&mut self) -> Option<usize> {
         loop {
-            let (start, last) = (self.position, self.take(1)? == 1);
+            let start = self.position;
+            let last = self.take(1)? == 1;
             match self.take(2)? {
                 0 => {
                     self.position = self.position.next_multiple_of(8);
@@ -81,7 +83,8 @@ impl Walk<'_> {
                 }
                 1 => self.pass_symbols(&[&[8; 144][..], &[9; 112], &[7; 24], &[8; 8]].concat(), &[5; 32])?,
                 _ => {
-                    let (literals, distances) = (self.take(5)? + 257, self.take(5)? + 1);
+                    let literals = self.take(5)? + 257;
+                    let distances = self.take(5)? + 1;
                     let lengths = self.code_lengths(literals + distances)?;
                     self.pass_symbols(&lengths[..literals], &lengths[literals..])?;
                 }
@@ -98,7 +101,8 @@ impl Walk<'_> {
         for &symbol in &ORDER[..self.take(4)? + 4] {
             own_lengths[symbol] = self.take(3)? as u8;
         }
-        let (code, mut lengths) = (Code::from_lengths(&own_lengths), Vec::new());
+        let code = Code::from_lengths(&own_lengths);
+        let mut lengths = Vec::new();
         while lengths.len() < count {
             let (length, times) = match self.symbol(&code)? {
                 16 => (*lengths.last()?, self.take(2)? + 3),
@@ -112,8 +116,8 @@ impl Walk<'_> {
     }
 
     fn pass_symbols(&mut self, literal_lengths: &[u8], distance_lengths: &[u8]) -> Option<()> {
-        let (literals, distances) =
-            (Code::from_lengths(literal_lengths), Code::from_lengths(distance_lengths));
+        let literals = Code::from_lengths(literal_lengths);
+        let distances = Code::from_lengths(distance_lengths);
         loop {
             // Each half of a copy is a symbol and then some plain bits.
             self.position += match self.symbol(&literals)? {
@@ -156,7 +160,8 @@ mod tests {
     #[test]
     fn open_ended_parts_inflate_as_one_stream_whatever_their_blocks() {
         let mut random = fastrand::Rng::with_seed(3);
-        let (mut plain, mut stream) = (Vec::new(), Vec::new());
+        let mut plain = Vec::new();
+        let mut stream = Vec::new();
         // Noise is stored, short parts take the fixed code, and long ones several blocks.
         for length in (0..300).chain([70_000, 700_000]) {
             for (variety, effort) in

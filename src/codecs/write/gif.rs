@@ -8,10 +8,11 @@ use gif::{DisposalMethod, Encoder, Repeat};
 use super::Options;
 use super::animation::changed;
 use super::options::not_lossless;
-use super::palette::{CLEAR, Indexed, MOST_COLOURS, fits};
+use super::palette::{CLEAR, Indexed, MAX_COLOURS, fits};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::codecs::read::Frame;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::pixels::{Picture, Shape, Source, gather};
 
 pub fn encode(pixels: &Source, options: &Options, notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
@@ -39,9 +40,11 @@ pub fn animate(
         let repeats = plays.checked_sub(1).map(|more| u16::try_from(more).unwrap_or(u16::MAX));
         encoder.set_repeat(repeats.map_or(Repeat::Infinite, Repeat::Finite)).map_err(Error::internal)?;
     }
-    let (mut hardened, mut reduced) = (false, None);
+    let mut hardened = false;
+    let mut reduced = None;
     let mut frames = frames.map(|frame| frame.map(|frame| harden(frame, &mut hardened))).peekable();
-    let (mut shown, mut clock) = (None, Clock::default());
+    let mut shown = None;
+    let mut clock = Clock::default();
     while let Some(Frame { picture, delay }) = frames.next().transpose()? {
         let next = frames.peek().and_then(|next| next.as_ref().ok());
         // A frame can only paint over the last, so what it uncovers must be wiped beforehand.
@@ -60,7 +63,9 @@ pub fn animate(
         ));
     }
     let message = "GIF has no partial transparency, so soft edges became hard. PNG and WebP keep them.";
-    notices.extend(reduced.into_iter().chain(hardened.then(|| Notice::note("ALPHA_HARDENED", message))));
+    notices.extend(
+        reduced.into_iter().chain(hardened.then(|| Notice::note(NoticeCode::AlphaHardened, message))),
+    );
     encoder.into_inner().map_err(Error::internal)
 }
 
@@ -92,9 +97,10 @@ fn difference(
         _ => part,
     };
     let indexed = Indexed::new(&part, most);
-    let (notice, mut colours) = (indexed.notice(), indexed.colours);
+    let notice = indexed.notice();
+    let mut colours = indexed.colours;
     // Some readers wipe to a solid colour unless the frame names a clear one.
-    if wipe && !colours.contains(&CLEAR) && colours.len() < MOST_COLOURS.into() {
+    if wipe && !colours.contains(&CLEAR) && colours.len() < MAX_COLOURS.into() {
         colours.push(CLEAR);
     }
     let frame = gif::Frame {

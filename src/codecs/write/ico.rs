@@ -4,10 +4,11 @@ use image::ExtendedColorType;
 use image::codecs::ico::{IcoEncoder, IcoFrame};
 
 use super::deflate::Effort;
-use super::plan::Labels;
+use super::plan::EmbeddedMetadata;
 use super::{png, samples};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::pixels::resample::resize;
 use crate::pixels::{Picture, Shape, Source, gather};
 
@@ -15,7 +16,8 @@ const USUAL_SIZES: [u32; 4] = [16, 32, 48, 256];
 
 /// One square for each of `sizes`; with none given, the usual sizes in the picture's own proportions.
 pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Result<Vec<u8>> {
-    let (picture, squares) = (gather(pixels)?, !sizes.is_empty());
+    let picture = gather(pixels)?;
+    let squares = !sizes.is_empty();
     let side = picture.shape().long_side();
     let mut sizes = if squares { sizes.to_vec() } else { USUAL_SIZES.map(|size| size.min(side)).to_vec() };
     // Readers that take only one picture take the first.
@@ -23,7 +25,7 @@ pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Resu
     sizes.dedup();
     let frames = sizes.iter().map(|&size| {
         let entry = entry(&picture, size, squares)?;
-        let file = png::encode(&entry, false, &Labels::default(), Effort::Small)?;
+        let file = png::encode(&entry, false, &EmbeddedMetadata::default(), Effort::Small)?;
         IcoFrame::with_encoded(file, entry.width(), entry.height(), ExtendedColorType::Rgba8)
             .map_err(Error::internal)
     });
@@ -60,16 +62,16 @@ fn entry(picture: &Picture, size: u32, square: bool) -> Result<Picture> {
 fn remarks(shape: Shape, sizes: &[u32], squares: bool) -> Vec<Notice> {
     let mut notices = Vec::new();
     if squares && shape.width != shape.height {
-        notices.push(Notice::note("ICON_SIZES", "Each size was padded to a square."));
+        notices.push(Notice::note(NoticeCode::IconSizes, "Each size was padded to a square."));
     }
     if !squares && shape.width != shape.height {
         let message = "The icon is not square, so it may be shown stretched. To pad it, add --sizes 16,32,48";
-        notices.push(Notice::warning("ICON_NOT_SQUARE", message));
+        notices.push(Notice::warning(NoticeCode::IconNotSquare, message));
     }
     if let Some(size) = sizes.first().filter(|&&size| size > shape.long_side()) {
         let message =
             format!("Size {size} enlarges the {}x{} picture and adds no detail.", shape.width, shape.height);
-        notices.push(Notice::warning("ENLARGED", message));
+        notices.push(Notice::warning(NoticeCode::Enlarged, message));
     }
     notices
 }

@@ -1,11 +1,12 @@
 //! Chooses how a JPEG is written, and when its compressed data can be kept instead.
 
 use super::options::not_lossless;
-use super::plan::{Labels, Plan};
+use super::plan::{EmbeddedMetadata, Plan};
 use super::{Chroma, Encoded, Options};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::codecs::{Format, Info, jpeg};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Shape, Source};
 
@@ -18,7 +19,7 @@ pub fn encode(
     quality: Option<u8>,
     origin: &Info,
     options: &Options,
-    labels: &Labels,
+    labels: &EmbeddedMetadata,
 ) -> Result<Vec<u8>> {
     let Some(quality) = quality.filter(|_| !options.lossless) else {
         return Err(not_lossless(
@@ -49,6 +50,9 @@ pub fn keep_jpeg(file: &[u8], turn: Turn, origin: &Info, options: &Options) -> R
     let cap = options.max_bytes.filter(|_| !options.lossless).unwrap_or(u64::MAX);
     let fitting = bytes.filter(|bytes| bytes.len() as u64 <= cap);
     let mut notices = plan.into_notices();
-    notices.push(Notice::note("JPEG_DATA_KEPT", "Kept the JPEG's compressed data, so no quality was lost."));
+    notices.push(Notice::note(
+        NoticeCode::JpegDataKept,
+        "Kept the JPEG's compressed data, so no quality was lost.",
+    ));
     Ok(fitting.map(|bytes| Encoded { bytes, quality: None, notices }))
 }

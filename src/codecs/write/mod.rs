@@ -20,15 +20,17 @@ mod webp;
 
 pub use self::animation::encode_animation;
 use self::deflate::Effort;
+use self::options::LOWEST_AUTOMATIC_QUALITY;
+use self::plan::{EmbeddedMetadata, Plan};
+
 pub use self::ico::icon_sizes;
 pub use self::jpeg::keep_jpeg;
-use self::options::LOWEST_AUTOMATIC_QUALITY;
 pub use self::options::{Chroma, Options};
-use self::plan::{Labels, Plan};
 use super::{Format, Info};
-use crate::disk::describe_bytes;
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::disk::describe_bytes;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::pixels::{Picture, Source};
 
 pub struct Encoded {
@@ -43,7 +45,8 @@ pub struct Encoded {
 pub fn encode(pixels: &Source, origin: &Info, options: &Options) -> Result<Encoded> {
     let plan = Plan::new(pixels.shape(), origin, options)?;
     let (pixels, grey) = plan.prepare(pixels)?;
-    let (pixels, labels) = (&pixels, &plan.labels);
+    let pixels = &pixels;
+    let labels = &plan.labels;
     let mut remarks = Vec::new();
     let mut encoded = within_cap(origin, options, |quality| match options.format {
         Format::Jpeg => jpeg::encode(pixels, grey, quality, origin, options, labels),
@@ -64,7 +67,7 @@ pub fn encode(pixels: &Source, origin: &Info, options: &Options) -> Result<Encod
 
 /// A PNG with no profile or metadata, made quickly: for masks, views and uploads.
 pub fn plain_png(picture: &Picture) -> Result<Vec<u8>> {
-    png::encode(picture, false, &Labels::default(), Effort::Quick)
+    png::encode(picture, false, &EmbeddedMetadata::default(), Effort::Quick)
 }
 
 /// The file at the wanted quality or, if that is over the cap, at the best one that fits.
@@ -79,7 +82,8 @@ fn within_cap(
     if first.bytes.len() as u64 <= cap || wanted <= LOWEST_AUTOMATIC_QUALITY {
         return Ok(first);
     }
-    let (mut fitting, mut too_large) = (LOWEST_AUTOMATIC_QUALITY, wanted);
+    let mut fitting = LOWEST_AUTOMATIC_QUALITY;
+    let mut too_large = wanted;
     let mut bytes = attempt(Some(fitting))?;
     while bytes.len() as u64 <= cap && too_large - fitting > 1 {
         let middle = fitting.midpoint(too_large);
@@ -89,5 +93,9 @@ fn within_cap(
         }
     }
     let message = format!("Chose quality {fitting}, the best that fits in {}.", describe_bytes(cap));
-    Ok(Encoded { bytes, quality: Some(fitting), notices: vec![Notice::note("QUALITY_LOWERED", message)] })
+    Ok(Encoded {
+        bytes,
+        quality: Some(fitting),
+        notices: vec![Notice::note(NoticeCode::QualityLowered, message)],
+    })
 }

@@ -1,9 +1,10 @@
 //! What the user asked of a saved file, and whether its format can honour that.
 
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::codecs::metadata::Policy;
 use crate::codecs::{Format, Info};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::pixels::{Colour, Shape};
 
 /// Below this a byte cap is better met by a smaller picture.
@@ -139,7 +140,7 @@ impl Options {
             ("--dpi", self.dpi.is_some() && matches!(format, Format::Gif | Format::Ico), "has no resolution"),
         ];
         let note = |(flag, _, reason)| {
-            Notice::note("OPTION_IGNORED", format!("{flag} was ignored: {format} {reason}."))
+            Notice::note(NoticeCode::OptionIgnored, format!("{flag} was ignored: {format} {reason}."))
         };
         cases.into_iter().filter(|(_, unused, _)| *unused).map(note).collect()
     }

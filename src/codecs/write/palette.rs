@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::notice::Notice;
 use crate::pixels::{Picture, Sample};
 
-pub const MOST_COLOURS: u16 = 256;
+pub const MAX_COLOURS: u16 = 256;
 pub const CLEAR: [u8; 4] = [0; 4];
 /// Pixels from which the palette is chosen.
 const SAMPLES: usize = 200_000;
@@ -33,7 +34,8 @@ pub struct Indexed {
 impl Indexed {
     /// `picture` has eight bits a sample, and its wholly clear pixels are [`CLEAR`].
     pub fn new(picture: &Picture, most: Option<u16>) -> Self {
-        let (width, most) = (picture.width() as usize, usize::from(most.unwrap_or(MOST_COLOURS)));
+        let width = picture.width() as usize;
+        let most = usize::from(most.unwrap_or(MAX_COLOURS));
         let rgba = picture.clone().convert(true, false);
         let pixels = rgba.pixels::<u8, 4>();
         if let Some(colours) = distinct(pixels, most) {
@@ -51,7 +53,7 @@ impl Indexed {
 
     pub fn notice(&self) -> Option<Notice> {
         let message = format!("Reduced to a palette of {} colours, with dithering.", self.colours.len());
-        (!self.exact).then(|| Notice::note("COLOURS_REDUCED", message))
+        (!self.exact).then(|| Notice::note(NoticeCode::ColoursReduced, message))
     }
 }
 
@@ -61,7 +63,7 @@ fn rank(colour: &[u8; 4]) -> u32 {
 
 /// Whether an RGBA picture's own colours make a palette.
 pub fn fits(picture: &Picture, most: Option<u16>) -> bool {
-    distinct(picture.pixels::<u8, 4>(), most.unwrap_or(MOST_COLOURS).into()).is_some()
+    distinct(picture.pixels::<u8, 4>(), most.unwrap_or(MAX_COLOURS).into()).is_some()
 }
 
 /// Every colour, if there are no more than `most`.
@@ -129,8 +131,8 @@ fn choose(pixels: &[[u8; 4]], most: usize) -> Vec<[u8; 4]> {
     let members: Vec<(Point, f32)> = counts.into_iter().map(|(pixel, count)| (point(pixel), count)).collect();
     let mut means = split(members.clone(), most - usize::from(has_clear));
     for _ in 0..REFINEMENTS {
-        let (finder, mut groups) =
-            (Finder::new(means.iter().copied()), vec![Moments::default(); means.len()]);
+        let finder = Finder::new(means.iter().copied());
+        let mut groups = vec![Moments::default(); means.len()];
         members.iter().for_each(|member| groups[usize::from(finder.nearest(member.0).1)].add(member));
         means = groups.iter().filter(|group| group.weight > 0.0).map(Moments::mean).collect();
     }
@@ -147,7 +149,8 @@ fn split(members: Vec<(Point, f32)>, most: usize) -> Vec<Point> {
     for _ in 1..most {
         groups.sort_by(|a, b| a.0.widest().1.total_cmp(&b.0.widest().1));
         let Some((moments, group)) = groups.pop() else { break };
-        let (axis, mean) = (moments.widest().0, moments.mean());
+        let axis = moments.widest().0;
+        let mean = moments.mean();
         let halves: (Vec<_>, Vec<_>) = group.into_iter().partition(|(point, _)| point[axis] < mean[axis]);
         groups.extend([halves.0, halves.1].into_iter().filter(|half| !half.is_empty()).map(measured));
     }
@@ -166,7 +169,8 @@ impl Finder {
 
     fn nearest(&self, wanted: Point) -> (Point, u8) {
         let (below, above) = self.0.split_at(self.0.partition_point(|entry| entry.0[1] < wanted[1]));
-        let (mut best, mut least) = (self.0[0], f32::MAX);
+        let mut best = self.0[0];
+        let mut least = f32::MAX;
         let mut consider = |entry: &(Point, u8)| {
             let squares: Point = std::array::from_fn(|axis| (entry.0[axis] - wanted[axis]).powi(2));
             let distance = squares.iter().sum();

@@ -4,22 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Options, samples};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
 use crate::codecs::metadata::{Metadata, Policy, Target};
 use crate::codecs::{Format, Info, jpeg};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
 use crate::pixels::{Colour, Picture, Shape, Source, gather, map_rows};
 
 /// Everything in a file besides its pixels.
 #[derive(Default)]
-pub struct Labels<'a> {
+pub struct EmbeddedMetadata<'a> {
     pub icc: Option<&'a [u8]>,
     pub metadata: Metadata,
 }
 
 pub struct Plan<'a> {
-    pub labels: Labels<'a>,
+    pub labels: EmbeddedMetadata<'a>,
     origin: &'a Info,
     options: &'a Options,
     notices: Vec<Notice>,
@@ -31,18 +32,21 @@ impl<'a> Plan<'a> {
     pub fn new(shape: Shape, origin: &'a Info, options: &'a Options) -> Result<Self> {
         options.check()?;
         check_size(shape, options.format)?;
-        let (format, space) = (options.format, &origin.space);
+        let format = options.format;
+        let space = &origin.space;
         let mut notices = options.unused();
         let carries_profile = !matches!(format, Format::Gif | Format::Bmp | Format::Ico);
         let icc = space.icc().filter(|_| carries_profile && (space.is_srgb() || !options.srgb));
         if icc.is_none() && !space.is_srgb() {
             let why = if options.srgb { String::new() } else { format!(", as {format} carries no profile") };
-            notices
-                .push(Notice::note("CONVERTED_TO_SRGB", format!("Converted {} to sRGB{why}.", space.name())));
+            notices.push(Notice::note(
+                NoticeCode::ConvertedToSrgb,
+                format!("Converted {} to sRGB{why}.", space.name()),
+            ));
         }
-        if shape.deep && !holds_sixteen_bits(options) {
+        if shape.is_16_bit && !holds_sixteen_bits(options) {
             let message = "Reduced 16 bits a channel to 8. PNG without a palette and TIFF keep all 16.";
-            notices.push(Notice::note("DEPTH_REDUCED", message));
+            notices.push(Notice::note(NoticeCode::DepthReduced, message));
         }
         let target = Target {
             policy: options.metadata,
@@ -54,7 +58,13 @@ impl<'a> Plan<'a> {
             block_bytes: if format == Format::Jpeg { 65_500 } else { limits::METADATA_BYTES },
         };
         let metadata = carried(origin.metadata.cleaned(&target, &mut notices), options, &mut notices);
-        Ok(Self { labels: Labels { icc, metadata }, origin, options, notices, flattened: Arc::default() })
+        Ok(Self {
+            labels: EmbeddedMetadata { icc, metadata },
+            origin,
+            options,
+            notices,
+            flattened: Arc::default(),
+        })
     }
 
     /// The pixels as the encoder takes them, and whether to store them as grey. They stay a stream
@@ -69,7 +79,7 @@ impl<'a> Plan<'a> {
         let grey = may_be_grey && samples::is_grey(&whole);
         if whole.shape().alpha && whole.is_opaque() {
             let shape = Shape { alpha: false, ..whole.shape() };
-            return Ok((each_strip(whole, shape, move |strip| strip.convert(false, shape.deep)), grey));
+            return Ok((each_strip(whole, shape, move |strip| strip.convert(false, shape.is_16_bit)), grey));
         }
         Ok((whole, grey))
     }
@@ -80,7 +90,8 @@ impl<'a> Plan<'a> {
         let ground = self.background().map(|colour| space.encode(colour)).map(|[r, g, b, _]| [r, g, b]);
         let mut pixels = pixels.clone();
         if pixels.shape().alpha {
-            let (shape, flattened) = (pixels.shape(), self.flattened.clone());
+            let shape = pixels.shape();
+            let flattened = self.flattened.clone();
             pixels = each_strip(pixels, Shape { alpha: ground.is_none(), ..shape }, move |strip| {
                 let Some(ground) = ground else { return samples::without_hidden_colour(strip) };
                 flattened.fetch_or(!strip.is_opaque(), Ordering::Relaxed);
@@ -90,8 +101,8 @@ impl<'a> Plan<'a> {
         if self.labels.icc.is_none() {
             pixels = space.srgb_source(&pixels);
         }
-        if pixels.shape().deep && !holds_sixteen_bits(self.options) {
-            let shape = Shape { deep: false, ..pixels.shape() };
+        if pixels.shape().is_16_bit && !holds_sixteen_bits(self.options) {
+            let shape = Shape { is_16_bit: false, ..pixels.shape() };
             pixels = each_strip(pixels, shape, move |strip| strip.convert(shape.alpha, false));
         }
         pixels
@@ -112,7 +123,7 @@ impl<'a> Plan<'a> {
                 }
             };
             let message = format!("Transparent areas were flattened on {colour}.{advice}");
-            self.notices.push(Notice::note("ALPHA_FLATTENED", message));
+            self.notices.push(Notice::note(NoticeCode::AlphaFlattened, message));
         }
         self.notices
     }
@@ -161,7 +172,7 @@ fn carried(mut metadata: Metadata, options: &Options, notices: &mut Vec<Notice>)
         lost.extend(metadata.exif.take().map(|_| "EXIF"));
         lost.extend(metadata.xmp.take().map(|_| "XMP"));
         // Keeping the location is not on offer here.
-        notices.retain(|notice| notice.code != "LOCATION_REMOVED");
+        notices.retain(|notice| notice.code != NoticeCode::LocationRemoved);
     }
     if !matches!(format, Format::Jpeg | Format::Png | Format::Tiff) {
         lost.extend(metadata.iptc.take().map(|_| "IPTC"));
@@ -169,7 +180,7 @@ fn carried(mut metadata: Metadata, options: &Options, notices: &mut Vec<Notice>)
     if !lost.is_empty() {
         let message =
             format!("{format} has no place for this metadata, so it was left out: {}.", lost.join(", "));
-        notices.push(Notice::note("METADATA_DROPPED", message));
+        notices.push(Notice::note(NoticeCode::MetadataDropped, message));
     }
     if matches!(format, Format::Webp | Format::Avif) && metadata.exif.is_none() {
         let inherited =

@@ -15,8 +15,8 @@ fn noisy(shape: Shape) -> Picture {
 #[test]
 fn bands_join_into_a_png_with_the_same_samples_in_every_layout() {
     for (width, height) in [(1, 1), (1, 9), (700, 600)] {
-        for (alpha, deep) in [(false, false), (true, false), (false, true), (true, true)] {
-            let picture = noisy(Shape { width, height, alpha, deep });
+        for (alpha, is_16_bit) in [(false, false), (true, false), (false, true), (true, true)] {
+            let picture = noisy(Shape { width, height, alpha, is_16_bit });
             let file = plain_png(&picture).unwrap();
             assert_eq!(image::load_from_memory(&file).unwrap().as_bytes(), picture.bytes());
             let mut decoder = ::png::Decoder::new(std::io::Cursor::new(&file));
@@ -67,7 +67,7 @@ fn a_gif_frame_that_fills_its_palette_keeps_its_colours() {
 #[test]
 fn a_chosen_palette_stays_close_and_within_its_count() {
     for (alpha, most, tolerance) in [(false, 256, 7.0), (true, 256, 16.0), (false, 2, 70.0)] {
-        let picture = noisy(Shape { width: 300, height: 200, alpha, deep: false });
+        let picture = noisy(Shape { width: 300, height: 200, alpha, is_16_bit: false });
         let indexed = Indexed::new(&picture, Some(most));
         let shown = indexed.indices.iter().flat_map(|&index| indexed.colours[usize::from(index)]);
         let wanted = picture.convert(true, false);

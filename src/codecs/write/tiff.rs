@@ -1,26 +1,29 @@
 //! TIFF in deflated strips, compressed on all cores. Its directory is the EXIF one, extended.
 
 use super::deflate::zlib;
-use super::plan::Labels;
+use super::plan::EmbeddedMetadata;
 use super::samples;
+use crate::base::error::{Error, Result};
 use crate::codecs::tags::kind::{BYTE, LONG, SHORT, UNDEFINED};
 use crate::codecs::tags::{self, Directory, Field, HEADER_BYTES};
-use crate::error::{Error, Result};
 use crate::pixels::{Picture, Rows, Sample, Shape, by_layout, map_strips, strip_rows};
 
-pub fn encode(pixels: &dyn Rows, grey: bool, labels: &Labels) -> Result<Vec<u8>> {
-    let (shape, rows_each) = (pixels.shape(), strip_rows(pixels, 1));
+pub fn encode(pixels: &dyn Rows, grey: bool, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
+    let shape = pixels.shape();
+    let rows_each = strip_rows(pixels, 1);
     let mut directory = describe(shape, grey, labels);
     let strips = map_strips(shape.height, rows_each, |rows| {
         let mut strip = pixels.read(rows)?;
         by_layout!(shape, subtract_left(&mut strip));
         let mut stored = samples::stored(&strip, grey);
-        if shape.deep {
+        if shape.is_16_bit {
             samples::reorder(&mut stored, directory.big_endian);
         }
         zlib(&stored)
     })?;
-    let (mut file, mut offsets, mut lengths) = (vec![0; HEADER_BYTES], Vec::new(), Vec::new());
+    let mut file = vec![0; HEADER_BYTES];
+    let mut offsets = Vec::new();
+    let mut lengths = Vec::new();
     for strip in strips {
         offsets.push(file.len() as u32);
         lengths.push(strip.len() as u32);
@@ -36,18 +39,19 @@ pub fn encode(pixels: &dyn Rows, grey: bool, labels: &Labels) -> Result<Vec<u8>>
     Ok(file)
 }
 
-fn describe(shape: Shape, grey: bool, labels: &Labels) -> Directory {
+fn describe(shape: Shape, grey: bool, labels: &EmbeddedMetadata) -> Directory {
     const DEFLATE: u32 = 8;
     const BLACK_IS_ZERO: u32 = 1;
     const RGB: u32 = 2;
     const INTERLEAVED: u32 = 1;
     const FROM_THE_LEFT: u32 = 2;
     const STRAIGHT_ALPHA: u32 = 2;
-    let (metadata, channels) = (&labels.metadata, samples::channels(shape, grey));
+    let metadata = &labels.metadata;
+    let channels = samples::channels(shape, grey);
     let mut directory = metadata.directory().unwrap_or_default();
     directory.set(tags::WIDTH, LONG, &[shape.width]);
     directory.set(tags::HEIGHT, LONG, &[shape.height]);
-    directory.set(tags::BITS, SHORT, &vec![if shape.deep { 16 } else { 8 }; channels]);
+    directory.set(tags::BITS, SHORT, &vec![if shape.is_16_bit { 16 } else { 8 }; channels]);
     directory.set(tags::COMPRESSION, SHORT, &[DEFLATE]);
     directory.set(tags::PHOTOMETRIC, SHORT, &[if grey { BLACK_IS_ZERO } else { RGB }]);
     directory.set(tags::SAMPLES, SHORT, &[channels as u32]);

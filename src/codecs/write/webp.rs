@@ -3,9 +3,9 @@
 use libwebp_sys as libwebp;
 
 use super::animation::changed;
-use super::plan::Labels;
+use super::plan::EmbeddedMetadata;
+use crate::base::error::{Error, Result};
 use crate::codecs::read::Frame;
-use crate::error::{Error, Result};
 use crate::pixels::{Picture, Rect, Shape, Source, gather};
 
 const HAS_ANIMATION: u8 = 0x02;
@@ -19,7 +19,7 @@ const HEADER_BYTES: usize = 12;
 const FEATURES_BYTES: usize = 18;
 
 /// Without a `quality` the file is lossless.
-pub fn encode(pixels: &Source, quality: Option<u8>, labels: &Labels) -> Result<Vec<u8>> {
+pub fn encode(pixels: &Source, quality: Option<u8>, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
     let plain = compress(gather(pixels)?.as_ref(), quality)?;
     if labels.icc.is_none() && labels.metadata.exif.is_none() && labels.metadata.xmp.is_none() {
         return Ok(plain);
@@ -34,11 +34,13 @@ pub fn animate(
     plays: u32,
     frames: impl Iterator<Item = Result<Frame>>,
     quality: Option<u8>,
-    labels: &Labels,
+    labels: &EmbeddedMetadata,
 ) -> Result<Vec<u8>> {
     const REPLACE_WITHOUT_BLENDING: u8 = 0x02;
     const CLEAR_GROUND: [u8; 4] = [0; 4];
-    let (mut chunks, mut features, mut shown) = (Vec::new(), HAS_ANIMATION, None);
+    let mut chunks = Vec::new();
+    let mut features = HAS_ANIMATION;
+    let mut shown = None;
     put_chunk(
         &mut chunks,
         b"ANIM",
@@ -70,8 +72,9 @@ fn picture_chunks(plain: &[u8]) -> &[u8] {
     if chunks.starts_with(b"VP8X") { &chunks[FEATURES_BYTES..] } else { chunks }
 }
 
-fn labelled(shape: Shape, features: u8, picture: &[u8], labels: &Labels) -> Vec<u8> {
-    let (exif, xmp) = (labels.metadata.exif.as_deref(), labels.metadata.xmp.as_deref());
+fn labelled(shape: Shape, features: u8, picture: &[u8], labels: &EmbeddedMetadata) -> Vec<u8> {
+    let exif = labels.metadata.exif.as_deref();
+    let xmp = labels.metadata.xmp.as_deref();
     let present = [(labels.icc, HAS_PROFILE), (exif, HAS_EXIF), (xmp, HAS_XMP)];
     let features = present.iter().fold(features, |all, (block, flag)| all | block.map_or(0, |_| *flag));
     let size = [shape.width - 1, shape.height - 1].map(three_bytes);
@@ -105,7 +108,8 @@ fn compress(picture: &Picture, quality: Option<u8>) -> Result<Vec<u8>> {
     config.thread_level = 1;
     config.lossless = quality.is_none().into();
     config.quality = quality.map_or(config.quality, f32::from);
-    let (shape, mut target) = (picture.shape(), libwebp::WebPPicture::new().map_err(mismatch)?);
+    let shape = picture.shape();
+    let mut target = libwebp::WebPPicture::new().map_err(mismatch)?;
     (target.width, target.height, target.use_argb) =
         (shape.width as i32, shape.height as i32, config.lossless);
     let import = if shape.alpha { libwebp::WebPPictureImportRGBA } else { libwebp::WebPPictureImportRGB };

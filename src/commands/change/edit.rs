@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use super::{outcome, prompt};
-use crate::commands::request::quoted;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::shell;
+use crate::base::suggestion::Suggestion;
+use crate::commands::request::join_os;
 use crate::commands::steps::{self, RecipeFlags};
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::Script;
-use crate::shell;
+use crate::step::StepSpec;
 
 pub const COMMAND: Command = Command {
     name: "edit",
@@ -44,21 +46,21 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let Arguments { recipe, output } = request.arguments()?;
     if let Some(output) = output {
         let commands =
-            format!("image edit {} && image save -o {}", quoted(&request.words), shell::quote_path(&output));
+            format!("image edit {} && image save -o {}", join_os(&request.words), shell::quote_path(&output));
         return Err(Error::usage("edit changes the session and writes no file.")
             .hint(format!("Edit, then save: {commands}")));
     }
 
     let typed = if recipe.recipe.is_some() && request.words.is_empty() {
-        Script::default()
+        StepSpec::default()
     } else {
-        prompt::script(request, &request.words)?
+        prompt::spec(request, &request.words)?
     };
-    let scripts = steps::joined(recipe.steps(context, request, typed)?);
-    recipe.check_one(context, &scripts)?;
+    let specs = steps::joined(recipe.steps(context, request, typed)?);
+    recipe.check_one(context, &specs)?;
     let mut session = context.session()?;
     let before = session.stats();
-    let outcome = session.edit(scripts.clone())?;
+    let outcome = session.edit(specs.clone())?;
     let headline = match &outcome.steps[..] {
         [] => format!("No step added on {}", session.name()),
         [step] => format!("Step {} on {}: {}", step.number, session.name(), state::brief(&step.typed)),
@@ -67,23 +69,23 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let mut report = outcome::report(context, headline, &session, &before, &outcome);
     if outcome.steps.is_empty() {
         let explained = report.notices.iter().any(Notice::is_warning);
-        let warning = nothing_to_do(&scripts);
+        let warning = nothing_to_do(&specs);
         report.notices.push(Notice { fix: warning.fix.clone().filter(|_| !explained), ..warning });
         report.next.retain(|command| command != "image undo");
     }
     Ok(report)
 }
 
-fn nothing_to_do(scripts: &[Script]) -> Notice {
-    let warning = |advice: &str| Notice::warning("NO_CHANGE", format!("Nothing changed: {advice}"));
-    let first = scripts.iter().flat_map(|script| &script.calls).next();
-    match first.and_then(|call| Some((call, call.spec().ok()?))) {
+fn nothing_to_do(specs: &[StepSpec]) -> Notice {
+    let warning = |advice: &str| Notice::warning(NoticeCode::NoChange, format!("Nothing changed: {advice}"));
+    let first = specs.iter().flat_map(|spec| &spec.calls).next();
+    match first.and_then(|call| Some((call, call.operation().ok()?))) {
         Some((call, op)) if op.name == "saturation" => {
             warning("0 is neutral, and -100 is grey.").fix(call.suggest(-100))
         }
-        Some((call, op)) if format!("image edit {}", shell::join(call.words())) != op.example_command() => {
+        Some((call, op)) if call.words() != op.example_words() => {
             warning("these values leave the picture as it is.").fix(op.example_command())
         }
-        _ => warning("there was nothing for this step to do.").fix("image analyze"),
+        _ => warning("there was nothing for this step to do.").fix(Suggestion::command("analyze")),
     }
 }

@@ -3,11 +3,12 @@
 use serde_json::json;
 
 use crate::analysis::stats::Stats;
+use crate::base::code::NoticeCode;
+use crate::base::notice::Notice;
 use crate::commands::look::box_json;
 use crate::commands::{Context, Report, state};
-use crate::notice::Notice;
-use crate::ops::Script;
 use crate::session::{Outcome, Session};
+use crate::step::StepSpec;
 
 /// The most characters that the answer to an edit should cost its reader.
 const BUDGET: usize = 700;
@@ -21,7 +22,8 @@ pub fn report(
 ) -> Report {
     let mut report = state::report(headline, session, Some(before));
     if let Some(region) = &outcome.region {
-        let (bounds, stats) = (region.bounds, state::stats_lines(&region.after, Some(&region.before)));
+        let bounds = region.bounds;
+        let stats = state::stats_lines(&region.after, Some(&region.before));
         report.line(format!("Region {bounds}: {}", stats[1..4].join(", ")));
         let mut field = box_json(bounds);
         (field["stats"], field["before"]) = (json!(region.after), json!(region.before));
@@ -38,8 +40,10 @@ pub fn report(
 }
 
 /// The note that says which ordinary operations an automatic one chose.
-pub fn resolution(typed: &Script, resolved: &Script) -> Option<Notice> {
+pub fn resolution(typed: &StepSpec, resolved: &StepSpec) -> Option<Notice> {
     let chose =
         resolved.calls.iter().any(|call| typed.calls.iter().all(|other| other.words() != call.words()));
-    chose.then(|| Notice::note("RESOLVED", format!("Resolved to: {}", Script::of(resolved.calls.clone()))))
+    chose.then(|| {
+        Notice::note(NoticeCode::Resolved, format!("Resolved to: {}", StepSpec::of(resolved.calls.clone())))
+    })
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
+use crate::base::error::{Error, Result};
+use crate::base::{shell, values};
 use crate::commands::Request;
-use crate::commands::request::{is_picture_path, quoted};
-use crate::error::{Error, Result};
-use crate::ops::{self, Call, Line, Parsed, Script};
-use crate::{shell, values};
+use crate::commands::request::{is_picture_path, join_os};
+use crate::ops::{self, Call};
+use crate::step::{self, Parsed, StepSpec};
 
 /// Words that carry no meaning of their own in `resize it to 800 px`.
 const FILLERS: &[&str] = &[
@@ -18,16 +19,16 @@ const FILLERS: &[&str] = &[
 ];
 
 /// The step that `words` ask for.
-pub fn script(request: &Request, words: &[OsString]) -> Result<Script> {
-    let (Parsed { mut script, bare, .. }, settings) = match request.operations_in(words) {
+pub fn spec(request: &Request, words: &[OsString]) -> Result<StepSpec> {
+    let (Parsed { mut spec, bare, .. }, settings) = match request.operations_in(words) {
         Ok(parsed) => (parsed, BTreeMap::new()),
-        Err(error) => with_settings(request, words).ok_or(error)?,
+        Err(error) => with_settings(words).ok_or(error)?,
     };
     let Some(first) = bare.first() else {
-        return if script.calls.is_empty() {
+        return if spec.calls.is_empty() {
             Err(request.misuse("No operation was given. List them with image help ops."))
         } else {
-            Ok(script)
+            Ok(spec)
         };
     };
     let phrase = bare.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
@@ -37,7 +38,7 @@ pub fn script(request: &Request, words: &[OsString]) -> Result<Script> {
         request.line.around(format!("--prompt {}", shell::quote(&phrase)))
     );
     if let Some(path) = bare.iter().find(|word| is_path(word)) {
-        let edit = if script.calls.is_empty() { String::new() } else { format!(" && image edit {script}") };
+        let edit = if spec.calls.is_empty() { String::new() } else { format!(" && image edit {spec}") };
         let commands = format!("image open {}{edit}", shell::quote_path(path.as_ref()));
         return Err(Error::usage(format!(
             "{} works on the open session and takes no file; nothing was changed.",
@@ -47,37 +48,37 @@ pub fn script(request: &Request, words: &[OsString]) -> Result<Script> {
     }
     // Offline background removal is the one operation whose name is also the usual way to ask for it.
     if let Some(local) = as_operations(&phrase).filter(|local| !(is_phrase && local.iter().all(is_ai))) {
-        script.calls.splice(..0, local);
+        spec.calls.splice(..0, local);
         return Err(Error::usage(format!(
             "{} is an ordinary operation, so nothing was sent anywhere.",
-            values::cite(&phrase)
+            values::quoted(&phrase)
         ))
-        .hint(format!("Did you mean: {}\n{as_prompt}", request.line.around(script))));
+        .hint(format!("Did you mean: {}\n{as_prompt}", request.line.around(spec))));
     }
-    if bare.len() > 1 || !is_phrase || !script.calls.is_empty() || ops::is_flag(&phrase) {
+    if bare.len() > 1 || !is_phrase || !spec.calls.is_empty() || step::is_flag(&phrase) {
         return Err(Error::usage(format!(
             "{} is not an operation or a value.",
-            values::cite(&first.to_string_lossy())
+            values::quoted(&first.to_string_lossy())
         ))
-        .hint(format!("To find an operation: image search {}\n{as_prompt}", quoted(&bare))));
+        .hint(format!("To find an operation: image search {}\n{as_prompt}", join_os(&bare))));
     }
     let call = Call { settings, ..Call::new("prompt", phrase) };
     call.action()?;
-    script.calls.push(call);
-    Ok(script)
+    spec.calls.push(call);
+    Ok(spec)
 }
 
 /// Reads a bare phrase that is followed by settings of `--prompt`, which have no operation to bind to.
-fn with_settings(request: &Request, words: &[OsString]) -> Option<(Parsed, BTreeMap<String, String>)> {
-    let phrase = words.first().filter(|word| !ops::is_flag(&word.to_string_lossy()))?;
-    let mut parsed = ops::parse(&[&["--prompt".into()], words].concat(), &request.line).ok()?;
-    let settings = parsed.script.calls.remove(0).settings;
+fn with_settings(words: &[OsString]) -> Option<(Parsed, BTreeMap<String, String>)> {
+    let phrase = words.first().filter(|word| !step::is_flag(&word.to_string_lossy()))?;
+    let mut parsed = step::parse(&[&["--prompt".into()], words].concat()).ok()?;
+    let settings = parsed.spec.calls.remove(0).settings;
     parsed.bare.insert(0, phrase.clone());
     (!settings.is_empty()).then_some((parsed, settings))
 }
 
 fn is_ai(call: &Call) -> bool {
-    call.spec().is_ok_and(|op| op.group == ops::Group::Ai)
+    call.operation().is_ok_and(|op| op.group == ops::Group::Ai)
 }
 
 fn is_path(word: &OsString) -> bool {
@@ -109,19 +110,22 @@ fn as_operations(phrase: &str) -> Option<Vec<Call>> {
     let numeric = |word: &OsString| {
         word.to_string_lossy().starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c))
     };
-    match ops::parse(&flags, &Line::edit()) {
+    match step::parse(&flags) {
         Ok(parsed)
             if parsed.bare.is_empty()
                 && (matches!(op.value, ops::Value::None | ops::Value::Optional(_))
                     || !op.syntax().contains("TEXT")) =>
         {
-            Some(parsed.script.calls)
+            Some(parsed.spec.calls)
         }
         // A name with a missing or wrong number is still not a prompt: show the example.
         Err(_) if flags[1..].iter().all(numeric) => {
-            let example: Vec<OsString> =
-                shell::split(&op.example_command())?.into_iter().skip(2).map(Into::into).collect();
-            Some(ops::parse(&example, &Line::edit()).ok()?.script.calls)
+            let example: Vec<OsString> = shell::split(&op.example_command().to_string())?
+                .into_iter()
+                .skip(2)
+                .map(Into::into)
+                .collect();
+            Some(step::parse(&example).ok()?.spec.calls)
         }
         _ => None,
     }

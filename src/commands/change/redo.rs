@@ -1,8 +1,10 @@
 //! `redo`: brings back what `undo` took.
 
 use super::undo::{Count, describe, fewer};
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result};
 
 pub const COMMAND: Command = Command {
     name: "redo",
@@ -20,11 +22,12 @@ pub const COMMAND: Command = Command {
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let Count { count } = request.arguments()?;
     let mut session = context.session()?;
-    let (before, history) = (session.stats(), &session.record().history);
+    let before = session.stats();
+    let history = &session.record().history;
     let redone = history.redoable().len().min(count as usize);
     if redone == 0 {
-        return Err(Error::failed("NOTHING_TO_REDO", format!("Nothing to redo on {}.", session.name()))
-            .hint("See the steps with: image history"));
+        return Err(Error::new(Code::NothingToRedo, format!("Nothing to redo on {}.", session.name()))
+            .suggest("See the steps with", Suggestion::command("history")));
     }
     let what = describe(&history.redoable()[..redone]);
     session.go_to(history.position + redone)?;

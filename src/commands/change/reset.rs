@@ -1,8 +1,10 @@
 //! `reset`: goes back to the original.
 
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::Result;
-use crate::notice::Notice;
 
 pub const COMMAND: Command = Command {
     name: "reset",
@@ -17,16 +19,20 @@ pub const COMMAND: Command = Command {
 
 fn run(context: &Context, _: &Request) -> Result<Report> {
     let mut session = context.session()?;
-    let (before, steps) = (session.stats(), session.steps().len());
+    let before = session.stats();
+    let steps = session.steps().len();
     if steps > 0 {
         session.reset()?;
     }
     let mut report =
         state::report(format!("Reset {} to the original", session.name()), &session, Some(&before));
     report.notices.push(match steps {
-        0 => Notice::note("NO_CHANGE", "It was already the original, so nothing changed."),
-        _ => Notice::note("AT_ORIGINAL", format!("Undo brings back the {}.", state::count(steps, "step")))
-            .fix("image undo"),
+        0 => Notice::note(NoticeCode::NoChange, "It was already the original, so nothing changed."),
+        _ => Notice::note(
+            NoticeCode::AtOriginal,
+            format!("Undo brings back the {}.", state::count(steps, "step")),
+        )
+        .fix(Suggestion::command("undo")),
     });
     report.next = vec!["image analyze".into()];
     Ok(report)

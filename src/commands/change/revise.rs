@@ -1,8 +1,8 @@
 //! `revise`: replaces or drops one step and replays the later ones.
 
 use super::{outcome, prompt};
+use crate::base::error::Result;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::Result;
 
 pub const COMMAND: Command = Command {
     name: "revise",
@@ -32,21 +32,22 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let number = request.words.first().and_then(|word| word.to_str()?.parse::<u32>().ok());
     let number = number
         .ok_or_else(|| request.misuse("revise takes a step's number first; image history lists them."))?;
-    let script = match (&request.words[1..], drop) {
+    let spec = match (&request.words[1..], drop) {
         ([], true) => None,
         (_, true) => return Err(request.misuse("revise takes operations or --drop, not both.")),
-        (words, false) => Some(prompt::script(request, words)?),
+        (words, false) => Some(prompt::spec(request, words)?),
     };
     let mut session = context.session()?;
     let index = session.index_of(number)?;
-    let (before, later) = (session.stats(), session.steps().len() - index - 1);
-    let mut headline = match &script {
-        Some(script) => format!("Revised step {number} on {}: {}", session.name(), state::brief(script)),
+    let before = session.stats();
+    let later = session.steps().len() - index - 1;
+    let mut headline = match &spec {
+        Some(spec) => format!("Revised step {number} on {}: {}", session.name(), state::brief(spec)),
         None => format!("Dropped step {number} on {}", session.name()),
     };
     if later > 0 {
         headline += &format!("; replayed {}", state::count(later, "later step"));
     }
-    let outcome = session.revise(number, script)?;
+    let outcome = session.revise(number, spec)?;
     Ok(outcome::report(context, headline, &session, &before, &outcome))
 }

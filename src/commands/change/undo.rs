@@ -1,8 +1,10 @@
 //! `undo`: takes back the last changes.
 
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::session::Change;
 
 pub const COMMAND: Command = Command {
@@ -29,22 +31,23 @@ pub struct Count {
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let Count { count } = request.arguments()?;
     let mut session = context.session()?;
-    let (before, history) = (session.stats(), &session.record().history);
+    let before = session.stats();
+    let history = &session.record().history;
     if history.position == 0 {
         let hint = if history.redoable().is_empty() {
             "Make an edit first, such as: image edit --brightness 10"
         } else {
             "To bring the edits back: image redo"
         };
-        return Err(Error::failed(
-            "NOTHING_TO_UNDO",
+        return Err(Error::new(
+            Code::NothingToUndo,
             format!("Nothing to undo: {} is at the original.", session.name()),
         )
         .hint(hint));
     }
     let position = history.position.saturating_sub(count as usize);
-    let (undone, what) =
-        (history.position - position, describe(&history.changes[position..history.position]));
+    let undone = history.position - position;
+    let what = describe(&history.changes[position..history.position]);
     session.go_to(position)?;
     let number = session.record().history.number();
     let mut report = state::report(
@@ -56,9 +59,10 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     report.next = vec!["image redo".into(), "image history".into()];
     if number == 0 {
         let all = session.record().history.redoable().len();
-        let redo = if all == 1 { "image redo".into() } else { format!("image redo {all}") };
+        let redo = if all == 1 { Suggestion::command("redo") } else { Suggestion::command("redo").arg(all) };
         report.notices.push(
-            Notice::note("AT_ORIGINAL", "This is the original again; redo brings the edits back.").fix(redo),
+            Notice::note(NoticeCode::AtOriginal, "This is the original again; redo brings the edits back.")
+                .fix(redo),
         );
     }
     Ok(report)
@@ -75,7 +79,7 @@ pub fn describe(changes: &[Change]) -> String {
 pub fn fewer(asked: u32, done: usize, verb: &str) -> Option<Notice> {
     (done < asked as usize).then(|| {
         Notice::note(
-            "FEWER_CHANGES",
+            NoticeCode::FewerChanges,
             format!("Asked to {verb} {asked}, but found only {}.", state::count(done, "change")),
         )
     })

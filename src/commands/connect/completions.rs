@@ -3,10 +3,11 @@
 use clap::{Arg, ArgAction, ValueHint};
 use clap_complete::Shell;
 
+use crate::base::error::Result;
 use crate::commands::{self, Command, Context, GLOBAL_FLAGS, Group, Report, Request};
-use crate::error::Result;
 use crate::guides;
-use crate::ops::{self, STEP_OPTIONS, Setting, Value};
+use crate::ops::{self, Setting, Value};
+use crate::step::STEP_OPTIONS;
 
 pub const COMMAND: Command = Command {
     name: "completions",
@@ -27,9 +28,9 @@ struct Arguments {
 
 fn run(_: &Context, request: &Request) -> Result<Report> {
     let Arguments { shell } = request.arguments()?;
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut whole_parser(), "image", &mut script);
-    Ok(Report::page(&String::from_utf8_lossy(&script)))
+    let mut spec = Vec::new();
+    clap_complete::generate(shell, &mut whole_parser(), "image", &mut spec);
+    Ok(Report::page(&String::from_utf8_lossy(&spec)))
 }
 
 /// Every command with every flag that it takes, operations included.

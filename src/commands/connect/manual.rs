@@ -2,11 +2,11 @@
 
 use clap_mangen::roff::{Roff, bold, roman};
 
+use crate::base::error::Result;
 use crate::commands::learn::pages::{self, Row};
 use crate::commands::{self, Command, Context, GLOBAL_FLAGS, Group, Report, Request};
-use crate::error::Result;
-use crate::guides;
-use crate::ops::{self, STEP_OPTIONS};
+use crate::step::STEP_OPTIONS;
+use crate::{guides, ops};
 
 pub const COMMAND: Command = Command {
     name: "manual",
@@ -62,7 +62,7 @@ fn blocks() -> Vec<Block> {
                 Block::Entry(op.syntax()),
                 Block::Text(format!("{}. {} {}", op.summary, op.details, pages::range(op))),
                 Block::Table(pages::setting_rows(op.settings)),
-                Block::Examples(vec![op.example_command()]),
+                Block::Examples(vec![op.example_command().to_string()]),
             ]
         }));
     }

@@ -1,7 +1,9 @@
 //! `mcp`: asks the front end to serve the other commands over standard input and output.
 
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::error::{Error, Result};
 
 pub const COMMAND: Command = Command {
     name: "mcp",
@@ -15,13 +17,12 @@ pub const COMMAND: Command = Command {
 
 fn run(context: &Context, _: &Request) -> Result<Report> {
     if !cfg!(feature = "mcp") {
-        return Err(Error::failed("NOT_BUILT_IN", "This build has no MCP server.")
+        return Err(Error::new(Code::NotBuiltIn, "This build has no MCP server.")
             .hint("Install a build with the default features."));
     }
     if context.globals.served {
-        return Err(
-            Error::usage("This is the MCP server already.").hint("List the other commands: image help")
-        );
+        return Err(Error::usage("This is the MCP server already.")
+            .suggest("List the other commands", Suggestion::command("help")));
     }
     Ok(Report { serve: Some(context.globals.clone()), ..Report::default() })
 }

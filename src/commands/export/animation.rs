@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 
 use super::Subject;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::codecs::write::{self, Encoded, Options};
 use crate::codecs::{Format, read};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::pixels::{Picture, Shape, Source};
 use crate::render::Canvas;
 
@@ -17,7 +18,8 @@ pub fn is_kept(subject: &Subject, frame: Option<u32>, format: Format) -> bool {
 
 /// The warning for a file that gets only the first of several frames or pages.
 pub fn loss(subject: &Subject, frame: Option<u32>, format: Format) -> Option<Notice> {
-    let (info, count) = (subject.info, subject.info.frames);
+    let info = subject.info;
+    let count = subject.info.frames;
     // An icon's further pictures are the same one at other sizes.
     if count == 1 || frame.is_some() || info.format == Format::Ico || is_kept(subject, frame, format) {
         return None;
@@ -29,7 +31,7 @@ pub fn loss(subject: &Subject, frame: Option<u32>, format: Format) -> Option<Not
     } else {
         format!("Only the first of {count} pages was saved. For another, open the source with --frame N.")
     };
-    Some(Notice::warning("FRAMES_DROPPED", message))
+    Some(Notice::warning(NoticeCode::FramesDropped, message))
 }
 
 /// The whole animation at the size of `shape`.
@@ -38,20 +40,23 @@ pub fn encode(subject: &Subject, shape: Shape, options: &Options) -> Result<Enco
         let message = format!(
             "{step} was worked out from what the first frame shows, so it cannot be replayed on the others."
         );
-        return Err(Error::failed("NOT_REPLAYABLE", message)
+        return Err(Error::new(Code::NotReplayable, message)
             .hint("Undo that step, or save the first frame as PNG, or open one frame with --frame 1"));
     }
-    let (scene, reading) = (subject.scene.quiet(), subject.scene.host.read_options());
+    let op_context = subject.op_context.quiet();
+    let reading = subject.op_context.host.read_options();
     let began_opaque = OnceCell::new();
     let replay = |frame: Picture| -> Result<Source> {
         // The steps met an opaque first frame without alpha, and some fill new areas according to that.
-        let (opaque, deep) = (frame.is_opaque(), frame.shape().deep);
-        let frame = frame.convert(!(*began_opaque.get_or_init(|| opaque) && opaque), deep);
+        let opaque = frame.is_opaque();
+        let is_16_bit = frame.shape().is_16_bit;
+        let frame = frame.convert(!(*began_opaque.get_or_init(|| opaque) && opaque), is_16_bit);
         let mut canvas = Canvas::new(frame.into_source());
-        subject.steps.iter().try_for_each(|step| canvas.replay_on_frame(step, &scene))?;
-        let (edited, wanted) = (canvas.picture(), subject.pixels.shape());
+        subject.steps.iter().try_for_each(|step| canvas.replay_on_frame(step, &op_context))?;
+        let edited = canvas.picture();
+        let wanted = subject.pixels.shape();
         if edited.shape().bounds() != wanted.bounds() {
-            return Err(Error::failed("NOT_REPLAYABLE", "The steps give the frames different sizes.")
+            return Err(Error::new(Code::NotReplayable, "The steps give the frames different sizes.")
                 .hint("Use a --crop with fixed numbers, or save the first frame as PNG."));
         }
         super::resized(&edited, shape)

@@ -1,12 +1,13 @@
 //! The error for a file that is over `--max-bytes`, with a smaller width that has been tried and fits.
 
+use crate::base::code::Code;
+use crate::base::disk::describe_bytes;
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
 use crate::codecs::write::{Encoded, Options};
-use crate::disk::describe_bytes;
-use crate::error::{Error, Result};
 
 /// Each attempt is a whole encoding; the estimate is seldom wrong twice.
-const MOST_ATTEMPTS: usize = 8;
+const MAX_ATTEMPTS: usize = 8;
 
 /// `smallest` is the best that could be done at `width`. `encode` makes the file at another width,
 /// and `shrink` words the command that would.
@@ -18,7 +19,8 @@ pub fn missed(
     encode: impl Fn(u32, &Options) -> Result<Encoded>,
     shrink: impl Fn(u32) -> String,
 ) -> Error {
-    let (format, size) = (options.format, describe_bytes(smallest.bytes.len() as u64));
+    let format = options.format;
+    let size = describe_bytes(smallest.bytes.len() as u64);
     let effort = smallest.quality.map_or(String::new(), |quality| format!(" even at quality {quality}"));
     let message = format!("The {format} would be {size}{effort}, over --max-bytes {}.", describe_bytes(cap));
     let lowest = Options { quality: smallest.quality, max_bytes: None, ..options.clone() };
@@ -33,7 +35,7 @@ pub fn missed(
         Ok(None) => "No --resize is enough. Raise --max-bytes, or try --metadata strip --profile srgb".into(),
         Err(error) => return error,
     };
-    Error::failed("MAX_BYTES_EXCEEDED", message).hint(hint)
+    Error::new(Code::MaxBytesExceeded, message).hint(hint)
 }
 
 fn fitting_width(
@@ -44,7 +46,7 @@ fn fitting_width(
 ) -> Result<Option<u32>> {
     // Size falls more slowly than area, as detail gets denser; each miss aims lower still.
     let mut margin = 0.9;
-    for _ in 0..MOST_ATTEMPTS {
+    for _ in 0..MAX_ATTEMPTS {
         width = ((f64::from(width) * (cap as f64 / length as f64).powf(0.6) * margin) as u32).max(1);
         length = length_at(width)?;
         if length as u64 <= cap {

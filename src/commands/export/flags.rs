@@ -1,11 +1,11 @@
 //! The flags that say how a picture is saved, and the reading of their values.
 
+use crate::base::error::{Error, Result};
+use crate::base::{limits, values};
 use crate::codecs::Format;
 use crate::codecs::metadata::Policy;
 use crate::codecs::write::{Chroma, Options};
-use crate::error::{Error, Result};
 use crate::pixels::Colour;
-use crate::{limits, values};
 
 /// The flags that say how a picture is saved.
 #[derive(clap::Args, Debug)]
@@ -84,7 +84,7 @@ impl Flags {
 }
 
 fn wrong(flag: &str, takes: &str, text: &str, example: &str) -> Error {
-    Error::invalid(format!("--{flag} takes {takes}, not {}.", values::cite(text)))
+    Error::invalid(format!("--{flag} takes {takes}, not {}.", values::quoted(text)))
         .hint(format!("Example: --{flag} {example}"))
 }
 

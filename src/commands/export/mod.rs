@@ -9,16 +9,17 @@ mod target;
 pub use flags::Flags;
 pub use saved::{File, Saved};
 use target::Place;
-pub use target::{Target, usual_format};
 
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::{Notice, Notices};
 use crate::codecs::write::{self, Encoded, Options};
 use crate::codecs::{Info, read};
-use crate::error::Result;
-use crate::notice::{Notice, Notices};
-use crate::ops::Script;
+use crate::host::OpContext;
 use crate::pixels::{Shape, Source, gather, resample};
 use crate::render::only_turn;
-use crate::scene::Scene;
+use crate::step::StepSpec;
+pub use target::{Target, usual_format};
 
 /// A picture to save, and how it came to be.
 #[derive(Clone)]
@@ -28,14 +29,14 @@ pub struct Subject<'a> {
     pub info: &'a Info,
     pub source: &'a read::Bytes,
     /// Resolved.
-    pub steps: &'a [Script],
+    pub steps: &'a [StepSpec],
     /// For replaying the steps on further frames.
-    pub scene: &'a Scene<'a>,
+    pub op_context: &'a OpContext<'a>,
 }
 
 /// Whether a notice from reading only foretells what saving then says exactly.
 pub fn is_superseded(notice: &Notice) -> bool {
-    ["ANIMATION", "PAGES"].contains(&notice.code.as_str())
+    [NoticeCode::Animation, NoticeCode::Pages].contains(&notice.code)
 }
 
 impl Target {
@@ -65,7 +66,7 @@ impl Target {
         }
         let format = self.options.format;
         let notices = Notices::from(self.notices.clone());
-        animation::loss(&subject, frame, format).into_iter().for_each(|warning| notices.tell(warning));
+        animation::loss(&subject, frame, format).into_iter().for_each(|warning| notices.notify(warning));
         let job = Job { animated: animation::is_kept(&subject, frame, format), subject, notices };
         let files = self.places.iter().map(|place| job.file(place, &self.options, &command_with));
         Ok(Saved { files: files.collect::<Result<_>>()?, notices: job.notices.take() })
@@ -84,12 +85,12 @@ impl Job<'_> {
         let full = self.subject.pixels.shape();
         let shape = self.shape_at(place.width.unwrap_or(full.width));
         if shape.width > full.width {
-            self.subject.scene.check_size(shape.width.into(), shape.height.into())?;
+            self.subject.op_context.check_size(shape.width.into(), shape.height.into())?;
             let message = format!(
                 "--sizes {} enlarges a picture {} wide, which adds no detail.",
                 shape.width, full.width
             );
-            self.notices.tell(Notice::warning("ENLARGED", message));
+            self.notices.notify(Notice::warning(NoticeCode::Enlarged, message));
         }
         let encoded = self.encode(shape, options)?;
         if let Some(cap) = options.max_bytes.filter(|&cap| encoded.bytes.len() as u64 > cap) {
@@ -101,7 +102,7 @@ impl Job<'_> {
             return Err(cap::missed(&encoded, shape.width, cap, options, encode, shrink));
         }
         let Encoded { bytes, quality, notices } = encoded;
-        notices.into_iter().for_each(|notice| self.notices.tell(notice));
+        notices.into_iter().for_each(|notice| self.notices.notify(notice));
         let Shape { width, height, .. } = options.stored_shape(shape);
         let frames = if self.animated { self.subject.info.frames } else { 1 };
         Ok(File {

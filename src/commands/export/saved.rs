@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use crate::base::disk::{Durability, describe_bytes};
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::values::rounded;
 use crate::codecs::{Format, write};
 use crate::commands::{Report, paths};
-use crate::disk::{Durability, describe_bytes};
-use crate::error::Result;
-use crate::notice::Notice;
-use crate::values::rounded;
 
 pub struct Saved {
     /// Never empty; the widest is last.

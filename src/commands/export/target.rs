@@ -3,12 +3,13 @@
 use std::path::{self, Path, PathBuf};
 
 use super::Flags;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values;
 use crate::codecs::Format;
 use crate::codecs::write::Options;
 use crate::commands::Context;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::values;
 
 /// Where one picture goes.
 pub struct Target {
@@ -55,7 +56,7 @@ impl Target {
         let format = named_format(typed, flags.format)?.unwrap_or_else(|| {
             let message =
                 format!("The name has no ending, so it was saved as {usual}. --format chooses another.");
-            notices.push(Notice::note("FORMAT_ASSUMED", message));
+            notices.push(Notice::note(NoticeCode::FormatAssumed, message));
             usual
         });
         let place = |width: Option<u32>| {
@@ -100,8 +101,10 @@ fn named_format(path: &Path, flag: Option<Format>) -> Result<Option<Format>> {
             Err(Error::usage(format!("The name ends in .{ending}, but --format asks for {flag}."))
                 .hint(format!("Leave out --format, or end the name in .{}", flag.extensions()[0])))
         }
-        (None, None) => Err(Error::invalid(format!("{} is not a picture's ending.", values::cite(&ending)))
-            .hint("End the name in .jpg, .png, .webp, .avif, .gif, .tif, .bmp or .ico, or add --format.")),
+        (None, None) => {
+            Err(Error::invalid(format!("{} is not a picture's ending.", values::quoted(&ending)))
+                .hint("End the name in .jpg, .png, .webp, .avif, .gif, .tif, .bmp or .ico, or add --format."))
+        }
         (named, flag) => Ok(named.or(flag)),
     }
 }

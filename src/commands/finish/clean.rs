@@ -2,10 +2,12 @@
 
 use std::fs;
 
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk::{bytes_under, describe_bytes};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::disk::{bytes_under, describe_bytes};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 
 /// Folders of the data folder that hold things that cannot be made again, and what those are.
 const KEEPSAKES: [(&str, &str); 2] =
@@ -34,13 +36,15 @@ struct Arguments {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let (Arguments { all }, home) = (request.arguments()?, &context.home);
-    let (before, mut report) = (bytes_under(home.folder()), Report::default());
+    let before = bytes_under(home.folder());
+    let mut report = Report::default();
     home.sweep();
     let closed = if all { close_all(context, &mut report)? } else { Vec::new() };
     home.evict(0);
     let _ = fs::remove_dir_all(home.folder().join("views"));
     let after = bytes_under(home.folder());
-    let (freed, left) = (before.saturating_sub(after), state::count(home.names().len(), "session"));
+    let freed = before.saturating_sub(after);
+    let left = state::count(home.names().len(), "session");
     report.headline =
         format!("Freed {}; kept {left}, and {} in all", describe_bytes(freed), describe_bytes(after));
     report.set("freed_bytes", freed);
@@ -51,10 +55,11 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
 }
 
 fn close_all(context: &Context, report: &mut Report) -> Result<Vec<String>> {
-    let (home, confirm) = (&context.home, context.globals.confirm);
+    let home = &context.home;
+    let confirm = context.globals.confirm;
     let loss = |name: &String| match home.record(name) {
         Ok(record) => record.unsaved().map(|unsaved| format!("{unsaved} in {name}")),
-        Err(error) => (error.code != "NEWER_FORMAT").then(|| format!("the damaged session {name}")),
+        Err(error) => (error.code != Code::NewerFormat).then(|| format!("the damaged session {name}")),
     };
     let keepsakes = KEEPSAKES
         .iter()
@@ -63,15 +68,15 @@ fn close_all(context: &Context, report: &mut Report) -> Result<Vec<String>> {
     let losses: Vec<String> = home.names().iter().filter_map(loss).chain(keepsakes).collect();
     if !losses.is_empty() && !confirm {
         return Err(Error::consent(format!("That would discard {}.", state::brief(losses.join("; "))))
-            .hint("To free space and lose nothing: image clean"));
+            .suggest("To free space and lose nothing", Suggestion::command("clean")));
     }
     let mut closed = Vec::new();
     for name in home.names() {
         let turn = home.lock(&name)?;
         // It may have gained a step since the look above.
-        let newer = home.record(&name).is_err_and(|error| error.code == "NEWER_FORMAT");
+        let newer = home.record(&name).is_err_and(|error| error.code == Code::NewerFormat);
         if newer || (!confirm && loss(&name).is_some()) {
-            report.notices.push(Notice::note("SESSION_KEPT", format!("Left {name} untouched.")));
+            report.notices.push(Notice::note(NoticeCode::SessionKept, format!("Left {name} untouched.")));
         } else if home.has(&name) {
             home.close(&name, &turn)?;
             closed.push(name);

@@ -1,9 +1,10 @@
 //! `close`: removes a session and everything in it.
 
+use crate::base::code::Code;
+use crate::base::disk::{bytes_under, describe_bytes};
+use crate::base::error::{Error, Result};
+use crate::base::shell;
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::disk::{bytes_under, describe_bytes};
-use crate::error::{Error, Result};
-use crate::shell;
 
 pub const COMMAND: Command = Command {
     name: "close",
@@ -34,7 +35,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let turn = home.lock_existing(&name)?;
     let loss = match home.record(&name) {
         Ok(record) => record.unsaved(),
-        Err(error) if error.code == "SESSION_DAMAGED" => Some("whatever its damaged history held".into()),
+        Err(error) if error.code == Code::SessionDamaged => Some("whatever its damaged history held".into()),
         Err(error) => return Err(error),
     };
     if let Some(loss) = loss.as_ref().filter(|_| !context.globals.confirm) {

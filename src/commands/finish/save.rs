@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::error::{Error, Result};
 use crate::codecs::read;
 use crate::commands::export::{Flags, Subject, Target, usual_format};
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result};
-use crate::ops::Script;
 use crate::session::{Content, Session};
+use crate::step::StepSpec;
 
 pub const COMMAND: Command = Command {
     name: "save",
@@ -56,13 +56,13 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     target.paths().try_for_each(|path| check_consent(context, &session, path))?;
     let source = session.source()?;
     let info = read::inspect(&source, &session.read_options())?;
-    let steps: Vec<Script> = session.steps().iter().map(|step| step.resolved.clone()).collect();
+    let steps: Vec<StepSpec> = session.steps().iter().map(|step| step.resolved.clone()).collect();
     let subject = Subject {
         pixels: session.picture()?,
         info: &info,
         source: &source,
         steps: &steps,
-        scene: &session.scene(),
+        op_context: &session.op_context(),
     };
     let mut saved = target.encode(&subject, origin.frame, |edit| format!("image edit {edit}"))?;
     let announced = session.announce(Content::Picture, &saved.on_disk());

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use crate::base::disk::{bytes_under, describe_bytes};
+use crate::base::error::Result;
+use crate::base::shell;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::disk::{bytes_under, describe_bytes};
-use crate::error::Result;
 use crate::session::{Home, Record};
-use crate::shell;
 
 pub const COMMAND: Command = Command {
     name: "sessions",
@@ -25,11 +25,15 @@ fn run(context: &Context, _: &Request) -> Result<Report> {
     let home = &context.home;
     home.sweep();
     let current = context.named_session().or_else(|| Some(home.current(&context.here).ok()?.0));
-    let (mut report, mut sessions, mut total) = (Report::default(), Vec::new(), 0);
+    let mut report = Report::default();
+    let mut sessions = Vec::new();
+    let mut total = 0;
     for name in home.names() {
-        let (bytes, is_current) = (bytes_under(&home.session_folder(&name)), current.as_ref() == Some(&name));
+        let bytes = bytes_under(&home.session_folder(&name));
+        let is_current = current.as_ref() == Some(&name);
         let mut entry = json!({ "name": name, "current": is_current, "bytes": bytes });
-        let (mark, standing) = (if is_current { '*' } else { ' ' }, standing(home.record(&name), &mut entry));
+        let mark = if is_current { '*' } else { ' ' };
+        let standing = standing(home.record(&name), &mut entry);
         report.line(format!("{mark} {name} ({}): {standing}", describe_bytes(bytes)));
         if !is_current && report.next.is_empty() && entry["problem"].is_null() {
             report.next.push(format!("image use {}", shell::quote(&name)));
@@ -59,11 +63,14 @@ fn standing(record: Result<Record>, entry: &mut Value) -> String {
             return error.message;
         }
     };
-    let (step, unsaved, source) = (record.history.number(), record.unsaved(), &record.origin.source);
+    let step = record.history.number();
+    let unsaved = record.unsaved();
+    let source = &record.origin.source;
     entry["source"] = json!(source);
     entry["step"] = json!(step);
     entry["unsaved"] = json!(unsaved.is_some());
-    let (stats, unsaved) = (record.stats(), unsaved.unwrap_or("nothing unsaved".into()));
+    let stats = record.stats();
+    let unsaved = unsaved.unwrap_or("nothing unsaved".into());
     format!("step {step}, {}x{}, {unsaved}, from {source}", stats.width, stats.height)
 }
 

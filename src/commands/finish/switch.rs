@@ -1,9 +1,10 @@
 //! `use`: makes another session this folder's.
 
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::commands::look::show;
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::session::Session;
 
 pub const COMMAND: Command = Command {
@@ -34,7 +35,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     report.headline = format!("Using {name}. {}", report.headline);
     if let Some(other) = context.named_session().filter(|other| *other != name) {
         report.notices.push(Notice::warning(
-            "SESSION_OVERRIDDEN",
+            NoticeCode::SessionOverridden,
             format!("--session or IMAGE_SESSION names {other}, which wins wherever it is set."),
         ));
     }

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::ai::Provider;
+use crate::base::code::NoticeCode;
+use crate::base::disk::{bytes_under, describe_bytes};
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::codecs::Format;
 use crate::codecs::read::{self, system};
 use crate::commands::{Command, Context, Report, Request};
-use crate::disk::{bytes_under, describe_bytes};
-use crate::error::Result;
-use crate::magick;
-use crate::models::{Library, Presence};
-use crate::notice::Notice;
-use crate::scene::Host;
+use crate::external::magick;
+use crate::external::models::{Library, Presence};
+use crate::external::services::Provider;
+use crate::host::Host;
 
 pub const COMMAND: Command = Command {
     name: "doctor",
@@ -143,7 +144,9 @@ fn keys(context: &Context) -> Vec<Part> {
 
 fn data_folder(context: &Context, report: &mut Report) {
     let folder = context.home.folder();
-    let (sessions, bytes, writable) = (context.home.names().len(), bytes_under(folder), is_writable(folder));
+    let sessions = context.home.names().len();
+    let bytes = bytes_under(folder);
+    let writable = is_writable(folder);
     report.line(format!(
         "Data folder: {} (sessions: {sessions}, {})",
         folder.display(),
@@ -154,7 +157,7 @@ fn data_folder(context: &Context, report: &mut Report) {
     if !writable {
         let message =
             "The data folder cannot be written, so nothing can be opened. Set IMAGE_HOME to one that can.";
-        report.notices.push(Notice::warning("DATA_FOLDER_UNWRITABLE", message));
+        report.notices.push(Notice::warning(NoticeCode::DataFolderUnwritable, message));
     }
 }
 

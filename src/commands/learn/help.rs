@@ -1,10 +1,12 @@
 //! `help`: the commands, the operations, or one of either.
 
 use super::pages;
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::{shell, values};
 use crate::commands::{self, Command, Context, GLOBAL_FLAGS, Report, Request};
-use crate::error::{Error, Result, Status};
-use crate::ops::{self, STEP_OPTIONS};
-use crate::{shell, values};
+use crate::ops;
+use crate::step::STEP_OPTIONS;
 
 pub const COMMAND: Command = Command {
     name: "help",
@@ -83,10 +85,6 @@ fn unknown(topic: &str) -> Error {
         .map_or(format!("Try: image search {}", shell::quote(topic)), |name| {
             format!("Did you mean: image help {name}")
         });
-    Error::new(
-        Status::Usage,
-        "UNKNOWN_TOPIC",
-        format!("There is no command or operation {}.", values::cite(topic)),
-    )
-    .hint(hint)
+    Error::new(Code::UnknownTopic, format!("There is no command or operation {}.", values::quoted(topic)))
+        .hint(hint)
 }

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use crate::commands::{self, Command, GLOBAL_FLAGS};
 use crate::guides::Guide;
-use crate::ops::{self, Op, STEP_OPTIONS, Setting};
+use crate::ops::{self, Op, Setting};
 use crate::region;
+use crate::step::STEP_OPTIONS;
 
 /// The one line for a system prompt.
 pub const ONE_LINE: &str =
@@ -69,7 +70,7 @@ pub fn operation_json(op: &Op) -> Value {
         op.extremes.iter().map(|words| format!("image edit --{} {words}", op.name)).collect();
     json!({
         "name": op.name, "usage": op.syntax(), "summary": op.summary, "range": op.range,
-        "example": op.example_command(), "extremes": extremes,
+        "example": op.example_command().to_string(), "extremes": extremes,
     })
 }
 

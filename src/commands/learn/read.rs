@@ -1,10 +1,12 @@
 //! `read`: prints a guide, or lists them.
 
 use super::pages;
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::{shell, values};
 use crate::commands::{self, Command, Context, Report, Request};
-use crate::error::{Error, Result, Status};
 use crate::guides::{self, Guide};
-use crate::{ops, shell, values};
+use crate::ops;
 
 pub const COMMAND: Command = Command {
     name: "read",
@@ -66,6 +68,5 @@ fn unknown(name: &str) -> Error {
         Some(meant) => format!("Did you mean: image read {meant}"),
         None => format!("List them with image read, or try: image search {}", shell::quote(name)),
     };
-    Error::new(Status::Usage, "UNKNOWN_GUIDE", format!("There is no guide {}.", values::cite(name)))
-        .hint(hint)
+    Error::new(Code::UnknownGuide, format!("There is no guide {}.", values::quoted(name))).hint(hint)
 }

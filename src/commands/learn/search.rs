@@ -1,12 +1,12 @@
 //! `search`: finds guides, operations and commands from a user's own words.
 
 use super::pages;
+use crate::base::error::Result;
+use crate::base::values;
 use crate::commands::{self, Command, Context, Report, Request};
-use crate::error::Result;
 use crate::guides::search::{Document, rank};
 use crate::guides::{self, Guide};
 use crate::ops::{self, Op};
-use crate::values;
 
 pub const COMMAND: Command = Command {
     name: "search",
@@ -32,11 +32,11 @@ fn run(_: &Context, request: &Request) -> Result<Report> {
     let Matches { guides, operations, commands } = Matches::of(&query)?;
     let nothing = guides.is_empty() && operations.is_empty() && commands.is_empty();
     let verdict = if nothing { "Nothing found" } else { "Best matches" };
-    let mut report = Report::done(format!("{verdict} for {}", values::cite(&query)));
+    let mut report = Report::done(format!("{verdict} for {}", values::quoted(&query)));
     let row = |command: String, summary: &str| (command, format!("# {summary}"));
     let reading = |guide: &Guide| format!("image read {}", guide.name);
     let guide_rows = guides.iter().map(|guide| row(reading(guide), guide.description()));
-    let operation_rows = operations.iter().map(|op| row(op.example_command(), op.summary));
+    let operation_rows = operations.iter().map(|op| row(op.example_command().to_string(), op.summary));
     let command_rows =
         commands.iter().map(|command| row(format!("image help {}", command.name), command.summary));
     report.lines.extend(pages::section("Guides", guide_rows.collect()));

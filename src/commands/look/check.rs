@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use super::rule::{Facts, Rule, Verdict};
 use super::subject::{Desk, typed_region};
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::shell;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result, Status};
-use crate::shell;
 
 pub const COMMAND: Command = Command {
     name: "check",
@@ -80,7 +81,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
             }
             (None, None) => "List the operations with: image help ops".into(),
         };
-        report.error = Some(Error::new(Status::RuleBroken, "CHECK_FAILED", message).hint(hint));
+        report.error = Some(Error::new(Code::CheckFailed, message).hint(hint));
     }
     Ok(desk.sign(report))
 }

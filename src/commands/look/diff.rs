@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use super::output::{Destination, box_json};
 use super::subject::{Desk, Subject};
 use crate::analysis::difference::Difference;
+use crate::analysis::views::{self, LONG_SIDE, marks};
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::shell;
+use crate::base::values::{self, rounded};
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::pixels::{Source, resample};
-use crate::shell;
-use crate::values::{self, rounded};
-use crate::views::{self, LONG_SIDE, marks};
 
 /// Pixels shown around a small change, so that it can be seen in its place.
 const MARGIN: u32 = 30;
@@ -59,7 +60,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let pair = desk.pair(&pictures, "previous")?;
     let [first, second] = comparable(&desk, &pair, &pictures)?;
     let difference = Difference::between(first.as_ref(), second.as_ref(), tolerance as f32)?;
-    let (count, changed) = (difference.changed_pixels(), difference.changes.bounds_above(0));
+    let count = difference.changed_pixels();
+    let changed = difference.changes.bounds_above(0);
     let share = 100.0 * count as f64 / first.shape().pixels() as f64;
     // A few changed pixels must not read as none.
     let share = rounded(share, if share < 0.01 { 8 } else { 2 });
@@ -68,7 +70,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let identical = difference.psnr.is_none() && sizes_match;
     let verdict = if identical { "identical".into() } else { format!("{share}% of pixels changed") };
     let mut report = Report::done(format!("Compared {} with {}: {verdict}", pair[0].name, pair[1].name));
-    let (psnr, ssim) = (difference.psnr.map(|psnr| rounded(psnr, 2)), rounded(difference.ssim, 4));
+    let psnr = difference.psnr.map(|psnr| rounded(psnr, 2));
+    let ssim = rounded(difference.ssim, 4);
     let largest = rounded(difference.largest, 2);
     report.line(format!("  changed pixels: {count}, by at most {largest} of 255 levels"));
     report.line(format!("  box: {}", changed.map_or("none".into(), |rect| rect.to_string())));
@@ -116,13 +119,16 @@ fn comparable(desk: &Desk, pair: &[Subject; 2], typed: &[PathBuf]) -> Result<[So
         return Ok(sources);
     }
     let larger = usize::from(shapes[1].pixels() > shapes[0].pixels());
-    let (small, sizes) =
-        (shapes[1 - larger], format!("The sizes differ: {} and {}", size(&pair[0]), size(&pair[1])));
+    let small = shapes[1 - larger];
+    let sizes = format!("The sizes differ: {} and {}", size(&pair[0]), size(&pair[1]));
     if !pair[0].is_shaped_like(&pair[1]) {
-        return Err(Error::failed("SIZE_MISMATCH", format!("{sizes}, so their pixels do not correspond."))
+        return Err(Error::new(Code::SizeMismatch, format!("{sizes}, so their pixels do not correspond."))
             .hint(format!("See them side by side: {}", side_by_side(typed))));
     }
     sources[larger] = resample::resize(sources[larger].as_ref(), small.width, small.height)?.into_source();
-    desk.tell(Notice::warning("SIZE_MISMATCH", format!("{sizes}. They were compared at the smaller size.")));
+    desk.notify(Notice::warning(
+        NoticeCode::SizeMismatch,
+        format!("{sizes}. They were compared at the smaller size."),
+    ));
     Ok(sources)
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::base::error::Result;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::Result;
 use crate::session::{Change, Step};
 
 const LISTED: usize = 20;
@@ -39,7 +39,8 @@ struct Arguments {
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let Arguments { all, html } = request.arguments()?;
     let session = context.session()?;
-    let (record, steps) = (session.record(), session.steps());
+    let record = session.record();
+    let steps = session.steps();
     let mut report =
         Report::done(format!("{} has {} in effect", session.name(), state::count(steps.len(), "step")));
     state::identify(&mut report, &session);
@@ -50,7 +51,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         report.line(format!("…  {} left out; list them with --all", state::count(hidden, "earlier step")));
     }
     for step in &steps[hidden..] {
-        let (typed, resolved) = (step.typed.to_string(), step.resolved.to_string());
+        let typed = step.typed.to_string();
+        let resolved = step.resolved.to_string();
         let chosen = if resolved == typed || resolved.is_empty() {
             String::new()
         } else {
@@ -76,7 +78,8 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
 }
 
 fn step_json(step: &Step) -> Value {
-    let (typed, resolved) = (step.typed.to_string(), step.resolved.to_string());
+    let typed = step.typed.to_string();
+    let resolved = step.resolved.to_string();
     json!({ "step": step.number, "operations": typed, "resolved": resolved, "stats": step.stats })
 }
 

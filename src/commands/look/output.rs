@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::subject::Desk;
+use crate::analysis::views;
+use crate::base::digest::digest;
+use crate::base::disk::{self, Durability};
+use crate::base::error::{AtPath, Error, Result};
 use crate::codecs::{Format, write};
 use crate::commands::{Context, Report, paths};
-use crate::disk::{self, Durability};
-use crate::error::{AtPath, Error, Result};
 use crate::pixels::{Picture, Rect};
-use crate::scene::digest;
-use crate::views;
 
 /// Views kept in one folder; older ones are removed.
 const KEPT: usize = 8;
@@ -56,7 +56,7 @@ fn write_named(desk: &Desk, typed: &Path, view: &Picture) -> Result<PathBuf> {
         }
     };
     desk.context.check_overwrite(&path)?;
-    paths::store(&path, &bytes, Durability::Synced)?.into_iter().for_each(|note| desk.tell(note));
+    paths::store(&path, &bytes, Durability::Synced)?.into_iter().for_each(|note| desk.notify(note));
     Ok(path)
 }
 
@@ -76,7 +76,7 @@ fn write_private(desk: &Desk, kind: &str, view: &Picture) -> Result<PathBuf> {
     fs::create_dir_all(&folder).at("create", &folder)?;
     let png = write::plain_png(view)?;
     let (bytes, ending) =
-        if png.len() <= views::MOST_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
+        if png.len() <= views::MAX_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
     let path = folder.join(format!("{kind}-{}.{ending}", &digest(&[&bytes])[..8]));
     prune(&folder);
     disk::write(&path, &bytes, Durability::Cached)?;

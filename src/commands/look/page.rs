@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use crate::analysis::stats::Stats;
+use crate::analysis::views;
+use crate::analysis::views::page::Stage;
+use crate::base::code::NoticeCode;
+use crate::base::disk::{Durability, describe_bytes};
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::commands::{Context, Report, paths, state};
-use crate::disk::{Durability, describe_bytes};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::pixels::gather;
 use crate::render::Canvas;
 use crate::session::Session;
-use crate::views::{self, page::Stage};
 
 /// Writes the page to `typed`, which may be `-`, and says so in `report`.
 pub fn write(context: &Context, session: &Session, typed: &Path, report: &mut Report) -> Result<()> {
@@ -27,12 +29,13 @@ pub fn write(context: &Context, session: &Session, typed: &Path, report: &mut Re
     }
     let message =
         "The page shows the original, with anything that a step cropped or redacted. Share it with care.";
-    report.notices.push(Notice::warning("SHOWS_ORIGINAL", message));
+    report.notices.push(Notice::warning(NoticeCode::ShowsOriginal, message));
     Ok(())
 }
 
 fn stages(session: &Session) -> Result<Vec<Stage>> {
-    let (steps, scene) = (session.steps(), session.scene());
+    let steps = session.steps();
+    let op_context = session.op_context();
     // A long history gets smaller pictures, so that the page stays small enough to send.
     let side = if steps.len() <= 30 { 1024 } else { 480 };
     let stage = |canvas: &mut Canvas, title: String, operations: String, stats: &Stats| -> Result<Stage> {
@@ -45,7 +48,7 @@ fn stages(session: &Session) -> Result<Vec<Stage>> {
     let mut stages =
         vec![stage(&mut canvas, "Original".into(), String::new(), &session.record().origin.stats)?];
     for step in steps {
-        canvas.perform(&step.resolved, &scene)?;
+        canvas.perform(&step.resolved, &op_context)?;
         stages.push(stage(
             &mut canvas,
             format!("Step {}", step.number),

@@ -6,14 +6,15 @@ use super::output::box_json;
 use super::subject::{Desk, Subject, typed_region};
 use crate::analysis::sample::Sample;
 use crate::analysis::stats::Stats;
+use crate::analysis::views::{self, chart, grid, marks};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::notice::Notice;
+use crate::base::values::{self, rounded};
 use crate::commands::state;
-use crate::error::Result;
-use crate::limits;
-use crate::notice::Notice;
 use crate::pixels::{Picture, Rect, Space, crop, gather};
 use crate::render::Selection;
-use crate::values::{self, rounded};
-use crate::views::{self, chart, grid, marks};
 
 /// The pixels that a histogram is counted on.
 const HISTOGRAM_SAMPLE: u32 = 400_000;
@@ -66,7 +67,8 @@ impl Panel {
         room: (u32, u32),
     ) -> Result<Self> {
         let room = (room.0, room.1 - if extras.histogram { chart::HEIGHT } else { 0 });
-        let (part, space) = (crop(&subject.pixels, shown), &subject.space);
+        let part = crop(&subject.pixels, shown);
+        let space = &subject.space;
         let mut picture = if extras.clipping {
             views::thumbnail(marks::clipping(&part, space).as_ref(), &Space::SRGB, room)?
         } else {
@@ -85,7 +87,7 @@ impl Panel {
         if extras.zoom.is_some() && scale > 1.0 {
             let message =
                 format!("{shown} is too large to show at 100%; zoom on a smaller part to see single pixels.");
-            desk.tell(Notice::note("ZOOM_REDUCED", message));
+            desk.notify(Notice::note(NoticeCode::ZoomReduced, message));
         }
         if extras.clipping {
             let stats = if extras.zoom.is_some() {
@@ -131,8 +133,8 @@ impl Panel {
     }
 
     fn add_region(&mut self, selection: &Selection) {
-        let (mut field, coverage) =
-            (box_json(selection.bounds), rounded(selection.mask.coverage() * 100.0, 2));
+        let mut field = box_json(selection.bounds);
+        let coverage = rounded(selection.mask.coverage() * 100.0, 2);
         field["coverage"] = json!(coverage);
         self.picture = marks::selection(&self.picture, self.shown, &selection.mask);
         self.lines.push(format!("Region {}: tinted pink, {coverage}% of the picture", selection.bounds));

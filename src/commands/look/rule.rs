@@ -6,9 +6,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::analysis::stats::Stats;
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
+use crate::base::values::{self, quoted, rounded};
 use crate::codecs::Format;
-use crate::error::{Error, Result};
-use crate::values::{self, cite, rounded};
+use crate::pixels::split_size;
 
 /// The longer first, so that `>=` is not read as `>`.
 const SIGNS: [&str; 7] = [">=", "<=", "!=", "==", "=", ">", "<"];
@@ -76,12 +78,15 @@ impl FromStr for Rule {
         else {
             return Err(Error::invalid(format!(
                 "The rule {} compares nothing. A shell takes a bare < or > as a file to read or write.",
-                cite(typed)
+                quoted(typed)
             ))
-            .hint("Quote the rule, or use a range: image check brightness=50..60"));
+            .suggest(
+                "Quote the rule, or use a range",
+                Suggestion::command("check").arg("brightness=50..60"),
+            ));
         };
         let test = read_test(&field, sign, value).ok_or_else(|| {
-            Error::invalid(format!("{} is not a rule.", cite(typed)))
+            Error::invalid(format!("{} is not a rule.", quoted(typed)))
                 .hint("Write each rule as its own word: 'brightness>=50', contrast=40..60, size=800x600, bytes=..200KB or format=jpeg.")
         })?;
         Ok(Self { typed: text, field, test, negated: sign == "!=" })
@@ -89,19 +94,20 @@ impl FromStr for Rule {
 }
 
 fn known_field(name: &str) -> Result<String> {
-    let (name, stats) = (name.to_lowercase().replace('-', "_"), json!(Stats::default()));
+    let name = name.to_lowercase().replace('-', "_");
+    let stats = json!(Stats::default());
     let of_stats = stats.as_object().into_iter().flat_map(|fields| fields.keys().map(String::as_str));
     let fields: Vec<&str> = of_stats.chain(["size"]).chain(FILE_FIELDS).collect();
     if fields.contains(&name.as_str()) {
         return Ok(name);
     }
     if Format::from_path(name.as_ref()).is_some() {
-        return Err(Error::usage(format!("{} is not a rule.", cite(&name)))
+        return Err(Error::usage(format!("{} is not a rule.", quoted(&name)))
             .hint("To check a file, put --file before it."));
     }
     let meant = values::nearest(&name, fields.iter().copied())
         .map_or(String::new(), |field| format!("Did you mean {field}? "));
-    Err(Error::invalid(format!("There is no field {} to check.", cite(&name)))
+    Err(Error::invalid(format!("There is no field {} to check.", quoted(&name)))
         .hint(format!("{meant}The fields are {}.", fields.join(", "))))
 }
 
@@ -116,7 +122,7 @@ fn read_test(field: &str, sign: &str, value: &str) -> Option<Test> {
             Format::from_extension(value.trim_start_matches('.')).filter(|_| equality).map(Test::Format)
         }
         ("size", ..) => {
-            let (width, height) = values::split_size(value).filter(|_| equality)?;
+            let (width, height) = split_size(value).filter(|_| equality)?;
             Some(Test::Size(width.parse().ok()?, height.parse().ok()?))
         }
         (_, _, Some((low, high))) => {

@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use crate::base::disk::describe_bytes;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::commands::{Command, Context, Group, Report, state};
-use crate::disk::describe_bytes;
-use crate::notice::Notice;
 use crate::session::Session;
 
 pub const COMMAND: Command = Command {
@@ -22,7 +23,8 @@ pub const COMMAND: Command = Command {
 };
 
 pub fn report(context: &Context, session: &Session) -> Report {
-    let (record, steps) = (session.record(), session.steps());
+    let record = session.record();
+    let steps = session.steps();
     let place = steps.last().map_or("the original (step 0)".into(), |step| {
         format!("step {}: {}", step.number, state::brief(&step.typed))
     });
@@ -79,15 +81,21 @@ fn add_saves(report: &mut Report, session: &Session) {
 /// The warnings of the steps in effect, less clipping that a later step took back.
 fn standing_warnings(session: &Session) -> Vec<Notice> {
     const MOST: usize = 6;
-    let (origin, now) = (&session.record().origin, session.stats());
+    let origin = &session.record().origin;
+    let now = session.stats();
     let stands =
-        |warning: &&Notice| crate::render::still_clipped(&warning.code, &origin.stats, &now).unwrap_or(true);
+        |warning: &&Notice| crate::render::still_clipped(warning.code, &origin.stats, &now).unwrap_or(true);
     let mut warnings: Vec<Notice> = Vec::new();
     for step in session.steps() {
-        warnings.extend(step.warnings.iter().filter(stands).map(|warning| Notice {
-            message: format!("Step {}: {}", step.number, warning.message),
-            fix: warning.fix.clone().or_else(|| Some(format!("image revise {} --drop", step.number))),
-            ..warning.clone()
+        warnings.extend(step.warnings.iter().filter(stands).map(|warning| {
+            Notice {
+                message: format!("Step {}: {}", step.number, warning.message),
+                fix: warning
+                    .fix
+                    .clone()
+                    .or_else(|| Some(Suggestion::command("revise").arg(step.number).arg("--drop"))),
+                ..warning.clone()
+            }
         }));
     }
     origin.warnings.iter().cloned().chain(warnings.split_off(warnings.len().saturating_sub(MOST))).collect()

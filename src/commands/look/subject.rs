@@ -4,17 +4,17 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use crate::analysis::stats::Stats;
+use crate::base::error::Result;
+use crate::base::notice::{Notice, Notices};
 use crate::codecs::Info;
 use crate::commands::input::Input;
 use crate::commands::{Context, Report, state};
-use crate::error::Result;
-use crate::notice::{Notice, Notices};
-use crate::ops::Script;
+use crate::host::{Host, MemoryStore, OpContext};
 use crate::pixels::{Source, Space, gather};
 use crate::region::Region;
 use crate::render::Selection;
-use crate::scene::{Host, MemoryStore, Scene};
 use crate::session::Session;
+use crate::step::StepSpec;
 
 pub struct Subject {
     /// Such as `photo at step 2`, or a file's path.
@@ -77,12 +77,12 @@ impl<'a> Desk<'a> {
         self.session.get()
     }
 
-    pub fn scene(&self, space: &Space) -> Scene<'_> {
-        Scene::new(space.clone(), self.context, &self.store)
+    pub fn op_context(&self, space: &Space) -> OpContext<'_> {
+        OpContext::new(space.clone(), self.context, &self.store)
     }
 
-    pub fn tell(&self, notice: Notice) {
-        self.notices.tell(notice);
+    pub fn notify(&self, notice: Notice) {
+        self.notices.notify(notice);
     }
 
     /// The file at `path`, or without one the session's picture.
@@ -138,7 +138,7 @@ impl<'a> Desk<'a> {
         let decoded = input.decode(&self.context.read_options())?;
         let pixels: Source = gather(&decoded.pixels).map_err(|error| error.within(input.describe()))?;
         let notices = input.notices.iter().cloned().chain(decoded.notices).chain(decoded.pixels.damage());
-        notices.for_each(|notice| self.tell(notice));
+        notices.for_each(|notice| self.notify(notice));
         Ok(Subject {
             name: input.describe(),
             label: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
@@ -156,10 +156,10 @@ impl<'a> Desk<'a> {
         region: Option<&str>,
         feather: Option<f64>,
     ) -> Result<Option<Selection>> {
-        let scene = self.scene(&subject.space);
-        let mut script = Script { region: region.map(Into::into), feather, ..Script::of(Vec::new()) };
-        let selection = Selection::of(&mut script, false, &subject.pixels, &scene)?;
-        scene.take_notices().into_iter().for_each(|notice| self.tell(notice));
+        let op_context = self.op_context(&subject.space);
+        let mut spec = StepSpec { region: region.map(Into::into), feather, ..StepSpec::of(Vec::new()) };
+        let selection = Selection::of(&mut spec, false, &subject.pixels, &op_context)?;
+        op_context.take_notices().into_iter().for_each(|notice| self.notify(notice));
         Ok(selection)
     }
 

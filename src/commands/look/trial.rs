@@ -5,17 +5,18 @@ use serde_json::json;
 use super::output::Destination;
 use super::subject::Desk;
 use crate::analysis::stats::Stats;
+use crate::analysis::views;
+use crate::analysis::views::sheet::{Layout, Tile};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
+use crate::base::values::quoted;
 use crate::commands::change::outcome;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
-use crate::ops::{Parsed, Script};
 use crate::pixels::{Rows, Space, gather};
 use crate::render::clipping_warnings;
-use crate::values::cite;
-use crate::views;
-use crate::views::sheet::{Layout, Tile};
+use crate::step::{Parsed, StepSpec};
 
 pub const COMMAND: Command = Command {
     name: "try",
@@ -38,36 +39,41 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
-    let (destination, scripts) = (request.arguments::<Destination>()?, candidates(request)?);
+    let destination = request.arguments::<Destination>()?;
+    let specs = candidates(request)?;
     let desk = Desk::new(context);
     let session = desk.session()?;
-    let (start, space, before) = (session.canvas()?, session.space(), session.stats());
-    let layout = Layout::new(scripts.len() + 1, f64::from(before.width) / f64::from(before.height), 3);
-    let count = state::count(scripts.len(), "candidate");
+    let start = session.canvas()?;
+    let space = session.space();
+    let before = session.stats();
+    let layout = Layout::new(specs.len() + 1, f64::from(before.width) / f64::from(before.height), 3);
+    let count = state::count(specs.len(), "candidate");
     let mut report = Report::done(format!("Tried {count} on {}; nothing was changed", session.name()));
     report.line(format!("Now: {}", state::stats_summary(&before)));
     let mut tiles = vec![tile(session.picture()?.as_ref(), space, layout, "Now".into(), &before)?];
     let mut listed = Vec::new();
-    for (label, script) in ('A'..).zip(&scripts) {
-        let (mut canvas, scene) = (start.clone(), desk.scene(space));
+    for (label, spec) in ('A'..).zip(&specs) {
+        let mut canvas = start.clone();
+        let op_context = desk.op_context(space);
         let within = |error| of_candidate(label, error);
-        let resolved = canvas.perform(script, &scene).map_err(within)?.resolved;
+        let resolved = canvas.perform(spec, &op_context).map_err(within)?.resolved;
         let picture = gather(&canvas.picture()).map_err(within)?;
         let stats = Stats::measure(picture.as_ref(), space)?;
-        let command = context.globals.scoped(&format!("image edit {script}"));
-        let notices = scene.take_notices().into_iter().filter(|notice| notice.code != "RESOLVED");
-        let clipped = clipping_warnings(script, [&before, &stats], &start, &scene, None);
+        let command = context.globals.scoped(&format!("image edit {spec}"));
+        let notices =
+            op_context.take_notices().into_iter().filter(|notice| notice.code != NoticeCode::Resolved);
+        let clipped = clipping_warnings(spec, [&before, &stats], &start, &op_context, None);
         let notices: Vec<Notice> =
-            notices.chain(clipped).chain(outcome::resolution(script, &resolved)).collect();
+            notices.chain(clipped).chain(outcome::resolution(spec, &resolved)).collect();
         report.line(format!("{label}: {command}"));
         report.line(format!("   {}, {}", state::stats_summary(&stats), clipping(&stats)));
         report.lines.extend(notices.iter().map(|notice| format!("   {} {}", notice.mark(), notice.message)));
         let (warnings, notes): (Vec<_>, Vec<_>) = notices.into_iter().partition(Notice::is_warning);
         listed.push(json!({
-            "label": label, "operations": script.to_string(), "resolved": resolved.to_string(),
+            "label": label, "operations": spec.to_string(), "resolved": resolved.to_string(),
             "command": command, "stats": stats, "warnings": warnings, "notes": notes,
         }));
-        tiles.push(tile(picture.as_ref(), space, layout, format!("{label}: {script}"), &stats)?);
+        tiles.push(tile(picture.as_ref(), space, layout, format!("{label}: {spec}"), &stats)?);
     }
     report.set("before", before);
     report.set("candidates", listed);
@@ -76,27 +82,27 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
 }
 
 /// Every candidate, checked before any is rendered.
-fn candidates(request: &Request) -> Result<Vec<Script>> {
+fn candidates(request: &Request) -> Result<Vec<StepSpec>> {
     let groups: Vec<_> = request.words.split(|word| word == "--vs").collect();
     if groups.len() > limits::CANDIDATES {
         let message = format!("{} candidates is over the limit of {}.", groups.len(), limits::CANDIDATES);
         return Err(Error::limit(message).hint("Try them in two rounds."));
     }
     let read = |words| {
-        let Parsed { script, bare, .. } = request.operations_in(words)?;
+        let Parsed { spec, bare, .. } = request.operations_in(words)?;
         if let Some(word) = bare.first() {
             let message = format!(
                 "{} is not an operation; try works on the open session, and --vs separates candidates.",
-                cite(&word.to_string_lossy())
+                quoted(&word.to_string_lossy())
             );
             Err(request.misuse(message))
-        } else if script.calls.is_empty() {
+        } else if spec.calls.is_empty() {
             Err(request.misuse("It needs an operation."))
-        } else if script.service_calls() > 0 {
+        } else if spec.service_calls() > 0 {
             Err(Error::usage("try does not call a paid service, since it would throw the result away.")
-                .hint(format!("Make the edit, which undo takes back: image edit {script}")))
+                .hint(format!("Make the edit, which undo takes back: image edit {spec}")))
         } else {
-            Ok(script)
+            Ok(spec)
         }
     };
     ('A'..)

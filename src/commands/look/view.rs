@@ -7,13 +7,14 @@ use serde_json::json;
 use super::output::{Destination, box_json};
 use super::panel::{Extras, Panel};
 use super::subject::{Desk, Subject};
+use crate::analysis::views::LONG_SIDE;
+use crate::analysis::views::sheet::{Layout, Tile};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::shell;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::pixels::{Picture, Rect};
-use crate::shell;
-use crate::views::LONG_SIDE;
-use crate::views::sheet::{Layout, Tile};
 
 /// A close-up narrower and lower than this is hard to judge.
 const SMALL: (u32, u32) = (800, 300);
@@ -58,7 +59,8 @@ struct Arguments {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let arguments: Arguments = request.arguments()?;
-    let (desk, mut report) = (Desk::new(context), Report::default());
+    let desk = Desk::new(context);
+    let mut report = Report::default();
     let view = if let Some(words) = &arguments.compare {
         let words: Vec<PathBuf> = arguments.path.iter().cloned().chain(split_pair(words)).collect();
         if words.len() > 2 {
@@ -108,9 +110,11 @@ fn single(desk: &Desk, arguments: &Arguments, report: &mut Report) -> Result<Pic
 }
 
 fn compare(desk: &Desk, pair: &[Subject; 2], arguments: &Arguments, report: &mut Report) -> Result<Picture> {
-    let (stats, parts) = ([pair[0].stats()?, pair[1].stats()?], matching_parts(desk, pair, arguments)?);
+    let stats = [pair[0].stats()?, pair[1].stats()?];
+    let parts = matching_parts(desk, pair, arguments)?;
     let layout = Layout::new(2, f64::from(parts[1].width) / f64::from(parts[1].height), 2);
-    let (mut tiles, mut panels) = (Vec::new(), Vec::new());
+    let mut tiles = Vec::new();
+    let mut panels = Vec::new();
     for (index, side) in ["Before", "After"].into_iter().enumerate() {
         let panel = Panel::draw(desk, &pair[index], parts[index], &arguments.extras, layout.room())?;
         let caption = vec![format!("{side}, {}", pair[index].label), state::stats_summary(&stats[index])];
@@ -146,7 +150,8 @@ fn matching_parts(desk: &Desk, pair: &[Subject; 2], arguments: &Arguments) -> Re
         (zoomed_part(desk, &pair[1], arguments)?, pair.each_ref().map(|one| one.pixels.shape()));
     if pair[0].is_shaped_like(&pair[1]) {
         let span = |from: u32, to: u32, side: u32, other: u32| {
-            let (side, other) = (u64::from(side), u64::from(other));
+            let side = u64::from(side);
+            let other = u64::from(other);
             ((u64::from(from) * side / other) as u32, (u64::from(to) * side).div_ceil(other) as u32)
         };
         let (left, right) = span(part.x, part.right(), first.width, second.width);
@@ -155,7 +160,7 @@ fn matching_parts(desk: &Desk, pair: &[Subject; 2], arguments: &Arguments) -> Re
     }
     if arguments.extras.zoom.is_some() {
         let message = "The two pictures differ in shape, so --zoom may show a different detail of each.";
-        desk.tell(Notice::warning("SIZE_MISMATCH", message));
+        desk.notify(Notice::warning(NoticeCode::SizeMismatch, message));
     }
     Ok([zoomed_part(desk, &pair[0], arguments)?, part])
 }

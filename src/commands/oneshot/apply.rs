@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::pipeline::{Reading, Rendering, store_for};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::{shell, values};
 use crate::codecs::{Format, read};
 use crate::commands::export::{Flags, Target, is_superseded, usual_format};
 use crate::commands::input::Input;
 use crate::commands::request::is_picture_path;
 use crate::commands::steps::RecipeFlags;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::{Parsed, Script};
-use crate::{shell, values};
+use crate::step::{Parsed, StepSpec};
 
 pub const COMMAND: Command = Command {
     name: "apply",
@@ -48,7 +50,7 @@ struct Arguments {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let Arguments { output, recipe, reading, flags } = request.arguments()?;
-    let Parsed { script, bare, .. } = request.operations()?;
+    let Parsed { spec, bare, .. } = request.operations()?;
     let (typed, output) = match (&bare[..], output) {
         ([input], Some(output)) => (Path::new(input), output),
         ([input, output], None) if is_picture_path(output) => (Path::new(input), output.into()),
@@ -58,32 +60,40 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         ([_, stray, ..], _) => {
             return Err(Error::usage(format!(
                 "apply reads one file, and {} is no operation.",
-                values::cite(&stray.to_string_lossy())
+                values::quoted(&stray.to_string_lossy())
             ))
-            .hint("For several files use image batch; for an AI edit, --prompt. See: image help apply"));
+            .suggest(
+                "For several files use image batch; for an AI edit, --prompt. See",
+                Suggestion::help("apply"),
+            ));
         }
     };
-    let scripts = recipe.steps(context, request, script.clone())?;
-    recipe.check_one(context, &scripts)?;
+    let specs = recipe.steps(context, request, spec.clone())?;
+    recipe.check_one(context, &specs)?;
     flags.check()?;
     let input = Input::read(context, typed)?;
     let usual = usual_format(read::sniff(&input.bytes).unwrap_or(Format::Png), false);
     let target = Target::typed(context, &output, &input.stem(), usual, &flags)?;
     target.paths().try_for_each(|path| context.check_overwrite(path))?;
-    let store = store_for(context, &scripts)?;
-    let rendering = Rendering::new(&input, &scripts, &reading, context, store.as_ref())?;
+    let store = store_for(context, &specs)?;
+    let rendering = Rendering::new(&input, &specs, &reading, context, store.as_ref())?;
     let command =
         |edits: String| request.line.around(format!("{} {}", shell::quote_path(typed), edits.trim()));
-    let command_with = |edit: &str| command(format!("{script} {edit}"));
+    let command_with = |edit: &str| command(format!("{spec} {edit}"));
     let mut report = target.write(&rendering.subject(), reading.frame, command_with)?.into_report();
     let before = rendering.before()?;
     state::add_stats(&mut report, &rendering.after()?, Some(&before).filter(|_| !rendering.reduced));
-    let again = |script: &Script| format!("{} --confirm", command(script.to_string()));
-    report.notices.splice(..0, rendering.notices(&scripts, recipe.recipe.is_none().then_some(&again))?);
-    if !scripts.is_empty() && rendering.resolved.is_empty() && !report.notices.iter().any(Notice::is_warning)
-    {
+    let again = |spec: &StepSpec| {
+        Suggestion::command("apply")
+            .path(typed)
+            .args(spec.words())
+            .args(shell::split(&request.line.after).unwrap_or_default())
+            .arg("--confirm")
+    };
+    report.notices.splice(..0, rendering.notices(&specs, recipe.recipe.is_none().then_some(&again))?);
+    if !specs.is_empty() && rendering.resolved.is_empty() && !report.notices.iter().any(Notice::is_warning) {
         report.notices.push(Notice::warning(
-            "NO_CHANGE",
+            NoticeCode::NoChange,
             "These values leave the picture as it is, so it was only saved.",
         ));
     }

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use crate::analysis::stats::{Meter, Stats};
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::codecs::{Format, Info, read};
 use crate::commands::Context;
 use crate::commands::change::outcome::resolution;
 use crate::commands::export::Subject;
 use crate::commands::input::Input;
-use crate::error::Result;
-use crate::notice::Notice;
-use crate::ops::Script;
+use crate::host::{Host, MemoryStore, OpContext, Store};
 use crate::pixels::Source;
 use crate::render::{Canvas, clipping_warnings, first_scaling};
-use crate::scene::{Host, MemoryStore, Scene, Store};
-use crate::session::Kept;
+use crate::session::AssetStore;
+use crate::step::StepSpec;
 
 /// The flags that `apply` and `batch` share for reading a file.
 #[derive(clap::Args)]
@@ -29,9 +30,9 @@ pub struct Reading {
 
 /// Where the steps keep what they need. Paid results go to disk, so that a run that fails or is
 /// killed does not buy them again.
-pub fn store_for(context: &Context, scripts: &[Script]) -> Result<Box<dyn Store>> {
-    if scripts.iter().any(|script| script.service_calls() > 0) {
-        return Ok(Box::new(Kept::within(&context.home.private("paid")?)));
+pub fn store_for(context: &Context, specs: &[StepSpec]) -> Result<Box<dyn Store>> {
+    if specs.iter().any(|spec| spec.service_calls() > 0) {
+        return Ok(Box::new(AssetStore::within(&context.home.private("paid")?)));
     }
     Ok(Box::<MemoryStore>::default())
 }
@@ -39,8 +40,8 @@ pub fn store_for(context: &Context, scripts: &[Script]) -> Result<Box<dyn Store>
 /// A picture whose steps are set up; its pixels are computed as they are saved.
 pub struct Rendering<'a> {
     pub info: Info,
-    pub scene: Scene<'a>,
-    pub resolved: Vec<Script>,
+    pub op_context: OpContext<'a>,
+    pub resolved: Vec<StepSpec>,
     /// Whether the file was decoded smaller than it is, so that `before` is not of the whole.
     pub reduced: bool,
     source: read::Bytes,
@@ -52,7 +53,7 @@ pub struct Rendering<'a> {
 impl<'a> Rendering<'a> {
     pub fn new(
         input: &Input,
-        scripts: &[Script],
+        specs: &[StepSpec],
         reading: &Reading,
         host: &'a dyn Host,
         store: &'a dyn Store,
@@ -65,24 +66,24 @@ impl<'a> Rendering<'a> {
         if options.once && !reading.exact {
             // A file that cannot be inspected cannot be decoded either, which gives the better error.
             let scaling = read::inspect(&input.bytes, &options).ok().and_then(|info| {
-                let scene = Scene::new(info.space.clone(), host, store);
-                first_scaling(scripts, crate::pixels::Shape::rgb8(info.width, info.height), &scene)
+                let op_context = OpContext::new(info.space.clone(), host, store);
+                first_scaling(specs, crate::pixels::Shape::rgb8(info.width, info.height), &op_context)
             });
             options.shrink_to = scaling.map(|scaling| (scaling.width, scaling.height));
         }
         let read::Decoded { pixels, info, notices } = input.decode(&options)?;
-        let scene = Scene::new(info.space.clone(), host, store);
-        input.notices.iter().cloned().chain(notices).for_each(|notice| scene.tell(notice));
-        let (before, full) =
-            (Meter::new(pixels.clone(), &info.space), pixels.shape().sized(info.width, info.height));
+        let op_context = OpContext::new(info.space.clone(), host, store);
+        input.notices.iter().cloned().chain(notices).for_each(|notice| op_context.notify(notice));
+        let before = Meter::new(pixels.clone(), &info.space);
+        let full = pixels.shape().sized(info.width, info.height);
         let reduced = options.shrink_to.is_some() && full != pixels.shape();
         let mut canvas =
             if reduced { Canvas::reduced(before.clone(), full) } else { Canvas::new(before.clone()) };
         let mut resolved = Vec::new();
-        for script in scripts {
-            let performed = canvas.perform(script, &scene)?;
-            resolution(script, &performed.resolved).into_iter().for_each(|note| scene.tell(note));
-            resolved.extend(Some(performed.resolved).filter(|script| !script.calls.is_empty()));
+        for spec in specs {
+            let performed = canvas.perform(spec, &op_context)?;
+            resolution(spec, &performed.resolved).into_iter().for_each(|note| op_context.notify(note));
+            resolved.extend(Some(performed.resolved).filter(|spec| !spec.calls.is_empty()));
         }
         let picture = canvas.picture();
         let after = if Arc::ptr_eq(&picture, &(before.clone() as Source)) {
@@ -92,7 +93,7 @@ impl<'a> Rendering<'a> {
         };
         Ok(Self {
             info,
-            scene,
+            op_context,
             resolved,
             reduced,
             source: input.bytes.clone(),
@@ -108,7 +109,7 @@ impl<'a> Rendering<'a> {
             info: &self.info,
             source: &self.source,
             steps: &self.resolved,
-            scene: &self.scene,
+            op_context: &self.op_context,
         }
     }
 
@@ -124,20 +125,20 @@ impl<'a> Rendering<'a> {
     /// All that reading and editing had to say. `fix` makes a command from a gentler step.
     pub fn notices(
         &self,
-        scripts: &[Script],
-        fix: Option<&dyn Fn(&Script) -> String>,
+        specs: &[StepSpec],
+        fix: Option<&dyn Fn(&StepSpec) -> Suggestion>,
     ) -> Result<Vec<Notice>> {
-        let mut notices = self.scene.take_notices();
-        let whole = match scripts {
-            [script] => script.clone(),
-            _ => Script::of(scripts.iter().flat_map(|script| script.calls.clone()).collect()),
+        let mut notices = self.op_context.take_notices();
+        let whole = match specs {
+            [spec] => spec.clone(),
+            _ => StepSpec::of(specs.iter().flat_map(|spec| spec.calls.clone()).collect()),
         };
         let start = Canvas::new(self.decoded.clone());
         notices.extend(clipping_warnings(
             &whole,
             [&self.before()?, &self.after()?],
             &start,
-            &self.scene,
+            &self.op_context,
             fix,
         ));
         notices.extend(self.decoded.damage());

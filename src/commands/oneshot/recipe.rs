@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk::{self, Durability};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::{limits, shell};
 use crate::commands::{Command, Context, Group, Report, Request, paths, state, steps};
-use crate::disk::{self, Durability};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::Script;
+use crate::pixels::Placement;
 use crate::session::{Content, Session, Step};
-use crate::values::Placement;
-use crate::{limits, recipe, shell};
+use crate::step::{StepSpec, recipe};
 
 pub const COMMAND: Command = Command {
     name: "recipe",
@@ -36,7 +38,7 @@ struct Arguments {
 }
 
 /// A file that a step uses, to be copied beside the recipe.
-struct Companion {
+struct RecipeAsset {
     path: PathBuf,
     bytes: Vec<u8>,
 }
@@ -48,52 +50,55 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     )?;
     let mut session = context.session()?;
     if session.steps().is_empty() {
-        return Err(Error::failed("NO_STEPS", format!("{} has no steps to write.", session.name()))
-            .hint("Make an edit first, such as: image edit --auto"));
+        return Err(Error::new(Code::NoSteps, format!("{} has no steps to write.", session.name()))
+            .suggest("Make an edit first, such as", Suggestion::edit(["--auto"])));
     }
-    let mut companions = Vec::new();
-    let scripts =
-        session.steps().into_iter().map(|step| portable(context, &session, step, &path, &mut companions));
-    let scripts: Vec<Script> = scripts.collect::<Result<_>>()?;
+    let mut assets = Vec::new();
+    let specs = session.steps().into_iter().map(|step| portable(context, &session, step, &path, &mut assets));
+    let specs: Vec<StepSpec> = specs.collect::<Result<_>>()?;
     if !session.wrote(&path) {
         context.check_overwrite(&path)?;
     }
-    let text = recipe::write(&scripts);
-    check_readable(&scripts, &text)?;
+    let text = recipe::write(&specs);
+    check_readable(&specs, &text)?;
     let announced = session.announce(Content::Recipe, &[(&path, text.as_bytes())]);
-    let files = companions.iter().map(|file| (&file.path, &file.bytes[..]));
+    let files = assets.iter().map(|file| (&file.path, &file.bytes[..]));
     // The recipe comes last, so that it never names a file that is not there.
     for (path, bytes) in files.chain([(&path, text.as_bytes())]) {
-        paths::store(path, bytes, Durability::Cached)?.into_iter().for_each(|note| session.tell(note));
+        paths::store(path, bytes, Durability::Cached)?.into_iter().for_each(|note| session.notify(note));
     }
     session.record_written(announced);
     let mut report = Report::done(format!(
         "Wrote {} of {} to {}",
-        state::count(scripts.len(), "step"),
+        state::count(specs.len(), "step"),
         session.name(),
         path.display()
     ));
     state::identify(&mut report, &session);
     report.set_path("path", &path);
     report.set("bytes", text.len());
-    report.set("steps", scripts.iter().map(Script::to_string).collect::<Vec<_>>());
-    report.notices.extend(companions.iter().map(|file| {
-        Notice::note("FILE_COPIED", format!("Copied {}; keep it with the recipe.", file.path.display()))
+    report.set("steps", specs.iter().map(StepSpec::to_string).collect::<Vec<_>>());
+    report.notices.extend(assets.iter().map(|file| {
+        Notice::note(
+            NoticeCode::FileCopied,
+            format!("Copied {}; keep it with the recipe.", file.path.display()),
+        )
     }));
-    report.notices.extend(remarks(&session, &scripts));
+    report.notices.extend(remarks(&session, &specs));
     let trial = format!("image batch . --recipe {} -o edited --dry-run", shell::quote_path(&path));
     report.next = vec![trial];
     Ok(report)
 }
 
 /// Refuses to write what `--recipe` would refuse to read.
-fn check_readable(scripts: &[Script], text: &str) -> Result<()> {
-    let (steps, bytes) = (limits::RECIPE_STEPS, limits::RECIPE_BYTES);
-    if scripts.len() <= steps && text.len() as u64 <= bytes {
+fn check_readable(specs: &[StepSpec], text: &str) -> Result<()> {
+    let steps = limits::RECIPE_STEPS;
+    let bytes = limits::RECIPE_BYTES;
+    if specs.len() <= steps && text.len() as u64 <= bytes {
         return Ok(());
     }
     Err(Error::limit(format!("A recipe has at most {steps} steps and {}.", disk::describe_bytes(bytes)))
-        .hint("Write a shorter one by hand from: image history --all"))
+        .suggest("Write a shorter one by hand from", Suggestion::command("history").arg("--all")))
 }
 
 /// The step as typed, with each file named from the recipe's folder.
@@ -102,12 +107,13 @@ fn portable(
     session: &Session,
     step: &Step,
     recipe: &Path,
-    companions: &mut Vec<Companion>,
-) -> Result<Script> {
-    let (folder, mut script) = (disk::folder_of(recipe), step.typed.clone());
-    script.rename_files(&mut |typed| {
+    assets: &mut Vec<RecipeAsset>,
+) -> Result<StepSpec> {
+    let folder = disk::folder_of(recipe);
+    let mut spec = step.typed.clone();
+    spec.rename_files(&mut |typed| {
         let Some(kept) = step.files.get(typed) else { return Ok(typed.into()) };
-        let bytes = session.scene().kept(kept)?;
+        let bytes = session.op_context().load_asset(kept)?;
         let holds_it = |path: &Path| {
             !path.is_symlink() && disk::read(path, bytes.len() as u64).is_ok_and(|found| found == bytes)
         };
@@ -119,23 +125,23 @@ fn portable(
             beside.join(format!("{}-{name}", &kept[..8.min(kept.len())])),
         ];
         let taken = |path: &Path| {
-            companions.iter().any(|file| file.path == path && file.bytes != bytes)
+            assets.iter().any(|file| file.path == path && file.bytes != bytes)
                 || path.symlink_metadata().is_ok()
         };
         let existing = places.iter().find(|path| path.starts_with(folder) && holds_it(path));
         let place = existing.or(places[1..].iter().find(|path| !taken(path))).unwrap_or(&places[2]);
-        if existing.is_none() && companions.iter().all(|file| file.path != *place) {
+        if existing.is_none() && assets.iter().all(|file| file.path != *place) {
             context.check_overwrite(place)?;
-            companions.push(Companion { path: context.output_path(place)?, bytes });
+            assets.push(RecipeAsset { path: context.output_path(place)?, bytes });
         }
         let parts: Vec<_> =
             place.strip_prefix(folder).unwrap_or(place).iter().map(|part| part.to_string_lossy()).collect();
         Ok(parts.join("/"))
     })?;
-    Ok(script)
+    Ok(spec)
 }
 
-fn remarks(session: &Session, scripts: &[Script]) -> Vec<Notice> {
+fn remarks(session: &Session, specs: &[StepSpec]) -> Vec<Notice> {
     let mut notices = Vec::new();
     let in_pixels =
         |step: &&Step| step.resolved.placement() == Placement::Absolute && step.typed == step.resolved;
@@ -146,14 +152,14 @@ fn remarks(session: &Session, scripts: &[Script]) -> Vec<Notice> {
             "Step {} names pixels, which will not adapt to pictures of another size; percent would.",
             fixed.join(", ")
         );
-        notices.push(Notice::note("PIXEL_COORDINATES", message));
+        notices.push(Notice::note(NoticeCode::PixelCoordinates, message));
     }
-    if let calls @ 1.. = steps::calls(scripts) {
+    if let calls @ 1.. = steps::calls(specs) {
         let message = format!(
             "It makes {} for each picture, so running it needs --max-calls N.",
             state::count(calls, "paid call")
         );
-        notices.push(Notice::note("PAID_STEPS", message));
+        notices.push(Notice::note(NoticeCode::PaidSteps, message));
     }
     notices
 }

@@ -4,15 +4,17 @@ use std::fs;
 use std::sync::Arc;
 
 use super::open;
-use crate::ai::{Aspect, Provider};
+use crate::base::code::NoticeCode;
+use crate::base::digest::digest;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::values::quoted;
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::error::Result;
-use crate::notice::Notice;
-use crate::ops::ai::{Commission, check_prompt, seed};
+use crate::external::services::{Aspect, Provider};
+use crate::host::{AiChoice, Host, OpContext, Permission};
+use crate::ops::ai::{PromptRequest, check_prompt, seed};
 use crate::pixels::Space;
-use crate::scene::{AiChoice, Host, Outside, Scene, digest};
-use crate::session::{Kept, Naming, Opening, check_name};
-use crate::values::cite;
+use crate::session::{AssetStore, Naming, Opening, check_name};
 
 pub const COMMAND: Command = Command {
     name: "generate",
@@ -56,24 +58,26 @@ struct Arguments {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let arguments: Arguments = request.arguments()?;
-    let (prompt, seed) = (arguments.prompt.as_str(), seed(arguments.seed.as_deref())?);
+    let prompt = arguments.prompt.as_str();
+    let seed = seed(arguments.seed.as_deref())?;
     check_prompt(prompt)?;
     context.named_session().as_deref().map_or(Ok(()), check_name)?;
-    context.permit(Outside::Service)?;
+    context.permit(Permission::Service)?;
 
     // The reply waits here until a session holds it, so that a failure or a crash does not lose it.
     let waiting = context.home.private("paid")?.join(digest(&[format!("{arguments:?}").as_bytes()]));
-    let store = Kept::within(&waiting);
-    let mut scene = Scene::new(Space::SRGB, context, &store);
+    let store = AssetStore::within(&waiting);
+    let mut op_context = OpContext::new(Space::SRGB, context, &store);
     let provider = arguments.provider.map(|provider| provider.name().into());
-    scene.ai = AiChoice { provider, model: arguments.model, references: arguments.references };
-    let purchase = Commission { prompt, picture: None, aspect: arguments.aspect, seed }.buy(&scene)?;
-    scene.tell(Notice::note("GENERATED", format!("Made by {}.", purchase.maker)));
+    op_context.ai = AiChoice { provider, model: arguments.model, references: arguments.references };
+    let purchase =
+        PromptRequest { prompt, picture: None, aspect: arguments.aspect, seed }.send(&op_context)?;
+    op_context.notify(Notice::note(NoticeCode::Generated, format!("Made by {}.", purchase.maker)));
 
     let opening = Opening {
-        bytes: Arc::new(scene.kept(&purchase.name)?),
+        bytes: Arc::new(op_context.load_asset(&purchase.name)?),
         path: None,
-        description: format!("the prompt {}", cite(prompt)),
+        description: format!("the prompt {}", quoted(prompt)),
         frame: None,
         naming: context
             .named_session()
@@ -81,7 +85,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         fresh: true,
         confirm: context.globals.confirm,
     };
-    let report = open::start(context, &opening, scene.take_notices())?;
+    let report = open::start(context, &opening, op_context.take_notices())?;
     // A copy that stays behind only takes up room.
     let _ = fs::remove_dir_all(waiting);
     Ok(report)

@@ -19,7 +19,7 @@ impl Section {
     fn lines(&self, context: &Context) -> Vec<String> {
         let line = |op: &&Op| {
             if op.value == ops::Value::None {
-                op.example_command()
+                op.example_command().to_string()
             } else {
                 format!("{}  # {}", op.example_command(), op.range)
             }
@@ -62,7 +62,8 @@ pub fn append(report: &mut Report, context: &Context, session: &Session) {
 fn text(context: &Context, sections: &[Section], name_others: bool) -> Vec<String> {
     let mut text = vec!["Available commands:".to_string()];
     for section in sections {
-        let (title, lines) = (section.title, section.lines(context));
+        let title = section.title;
+        let lines = section.lines(context);
         if lines.is_empty() {
             continue;
         }

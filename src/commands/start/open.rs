@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use super::menu;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::shell;
+use crate::base::suggestion::Suggestion;
 use crate::commands::input::Input;
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::session::{Naming, Opening, Picked, Session};
-use crate::shell;
 
 pub const COMMAND: Command = Command {
     name: "open",
@@ -79,7 +81,7 @@ pub fn start(context: &Context, opening: &Opening, notices: Vec<Notice>) -> Resu
 fn resumed(context: &Context, session: &Session, opening: &Opening) -> Notice {
     let steps = session.steps();
     if steps.is_empty() {
-        return Notice::note("RESUMED", "This file was already open, with no steps in effect.");
+        return Notice::note(NoticeCode::Resumed, "This file was already open, with no steps in effect.");
     }
     let list =
         steps.iter().map(|step| format!("{}: {}", step.number, step.typed)).collect::<Vec<_>>().join("; ");
@@ -92,5 +94,6 @@ fn resumed(context: &Context, session: &Session, opening: &Opening) -> Notice {
         state::count(steps.len(), "step"),
         state::brief(list)
     );
-    Notice::warning("RESUMED", message).fix(fresh)
+    Notice::warning(NoticeCode::Resumed, message)
+        .fix(Suggestion::parse(&fresh).unwrap_or(Suggestion::help("open")))
 }

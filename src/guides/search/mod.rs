@@ -12,10 +12,10 @@ use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextO
 use tantivy::tokenizer::{TokenizerManager, WhitespaceTokenizer};
 use tantivy::{IndexBuilder, ReloadPolicy, Searcher, TantivyDocument, Term};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use words::Stems;
 
-const MOST_WORDS: usize = 24;
+const MAX_WORDS: usize = 24;
 const ANALYSER: &str = "spaces";
 /// Stands for any word that was not asked for, which keeps lengths and phrases true.
 const OTHER: &str = "_";
@@ -47,7 +47,7 @@ fn search(query: &str, documents: &[Document]) -> tantivy::Result<Vec<(usize, f3
             || documents.iter().any(|document| stems.occurs(document.body, &stem));
         if known { stem } else { stems.respell(&stem, vocabulary()).unwrap_or(stem) }
     };
-    let asked: Vec<String> = words::split(query).take(MOST_WORDS).map(&mut meant).collect();
+    let asked: Vec<String> = words::split(query).take(MAX_WORDS).map(&mut meant).collect();
     let texts = headings
         .iter()
         .zip(documents)

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ai::Aspect;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::external::services::Aspect;
+use crate::host::OpContext;
 use crate::pixels::resample::{resize, shrink_to};
 use crate::pixels::{Mask, Picture, Rect, Rows, Shape, Source, crop, luma, read_rect};
-use crate::scene::Scene;
 
 /// Services round a size to their own grid; a shape this close is the same picture, slightly squeezed.
 const SAME_SHAPE: f64 = 0.03;
@@ -29,27 +30,30 @@ pub struct Fitting {
 
 impl Fitting {
     /// `sent` is `area` of the picture, in sRGB.
-    pub fn choose(reply: &Picture, sent: &dyn Rows, area: Rect, scene: &Scene) -> Result<Self> {
+    pub fn choose(reply: &Picture, sent: &dyn Rows, area: Rect, context: &OpContext) -> Result<Self> {
         let before = shrink_to(sent, COMPARED_SIDE)?;
         let mut fitting = Self { area, used: reply.shape().bounds(), restore_alpha: false };
         let (width, height) = (reply.width(), reply.height());
         if Aspect(width, height).distance(Aspect(area.width, area.height)) > SAME_SHAPE {
             // The service either squeezed the scene or drew more around it; the likeness says which.
             let cropped = Self { used: middle(reply.shape(), area), ..fitting };
-            let squeezed = likeness(&before, &fitting.sized(reply, before.shape())?);
-            let was_squeezed =
-                squeezed > 0.5 && squeezed > likeness(&before, &cropped.sized(reply, before.shape())?);
+            let normalised_name = likeness(&before, &fitting.sized(reply, before.shape())?);
+            let was_squeezed = normalised_name > 0.5
+                && normalised_name > likeness(&before, &cropped.sized(reply, before.shape())?);
             let how = if was_squeezed { "stretched" } else { "cropped" };
             let message = format!("The reply has another shape ({width}x{height}) and was {how} to fit.");
-            scene.tell(Notice::warning("REPLY_RESHAPED", message));
+            context.notify(Notice::warning(NoticeCode::ReplyReshaped, message));
             fitting = if was_squeezed { fitting } else { cropped };
         }
         if !before.is_opaque() && reply.is_opaque() {
             fitting.restore_alpha = is_blank_where_clear(&before, &fitting.sized(reply, before.shape())?);
-            scene.tell(if fitting.restore_alpha {
-                Notice::note("ALPHA_KEPT", "The picture's transparency was kept; --flatten COLOR fills it.")
+            context.notify(if fitting.restore_alpha {
+                Notice::note(
+                    NoticeCode::AlphaKept,
+                    "The picture's transparency was kept; --flatten COLOR fills it.",
+                )
             } else {
-                Notice::note("ALPHA_FILLED", "The service painted over the transparent part.")
+                Notice::note(NoticeCode::AlphaFilled, "The service painted over the transparent part.")
             });
         }
         Ok(fitting)
@@ -62,7 +66,7 @@ impl Fitting {
             return Err(Error::internal("a reply no longer fits its picture"));
         }
         let patch = self.sized(reply, shape.sized(self.area.width, self.area.height))?;
-        let patch = patch.convert(shape.alpha || !reply.is_opaque(), shape.deep);
+        let patch = patch.convert(shape.alpha || !reply.is_opaque(), shape.is_16_bit);
         if self.restore_alpha {
             Ok(with_alpha_of(&patch, &read_rect(picture.as_ref(), self.area)?))
         } else {
@@ -82,7 +86,8 @@ impl Fitting {
     /// The share of `picture`, which is in sRGB, that visibly changes through `region`.
     pub fn changed_share(&self, reply: &Picture, picture: &Source, region: Option<&Mask>) -> Result<f64> {
         let before = shrink_to(crop(picture, self.area).as_ref(), COMPARED_SIDE)?;
-        let (small, area) = (before.shape(), self.area);
+        let small = before.shape();
+        let area = self.area;
         let after = self.sized(reply, small)?;
         let after = if self.restore_alpha { with_alpha_of(&after, &before) } else { after };
         let centre = |place: u32, count: u32, length: u32| {

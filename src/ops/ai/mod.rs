@@ -5,7 +5,7 @@ mod prompt;
 mod purchase;
 mod remove_background;
 
-pub use purchase::{Commission, check_prompt, seed};
+pub use purchase::{PromptRequest, check_prompt, seed};
 
 use super::Op;
 

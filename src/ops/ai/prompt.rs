@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::fitting::Fitting;
-use super::purchase::{self, Commission, Purchase};
+use super::purchase::{self, PaidResult, PromptRequest};
 use super::remove_background;
-use crate::ai::Upload;
-use crate::error::Result;
-use crate::models::subject_model;
-use crate::notice::Notice;
-use crate::ops::{Action, Call, Group, Op, Setting, Value};
-use crate::pixels::{Picture, Rect, Shape, Source, Space, crop, map_rows};
-use crate::scene::Scene;
-use crate::values::{Placement, rounded};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::values::rounded;
+use crate::external::models::subject_model;
+use crate::external::services::Upload;
+use crate::host::OpContext;
+use crate::ops::{Action, Call, Group, Op, Setting, Value, ValueKind};
+use crate::pixels::{Picture, Placement, Rect, Shape, Source, Space, crop, map_rows};
 
 pub const OP: Op = Op {
     name: "prompt",
@@ -24,9 +25,10 @@ pub const OP: Op = Op {
               --ref adds a reference picture. The reply is kept, so undo, redo and asking again cost nothing.",
     keywords: "ai, generative, inpaint, remove object, replace, add, restyle, gemini, openai, instruction",
     value: Value::Quoted("TEXT"),
+    kind: ValueKind::Text,
     range: "an instruction in words",
     example: "'add a rainbow'",
-    settings: &[Setting { name: "seed", value: "N", help: "a whole number; another one buys another take" }],
+    settings: &[Setting::new("seed", "N", "a whole number; another one buys another take")],
     featured: true,
     placement: |_| Placement::Absolute,
     calls_service: |call| !remove_background::is_asked_by(call.text()),
@@ -35,71 +37,78 @@ pub const OP: Op = Op {
 };
 
 /// Pixels of surroundings that even the smallest region is sent with.
-const LEAST_MARGIN: u32 = 16;
+const MIN_MARGIN: u32 = 16;
 
 fn parse(call: &Call) -> Result<Action> {
     purchase::check_prompt(call.text())?;
     let (call, seed) = (call.clone(), purchase::seed(call.setting("seed"))?);
-    let (Some(reply), Some(fitting)) = (call.kept("reply"), call.kept_json::<Fitting>("fitting")?) else {
-        return Ok(Action::resolve(move |picture, scene| Ok(vec![resolve(&call, seed, picture, scene)?])));
+    let (Some(reply), Some(fitting)) = (call.resolved("reply"), call.resolved_json::<Fitting>("fitting")?)
+    else {
+        return Ok(Action::resolve(move |picture, context| {
+            Ok(vec![resolve(&call, seed, picture, context)?])
+        }));
     };
     let reply = reply.to_owned();
-    Ok(Action::filter(move |picture, scene| {
-        let mut patch = fitting.fit(&purchase::decode(&Arc::new(scene.kept(&reply)?))?, picture)?;
-        Space::SRGB.convert(&mut patch, &scene.space);
+    Ok(Action::filter(move |picture, context| {
+        let mut patch = fitting.fit(&purchase::decode(&Arc::new(context.load_asset(&reply)?))?, picture)?;
+        Space::SRGB.convert(&mut patch, &context.space);
         Ok(paste(picture.clone(), patch, fitting.area))
     }))
 }
 
-fn resolve(call: &Call, seed: Option<u32>, picture: &Source, scene: &Scene) -> Result<Call> {
+fn resolve(call: &Call, seed: Option<u32>, picture: &Source, context: &OpContext) -> Result<Call> {
     let is_remote = |name: &str| subject_model(name).is_none();
-    let names_service = scene.ai.provider.is_some()
-        || !scene.ai.references.is_empty()
-        || scene.ai.model.as_deref().is_some_and(is_remote);
+    let names_service = context.ai.provider.is_some()
+        || !context.ai.references.is_empty()
+        || context.ai.model.as_deref().is_some_and(is_remote);
     if remove_background::is_asked_by(call.text()) && !names_service {
         let message =
             "Done locally as --remove-background; nothing was sent. To use a service, add --provider.";
-        scene.tell(Notice::note("DONE_OFFLINE", message));
+        context.notify(Notice::note(NoticeCode::DoneOffline, message));
         return Ok(Call::bare(remove_background::OP.name));
     }
-    let area = area_to_send(picture.shape(), scene);
-    let shown = scene.space.srgb_source(picture);
+    let area = area_to_send(picture.shape(), context);
+    let shown = context.space.srgb_source(picture);
     let part = crop(&shown, area);
     let upload = Upload::picture(part.as_ref())?;
     let purchase =
-        Commission { prompt: call.text(), picture: Some(&upload), aspect: None, seed }.buy(scene)?;
+        PromptRequest { prompt: call.text(), picture: Some(&upload), aspect: None, seed }.send(context)?;
     let Shape { width, height, .. } = upload.shape;
     if (width, height) != (area.width, area.height) {
-        scene.tell(Notice::note(
-            "RESIZED_FOR_API",
+        context.notify(Notice::note(
+            NoticeCode::ResizedForApi,
             format!("Resized to {width}x{height} for API compatibility."),
         ));
     }
-    let fitting = Fitting::choose(&purchase.picture, part.as_ref(), area, scene)?;
-    let changed = fitting.changed_share(&purchase.picture, &shown, scene.region.as_deref())?;
-    report(&purchase, &fitting, changed, scene);
-    call.clone().keeping("reply", purchase.name).keeping_json("fitting", &fitting)
+    let fitting = Fitting::choose(&purchase.picture, part.as_ref(), area, context)?;
+    let changed = fitting.changed_share(&purchase.picture, &shown, context.region.as_deref())?;
+    report(&purchase, &fitting, changed, context);
+    call.clone().with_resolved("reply", purchase.name).with_resolved_json("fitting", &fitting)
 }
 
 /// The step's region with enough around it for the service to match light and texture.
-fn area_to_send(shape: Shape, scene: &Scene) -> Rect {
-    let region = scene.region.as_ref().and_then(|mask| mask.bounds_above(0));
+fn area_to_send(shape: Shape, context: &OpContext) -> Rect {
+    let region = context.region.as_ref().and_then(|mask| mask.bounds_above(0));
     region.map_or(shape.bounds(), |region| {
-        region.grown((region.width.max(region.height) / 4).max(LEAST_MARGIN), shape.bounds())
+        region.grown((region.width.max(region.height) / 4).max(MIN_MARGIN), shape.bounds())
     })
 }
 
-fn report(purchase: &Purchase, fitting: &Fitting, changed: f64, scene: &Scene) {
-    let (percent, reply) = (rounded(changed * 100.0, 1), purchase.picture.shape());
-    scene.tell(Notice::note("AI_CHANGED", format!("{} changed {percent}% of the picture.", purchase.maker)));
+fn report(purchase: &PaidResult, fitting: &Fitting, changed: f64, context: &OpContext) {
+    let percent = rounded(changed * 100.0, 1);
+    let reply = purchase.picture.shape();
+    context.notify(Notice::note(
+        NoticeCode::AiChanged,
+        format!("{} changed {percent}% of the picture.", purchase.maker),
+    ));
     let factor = rounded(fitting.enlargement(), 1);
     if factor > 1.0 {
-        let advice = if scene.region.is_some() { " in the region" } else { "; --in keeps the rest sharp" };
+        let advice = if context.region.is_some() { " in the region" } else { "; --in keeps the rest sharp" };
         let message = format!(
             "Its {}x{} reply was enlarged {factor} times, so fine detail is lost{advice}.",
             reply.width, reply.height
         );
-        scene.tell(Notice::note("DETAIL_LOST", message));
+        context.notify(Notice::note(NoticeCode::DetailLost, message));
     }
 }
 
@@ -109,7 +118,7 @@ fn paste(picture: Source, patch: Picture, area: Rect) -> Source {
         return patch.into_source();
     }
     map_rows(shape, picture.reach(), move |rows| {
-        let mut strip = picture.read(rows.clone())?.convert(shape.alpha, shape.deep);
+        let mut strip = picture.read(rows.clone())?.convert(shape.alpha, shape.is_16_bit);
         if let Some(part) = area.intersect(Rect::between(0, rows.start, shape.width, rows.end)) {
             strip.paste(&patch.crop(Rect { x: 0, y: part.y - area.y, ..part }), part.x, part.y - rows.start);
         }

@@ -3,25 +3,26 @@
 
 use std::sync::Arc;
 
-use crate::ai::{Aspect, Order, Service, Upload};
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{self, PixelLimit, REPLY_PIXELS};
+use crate::base::notice::Notice;
+use crate::base::values;
 use crate::codecs::read;
-use crate::error::{Error, Result};
-use crate::limits::{self, PixelLimit, REPLY_PIXELS};
-use crate::notice::Notice;
+use crate::external::services::{Aspect, Order, Service, Upload};
+use crate::host::{OpContext, Permission};
 use crate::pixels::{Picture, gather};
 use crate::region::read_picture;
-use crate::scene::{Outside, Scene};
-use crate::values;
 
 /// What a prompt asks for; the service, the model and the references are the scene's.
-pub struct Commission<'a> {
+pub struct PromptRequest<'a> {
     pub prompt: &'a str,
     pub picture: Option<&'a Upload>,
     pub aspect: Option<Aspect>,
     pub seed: Option<u32>,
 }
 
-pub struct Purchase {
+pub struct PaidResult {
     /// The reply's name in the scene's store.
     pub name: String,
     /// In sRGB.
@@ -30,29 +31,30 @@ pub struct Purchase {
     pub maker: String,
 }
 
-impl Commission<'_> {
-    pub fn buy(&self, scene: &Scene) -> Result<Purchase> {
-        let provider = scene.ai.provider.as_deref().map(str::parse).transpose()?;
+impl PromptRequest<'_> {
+    pub fn send(&self, context: &OpContext) -> Result<PaidResult> {
+        let provider = context.ai.provider.as_deref().map(str::parse).transpose()?;
         let service =
-            Service::painter(provider, scene.ai.model.as_deref(), &|name| scene.host.variable(name))?;
+            Service::painter(provider, context.ai.model.as_deref(), &|name| context.host.variable(name))?;
         let Self { prompt, picture, aspect, seed } = *self;
-        let order = Order { prompt, picture, references: &references(scene)?, aspect, seed };
-        let (name, maker) = (service.fingerprint(&order), service.to_string());
-        if let Some(picture) = scene.store.get(&name)?.and_then(|bytes| decode(&Arc::new(bytes)).ok()) {
+        let order = Order { prompt, picture, references: &references(context)?, aspect, seed };
+        let name = service.fingerprint(&order);
+        let maker = service.to_string();
+        if let Some(picture) = context.store.get(&name)?.and_then(|bytes| decode(&Arc::new(bytes)).ok()) {
             let other = seed.map_or(1, |seed| seed + 1);
             let advice = self.picture.map(|_| format!(" For another take: --prompt TEXT --seed {other}"));
             let message = format!("Reused the reply already paid for.{}", advice.unwrap_or_default());
-            scene.tell(Notice::note("REPLY_REUSED", message));
-            return Ok(Purchase { name, picture, maker });
+            context.notify(Notice::note(NoticeCode::ReplyReused, message));
+            return Ok(PaidResult { name, picture, maker });
         }
-        scene.host.permit(Outside::Service)?;
+        context.host.permit(Permission::Service)?;
         let bytes = Arc::new(service.paint(&order)?);
         let picture = decode(&bytes).map_err(|error| match error.code {
-            "LIMIT_EXCEEDED" => service.oversized(&format!("{} megapixels", REPLY_PIXELS / 1_000_000)),
+            Code::LimitExceeded => service.oversized(&format!("{} megapixels", REPLY_PIXELS / 1_000_000)),
             _ => service.malformed("what it sent is not a whole picture"),
         })?;
-        scene.store.put(&name, &bytes)?;
-        Ok(Purchase { name, picture, maker })
+        context.store.put(&name, &bytes)?;
+        Ok(PaidResult { name, picture, maker })
     }
 }
 
@@ -62,7 +64,7 @@ pub fn decode(bytes: &read::Bytes) -> Result<Picture> {
     let read::Decoded { pixels, info, notices } = read::decode(bytes, &options)?;
     let picture = gather(&info.space.srgb_source(&pixels))?;
     // A file that breaks off can be opened with a warning, but is no result to put in a picture.
-    let is_damage = |notice: &Notice| ["TRUNCATED", "DAMAGED"].contains(&notice.code.as_str());
+    let is_damage = |notice: &Notice| [NoticeCode::Truncated, NoticeCode::Damaged].contains(&notice.code);
     if let Some(damage) = notices.into_iter().find(is_damage).or_else(|| pixels.damage()) {
         return Err(Error::unreadable(damage.message));
     }
@@ -70,13 +72,13 @@ pub fn decode(bytes: &read::Bytes) -> Result<Picture> {
     Ok(Arc::unwrap_or_clone(picture))
 }
 
-fn references(scene: &Scene) -> Result<Vec<Upload>> {
-    let paths = &scene.ai.references;
+fn references(context: &OpContext) -> Result<Vec<Upload>> {
+    let paths = &context.ai.references;
     if paths.len() > limits::REFERENCES {
         return Err(Error::limit(format!("A prompt takes at most {} --ref pictures.", limits::REFERENCES))
             .hint("Use fewer."));
     }
-    paths.iter().map(|path| Upload::reference(&read_picture(path, scene)?, paths.len())).collect()
+    paths.iter().map(|path| Upload::reference(&read_picture(path, context)?, paths.len())).collect()
 }
 
 pub fn check_prompt(prompt: &str) -> Result<()> {
@@ -97,7 +99,7 @@ pub fn seed(text: Option<&str>) -> Result<Option<u32>> {
             Error::invalid(format!(
                 "--seed takes a whole number from 0 to {}, not {}.",
                 i32::MAX,
-                values::cite(text)
+                values::quoted(text)
             ))
             .hint("Example: --seed 2")
         })

@@ -1,10 +1,10 @@
 //! `--remove-background`: a cut-out made on this machine.
 
-use crate::error::Result;
-use crate::models::cut_out;
+use crate::base::error::Result;
+use crate::external::models::cut_out;
 use crate::ops::{Action, Call, Group, Op};
+use crate::pixels::Placement;
 use crate::region::{keep_subject, kept_mask};
-use crate::values::Placement;
 
 pub const OP: Op = Op {
     name: "remove-background",
@@ -28,12 +28,12 @@ const FILLERS: [&str; 13] =
 
 fn parse(call: &Call) -> Result<Action> {
     let call = call.clone();
-    Ok(match call.kept("mask").map(String::from) {
-        Some(name) => Action::filter(move |picture, scene| {
-            cut_out(picture, kept_mask(&name, picture.shape(), scene)?.into())
+    Ok(match call.resolved("mask").map(String::from) {
+        Some(name) => Action::filter(move |picture, context| {
+            cut_out(picture, kept_mask(&name, picture.shape(), context)?.into())
         }),
-        None => Action::resolve(move |picture, scene| {
-            Ok(vec![call.clone().keeping("mask", keep_subject(picture, scene)?)])
+        None => Action::resolve(move |picture, context| {
+            Ok(vec![call.clone().with_resolved("mask", keep_subject(picture, context)?)])
         }),
     })
 }

@@ -1,13 +1,14 @@
 //! `--auto`: the corrections of tone and colour that `analyze` would suggest.
 
-use super::checkup;
+use super::diagnosis;
 use crate::analysis::sample::Sample;
 use crate::analysis::tones::Tones;
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Op};
 use crate::pixels::Source;
-use crate::scene::Scene;
 
 pub const OP: Op = Op {
     name: "auto",
@@ -26,15 +27,18 @@ pub const OP: Op = Op {
     ..Op::BASE
 };
 
-fn resolve(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
-    let sample = Sample::of_source(source, scene.region.as_deref())?;
-    let findings = checkup::of_tones(&sample, scene)?;
+fn resolve(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
+    let sample = Sample::of_source(source, context.region.as_deref())?;
+    let findings = diagnosis::of_tones(&sample, context)?;
     let mut calls: Vec<Call> = findings.into_iter().flat_map(|finding| finding.calls).collect();
     if calls.is_empty() {
         calls.extend(polish(&Tones::of(&sample)));
     }
     if calls.is_empty() {
-        scene.tell(Notice::note("NOTHING_TO_CORRECT", "--auto found no fault of tone or colour to correct."));
+        context.notify(Notice::note(
+            NoticeCode::NothingToCorrect,
+            "--auto found no fault of tone or colour to correct.",
+        ));
     }
     Ok(calls)
 }
@@ -42,5 +46,5 @@ fn resolve(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
 /// Takes up a little unused range at either end, if that would show.
 fn polish(tones: &Tones) -> Option<Call> {
     let (black, white) = ((tones.black - 0.01).clamp(0.0, 0.04), (tones.white + 0.01).clamp(0.92, 1.0));
-    (tones.is_continuous() && white - black < 0.97).then(|| checkup::levels(black, white))
+    (tones.is_continuous() && white - black < 0.97).then(|| diagnosis::levels(black, white))
 }

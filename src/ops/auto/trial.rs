@@ -1,18 +1,18 @@
 //! Tries colour operations on a sample, so that a value can be found before any is applied.
 
 use crate::analysis::sample::Sample;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Tone};
-use crate::scene::Scene;
 
 /// `sample` after `calls`, which must all be colour operations, blended through its region.
-pub fn after(sample: &Sample, calls: &[Call], scene: &Scene) -> Result<Sample> {
+pub fn after(sample: &Sample, calls: &[Call], context: &OpContext) -> Result<Sample> {
     let mut planes = [0, 1, 2].map(|c| sample.spots.iter().map(|spot| spot.colour[c]).collect::<Vec<_>>());
     for call in calls {
         let tones = match call.action()? {
             Action::Nothing => Vec::new(),
             Action::Affine(map) => vec![Tone::Affine(map)],
-            Action::Colour(tones) => tones(scene)?,
+            Action::Colour(tones) => tones(context)?,
             _ => return Err(Error::internal(format!("--{} cannot be tried on a sample", call.op))),
         };
         tones.iter().for_each(|tone| apply(tone, &mut planes));
@@ -35,7 +35,8 @@ fn apply(tone: &Tone, planes: &mut [Vec<f32>; 3]) {
                 let table: Vec<f32> =
                     (0..=STEPS + 1).map(|at| curve(channel, at as f32 / STEPS as f32)).collect();
                 for value in plane {
-                    let (place, at) = (*value * STEPS as f32, (*value * STEPS as f32) as usize);
+                    let place = *value * STEPS as f32;
+                    let at = (*value * STEPS as f32) as usize;
                     *value = if (0.0..=1.0).contains(value) {
                         table[at] + (table[at + 1] - table[at]) * (place - at as f32)
                     } else {

@@ -13,7 +13,8 @@ pub const OP: Op = Op {
     featured: true,
     parse: |call| {
         slider::action(call, |amount| {
-            let (gain, lift) = (1.0 + amount, -0.5 * amount);
+            let gain = 1.0 + amount;
+            let lift = -0.5 * amount;
             Action::Affine([[gain, 0.0, 0.0, lift], [0.0, gain, 0.0, lift], [0.0, 0.0, gain, lift]])
         })
     },

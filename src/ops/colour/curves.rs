@@ -1,9 +1,9 @@
 //! `--curves`: a tone curve through points, for all channels or for each.
 
 use super::spline::Spline;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values::{self, quoted, rounded};
 use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
-use crate::values::{self, cite, rounded};
 
 pub const OP: Op = Op {
     name: "curves",
@@ -46,7 +46,8 @@ fn parse(call: &Call) -> Result<Action> {
     let numbers = read_numbers(text, call)?;
     let top = if text.contains('%') { 100.0 } else { scale(&numbers, call)? };
     let [red, green, blue, common] = numbers.map(|numbers| spline(&numbers, top));
-    let (channels, common) = ([red?, green?, blue?], common?);
+    let channels = [red?, green?, blue?];
+    let common = common?;
     if common.is_none() && channels.iter().all(Option::is_none) {
         return Ok(Action::Nothing);
     }
@@ -78,7 +79,7 @@ fn unknown(word: &str) -> Error {
     let shapes = SHAPES.map(|(names, _)| names[0]).join(", ");
     Error::invalid(format!(
         "--curves does not know {}. It takes points, red:, green: or blue: before them, or one shape: {shapes}.",
-        cite(word)
+        quoted(word)
     ))
 }
 
@@ -95,7 +96,8 @@ fn scale(numbers: &[Vec<f64>; 4], call: &Call) -> Result<f64> {
     Err(Error::invalid(
         "--curves needs percent signs on these points, which could be on either of two scales.",
     )
-    .hint(format!("Read as percent: {percent}\nRead on 0-255: {levels}")))
+    .suggest("Read as percent", percent)
+    .or_suggest("Read on 0-255", levels))
 }
 
 fn in_percent(numbers: &[Vec<f64>; 4], top: f64) -> String {

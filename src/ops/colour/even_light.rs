@@ -1,16 +1,17 @@
 //! `--even-light`: takes shadows and the lamp's colour off a page.
 
 use super::paper::Paper;
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::host::OpContext;
 use crate::ops::{Action, Clipping, Group, Op};
 use crate::pixels::{Picture, Sample, Source, by_layout, map_rows};
-use crate::scene::Scene;
 
 /// The estimate follows the lightest grain of the paper, so white is set a little below it.
 const WHITE: f32 = 0.96;
 /// A picture with a smaller share of bare paper than this is not taken for a page.
-const LEAST_BARE: f32 = 0.3;
+const MIN_BARE: f32 = 0.3;
 
 pub const OP: Op = Op {
     name: "even-light",
@@ -27,12 +28,13 @@ pub const OP: Op = Op {
     ..Op::BASE
 };
 
-fn evened(picture: &Source, scene: &Scene) -> Result<Source> {
-    let (paper, picture) = (Paper::of(picture.as_ref())?, picture.clone());
-    if paper.bare_share(scene.region.as_deref()).is_some_and(|share| share < LEAST_BARE) {
+fn evened(picture: &Source, context: &OpContext) -> Result<Source> {
+    let paper = Paper::of(picture.as_ref())?;
+    let picture = picture.clone();
+    if paper.bare_share(context.region.as_deref()).is_some_and(|share| share < MIN_BARE) {
         let message = "This does not look like a page, and --even-light bleaches anything else. If it is one, \
                        crop to it first; to even out a photo, use --shadows 40 --highlights -30 instead.";
-        scene.tell(Notice::warning("NOT_A_PAGE", message));
+        context.notify(Notice::warning(NoticeCode::NotAPage, message));
     }
     Ok(map_rows(picture.shape(), picture.reach(), move |rows| {
         let mut strip = picture.read(rows.clone())?;

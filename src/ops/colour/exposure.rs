@@ -1,9 +1,9 @@
 //! `--exposure`: more or less light, as a camera would have gathered it.
 
 use super::light::gained;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
-use crate::values;
 
 const UNITS: &[&str] = &["ev", "stops", "stop"];
 
@@ -20,7 +20,7 @@ pub const OP: Op = Op {
     example: "0.5",
     extremes: &["-10", "10"],
     featured: true,
-    clipping: Clipping::Gentler(|call, share| {
+    clipping: Clipping::Scalable(|call, share| {
         Some(values::rounded(stops(call).ok()? * share, 2).to_string())
     }),
     usual: |text| {
@@ -39,5 +39,5 @@ fn parse(call: &Call) -> Result<Action> {
     if gain == 1.0 {
         return Ok(Action::Nothing);
     }
-    Ok(Action::colour(move |scene| Ok(vec![gained(&scene.space, [gain; 3])])))
+    Ok(Action::colour(move |context| Ok(vec![gained(&context.space, [gain; 3])])))
 }

@@ -1,9 +1,9 @@
 //! `--gamma`: ImageMagick's `-gamma`.
 
 use super::levels::Levels;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values::rounded;
 use crate::ops::{Call, Clipping, Group, Op, Value};
-use crate::values::rounded;
 
 pub const OP: Op = Op {
     name: "gamma",
@@ -16,7 +16,7 @@ pub const OP: Op = Op {
     range: "0.1 to 10",
     example: "1.2",
     extremes: &["0.1", "10"],
-    clipping: Clipping::Gentler(|call, share| Some(rounded(gamma(call).ok()?.powf(share), 2).to_string())),
+    clipping: Clipping::Scalable(|call, share| Some(rounded(gamma(call).ok()?.powf(share), 2).to_string())),
     parse: |call| Ok(Levels { gamma: gamma(call)?, ..Levels::NEUTRAL }.action()),
     ..Op::BASE
 };

@@ -22,7 +22,8 @@ pub const OP: Op = Op {
 /// Lowers white but keeps the contrast just below it, where clouds lie, and rolls off what is past it.
 fn recover(amount: f32) -> Action {
     // At full strength these two land one stop over white on level 251.
-    let (drop, roll_off) = (0.17 * amount, 3.6 * amount);
+    let drop = 0.17 * amount;
+    let roll_off = 3.6 * amount;
     relight::action(
         #[inline(always)]
         move |value| {

@@ -1,10 +1,10 @@
 //! `--hsl`: the hue, saturation and lightness of one band of colours.
 
 use super::wheel::{Wheel, clipped, wrapped};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values;
 use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
 use crate::pixels::{ease, luma};
-use crate::values;
 
 pub const OP: Op = Op {
     name: "hsl",
@@ -59,7 +59,7 @@ fn band(name: &str) -> Result<[f32; 4]> {
     let found = BANDS.iter().find(|(names, _)| names.contains(&name.trim_end_matches('s')));
     found.map(|&(_, hues)| hues).ok_or_else(|| {
         let known = BANDS.map(|(names, _)| names[0]).join(", ");
-        Error::invalid(format!("--hsl has no colour {}. It takes one of {known}.", values::cite(name)))
+        Error::invalid(format!("--hsl has no colour {}. It takes one of {known}.", values::quoted(name)))
     })
 }
 
@@ -96,7 +96,8 @@ fn adjusted(colour: [f32; 3], band: [f32; 4], [turn, saturation, lightness]: [f3
     // The hue of a near-grey is mostly noise, so its lightness has to follow its chroma.
     let chroma = wheel.chroma();
     let push = inside * lightness / 100.0 * 0.7 * chroma / (chroma + 0.25);
-    let (kept, added) = (1.0 - push.abs(), push.max(0.0));
+    let kept = 1.0 - push.abs();
+    let added = push.max(0.0);
     changed.low = changed.low * kept + added;
     changed.high = changed.high * kept + added;
     changed.hue += inside * turn;

@@ -1,7 +1,7 @@
 //! `--hue`: turns every colour round the colour wheel.
 
 use super::wheel::{Wheel, clipped};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Call, Group, Op, Tone, Value};
 
 pub const OP: Op = Op {

@@ -66,7 +66,9 @@ pub fn tones(
             *lightness = low + (high - low) * (place - f32::from(step));
         }
     };
-    let (lab, from, to) = (Lab::new(space), space.clone(), space.clone());
+    let lab = Lab::new(space);
+    let from = space.clone();
+    let to = space.clone();
     vec![
         Tone::curve(move |channel, value| from.decode_light(channel, value.clamp(0.0, 1.0))),
         Tone::per_pixel(

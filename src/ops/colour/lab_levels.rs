@@ -2,7 +2,7 @@
 
 use super::lab;
 use super::levels::{self, Levels};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Call, Op};
 
 pub const OP: Op = Op {
@@ -23,7 +23,7 @@ fn parse(call: &Call) -> Result<Action> {
     if levels == Levels::NEUTRAL {
         return Ok(Action::Nothing);
     }
-    Ok(Action::colour(move |scene| {
-        Ok(lab::tones(&scene.space, |lightness| levels.apply(lightness), |[_, a, b]| [a, b]))
+    Ok(Action::colour(move |context| {
+        Ok(lab::tones(&context.space, |lightness| levels.apply(lightness), |[_, a, b]| [a, b]))
     }))
 }

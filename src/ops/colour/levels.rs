@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values::{self, rounded};
 use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
-use crate::values::{self, rounded};
 
 pub const OP: Op = Op {
     name: "levels",
@@ -19,7 +19,7 @@ pub const OP: Op = Op {
     example: "5%,95%",
     extremes: &["0%,0.1%,10", "99.9%,100%,0.1"],
     featured: true,
-    clipping: Clipping::Gentler(|call, share| {
+    clipping: Clipping::Scalable(|call, share| {
         let Levels { black, white, gamma } = Levels::read(call).ok()?;
         let (black, white) = (rounded(black * share, 1), rounded(100.0 - (100.0 - white) * share, 1));
         Some(Levels { black, white, gamma }.to_string())
@@ -58,7 +58,7 @@ impl Levels {
                 Error::invalid(format!("--{}: the black point must be below the white point.", call.op));
             let swapped = Self { black: levels.white, white: levels.black, ..levels };
             return Err(if levels.black > levels.white {
-                error.hint(format!("Did you mean: {}", call.suggest(swapped)))
+                error.suggest("Did you mean", call.suggest(swapped))
             } else {
                 error
             });
@@ -72,12 +72,11 @@ impl Levels {
         let possible = scales
             .into_iter()
             .filter(|&(top, _)| self.black >= 0.0 && self.black < self.white && self.white <= top);
-        let readings = possible.take(if self.white <= 1.0 { 1 } else { 2 }).map(|(top, name)| {
+        let error = Error::invalid(format!("--{} needs percent signs on its points.", call.op));
+        possible.take(if self.white <= 1.0 { 1 } else { 2 }).fold(error, |error, (top, name)| {
             let [black, white] = [self.black, self.white].map(|point| rounded(point / top * 100.0, 1));
-            format!("Read {name}: {}", call.suggest(Self { black, white, ..self }))
-        });
-        Error::invalid(format!("--{} needs percent signs on its points.", call.op))
-            .hint(readings.collect::<Vec<_>>().join("\n"))
+            error.or_suggest(format!("Read {name}"), call.suggest(Self { black, white, ..self }))
+        })
     }
 
     /// The level of a value from 0 to 1.

@@ -14,10 +14,10 @@ pub fn gained(space: &Space, gains: [f32; 3]) -> Tone {
 /// A coloured filter that passes so many `stops` more of sRGB's red, green and blue. Greys keep
 /// their luminance, and take the same colour in any colour space.
 pub fn filtered(stops: [f32; 3]) -> Action {
-    Action::colour(move |scene| {
+    Action::colour(move |context| {
         let white = stops.map(f32::exp2);
-        let gains = scene.space.matrix_from_srgb().map(|row| dot(row, white) / dot(LUMA, white));
-        Ok(vec![gained(&scene.space, gains)])
+        let gains = context.space.matrix_from_srgb().map(|row| dot(row, white) / dot(LUMA, white));
+        Ok(vec![gained(&context.space, gains)])
     })
 }
 

@@ -1,6 +1,6 @@
 //! The colour that bare paper has at each place in a scan or a photo of a page.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::resample::shrink_to;
 use crate::pixels::{Mask, Picture, Plane, Rows, Shape, ease, luma};
 
@@ -70,9 +70,11 @@ impl Paper {
                 mask.get(scaled(x, width, mask.width), scaled(y, height, mask.height)) > 0.0
             })
         };
-        let (mut visible, mut tints) = (0_u32, Vec::new());
+        let mut visible = 0_u32;
+        let mut tints = Vec::new();
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let (seen, paper) = (at(&self.seen, x, y), at(&self.channels, x, y));
+            let seen = at(&self.seen, x, y);
+            let paper = at(&self.channels, x, y);
             if seen == [0.0; 3] || !selected(x, y) {
                 continue;
             }
@@ -134,7 +136,9 @@ fn figure_share([near, far]: [[f32; 3]; 2]) -> f32 {
 /// A morphological closing: dark marks narrower than twice `radius` are filled in from around
 /// them, while slopes and the edges of wider shadows stay where they are.
 fn closed(plane: &Plane, radius: usize) -> Plane {
-    let (width, height, margin) = (plane.width as usize, plane.height as usize, 2 * radius);
+    let width = plane.width as usize;
+    let height = plane.height as usize;
+    let margin = 2 * radius;
     let stride = width + 2 * margin;
     let inside = |at: u32, side: u32| at.saturating_sub(margin as u32).min(side - 1);
     let padded = |x, y| plane.get(inside(x, plane.width), inside(y, plane.height));

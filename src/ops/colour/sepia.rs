@@ -2,10 +2,10 @@
 
 use super::grayscale::grey;
 use super::wheel::clipped;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values::rounded;
 use crate::ops::{Action, Call, Group, Op, Tone, Value};
 use crate::pixels::Colour;
-use crate::values::rounded;
 
 /// What middle grey becomes.
 const BROWN: Colour = Colour([0.604, 0.484, 0.352, 1.0]);
@@ -31,13 +31,11 @@ fn parse(call: &Call) -> Result<Action> {
         return Ok(Action::Nothing);
     }
     if percent < 1.0 && !call.text().ends_with('%') {
-        return Err(call
-            .malformed()
-            .hint(format!("Did you mean: {}", call.suggest(rounded(percent * 100.0, 1)))));
+        return Err(call.malformed().suggest("Did you mean", call.suggest(rounded(percent * 100.0, 1))));
     }
     let share = percent as f32 / 100.0;
-    Ok(Action::colour(move |scene| {
-        let [red, green, blue, _] = scene.space.encode(BROWN);
+    Ok(Action::colour(move |context| {
+        let [red, green, blue, _] = context.space.encode(BROWN);
         let stain = [red, green, blue].map(|value| value - grey([red, green, blue]));
         Ok(vec![Tone::per_pixel(
             #[inline(always)]

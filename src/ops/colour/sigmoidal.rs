@@ -1,8 +1,8 @@
 //! `--sigmoidal`: ImageMagick's `-sigmoidal-contrast`.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values;
 use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
-use crate::values;
 
 pub const OP: Op = Op {
     name: "sigmoidal",
@@ -17,7 +17,7 @@ pub const OP: Op = Op {
     example: "5,50%",
     extremes: &["50,0%", "50,100%", "0.001"],
     featured: true,
-    clipping: Clipping::Gentler(|call, share| {
+    clipping: Clipping::Scalable(|call, share| {
         read(call.text())
             .map(|(strength, middle)| format!("{},{middle}%", values::rounded(strength * share, 1)))
     }),
@@ -29,7 +29,8 @@ pub const OP: Op = Op {
 /// The strength, and the midpoint in percent.
 fn read(text: &str) -> Option<(f64, f64)> {
     let (strength, middle) = text.split_once([',', 'x', 'X', '×']).unwrap_or((text, "50"));
-    let (strength, percent) = (values::number(strength)?, values::number_in(middle, &["%"])?);
+    let strength = values::number(strength)?;
+    let percent = values::number_in(middle, &["%"])?;
     let fraction = percent > 0.0 && percent < 1.0 && !middle.ends_with('%');
     let percent = if fraction { values::rounded(percent * 100.0, 6) } else { percent };
     ((0.0..=50.0).contains(&strength) && (0.0..=100.0).contains(&percent)).then_some((strength, percent))

@@ -1,8 +1,8 @@
 //! What the operations that take a whole number from -100 to 100 have in common.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
-use crate::values;
 
 /// The base of a slider's registry entry.
 pub const SLIDER: Op = Op {
@@ -11,7 +11,7 @@ pub const SLIDER: Op = Op {
     range: "-100 to 100",
     example: "20",
     extremes: &["-100", "100"],
-    clipping: Clipping::Gentler(|call, share| {
+    clipping: Clipping::Scalable(|call, share| {
         Some(values::rounded(amount(call).ok()? * share * 100.0, 0).to_string())
     }),
     usual: |text| {
@@ -43,12 +43,12 @@ fn amount(call: &Call) -> Result<f64> {
             Err(Error::invalid(format!(
                 "--{name} takes a whole number between -100 and 100, not a factor; 0 is no change."
             ))
-            .hint(format!("Did you mean: {}", call.suggest(values::rounded(meant, 0)))))
+            .suggest("Did you mean", call.suggest(values::rounded(meant, 0))))
         }
         Some(percent) if percent > 100.0 && percent < 200.0 => Err(Error::invalid(format!(
             "--{name} must be between -100 and 100; 0 is no change."
         ))
-        .hint(format!("For {percent}% of what it is now: {}", call.suggest((percent - 100.0).round())))),
+        .suggest(format!("For {percent}% of what it is now"), call.suggest((percent - 100.0).round()))),
         _ => Ok(call.number(&["%"], -100.0..=100.0)? / 100.0),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::light::filtered;
 use super::slider::{self, SLIDER};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values;
 use crate::ops::{Action, Call, Op};
-use crate::values;
 
 /// What 100 does to red, green and blue: about the change from daylight to a 4300 K lamp.
 const STOPS: [f32; 3] = [0.55, 0.0, -0.7];

@@ -5,15 +5,17 @@ use std::fmt;
 use super::light::{gained, luminance};
 use crate::analysis::cast;
 use crate::analysis::sample::Sample;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::values::{self, rounded};
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
-use crate::pixels::{Rect, Source, read_rect};
-use crate::scene::Scene;
-use crate::values::{self, Placement, Point, rounded};
+use crate::pixels::{Placement, Point, Rect, Source, read_rect};
 
-const LEAST_GAIN: f64 = 0.05;
-const MOST_GAIN: f64 = 20.0;
+const MIN_GAIN: f64 = 0.05;
+const MAX_GAIN: f64 = 20.0;
 
 pub const OP: Op = Op {
     name: "white-balance",
@@ -29,7 +31,7 @@ pub const OP: Op = Op {
     range: "auto, a grey spot X,Y, or gains R,G,B from 0.05 to 20",
     example: "auto",
     extremes: &["20,0.05,20", "0.05,20,0.05"],
-    clipping: Clipping::Gentler(|call, share| {
+    clipping: Clipping::Scalable(|call, share| {
         Some(Gains::rounded(Gains::parse(call.text())?.0.map(|gain| gain.powf(share))).to_string())
     }),
     placement: |call| Point::parse(call.text()).map_or(Placement::Free, Point::placement),
@@ -39,35 +41,35 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     if call.text().eq_ignore_ascii_case("auto") {
-        return Ok(Action::resolve(|picture, scene| {
-            let sample = Sample::of_source(picture, scene.region.as_deref())?;
-            Ok(neutralise(cast::measure(&sample, &scene.space).light.gains().map(f32::recip), scene))
+        return Ok(Action::resolve(|picture, context| {
+            let sample = Sample::of_source(picture, context.region.as_deref())?;
+            Ok(neutralise(cast::measure(&sample, &context.space).light.gains().map(f32::recip), context))
         }));
     }
     if let Some(point) = Point::parse(call.text()) {
-        return Ok(Action::resolve(move |picture, scene| {
-            Ok(neutralise(light_at(point, picture, scene)?, scene))
+        return Ok(Action::resolve(move |picture, context| {
+            Ok(neutralise(light_at(point, picture, context)?, context))
         }));
     }
     let gains = Gains::parse(call.text()).ok_or_else(|| call.malformed())?.0.map(|gain| gain as f32);
     if gains == [1.0; 3] {
         return Ok(Action::Nothing);
     }
-    Ok(Action::colour(move |scene| Ok(vec![gained(&scene.space, gains)])))
+    Ok(Action::colour(move |context| Ok(vec![gained(&context.space, gains)])))
 }
 
 /// The call that turns `light` into a grey of the same luminance.
-fn neutralise(light: [f32; 3], scene: &Scene) -> Vec<Call> {
-    let grey = luminance(&scene.space, light);
+fn neutralise(light: [f32; 3], context: &OpContext) -> Vec<Call> {
+    let grey = luminance(&context.space, light);
     let gains = Gains::rounded(light.map(|channel| f64::from(grey / channel)));
     if gains.0 == [1.0; 3] {
-        scene.tell(Notice::note("ALREADY_NEUTRAL", "The white balance is already neutral."));
+        context.notify(Notice::note(NoticeCode::AlreadyNeutral, "The white balance is already neutral."));
     }
     vec![Call::new(OP.name, gains)]
 }
 
 /// The mean linear light of the few pixels around `point`, since one alone is noisy.
-fn light_at(point: Point, picture: &Source, scene: &Scene) -> Result<[f32; 3]> {
+fn light_at(point: Point, picture: &Source, context: &OpContext) -> Result<[f32; 3]> {
     let shape = picture.shape();
     let (x, y) = point.pixel(shape)?;
     let radius = (shape.width.min(shape.height) / 16).min(2).max(shape.long_side() / 800).min(16);
@@ -79,13 +81,16 @@ fn light_at(point: Point, picture: &Source, scene: &Scene) -> Result<[f32; 3]> {
         Error::invalid(format!(
             "The spot at {point} is {fault}, so it does not show the colour of the light."
         ))
-        .hint("Pick a spot that should be light grey, or use: image edit --white-balance auto")
+        .suggest(
+            "Pick a spot that should be light grey, or use",
+            Suggestion::edit(["--white-balance", "auto"]),
+        )
     };
     if total == 0.0 {
         return Err(unusable("transparent"));
     }
     let light: [f32; 3] = std::array::from_fn(|c| {
-        spots.iter().map(|spot| spot.light(&scene.space)[c] * spot.weight()).sum::<f32>() / total
+        spots.iter().map(|spot| spot.light(&context.space)[c] * spot.weight()).sum::<f32>() / total
     });
     if light.iter().any(|&channel| channel < 0.002) {
         return Err(unusable("too dark or too strongly coloured"));
@@ -93,7 +98,7 @@ fn light_at(point: Point, picture: &Source, scene: &Scene) -> Result<[f32; 3]> {
     if light.iter().any(|&channel| channel > 0.995) {
         let message =
             format!("The spot at {point} is blown out, so some cast may remain. A darker grey is surer.");
-        scene.tell(Notice::warning("BLOWN_SPOT", message));
+        context.notify(Notice::warning(NoticeCode::BlownSpot, message));
     }
     Ok(light)
 }
@@ -102,12 +107,12 @@ struct Gains([f64; 3]);
 
 impl Gains {
     fn parse(text: &str) -> Option<Self> {
-        let gain = |part| values::number(part).filter(|gain| (LEAST_GAIN..=MOST_GAIN).contains(gain));
+        let gain = |part| values::number(part).filter(|gain| (MIN_GAIN..=MAX_GAIN).contains(gain));
         text.split(',').map(gain).collect::<Option<Vec<_>>>()?.try_into().ok().map(Self)
     }
 
     fn rounded(gains: [f64; 3]) -> Self {
-        Self(gains.map(|gain| rounded(gain.clamp(LEAST_GAIN, MOST_GAIN), 3)))
+        Self(gains.map(|gain| rounded(gain.clamp(MIN_GAIN, MAX_GAIN), 3)))
     }
 }
 

@@ -3,10 +3,10 @@
 use tiny_skia::{Path, PathBuilder, Transform};
 
 use super::style::{self, Line};
-use crate::error::{Error, Result};
-use crate::lettering::Drawing;
+use crate::base::error::{Error, Result};
 use crate::ops::geometry::anchor;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
+use crate::text::Drawing;
 
 pub const OP: Op = Op {
     name: "arrow",
@@ -32,15 +32,17 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let [tail, tip] = anchor::points(call.text()).ok_or_else(|| call.malformed())?;
-    let (line, call) = (Line::of(call)?, call.clone());
+    let line = Line::of(call)?;
+    let call = call.clone();
     if line.opacity == 0.0 {
         return Ok(Action::Nothing);
     }
-    Ok(Action::filter(move |source, scene| {
+    Ok(Action::filter(move |source, context| {
         let shape = source.shape();
-        let path = outline(tail.on(shape), tip.on(shape), line.thickness(shape))
-            .ok_or_else(|| Error::invalid("--arrow needs two different points.").hint(OP.example_hint()))?;
-        let drawing = Drawing::new(&[(path, scene.space.encode(line.colour))], line.opacity, shape);
+        let path = outline(tail.on(shape), tip.on(shape), line.thickness(shape)).ok_or_else(|| {
+            Error::invalid("--arrow needs two different points.").suggest("Example", OP.example_command())
+        })?;
+        let drawing = Drawing::new(&[(path, context.space.encode(line.colour))], line.opacity, shape);
         Ok(drawing.ok_or_else(|| style::off_picture(&call, shape))?.over(source))
     }))
 }
@@ -50,7 +52,8 @@ fn outline(tail: (f64, f64), tip: (f64, f64), thickness: f32) -> Option<Path> {
     let (across, down) = ((tip.0 - tail.0) as f32, (tip.1 - tail.1) as f32);
     let length = Some(across.hypot(down)).filter(|&length| length > 0.0)?;
     let head = (4.0 * thickness + 6.0).min(0.6 * length);
-    let (shaft, barb) = (thickness / 2.0, (0.45 * head).max(thickness));
+    let shaft = thickness / 2.0;
+    let barb = (0.45 * head).max(thickness);
     let side = [(0.0, shaft), (length - 0.85 * head, shaft), (length - head, barb)];
     let mut path = PathBuilder::new();
     path.move_to(length, 0.0);

@@ -1,7 +1,7 @@
 //! How an overlay's colour mixes with what lies under it, as the blend modes of CSS define it.
 
-use crate::error::{Error, Result};
-use crate::values;
+use crate::base::error::{Error, Result};
+use crate::base::values;
 
 /// Gives one channel from its value under and in the overlay, each 0 to 1.
 pub type Mix = fn(f32, f32) -> f32;
@@ -29,7 +29,7 @@ pub fn named(name: &str) -> Result<Option<Mix>> {
     }
     MODES.iter().find(|(known, _)| plain(known) == plain(name)).map(|&(_, mix)| Some(mix)).ok_or_else(|| {
         let names: Vec<&str> = MODES.iter().map(|&(name, _)| name).collect();
-        Error::invalid(format!("{} is not a blend mode.", values::cite(name)))
+        Error::invalid(format!("{} is not a blend mode.", values::quoted(name)))
             .hint(format!("Use one of: normal, {}.", names.join(", ")))
     })
 }

@@ -3,12 +3,11 @@
 use tiny_skia::{Path, PathBuilder, Rect};
 
 use super::style::{self, Line};
-use crate::error::Result;
-use crate::lettering::Drawing;
+use crate::base::error::Result;
 use crate::ops::geometry::anchor::Distance;
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value};
-use crate::pixels::Colour;
-use crate::values::{Area, Placement};
+use crate::pixels::{Area, Colour, Placement};
+use crate::text::Drawing;
 
 /// Far outside any picture, and near enough for the rasteriser's arithmetic.
 const FARTHEST: f64 = 1e7;
@@ -36,8 +35,8 @@ pub const OP: Op = Op {
         style::LINE_COLOUR,
         style::THICKNESS,
         style::WIDTH,
-        Setting { name: "fill", value: "COLOR", help: "the colour inside; default none" },
-        Setting { name: "radius", value: "PX", help: "round the corners; default 0" },
+        Setting::new("fill", "COLOR", "the colour inside; default none"),
+        Setting::new("radius", "PX", "round the corners; default 0"),
         style::OPACITY,
     ],
     clipping: Clipping::Intended,
@@ -54,7 +53,8 @@ fn read(text: &str) -> Option<(Area, bool)> {
 
 fn parse(call: &Call) -> Result<Action> {
     let (area, ellipse) = read(call.text()).ok_or_else(|| call.malformed())?;
-    let (line, fill) = (Line::of(call)?, call.setting_colour("fill")?.unwrap_or(Colour::CLEAR));
+    let line = Line::of(call)?;
+    let fill = call.setting_colour("fill")?.unwrap_or(Colour::CLEAR);
     let radius = Distance::setting(call, "radius")?.unwrap_or(Distance::ZERO);
     let lined =
         fill == Colour::CLEAR || call.setting("color").or(call.setting(style::size_name(call))).is_some();
@@ -62,14 +62,14 @@ fn parse(call: &Call) -> Result<Action> {
         return Ok(Action::Nothing);
     }
     let call = call.clone();
-    Ok(Action::filter(move |source, scene| {
+    Ok(Action::filter(move |source, context| {
         let shape = source.shape();
-        let (edges, radius) =
-            (area.edges(shape).map(|edge| edge.clamp(-FARTHEST, FARTHEST) as f32), radius.on(shape) as f32);
+        let edges = area.edges(shape).map(|edge| edge.clamp(-FARTHEST, FARTHEST) as f32);
+        let radius = radius.on(shape) as f32;
         // The inside replaces the middle of a solid shape, which leaves the line.
         let parts = [(0.0, line.colour), (if lined { line.thickness(shape) } else { 0.0 }, fill)];
         let part = |&(inset, colour): &(f32, Colour)| {
-            Some((outline(edges, inset, radius, ellipse)?, scene.space.encode(colour)))
+            Some((outline(edges, inset, radius, ellipse)?, context.space.encode(colour)))
         };
         let fills: Vec<_> = parts[usize::from(!lined)..].iter().filter_map(part).collect();
         let drawing =

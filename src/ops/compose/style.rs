@@ -1,24 +1,22 @@
 //! The settings that drawn things share: opacity, angle, and the colour and thickness of a line.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::ops::geometry::anchor::Distance;
 use crate::ops::geometry::rotate::DEGREES;
 use crate::ops::{Call, Setting};
 use crate::pixels::{Colour, Shape};
 
 pub const OPACITY: Setting =
-    Setting { name: "opacity", value: "PERCENT", help: "0 to 100, or a fraction such as 0.5; default 100" };
-pub const ANGLE: Setting =
-    Setting { name: "angle", value: "DEG", help: "turn it clockwise, -360 to 360; default 0" };
-pub const LINE_COLOUR: Setting =
-    Setting { name: "color", value: "COLOR", help: "the line's colour; default red" };
-pub const THICKNESS: Setting = Setting {
-    name: "size",
-    value: "PX",
-    help: "the line's thickness, in pixels or percent of the shorter side; default 0.6%",
-};
+    Setting::new("opacity", "PERCENT", "0 to 100, or a fraction such as 0.5; default 100");
+pub const ANGLE: Setting = Setting::new("angle", "DEG", "turn it clockwise, -360 to 360; default 0");
+pub const LINE_COLOUR: Setting = Setting::new("color", "COLOR", "the line's colour; default red");
+pub const THICKNESS: Setting = Setting::new(
+    "size",
+    "PX",
+    "the line's thickness, in pixels or percent of the shorter side; default 0.6%",
+);
 /// Without this, `--width` after an overlay or a line would resize the whole picture.
-pub const WIDTH: Setting = Setting { name: "width", value: "PX", help: "the same as --size" };
+pub const WIDTH: Setting = Setting::new("width", "PX", "the same as --size");
 
 /// From 0 to 1. Nobody means 0.5% by a bare 0.5, so up to 1 that is a fraction.
 pub fn opacity(call: &Call) -> Result<Option<f32>> {

@@ -1,8 +1,8 @@
 //! The optional amount, up to 100, that says how much of an effect to apply.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values;
 use crate::ops::{Action, Call};
-use crate::values;
 
 pub struct Amount {
     /// 0, or -100 for an effect that has an opposite.
@@ -28,7 +28,7 @@ impl Amount {
         if percent != 0.0 && percent.abs() < 1.0 {
             let meant = values::rounded(percent.abs() * 100.0, 0).max(1.0).copysign(percent);
             return Err(Error::invalid(format!("--{} goes up to 100, not to 1.", call.op))
-                .hint(format!("Did you mean: {}", call.suggest(meant))));
+                .suggest("Did you mean", call.suggest(meant)));
         }
         Ok(percent)
     }

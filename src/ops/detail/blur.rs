@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::limits;
+use crate::base::error::Result;
+use crate::base::{limits, values};
 use crate::ops::{Action, Call, Op, Value};
 use crate::pixels::blur::blur;
 use crate::pixels::{Mask, Picture, Sample, Shape, Source, by_layout, map_rows};
-use crate::values;
 
 /// Marks a call that draws its colours from the step's region alone.
 const ISOLATED: &str = "isolated";
@@ -29,7 +28,7 @@ pub const OP: Op = Op {
     usual: |text| {
         values::number_in(text.strip_prefix("0x").unwrap_or(text), &["px"]).map(|sigma| sigma.to_string())
     },
-    in_region: |call, region| if region.is_background() { call.keeping(ISOLATED, true) } else { call },
+    in_region: |call, region| if region.is_background() { call.with_resolved(ISOLATED, true) } else { call },
     parse,
     ..Op::BASE
 };
@@ -39,8 +38,8 @@ fn parse(call: &Call) -> Result<Action> {
     if sigma == 0.0 {
         return Ok(Action::Nothing);
     }
-    let isolated = call.kept(ISOLATED).is_some();
-    Ok(Action::filter(move |source, scene| match &scene.region {
+    let isolated = call.resolved(ISOLATED).is_some();
+    Ok(Action::filter(move |source, context| match &context.region {
         Some(mask) if isolated => blur_within(source, mask.clone(), sigma),
         _ => blur(source, sigma),
     }))
@@ -48,10 +47,12 @@ fn parse(call: &Call) -> Result<Action> {
 
 /// A blur weighs each pixel by its alpha, so making what `mask` leaves out clear keeps it from spreading.
 fn blur_within(source: &Source, mask: Arc<Mask>, sigma: f32) -> Result<Source> {
-    let (shape, sharp, source) = (source.shape(), source.clone(), source.clone());
+    let shape = source.shape();
+    let sharp = source.clone();
+    let source = source.clone();
     let with_alpha = Shape { alpha: true, ..shape };
     let selected = map_rows(with_alpha, source.reach(), move |rows| {
-        let mut strip = source.read(rows.clone())?.convert(true, shape.deep);
+        let mut strip = source.read(rows.clone())?.convert(true, shape.is_16_bit);
         let weights = &mask.weights[rows.start as usize * shape.width as usize..];
         by_layout!(with_alpha, fade_out(&mut strip, weights));
         Ok(strip)

@@ -3,7 +3,7 @@
 use super::amount::Amount;
 use super::neighbourhood::{Neighbourhood, likeness};
 use super::repaint::repaint;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Clipping, Op, Value};
 use crate::pixels::{Source, gather, luma};
 
@@ -23,7 +23,7 @@ pub const OP: Op = Op {
     range: "-100 to 100, default 30",
     example: "30",
     extremes: &["-100", "100"],
-    clipping: Clipping::Gentler(|call, share| AMOUNT.gentler(call, share)),
+    clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
     parse: |call| AMOUNT.action(call, |amount| Action::filter(move |source, _| clarify(source, amount))),
     ..Op::BASE
 };

@@ -5,15 +5,15 @@
 use super::amount::Amount;
 use super::neighbourhood::{Neighbourhood, likeness};
 use super::repaint::repaint;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Clipping, Op, Value};
 use crate::pixels::{Picture, Source, gather, luma};
 
 const AMOUNT: Amount = Amount { lowest: -100.0, default: 40.0 };
 /// The share of the veil that 100 removes. Taking all of it would multiply the sky's noise without bound.
-const MOST_REMOVED: f32 = 0.7;
+const MAX_REMOVED: f32 = 0.7;
 /// The share of the picture that -100 replaces with haze.
-const MOST_ADDED: f32 = 0.55;
+const MAX_ADDED: f32 = 0.55;
 /// The share of the lost colour that is given back. Pale surfaces pass for haze, and all of it turns skin orange.
 const COLOUR_RESTORED: f32 = 0.5;
 /// Neighbours that differ by much more than this lie at another distance.
@@ -31,7 +31,7 @@ pub const OP: Op = Op {
     range: "-100 to 100, default 40",
     example: "40",
     extremes: &["-100", "100"],
-    clipping: Clipping::Gentler(|call, share| AMOUNT.gentler(call, share)),
+    clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
     parse: |call| AMOUNT.action(call, |amount| Action::filter(move |source, _| dehaze(source, amount))),
     ..Op::BASE
 };
@@ -40,7 +40,8 @@ fn dehaze(source: &Source, amount: f32) -> Result<Source> {
     let whole = gather(source)?;
     let air = haze_colour(&whole);
     if amount < 0.0 {
-        let (share, mist) = (-amount * MOST_ADDED, air.map(|value| value.max(0.8)));
+        let share = -amount * MAX_ADDED;
+        let mist = air.map(|value| value.max(0.8));
         return Ok(repaint(&(whole as Source), move |_, colours| {
             for colour in colours {
                 *colour = std::array::from_fn(|c| colour[c] + (mist[c] - colour[c]) * share);
@@ -57,7 +58,7 @@ fn dehaze(source: &Source, amount: f32) -> Result<Source> {
         let excess_at = excess.row(y);
         for (x, colour) in colours.iter_mut().enumerate() {
             let depth = depth(*colour);
-            let veil = amount * MOST_REMOVED * (depth - excess_at(x, depth)).clamp(0.0, 1.0);
+            let veil = amount * MAX_REMOVED * (depth - excess_at(x, depth)).clamp(0.0, 1.0);
             let gain = veil / (1.0 - veil);
             // What is brighter than the haze is a light, which would only clip.
             let loss: [f32; 3] = std::array::from_fn(|c| (air[c] - colour[c]).max(0.0) * gain);

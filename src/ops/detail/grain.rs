@@ -2,7 +2,7 @@
 
 use super::amount::Amount;
 use super::repaint::{repaint, scatter};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Call, Clipping, Op, Setting, Value};
 use crate::pixels::{Source, luma};
 
@@ -25,14 +25,10 @@ pub const OP: Op = Op {
     example: "25",
     extremes: &["1", "100 --size 1 --seed 0", "100 --size 50 --seed 4294967295"],
     settings: &[
-        Setting {
-            name: "size",
-            value: "PX",
-            help: "the size of a grain, 1 to 50 (default 1 for each 2000 of the long side)",
-        },
-        Setting { name: "seed", value: "N", help: "a whole number that picks the pattern (default 1)" },
+        Setting::new("size", "PX", "the size of a grain, 1 to 50 (default 1 for each 2000 of the long side)"),
+        Setting::new("seed", "N", "a whole number that picks the pattern (default 1)"),
     ],
-    clipping: Clipping::Gentler(|call, share| AMOUNT.gentler(call, share)),
+    clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
     parse,
     ..Op::BASE
 };

@@ -59,7 +59,8 @@ impl Neighbourhood {
 
     /// For row `y`: the mean response of the pixel at an x, given its tone.
     pub fn row(&self, y: u32) -> impl Fn(usize, f32) -> f32 + use<> {
-        let (columns, scale) = (self.columns, 1.0 / self.cell as f32);
+        let columns = self.columns;
+        let scale = 1.0 / self.cell as f32;
         let place = move |at: f32, count: usize| between((at + 0.5) * scale - 0.5, count);
         let (top, bottom, down) = place(y as f32, self.responses.len() / columns);
         let pairs = self.responses[top * columns..].iter().zip(&self.responses[bottom * columns..]);
@@ -90,7 +91,8 @@ fn histograms<T: Sample, const N: usize>(
     cell: u32,
     tone: impl Fn([f32; 3]) -> f32 + Sync,
 ) -> Vec<Histogram> {
-    let (width, cell) = (picture.width() as usize, cell as usize);
+    let width = picture.width() as usize;
+    let cell = cell as usize;
     // Ten or so rows describe a cell well enough.
     let stride = (cell / 10).max(1);
     let band = |pixels: &[[T; N]]| {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Op, Value};
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::{Picture, Sample, Source, by_layout, gather};
-use crate::scene::Scene;
 
 pub const OP: Op = Op {
     name: "pixelate",
@@ -33,17 +33,21 @@ fn parse(call: &Call) -> Result<Action> {
     match size {
         Some(size) if size.fract() != 0.0 => {
             Err(Error::invalid("--pixelate takes a whole number of pixels.")
-                .hint(format!("Did you mean: {}", call.suggest(size.round().max(2.0)))))
+                .suggest("Did you mean", call.suggest(size.round().max(2.0))))
         }
         Some(..=1.0) => Ok(Action::Nothing),
-        _ => Ok(Action::filter(move |source, scene| pixelate(source, size.map(|size| size as u32), scene))),
+        _ => {
+            Ok(Action::filter(move |source, context| pixelate(source, size.map(|size| size as u32), context)))
+        }
     }
 }
 
-fn pixelate(source: &Source, size: Option<u32>, scene: &Scene) -> Result<Source> {
-    let (shape, region) = (source.shape(), scene.region.as_ref().and_then(|mask| mask.bounds_above(0)));
+fn pixelate(source: &Source, size: Option<u32>, context: &OpContext) -> Result<Source> {
+    let shape = source.shape();
+    let region = context.region.as_ref().and_then(|mask| mask.bounds_above(0));
     let usual = region.map_or(shape.long_side() / 50, |region| region.width.max(region.height).div_ceil(10));
-    let (size, area) = (size.unwrap_or(usual.max(4)), region.unwrap_or(shape.bounds()));
+    let size = size.unwrap_or(usual.max(4));
+    let area = region.unwrap_or(shape.bounds());
     let mut picture = Arc::unwrap_or_clone(gather(source)?);
     by_layout!(shape, fill_blocks(&mut picture, area.columns(), area.rows(), size as usize));
     Ok(picture.into_source())
@@ -55,7 +59,8 @@ fn fill_blocks<T: Sample, const N: usize>(
     rows: Range<u32>,
     size: usize,
 ) {
-    let (width, end) = (picture.width() as usize, columns.end as usize);
+    let width = picture.width() as usize;
+    let end = columns.end as usize;
     let pixels = &mut picture.pixels_mut::<T, N>()[rows.start as usize * width..rows.end as usize * width];
     pixels.par_chunks_mut(width * size).for_each(|band| {
         for left in (columns.start as usize..end).step_by(size) {

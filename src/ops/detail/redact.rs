@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::{Action, Call, Clipping, Op, Setting, Value};
-use crate::pixels::{Colour, Mask, Picture, Sample, Source, by_layout, map_rows};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::host::OpContext;
+use crate::ops::{Action, Call, Clipping, Op, Setting, Value, ValueKind};
+use crate::pixels::{Colour, Mask, Picture, Placement, Sample, Source, by_layout, map_rows};
 use crate::region::Region;
-use crate::scene::Scene;
-use crate::values::Placement;
 
 /// What [`Region::keep`] returned, or nothing. Its presence marks a resolved call.
 const KEPT: &str = "region";
@@ -23,10 +23,11 @@ pub const OP: Op = Op {
               repeat the flag for several. A session keeps the original until you close it.",
     keywords: "hide, secret, censor, black box, black bar, privacy, password, conceal, cover up, licence plate",
     value: Value::Optional("REGION"),
+    kind: ValueKind::Region,
     range: "WxH+X+Y or any region",
     example: "30%x10%+5%+5%",
     extremes: &["1x1+0+0", "100%x100%+0+0 --color white"],
-    settings: &[Setting { name: "color", value: "COLOR", help: "an opaque colour (default black)" }],
+    settings: &[Setting::new("color", "COLOR", "an opaque colour (default black)")],
     solid: true,
     clipping: Clipping::Intended,
     placement: |call| call.text().parse().map_or(Placement::Free, |region: Region| region.placement()),
@@ -43,39 +44,43 @@ fn parse(call: &Call) -> Result<Action> {
         return Err(Error::invalid("--redact needs an opaque --color, or what it hides would show through."));
     }
     let call = call.clone();
-    let Some(kept) = call.kept(KEPT).map(String::from) else {
-        return Ok(Action::resolve(move |source, scene| {
-            let kept = region.as_ref().map(|region| region.keep(source, scene)).transpose()?.flatten();
-            if mask(region.as_ref(), kept.as_deref(), source, scene)?.bounds_above(0).is_none() {
-                return Err(Error::invalid(EMPTY).hint(OP.example_hint()));
+    let Some(kept) = call.resolved(KEPT).map(String::from) else {
+        return Ok(Action::resolve(move |source, context| {
+            let kept = region.as_ref().map(|region| region.keep(source, context)).transpose()?.flatten();
+            if mask(region.as_ref(), kept.as_deref(), source, context)?.bounds_above(0).is_none() {
+                return Err(Error::invalid(EMPTY).suggest("Example", OP.example_command()));
             }
-            scene.tell(Notice::note(
-                "ORIGINAL_KEPT",
+            context.notify(Notice::note(
+                NoticeCode::OriginalKept,
                 "A saved file holds nothing of the redacted pixels, but a session keeps the original until \
                  `image close`.",
             ));
-            Ok(vec![call.clone().keeping(KEPT, kept.unwrap_or_default())])
+            Ok(vec![call.clone().with_resolved(KEPT, kept.unwrap_or_default())])
         }));
     };
-    Ok(Action::filter(move |source, scene| {
+    Ok(Action::filter(move |source, context| {
         let kept = Some(kept.as_str()).filter(|kept| !kept.is_empty());
-        let mask = mask(region.as_ref(), kept, source, scene)?;
+        let mask = mask(region.as_ref(), kept, source, context)?;
         // A colour that was there at first may be absent from a replay, such as a later frame.
         if mask.bounds_above(0).is_none() {
-            scene.tell(Notice::warning("NOTHING_HIDDEN", EMPTY));
+            context.notify(Notice::warning(NoticeCode::NothingHidden, EMPTY));
         }
-        Ok(cover(source, mask, scene.space.encode(colour)))
+        Ok(cover(source, mask, context.space.encode(colour)))
     }))
 }
 
-fn mask(region: Option<&Region>, kept: Option<&str>, source: &Source, scene: &Scene) -> Result<Arc<Mask>> {
-    match (region, &scene.region) {
-        (Some(region), None) => region.mask(kept, 0.0, source, scene).map(Arc::new),
+fn mask(
+    region: Option<&Region>,
+    kept: Option<&str>,
+    source: &Source,
+    context: &OpContext,
+) -> Result<Arc<Mask>> {
+    match (region, &context.region) {
+        (Some(region), None) => region.mask(kept, 0.0, source, context).map(Arc::new),
         (None, Some(mask)) => Ok(mask.clone()),
         // With both, only their overlap would be hidden.
-        _ => {
-            Err(Error::usage("--redact takes one region, as its value or with --in.").hint(OP.example_hint()))
-        }
+        _ => Err(Error::usage("--redact takes one region, as its value or with --in.")
+            .suggest("Example", OP.example_command())),
     }
 }
 
@@ -85,7 +90,8 @@ fn cover(source: &Source, mask: Arc<Mask>, colour: [f32; 4]) -> Source {
         let pixels = strip.pixels_mut::<T, N>().iter_mut().zip(weights);
         pixels.filter(|&(_, &weight)| weight > 0).for_each(|(pixel, _)| *pixel = solid);
     }
-    let (shape, source) = (source.shape(), source.clone());
+    let shape = source.shape();
+    let source = source.clone();
     map_rows(shape, source.reach(), move |rows| {
         let weights = &mask.weights[rows.start as usize * shape.width as usize..];
         let mut strip = source.read(rows)?;

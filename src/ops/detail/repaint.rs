@@ -5,7 +5,8 @@ use crate::pixels::{Picture, Sample, Source, by_layout, map_rows};
 
 /// `source` with each row's colours, on the scale 0 to 1, changed by `paint(y, colours)`.
 pub fn repaint(source: &Source, paint: impl Fn(u32, &mut [[f32; 3]]) + Send + Sync + 'static) -> Source {
-    let (shape, source) = (source.shape(), source.clone());
+    let shape = source.shape();
+    let source = source.clone();
     map_rows(shape, source.reach(), move |rows| {
         let mut strip = source.read(rows.clone())?;
         by_layout!(shape, paint_strip(&mut strip, rows.start, &paint));

@@ -1,9 +1,9 @@
 //! `--sharpen`: an unsharp mask on luma, so that edges gain no coloured fringe.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values;
 use crate::ops::{Action, Call, Clipping, Op, Value};
 use crate::pixels::unsharp::sharpen;
-use crate::values;
 
 pub const OP: Op = Op {
     name: "sharpen",
@@ -17,7 +17,7 @@ pub const OP: Op = Op {
     example: "",
     extremes: &["0.01", "5"],
     featured: true,
-    clipping: Clipping::Gentler(|call, share| {
+    clipping: Clipping::Scalable(|call, share| {
         Some(values::rounded(amount(call).ok()? * share, 2).to_string())
     }),
     // ImageMagick's `0x1` is a radius and a sigma, which is its way to say how much.

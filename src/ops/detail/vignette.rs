@@ -2,10 +2,10 @@
 
 use super::amount::Amount;
 use super::repaint::{repaint, scatter};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values::quoted;
 use crate::ops::{Action, Call, Clipping, Op, Setting, Value};
-use crate::pixels::Source;
-use crate::values::{Length, Placement, Point, cite};
+use crate::pixels::{Length, Placement, Point, Source};
 
 const AMOUNT: Amount = Amount { lowest: -100.0, default: 30.0 };
 /// How far towards black or white 100 takes the corners.
@@ -22,14 +22,14 @@ pub const OP: Op = Op {
     example: "30",
     extremes: &["-100", "100 --size 0 --at 0,0", "100 --size 95 --at 100%,100%"],
     settings: &[
-        Setting {
-            name: "size",
-            value: "PERCENT",
-            help: "how far towards the corners the middle stays untouched, 0 to 95 (default 30)",
-        },
-        Setting { name: "at", value: "X,Y", help: "the centre, in pixels or percent (default 50%,50%)" },
+        Setting::new(
+            "size",
+            "PERCENT",
+            "how far towards the corners the middle stays untouched, 0 to 95 (default 30)",
+        ),
+        Setting::new("at", "X,Y", "the centre, in pixels or percent (default 50%,50%)"),
     ],
-    clipping: Clipping::Gentler(|call, share| AMOUNT.gentler(call, share)),
+    clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
     placement: |call| call.setting("at").and_then(Point::parse).map_or(Placement::Free, Point::placement),
     parse,
     ..Op::BASE
@@ -40,7 +40,7 @@ fn parse(call: &Call) -> Result<Action> {
     let centre = match call.setting("at") {
         None => Point { x: Length::Percent(50.0), y: Length::Percent(50.0) },
         Some(text) => Point::parse(text).ok_or_else(|| {
-            Error::invalid(format!("--at takes X,Y in pixels or percent, not {}.", cite(text)))
+            Error::invalid(format!("--at takes X,Y in pixels or percent, not {}.", quoted(text)))
         })?,
     };
     AMOUNT.action(call, |amount| Action::filter(move |source, _| vignette(source, amount, clear, centre)))
@@ -55,9 +55,10 @@ fn vignette(source: &Source, amount: f32, clear: f32, centre: Point) -> Result<S
         2.0 * ((f64::from(at) + 0.5 - centre) / f64::from(side)).powi(2) as f32
     };
     let across: Vec<f32> = (0..shape.width).map(|x| part(x, centre_x, shape.width)).collect();
-    let (target, depth) = (f32::from(amount < 0.0), amount.abs() * MOST);
+    let target = f32::from(amount < 0.0);
+    let depth = amount.abs() * MOST;
     // Under half a level of dither, so a sky shows no rings and an untouched pixel stays as it is.
-    let dither = 0.98 / if shape.deep { 65_535.0 } else { 255.0 };
+    let dither = 0.98 / if shape.is_16_bit { 65_535.0 } else { 255.0 };
     Ok(repaint(source, move |y, colours| {
         let down = part(y, centre_y, shape.height);
         for ((colour, across), x) in colours.iter_mut().zip(&across).zip(0..) {

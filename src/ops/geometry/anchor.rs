@@ -1,12 +1,12 @@
 //! Reads the places and distances that geometry and composition share: `--at`, `--margin`, lists of points.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values;
 use crate::ops::Call;
-use crate::pixels::Shape;
-use crate::values::{self, Length, Placement, Point};
+use crate::pixels::{Length, Placement, Point, Shape};
 
 /// No typed coordinate or distance is larger, which keeps later arithmetic exact.
-const FARTHEST: f64 = crate::limits::SIDE as f64;
+const FARTHEST: f64 = crate::base::limits::SIDE as f64;
 
 pub const SIDES: &str = "center, top, bottom, left, right, a corner such as bottom-right";
 
@@ -28,7 +28,7 @@ impl Anchor {
     pub fn of(call: &Call, others: &str) -> Result<Self> {
         call.setting("at").map_or(Ok(Self::CENTRE), |text| {
             Self::read(text).ok_or_else(|| {
-                Error::invalid(format!("--at takes {SIDES}, {others}or X,Y, not {}.", values::cite(text)))
+                Error::invalid(format!("--at takes {SIDES}, {others}or X,Y, not {}.", values::quoted(text)))
             })
         })
     }
@@ -57,7 +57,9 @@ pub fn placement(call: &Call) -> Placement {
 /// Takes plain words in either order, and ImageMagick's compass points.
 fn side(text: &str) -> Option<Anchor> {
     let name = text.to_lowercase().replace(['-', '_', ' '], "");
-    let (mut across, mut down, mut rest) = (None, None, name.as_str());
+    let mut across = None;
+    let mut down = None;
+    let mut rest = name.as_str();
     let mut take = |words: &[&str]| {
         words.iter().find_map(|word| rest.strip_prefix(word)).map(|after| rest = after).is_some()
     };
@@ -108,7 +110,7 @@ impl Distance {
 
     pub fn setting(call: &Call, name: &str) -> Result<Option<Self>> {
         let malformed = |text| {
-            let text = values::cite(text);
+            let text = values::quoted(text);
             Error::invalid(format!("--{name} takes 0 to {FARTHEST} pixels or a percentage, not {text}."))
         };
         call.setting(name).map(|text| Self::read(text).ok_or_else(|| malformed(text))).transpose()

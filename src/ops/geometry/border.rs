@@ -1,10 +1,9 @@
 //! `--border`: a frame of one colour.
 
 use super::margins::{Margins, extended};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
-use crate::pixels::Colour;
-use crate::values;
+use crate::pixels::{Colour, split_size};
 
 pub const OP: Op = Op {
     name: "border",
@@ -18,12 +17,12 @@ pub const OP: Op = Op {
     range: "pixels or percent; one, two or four widths",
     example: "10 --color white",
     extremes: &["0.01", "100%", "1000000", "0,5 --color 00000080"],
-    settings: &[Setting { name: "color", value: "COLOR", help: "the frame's colour; default black" }],
+    settings: &[Setting::new("color", "COLOR", "the frame's colour; default black")],
     motion: Motion::Moves,
     clipping: Clipping::Intended,
     // ImageMagick's `10x20` is the width at the sides, then at the top and bottom.
     usual: |text| {
-        let usual = values::split_size(text).map(|(sides, ends)| format!("{ends},{sides}"));
+        let usual = split_size(text).map(|(sides, ends)| format!("{ends},{sides}"));
         usual.filter(|usual| Margins::read(usual).is_some())
     },
     parse,
@@ -33,5 +32,5 @@ pub const OP: Op = Op {
 fn parse(call: &Call) -> Result<Action> {
     let margins = Margins::read(call.text()).ok_or_else(|| call.malformed())?;
     let colour = call.setting_colour("color")?.unwrap_or(Colour::BLACK);
-    Ok(Action::filter(move |source, scene| extended(source, margins.on(source.shape()), colour, scene)))
+    Ok(Action::filter(move |source, context| extended(source, margins.on(source.shape()), colour, context)))
 }

@@ -3,12 +3,13 @@
 use super::anchor::{self, Anchor};
 use super::focus::{self, Focus};
 use super::size;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values::rounded;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
-use crate::pixels::Shape;
-use crate::scene::Scene;
-use crate::values::{Length, Point, rounded};
+use crate::pixels::{Length, Point, Shape};
 
 pub const OP: Op = Op {
     name: "cover",
@@ -32,21 +33,27 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let (width, height) = size::exact(call.text()).ok_or_else(|| misread(call))?;
-    let (focus, call) = (Focus::of(call)?, call.clone());
+    let focus = Focus::of(call)?;
+    let call = call.clone();
     Ok(match focus {
-        Focus::Fixed(anchor) => Action::scale(move |shape, scene| {
-            scene.check_size(width, height)?;
-            covering(shape, (width as u32, height as u32), anchor, scene)
+        Focus::Fixed(anchor) => Action::scale(move |shape, context| {
+            context.check_size(width, height)?;
+            covering(shape, (width as u32, height as u32), anchor, context)
         }),
-        _ => Action::resolve(move |source, scene| {
+        _ => Action::resolve(move |source, context| {
             let shape = source.shape();
-            let (x, y) = focus::middle(focus.find(size::largest(shape, width / height), source, scene)?);
+            let (x, y) = focus::middle(focus.find(size::largest(shape, width / height), source, context)?);
             Ok(vec![call.clone().with("at", in_percent((x, y), shape, 2))])
         }),
     })
 }
 
-fn covering(shape: Shape, (width, height): (u32, u32), anchor: Anchor, scene: &Scene) -> Result<Scaling> {
+fn covering(
+    shape: Shape,
+    (width, height): (u32, u32),
+    anchor: Anchor,
+    context: &OpContext,
+) -> Result<Scaling> {
     let factor = (f64::from(width) / f64::from(shape.width)).max(f64::from(height) / f64::from(shape.height));
     let filled = shape.scaled(factor);
     let anchor = match anchor {
@@ -60,7 +67,7 @@ fn covering(shape: Shape, (width, height): (u32, u32), anchor: Anchor, scene: &S
     if crop != filled.bounds() {
         let side = if crop.width < filled.width { "width" } else { "height" };
         let message = format!("Cropped off {}, from its {side}.", size::share_lost((width, height), filled));
-        scene.tell(Notice::note("CROPPED_TO_FILL", message));
+        context.notify(Notice::note(NoticeCode::CroppedToFill, message));
     }
     Ok(Scaling { width: filled.width, height: filled.height, crop: Some(crop) })
 }
@@ -75,5 +82,5 @@ fn misread(call: &Call) -> Error {
         return call.malformed();
     }
     let crop = Call { op: "crop".into(), ..call.clone() };
-    call.malformed().hint(format!("For a shape with no change of size: {}", crop.suggest(call.text())))
+    call.malformed().suggest("For a shape with no change of size", call.replaced_by(&[crop]))
 }

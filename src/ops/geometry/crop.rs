@@ -2,10 +2,10 @@
 
 use super::focus::{self, Focus};
 use super::{anchor, size};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values;
 use crate::ops::{Action, Call, Group, Motion, Op, Value};
-use crate::pixels::{Rect, Shape, crop};
-use crate::values::{self, Area};
+use crate::pixels::{Area, Rect, Shape, crop};
 
 pub const OP: Op = Op {
     name: "crop",
@@ -56,11 +56,13 @@ impl Crop {
 }
 
 fn parse(call: &Call) -> Result<Action> {
-    let (focus, wanted, call) = (Focus::of(call)?, Crop::read(call.text()), call.clone());
+    let focus = Focus::of(call)?;
+    let wanted = Crop::read(call.text());
+    let call = call.clone();
     let Some(wanted) = wanted else {
         return match Focus::read(call.text()) {
             Some(Focus::Faces) => {
-                Ok(Action::resolve(|source, scene| Ok(to(focus::portrait(source, scene)?))))
+                Ok(Action::resolve(|source, context| Ok(to(focus::portrait(source, context)?))))
             }
             Some(Focus::Content) => Ok(Action::resolve(|_, _| Ok(vec![Call::bare("trim")]))),
             _ => Err(misread(&call)),
@@ -71,7 +73,7 @@ fn parse(call: &Call) -> Result<Action> {
             if call.setting("at").is_some() {
                 let unplaced = call.suggest(Area { corner: None, ..area });
                 return Err(Error::invalid(format!("--crop {area} is already placed, so it takes no --at."))
-                    .hint(format!("Did you mean: {unplaced}")));
+                    .suggest("Did you mean", unplaced));
             }
             Action::filter(move |source, _| Ok(crop(source, inside(&call, area, source.shape())?)))
         }
@@ -79,8 +81,8 @@ fn parse(call: &Call) -> Result<Action> {
             let shape = source.shape();
             Ok(crop(source, focus::window(anchor, wanted.size(&call, shape)?, shape)?))
         }),
-        _ => Action::resolve(move |source, scene| {
-            Ok(to(focus.find(wanted.size(&call, source.shape())?, source, scene)?))
+        _ => Action::resolve(move |source, context| {
+            Ok(to(focus.find(wanted.size(&call, source.shape())?, source, context)?))
         }),
     })
 }
@@ -100,14 +102,14 @@ fn too_large(call: &Call, area: Area, shape: Shape) -> Error {
         shape.width, shape.height
     ));
     match area.clipped(shape).filter(|_| area.corner.is_some()) {
-        Some(rect) => error.hint(format!("The part that fits: {}", call.suggest(rect))),
+        Some(rect) => error.suggest("The part that fits", call.suggest(rect)),
         None => {
             let ratio = values::rounded(area.width.of(shape.width) / area.height.of(shape.height), 3)
                 .clamp(0.001, 1e6);
-            error.hint(format!(
-                "To add space instead, use --pad. The largest box of that shape: {}",
-                call.suggest(format!("{ratio}:1"))
-            ))
+            error.suggest(
+                "To add space instead, use --pad. The largest box of that shape",
+                call.suggest(format!("{ratio}:1")),
+            )
         }
     }
 }
@@ -116,10 +118,11 @@ fn too_large(call: &Call, area: Area, shape: Shape) -> Error {
 fn misread(call: &Call) -> Error {
     let numbers: Option<Vec<f64>> = call.text().split(',').map(values::number).collect();
     let Some(&[x, y, third, fourth]) = numbers.as_deref() else { return call.malformed() };
-    let mut hint = format!("As x,y,width,height: {}", call.suggest(format!("{third}x{fourth}+{x}+{y}")));
+    let error = Error::invalid("--crop takes WxH+X+Y; four numbers could mean two things.")
+        .suggest("As x,y,width,height", call.suggest(format!("{third}x{fourth}+{x}+{y}")));
     if third > x && fourth > y {
-        hint +=
-            &format!("\nAs two corners: {}", call.suggest(format!("{}x{}+{x}+{y}", third - x, fourth - y)));
+        return error
+            .or_suggest("As two corners", call.suggest(format!("{}x{}+{x}+{y}", third - x, fourth - y)));
     }
-    Error::invalid("--crop takes WxH+X+Y; four numbers could mean two things.").hint(hint)
+    error
 }

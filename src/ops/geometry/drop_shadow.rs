@@ -2,15 +2,17 @@
 
 use super::anchor::{self, Distance};
 use super::margins::extended;
-use crate::error::{Error, Result};
-use crate::lettering::lay_over;
-use crate::limits;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::{limits, values};
+use crate::host::OpContext;
 use crate::ops::compose::opacity;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
-use crate::pixels::{Colour, Mask, Picture, Sample, Shape, Source, WideBlur, by_layout, gather, map_rows};
-use crate::scene::Scene;
-use crate::values::{self, Point};
+use crate::pixels::{
+    Colour, Mask, Picture, Point, Sample, Shape, Source, WideBlur, by_layout, gather, map_rows,
+};
+use crate::text::lay_over;
 
 pub const OP: Op = Op {
     name: "drop-shadow",
@@ -25,13 +27,13 @@ pub const OP: Op = Op {
     example: "12",
     extremes: &["", "0 --offset -30,-30 --opacity 100", "150 --color red", "1000% --offset 1000000,-1000000"],
     settings: &[
-        Setting {
-            name: "offset",
-            value: "X,Y",
-            help: "how far right and down it falls, in pixels or percent; default straight down by the blur",
-        },
-        Setting { name: "color", value: "COLOR", help: "the shadow's colour; default black" },
-        Setting { name: "opacity", value: "PERCENT", help: "0 to 100; default 45" },
+        Setting::new(
+            "offset",
+            "X,Y",
+            "how far right and down it falls, in pixels or percent; default straight down by the blur",
+        ),
+        Setting::new("color", "COLOR", "the shadow's colour; default black"),
+        Setting::new("opacity", "PERCENT", "0 to 100; default 45"),
     ],
     motion: Motion::Moves,
     clipping: Clipping::Intended,
@@ -54,7 +56,7 @@ fn parse(call: &Call) -> Result<Action> {
     let blur = blur.filter(|blur| blur.0.amount() <= limits::RADIUS).ok_or_else(|| call.malformed())?;
     let offset = call.setting("offset").map(|text| {
         anchor::points(text).map(|[point]| point).ok_or_else(|| {
-            Error::invalid(format!("--offset takes X,Y, such as 4,8, not {}.", values::cite(text)))
+            Error::invalid(format!("--offset takes X,Y, such as 4,8, not {}.", values::quoted(text)))
         })
     });
     let mut colour = call.setting_colour("color")?.unwrap_or(Colour::BLACK);
@@ -63,29 +65,31 @@ fn parse(call: &Call) -> Result<Action> {
     Ok(if colour.0[3] == 0.0 {
         Action::Nothing
     } else {
-        Action::filter(move |source, scene| shadow.cast(source, scene))
+        Action::filter(move |source, context| shadow.cast(source, context))
     })
 }
 
 impl Shadow {
-    fn cast(self, source: &Source, scene: &Scene) -> Result<Source> {
+    fn cast(self, source: &Source, context: &OpContext) -> Result<Source> {
         let whole = gather(source)?;
         let shape = whole.shape();
         let solid = Mask::from_fn(shape.width, shape.height, |x, y| whole.get(x, y)[3]);
         let Some(body) = solid.bounds_above(0) else { return Ok(source.clone()) };
         let sigma = self.blur.on(shape).min(limits::RADIUS);
         let (right, down) = self.offset.map_or((0.0, sigma.max(2.0)), |offset| offset.on(shape));
-        let (right, down, spread) = (right.round(), down.round(), (sigma * SIGMAS).ceil());
+        let right = right.round();
+        let down = down.round();
+        let spread = (sigma * SIGMAS).ceil();
         let room = [body.y, shape.width - body.right(), shape.height - body.bottom(), body.x];
         let falls = [-down, right, down, -right];
         let margins: [f64; 4] =
             std::array::from_fn(|side| (spread + falls[side] - f64::from(room[side])).max(0.0));
-        let canvas = extended(&(whole as Source), margins, Colour::CLEAR, scene)?;
+        let canvas = extended(&(whole as Source), margins, Colour::CLEAR, context)?;
         if margins != [0.0; 4] {
             let [top, _, _, left] = margins;
             let message =
                 format!("The canvas grew to hold the shadow; the picture now starts at {left},{top}.");
-            scene.tell(Notice::note("CANVAS_GREW", message));
+            context.notify(Notice::note(NoticeCode::CanvasGrew, message));
         }
         let (left, top) = ((margins[3] + right) as i64, (margins[0] + down) as i64);
         let shape = Shape { alpha: true, ..canvas.shape() };
@@ -94,9 +98,9 @@ impl Shadow {
             let inside = (0..solid.width.into()).contains(&x) && (0..solid.height.into()).contains(&y);
             if inside { solid.get(x as u32, y as u32) } else { 0.0 }
         });
-        let colour = scene.space.encode(self.colour);
+        let colour = context.space.encode(self.colour);
         Ok(map_rows(shape, 0, move |rows| {
-            let mut strip = canvas.read(rows.clone())?.convert(true, shape.deep);
+            let mut strip = canvas.read(rows.clone())?.convert(true, shape.is_16_bit);
             by_layout!(shape, put_behind(&mut strip, rows.start, &shade, colour));
             Ok(strip)
         }))

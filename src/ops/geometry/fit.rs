@@ -2,7 +2,7 @@
 
 use super::resize::scaled;
 use super::size::{self, Size};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Call, Group, Motion, Op, Value};
 
 pub const OP: Op = Op {
@@ -26,5 +26,5 @@ pub const OP: Op = Op {
 fn parse(call: &Call) -> Result<Action> {
     let size = Size::read(call.text()).filter(|size| !matches!(size, Size::Percent(_)));
     let size = size.ok_or_else(|| call.malformed())?;
-    Ok(Action::scale(move |shape, scene| scaled(shape, size.factor(shape).min(1.0), scene)))
+    Ok(Action::scale(move |shape, context| scaled(shape, size.factor(shape).min(1.0), context)))
 }

@@ -1,6 +1,6 @@
 //! `--flatten`: puts a colour behind the picture.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value};
 use crate::pixels::{Colour, Shape, map_rows};
 
@@ -15,7 +15,7 @@ pub const OP: Op = Op {
     range: "an opaque colour",
     example: "white",
     extremes: &["", "--color 000"],
-    settings: &[Setting { name: "color", value: "COLOR", help: "another way to give the colour" }],
+    settings: &[Setting::new("color", "COLOR", "another way to give the colour")],
     clipping: Clipping::Intended,
     parse,
     ..Op::BASE
@@ -27,12 +27,13 @@ fn parse(call: &Call) -> Result<Action> {
     if !colour.is_opaque() {
         return Err(Error::invalid(format!("--flatten needs an opaque colour, and {colour} is not.")));
     }
-    Ok(Action::filter(move |source, scene| {
-        let (shape, source) = (source.shape(), source.clone());
+    Ok(Action::filter(move |source, context| {
+        let shape = source.shape();
+        let source = source.clone();
         if !shape.alpha {
             return Ok(source);
         }
-        let [red, green, blue, _] = scene.space.encode(colour);
+        let [red, green, blue, _] = context.space.encode(colour);
         Ok(map_rows(Shape { alpha: false, ..shape }, source.reach(), move |rows| {
             Ok(source.read(rows)?.flatten([red, green, blue]))
         }))

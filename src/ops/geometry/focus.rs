@@ -2,19 +2,21 @@
 
 use super::anchor::Anchor;
 use super::interest;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::host::OpContext;
 use crate::ops::{Call, Setting};
 use crate::pixels::{Rect, Shape, Source};
 use crate::region::faces;
-use crate::scene::Scene;
 
-pub const AT: Setting = Setting {
-    name: "at",
-    value: "PLACE",
-    help: "what to keep: a side or corner such as top or bottom-left, a point X,Y to centre on, content or \
+pub const AT: Setting = Setting::new(
+    "at",
+    "PLACE",
+    "what to keep: a side or corner such as top or bottom-left, a point X,Y to centre on, content or \
            faces; default center",
-};
+);
 
 /// How far down a portrait the middle of the faces looks right.
 const FACE_HEIGHT: f64 = 0.42;
@@ -41,12 +43,12 @@ impl Focus {
     }
 
     /// The box of `size`, which fits in the picture, that shows this best.
-    pub fn find(self, size: (u32, u32), source: &Source, scene: &Scene) -> Result<Rect> {
+    pub fn find(self, size: (u32, u32), source: &Source, context: &OpContext) -> Result<Rect> {
         let shape = source.shape();
         match self {
             Self::Fixed(anchor) => window(anchor, size, shape),
             Self::Content => Ok(around(interest::centre(source.as_ref(), size)?, size, shape)),
-            Self::Faces => on_faces(size, source, scene),
+            Self::Faces => on_faces(size, source, context),
         }
     }
 }
@@ -71,11 +73,12 @@ fn around((x, y): (f64, f64), (width, height): (u32, u32), shape: Shape) -> Rect
     Rect { x: start(x, width, shape.width), y: start(y, height, shape.height), width, height }
 }
 
-fn on_faces(size: (u32, u32), source: &Source, scene: &Scene) -> Result<Rect> {
-    let faces = faces(source, scene)?;
+fn on_faces(size: (u32, u32), source: &Source, context: &OpContext) -> Result<Rect> {
+    let faces = faces(source, context)?;
     let Some(&largest) = faces.first() else {
-        scene.tell(Notice::warning("NO_FACES", "Found no face, so the crop is placed by content."));
-        return Focus::Content.find(size, source, scene);
+        context
+            .notify(Notice::warning(NoticeCode::NoFaces, "Found no face, so the crop is placed by content."));
+        return Focus::Content.find(size, source, context);
     };
     let fits = |group: &Rect| group.width <= size.0 && group.height <= size.1;
     let group =
@@ -89,17 +92,17 @@ fn on_faces(size: (u32, u32), source: &Source, scene: &Scene) -> Result<Rect> {
         let which =
             if faces.len() == 1 { "the face".into() } else { format!("{cut} of {} faces", faces.len()) };
         let message = format!("The crop cuts {which}; --pad reaches a shape with nothing cut.");
-        scene.tell(Notice::warning("FACES_CUT", message));
+        context.notify(Notice::warning(NoticeCode::FacesCut, message));
     }
     Ok(rect)
 }
 
 /// The box round every face, with room for hair and shoulders.
-pub fn portrait(source: &Source, scene: &Scene) -> Result<Rect> {
+pub fn portrait(source: &Source, context: &OpContext) -> Result<Rect> {
     let bounds = source.shape().bounds();
     let roomy = |face: Rect| Rect { height: face.height * 5 / 4, ..face }.grown(face.height / 2, bounds);
-    faces(source, scene)?.into_iter().map(roomy).reduce(Rect::union).ok_or_else(|| {
-        Error::failed("NO_FACES", "Found no face in this picture.")
-            .hint("Crop by content instead: image edit --crop 1:1 --at content")
+    faces(source, context)?.into_iter().map(roomy).reduce(Rect::union).ok_or_else(|| {
+        Error::new(Code::NoFaces, "Found no face in this picture.")
+            .suggest("Crop by content instead", Suggestion::edit(["--crop", "1:1", "--at", "content"]))
     })
 }

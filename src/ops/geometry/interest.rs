@@ -1,6 +1,6 @@
 //! Finds where a picture's subject is likely to be, from detail, colour that stands out, and skin.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::{Picture, Plane, Rows, resample};
 
 /// The long side of the copy that is searched.
@@ -10,7 +10,8 @@ const SKIN: [f32; 3] = [0.735, 0.537, 0.414];
 
 /// The centre of the most interesting box of `size`, in pixels.
 pub fn centre(source: &dyn Rows, size: (u32, u32)) -> Result<(f64, f64)> {
-    let (shape, interest) = (source.shape(), interest(&resample::shrink_to(source, SIDE)?));
+    let shape = source.shape();
+    let interest = interest(&resample::shrink_to(source, SIDE)?);
     let cells = |size: u32, side: u32, count: u32| {
         ((f64::from(size) / f64::from(side) * f64::from(count)).round() as u32).clamp(1, count)
     };

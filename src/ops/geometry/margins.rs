@@ -1,9 +1,9 @@
 //! Adds space around a picture.
 
 use super::anchor::Distance;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::host::OpContext;
 use crate::pixels::{Colour, Picture, Shape, Source, map_rows};
-use crate::scene::Scene;
 
 /// Top, right, bottom and left.
 #[derive(Clone, Copy)]
@@ -23,24 +23,28 @@ impl Margins {
 }
 
 /// `source`, unchanged, with whole pixels of `colour` added at the top, right, bottom and left.
-pub fn extended(source: &Source, margins: [f64; 4], colour: Colour, scene: &Scene) -> Result<Source> {
-    let (inner, source) = (source.shape(), source.clone());
+pub fn extended(source: &Source, margins: [f64; 4], colour: Colour, context: &OpContext) -> Result<Source> {
+    let inner = source.shape();
+    let source = source.clone();
     if margins == [0.0; 4] {
         return Ok(source);
     }
     let [top, right, bottom, left] = margins;
     let (width, height) = (f64::from(inner.width) + left + right, f64::from(inner.height) + top + bottom);
-    scene.check_size(width, height)?;
+    context.check_size(width, height)?;
     let shape =
         Shape { alpha: inner.alpha || !colour.is_opaque(), ..inner.sized(width as u32, height as u32) };
-    let (fill, left, top) = (scene.space.encode(colour), left as u32, top as u32);
+    let fill = context.space.encode(colour);
+    let left = left as u32;
+    let top = top as u32;
     let blank = Picture::from_fn(shape.sized(shape.width, 1), |_, _| fill);
     Ok(map_rows(shape, source.reach(), move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         (0..strip.height()).for_each(|y| strip.row_mut(y).copy_from_slice(blank.bytes()));
-        let (first, end) = (rows.start.max(top), rows.end.min(top + inner.height));
+        let first = rows.start.max(top);
+        let end = rows.end.min(top + inner.height);
         if first < end {
-            let part = source.read(first - top..end - top)?.convert(shape.alpha, shape.deep);
+            let part = source.read(first - top..end - top)?.convert(shape.alpha, shape.is_16_bit);
             strip.paste(&part, left, first - rows.start);
         }
         Ok(strip)

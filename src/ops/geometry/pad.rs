@@ -3,11 +3,12 @@
 use super::anchor::{self, Anchor};
 use super::margins::{Margins, extended};
 use super::size;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
 use crate::pixels::{Colour, Shape};
-use crate::shell;
 
 pub const OP: Op = Op {
     name: "pad",
@@ -31,17 +32,17 @@ pub const OP: Op = Op {
         "900x900 --at 0,0",
     ],
     settings: &[
-        Setting {
-            name: "color",
-            value: "COLOR",
-            help: "the new space; default transparent if the picture has transparency, otherwise white",
-        },
-        Setting {
-            name: "at",
-            value: "PLACE",
-            help: "where the picture goes on a WxH or ratio canvas: a side, a corner, or X,Y for its top \
+        Setting::new(
+            "color",
+            "COLOR",
+            "the new space; default transparent if the picture has transparency, otherwise white",
+        ),
+        Setting::new(
+            "at",
+            "PLACE",
+            "where the picture goes on a WxH or ratio canvas: a side, a corner, or X,Y for its top \
                    left; default center",
-        },
+        ),
     ],
     motion: Motion::Moves,
     clipping: Clipping::Intended,
@@ -62,12 +63,17 @@ fn parse(call: &Call) -> Result<Action> {
         .or_else(|| size::exact(call.text()).map(|(width, height)| Pad::To(width, height)))
         .or_else(|| size::ratio(call.text()).map(|(across, down)| Pad::Ratio(across / down)))
         .ok_or_else(|| call.malformed())?;
-    let (anchor, colour, call) = (Anchor::of(call, "")?, call.setting_colour("color")?, call.clone());
+    let anchor = Anchor::of(call, "")?;
+    let colour = call.setting_colour("color")?;
+    let call = call.clone();
     if matches!(pad, Pad::By(_)) && call.setting("at").is_some() {
         return Err(Error::invalid("--at places the picture on a WxH or ratio canvas, not within a margin.")
-            .hint("Give top,right,bottom,left instead, such as: image edit --pad 0,0,80,0"));
+            .suggest(
+                "Give top,right,bottom,left instead, such as",
+                Suggestion::edit(["--pad", "0,0,80,0"]),
+            ));
     }
-    Ok(Action::filter(move |source, scene| {
+    Ok(Action::filter(move |source, context| {
         let shape = source.shape();
         let margins = match pad {
             Pad::By(margins) => margins.on(shape),
@@ -77,10 +83,10 @@ fn parse(call: &Call) -> Result<Action> {
         if shape.alpha && colour.is_some_and(Colour::is_opaque) {
             let message =
                 "--pad colours only the new space; --flatten fills the picture's transparent parts too.";
-            scene.tell(Notice::note("STILL_TRANSPARENT", message));
+            context.notify(Notice::note(NoticeCode::StillTransparent, message));
         }
         let usual = if shape.alpha { Colour::CLEAR } else { Colour::WHITE };
-        extended(source, margins, colour.unwrap_or(usual), scene)
+        extended(source, margins, colour.unwrap_or(usual), context)
     }))
 }
 
@@ -96,14 +102,12 @@ fn placed(call: &Call, shape: Shape, canvas: (f64, f64), anchor: Anchor) -> Resu
     if width > canvas.0 || height > canvas.1 {
         let size = call.text();
         return Err(Error::invalid(format!("The {width}x{height} picture is larger than --pad {size}."))
-            .hint(format!(
-                "Shrink it first: image edit --fit {} {}",
-                shell::quote(size),
-                shell::join(call.words())
-            )));
+            .suggest("Shrink it first", call.replaced_by(&[Call::new("fit", size), call.clone()])));
     }
     let (left, top) = anchor.corner((width, height), shape.sized(canvas.0 as u32, canvas.1 as u32), 0.0);
-    let (left, top, spare) = (left.floor(), top.floor(), (canvas.0 - width, canvas.1 - height));
+    let left = left.floor();
+    let top = top.floor();
+    let spare = (canvas.0 - width, canvas.1 - height);
     let margins = [top, spare.0 - left, spare.1 - top, left];
     if margins.iter().any(|&margin| margin < 0.0) {
         return Err(Error::invalid("--at puts part of the picture outside the canvas.")

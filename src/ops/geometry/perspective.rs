@@ -2,12 +2,13 @@
 
 use super::warp::Warp;
 use super::{anchor, size};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
-use crate::pixels::{Colour, Source, resample};
-use crate::scene::Scene;
-use crate::values::{self, Point};
+use crate::pixels::{Colour, Point, Source, resample};
 
 pub const OP: Op = Op {
     name: "perspective",
@@ -29,12 +30,8 @@ pub const OP: Op = Op {
         "'0,0 0.001,0 0.001,0.001 0,0.001'",
     ],
     settings: &[
-        Setting { name: "size", value: "WxH", help: "the result's size; default from the corners" },
-        Setting {
-            name: "color",
-            value: "COLOR",
-            help: "what fills parts outside the picture; default transparent",
-        },
+        Setting::new("size", "WxH", "the result's size; default from the corners"),
+        Setting::new("color", "COLOR", "what fills parts outside the picture; default transparent"),
     ],
     motion: Motion::Moves,
     clipping: Clipping::Intended,
@@ -48,11 +45,13 @@ type Corners = [(f64, f64); 4];
 fn parse(call: &Call) -> Result<Action> {
     let points = anchor::points(call.text()).ok_or_else(|| call.malformed())?;
     let size = call.setting("size").map(|text| {
-        size::exact(text)
-            .ok_or_else(|| Error::invalid(format!("--size takes WxH in pixels, not {}.", values::cite(text))))
+        size::exact(text).ok_or_else(|| {
+            Error::invalid(format!("--size takes WxH in pixels, not {}.", values::quoted(text)))
+        })
     });
-    let (size, fill) = (size.transpose()?, call.setting_colour("color")?.unwrap_or(Colour::CLEAR));
-    Ok(Action::filter(move |source, scene| rectify(source, points, size, fill, scene)))
+    let size = size.transpose()?;
+    let fill = call.setting_colour("color")?.unwrap_or(Colour::CLEAR);
+    Ok(Action::filter(move |source, context| rectify(source, points, size, fill, context)))
 }
 
 fn rectify(
@@ -60,17 +59,17 @@ fn rectify(
     points: [Point; 4],
     size: Option<(f64, f64)>,
     fill: Colour,
-    scene: &Scene,
+    context: &OpContext,
 ) -> Result<Source> {
     let shape = source.shape();
-    let corners = clockwise(points.map(|point| point.on(shape)), scene)?;
+    let corners = clockwise(points.map(|point| point.on(shape)), context)?;
     let edge =
         |from: usize, to: usize| (corners[to].0 - corners[from].0).hypot(corners[to].1 - corners[from].1);
     let natural = (edge(0, 1).max(edge(3, 2)).round().max(1.0), edge(0, 3).max(edge(1, 2)).round().max(1.0));
     let wanted = size.unwrap_or(natural);
     // The warp's filter cannot shrink without aliasing, so a smaller size is reached afterwards.
     let (width, height) = (natural.0.max(wanted.0), natural.1.max(wanted.1));
-    scene.check_size(width, height)?;
+    context.check_size(width, height)?;
     let within = |&(x, y): &(f64, f64)| {
         (0.0..=shape.width.into()).contains(&x) && (0.0..=shape.height.into()).contains(&y)
     };
@@ -79,8 +78,8 @@ fn rectify(
             "A corner lies outside the {}x{} picture, so part of the result is {fill}.",
             shape.width, shape.height
         );
-        scene.tell(Notice::warning("OUTSIDE_PICTURE", message));
-        scene.space.encode(fill)
+        context.notify(Notice::warning(NoticeCode::OutsidePicture, message));
+        context.space.encode(fill)
     });
     let matrix = from_unit_square(corners).map(|[x, y, one]| [x / width, y / height, one]);
     let warped = Warp { matrix, width: width as u32, height: height as u32, outside }.apply(source)?;
@@ -92,7 +91,7 @@ fn rectify(
 
 /// The corners as typed if they run clockwise. Nobody wants the mirrored or twisted picture that
 /// another order would give, so that is sorted.
-fn clockwise(mut corners: Corners, scene: &Scene) -> Result<Corners> {
+fn clockwise(mut corners: Corners, context: &OpContext) -> Result<Corners> {
     let turns_right = |corners: &Corners| {
         (0..4).all(|at| {
             let [a, b, c] = [0, 1, 2].map(|step| corners[(at + step) % 4]);
@@ -112,7 +111,7 @@ fn clockwise(mut corners: Corners, scene: &Scene) -> Result<Corners> {
         return Err(Error::invalid("The four corners of --perspective do not enclose a convex shape.")
             .hint(format!("No three may lie on a line. Example: {}", OP.example_command())));
     }
-    scene.tell(Notice::note("CORNERS_SORTED", "Took the corners clockwise from the top left."));
+    context.notify(Notice::note(NoticeCode::CornersSorted, "Took the corners clockwise from the top left."));
     Ok(corners)
 }
 
@@ -121,7 +120,8 @@ fn from_unit_square([a, b, c, d]: Corners) -> [[f64; 3]; 3] {
     let cross = |p: (f64, f64), q: (f64, f64)| p.0 * q.1 - p.1 * q.0;
     let (right, bottom) = ((b.0 - c.0, b.1 - c.1), (d.0 - c.0, d.1 - c.1));
     let skew = (a.0 - b.0 + c.0 - d.0, a.1 - b.1 + c.1 - d.1);
-    let (g, h) = (cross(skew, bottom) / cross(right, bottom), cross(right, skew) / cross(right, bottom));
+    let g = cross(skew, bottom) / cross(right, bottom);
+    let h = cross(right, skew) / cross(right, bottom);
     [
         [b.0 * (1.0 + g) - a.0, d.0 * (1.0 + h) - a.0, a.0],
         [b.1 * (1.0 + g) - a.1, d.1 * (1.0 + h) - a.1, a.1],

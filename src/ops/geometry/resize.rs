@@ -1,12 +1,13 @@
 //! `--resize`: a new size with the same aspect ratio.
 
 use super::size::Size;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
 use crate::pixels::Shape;
-use crate::scene::Scene;
-use crate::values;
 
 pub const OP: Op = Op {
     name: "resize",
@@ -31,22 +32,22 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let size = Size::read(call.text()).ok_or_else(|| misread(call))?;
-    Ok(Action::scale(move |shape, scene| {
-        let scaling = scaled(shape, size.factor(shape), scene)?;
+    Ok(Action::scale(move |shape, context| {
+        let scaling = scaled(shape, size.factor(shape), context)?;
         if let Size::Inside(width, height) = size
             && (f64::from(scaling.width), f64::from(scaling.height)) != (width, height)
         {
             let message = format!("Kept the aspect ratio. For exactly {size}, use --cover or add --pad.");
-            scene.tell(Notice::note("FITTED_INSIDE", message));
+            context.notify(Notice::note(NoticeCode::FittedInside, message));
         }
         Ok(scaling)
     }))
 }
 
 /// Both sides times `factor`, if the result is within the pixel limit.
-pub fn scaled(shape: Shape, factor: f64, scene: &Scene) -> Result<Scaling> {
+pub fn scaled(shape: Shape, factor: f64, context: &OpContext) -> Result<Scaling> {
     let side = |length: u32| (f64::from(length) * factor).round().max(1.0);
-    scene.check_size(side(shape.width), side(shape.height))?;
+    context.check_size(side(shape.width), side(shape.height))?;
     let Shape { width, height, .. } = shape.scaled(factor);
     Ok(Scaling { width, height, crop: None })
 }
@@ -56,7 +57,7 @@ fn misread(call: &Call) -> Error {
         Some(factor) if (0.0..10.0).contains(&factor) => {
             let percent = if factor == 0.0 { 50.0 } else { values::rounded(factor * 100.0, 2) };
             Error::invalid("--resize takes whole pixels (at least 1) or a percentage, not a factor.")
-                .hint(format!("Did you mean: {}", call.suggest(format!("{percent}%"))))
+                .suggest("Did you mean", call.suggest(format!("{percent}%")))
         }
         _ => call.malformed(),
     }

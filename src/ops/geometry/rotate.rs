@@ -1,13 +1,14 @@
 //! `--rotate`: turns the picture clockwise.
 
 use super::warp::{Warp, turned_size};
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::values;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
 use crate::pixels::turn::Turn;
 use crate::pixels::{Colour, Source};
-use crate::scene::Scene;
-use crate::values;
 
 pub const OP: Op = Op {
     name: "rotate",
@@ -28,14 +29,13 @@ pub const OP: Op = Op {
     usual: |text| degrees(text).map(|degrees| degrees.to_string()),
     remark: |call| {
         let quarters = degrees(call.text()).filter(|degrees| degrees.abs() % 180.0 == 90.0)?;
-        Some(Notice::note("ROTATED", format!("Turned {}.", direction(quarters))))
+        Some(Notice::note(NoticeCode::Rotated, format!("Turned {}.", direction(quarters))))
     },
     parse,
     ..Op::BASE
 };
 
-pub const CORNERS: Setting =
-    Setting { name: "color", value: "COLOR", help: "what fills the corners; default transparent" };
+pub const CORNERS: Setting = Setting::new("color", "COLOR", "what fills the corners; default transparent");
 pub const DEGREES: &[&str] = &["degrees", "deg", "°"];
 
 fn degrees(text: &str) -> Option<f64> {
@@ -57,10 +57,10 @@ fn parse(call: &Call) -> Result<Action> {
     if let Some(turn) = exact(degrees) {
         return Ok(Action::Turn(turn));
     }
-    Ok(Action::filter(move |source, scene| {
-        let turned = rotated(source, degrees, fill, scene)?;
-        let (shape, in_jpeg) =
-            (turned.shape(), if fill == Colour::CLEAR { " (white in a JPEG)" } else { "" });
+    Ok(Action::filter(move |source, context| {
+        let turned = rotated(source, degrees, fill, context)?;
+        let shape = turned.shape();
+        let in_jpeg = if fill == Colour::CLEAR { " (white in a JPEG)" } else { "" };
         let message = format!(
             "Turned {}: the canvas is now {}x{} and its corners are {fill}{in_jpeg}. \
              To leave none, use --straighten instead.",
@@ -68,7 +68,7 @@ fn parse(call: &Call) -> Result<Action> {
             shape.width,
             shape.height
         );
-        scene.tell(Notice::note("ROTATED", message));
+        context.notify(Notice::note(NoticeCode::Rotated, message));
         Ok(turned)
     }))
 }
@@ -78,13 +78,13 @@ fn exact(degrees: f64) -> Option<Turn> {
 }
 
 /// `source` turned clockwise on a canvas that holds all of it.
-pub fn rotated(source: &Source, degrees: f64, fill: Colour, scene: &Scene) -> Result<Source> {
+pub fn rotated(source: &Source, degrees: f64, fill: Colour, context: &OpContext) -> Result<Source> {
     if let Some(turn) = exact(degrees) {
         return turn.apply(source.clone());
     }
     let (width, height) = turned_size(source.shape(), degrees);
     let (width, height) = (width.ceil(), height.ceil());
-    scene.check_size(width, height)?;
+    context.check_size(width, height)?;
     let size = (width as u32, height as u32);
-    Warp::turning(source.shape(), degrees, size, Some(scene.space.encode(fill))).apply(source)
+    Warp::turning(source.shape(), degrees, size, Some(context.space.encode(fill))).apply(source)
 }

@@ -2,7 +2,7 @@
 
 use super::anchor::{Anchor, Distance};
 use super::{focus, size};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Value};
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::{Colour, Picture, Sample, Shape, Source, by_layout, crop, map_rows};
@@ -35,19 +35,19 @@ fn parse(call: &Call) -> Result<Action> {
     if radius.is_zero() {
         return Ok(Action::Nothing);
     }
-    Ok(Action::filter(move |source, scene| {
+    Ok(Action::filter(move |source, context| {
         let shape = source.shape();
         let size = if circle { size::largest(shape, 1.0) } else { (shape.width, shape.height) };
         let source = crop(source, focus::window(Anchor::CENTRE, size, shape)?);
         let radius = radius.on(shape).min(Distance::percent(50.0).on(shape));
-        Ok(rounded(source, radius, scene.space.encode(fill)))
+        Ok(rounded(source, radius, context.space.encode(fill)))
     }))
 }
 
 fn rounded(source: Source, radius: f64, fill: [f32; 4]) -> Source {
     let shape = Shape { alpha: source.shape().alpha || fill[3] < 1.0, ..source.shape() };
     map_rows(shape, source.reach(), move |rows| {
-        let mut strip = source.read(rows.clone())?.convert(shape.alpha, shape.deep);
+        let mut strip = source.read(rows.clone())?.convert(shape.alpha, shape.is_16_bit);
         let from_edge = rows.map(|y| y.min(shape.height - 1 - y));
         by_layout!(shape, cut_corners(&mut strip, from_edge, radius, fill));
         Ok(strip)
@@ -61,7 +61,8 @@ fn cut_corners<T: Sample, const N: usize>(
     radius: f64,
     fill: [f32; 4],
 ) {
-    let (width, fill) = (strip.width() as usize, premultiplied(&fill.map(T::from_unit)));
+    let width = strip.width() as usize;
+    let fill = premultiplied(&fill.map(T::from_unit));
     let beyond = |from_edge: f64| (radius - from_edge - 0.5).max(0.0);
     for (y, row) in from_edge.zip(strip.pixels_mut::<T, N>().chunks_mut(width)) {
         let cover = |x: usize| (radius + 0.5 - beyond(x as f64).hypot(beyond(y.into()))).max(0.0) as f32;

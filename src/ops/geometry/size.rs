@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::pixels::Shape;
-use crate::values;
+use crate::base::values;
+use crate::pixels::{Shape, split_size};
 
 /// A size that keeps the aspect ratio.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl Size {
         if let Some(percent) = values::percent(text) {
             return (percent > 0.0).then_some(Self::Percent(percent));
         }
-        match values::split_size(text) {
+        match split_size(text) {
             None => side(text).map(Self::Width),
             Some((width, height)) if height.is_empty() => side(&width).map(Self::Width),
             Some((width, height)) if width.is_empty() => side(&height).map(Self::Height),
@@ -62,7 +62,7 @@ pub fn exact(text: &str) -> Option<(f64, f64)> {
 /// The usual spelling of a box, for which one number means a square.
 pub fn usual_box(text: &str) -> Option<String> {
     match Size::read(text)? {
-        Size::Width(side) if values::split_size(text).is_none() => Some(format!("{side}x{side}")),
+        Size::Width(side) if split_size(text).is_none() => Some(format!("{side}x{side}")),
         size => Some(size.to_string()),
     }
 }

@@ -4,12 +4,13 @@ use super::rotate::{DEGREES, direction};
 use super::size;
 use super::warp::{Warp, turned_size};
 use crate::analysis::tilt;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Group, Motion, Op, Value};
 use crate::pixels::Source;
-use crate::scene::Scene;
-use crate::values;
 
 pub const OP: Op = Op {
     name: "straighten",
@@ -44,25 +45,25 @@ fn parse(call: &Call) -> Result<Action> {
     Ok(if degrees == 0.0 {
         Action::Nothing
     } else {
-        Action::filter(move |source, scene| straighten(source, degrees, scene))
+        Action::filter(move |source, context| straighten(source, degrees, context))
     })
 }
 
-fn measure(source: &Source, scene: &Scene) -> Result<Vec<Call>> {
+fn measure(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
     let measured = tilt::measure(source.as_ref())?;
     let notice = match measured.map(|degrees| values::rounded(degrees.clamp(-STEEPEST, STEEPEST), 2)) {
         Some(degrees) if degrees.abs() >= 0.05 => return Ok(vec![Call::new(OP.name, degrees)]),
-        Some(_) => Notice::note("ALREADY_LEVEL", "The picture is already level."),
+        Some(_) => Notice::note(NoticeCode::AlreadyLevel, "The picture is already level."),
         None => Notice::warning(
-            "NO_TILT_FOUND",
+            NoticeCode::NoTiltFound,
             "Found no horizon or lines to level by. Give the angle yourself, such as --straighten 2.",
         ),
     };
-    scene.tell(notice);
+    context.notify(notice);
     Ok(Vec::new())
 }
 
-fn straighten(source: &Source, degrees: f64, scene: &Scene) -> Result<Source> {
+fn straighten(source: &Source, degrees: f64, context: &OpContext) -> Result<Source> {
     let shape = source.shape();
     let (width, height) = (f64::from(shape.width), f64::from(shape.height));
     // A box fits in the turned picture exactly when the box, turned back, fits in the picture.
@@ -74,6 +75,6 @@ fn straighten(source: &Source, degrees: f64, scene: &Scene) -> Result<Source> {
         direction(degrees),
         size::share_lost(size, shape)
     );
-    scene.tell(Notice::note("STRAIGHTENED", message));
+    context.notify(Notice::note(NoticeCode::Straightened, message));
     Warp::turning(shape, degrees, size, None).apply(source)
 }

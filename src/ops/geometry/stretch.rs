@@ -1,8 +1,9 @@
 //! `--stretch`: an exact size, whatever the aspect ratio.
 
 use super::size;
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
 
 pub const OP: Op = Op {
@@ -24,15 +25,15 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let (width, height) = size::exact(call.text()).ok_or_else(|| call.malformed())?;
-    Ok(Action::scale(move |shape, scene| {
-        scene.check_size(width, height)?;
+    Ok(Action::scale(move |shape, context| {
+        context.check_size(width, height)?;
         let widening = (width / f64::from(shape.width)) / (height / f64::from(shape.height));
         let (percent, way) = if widening > 1.0 { (widening, "wider") } else { (widening.recip(), "taller") };
         let percent = ((percent - 1.0) * 100.0).round();
         if percent >= 2.0 {
             let message =
                 format!("Shapes are now {percent}% {way}; --cover {width}x{height} would crop instead.");
-            scene.tell(Notice::note("DISTORTED", message));
+            context.notify(Notice::note(NoticeCode::Distorted, message));
         }
         Ok(Scaling { width: width as u32, height: height as u32, crop: None })
     }))

@@ -3,8 +3,9 @@
 use super::anchor::Distance;
 use super::crop;
 use crate::analysis::content;
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::ops::{Action, Call, Group, Motion, Op, Setting, Value};
 
 pub const OP: Op = Op {
@@ -20,11 +21,11 @@ pub const OP: Op = Op {
     range: "0 to 100 percent",
     example: "10%",
     extremes: &["0", "100", "5 --margin 1000000%"],
-    settings: &[Setting {
-        name: "margin",
-        value: "PX",
-        help: "how much of the border to keep, in pixels or percent of the content's shorter side; default 0",
-    }],
+    settings: &[Setting::new(
+        "margin",
+        "PX",
+        "how much of the border to keep, in pixels or percent of the content's shorter side; default 0",
+    )],
     motion: Motion::Moves,
     parse,
     ..Op::BASE
@@ -33,18 +34,18 @@ pub const OP: Op = Op {
 fn parse(call: &Call) -> Result<Action> {
     let tolerance = call.number_or(3.0, &["%"], 0.0..=100.0)?;
     let margin = Distance::setting(call, "margin")?.unwrap_or(Distance::ZERO);
-    Ok(Action::resolve(move |source, scene| {
+    Ok(Action::resolve(move |source, context| {
         let shape = source.shape();
         let Some(content) = content::bounds(source.as_ref(), tolerance)? else {
             let message =
                 format!("The whole picture is one colour within {tolerance}%, so nothing was trimmed.");
-            scene.tell(Notice::warning("NOTHING_TO_TRIM", message));
+            context.notify(Notice::warning(NoticeCode::NothingToTrim, message));
             return Ok(Vec::new());
         };
         if content == shape.bounds() {
             let message =
                 format!("No edge is plain within {tolerance}%; a higher tolerance may find a border.");
-            scene.tell(Notice::note("NOTHING_TO_TRIM", message));
+            context.notify(Notice::note(NoticeCode::NothingToTrim, message));
         }
         let margin = margin.on(shape.sized(content.width, content.height)).round() as u32;
         Ok(crop::to(content.grown(margin, shape.bounds())))

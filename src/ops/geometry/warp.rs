@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Sample, Shape, Source, by_layout, gather, map_rows};

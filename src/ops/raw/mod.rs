@@ -1,12 +1,12 @@
 //! `--raw`: ImageMagick as the last layer.
 
 use super::{Action, Call, Clipping, Group, Op, Value, resized_under_blend};
-use crate::error::Result;
-use crate::magick::{self, Options, Program};
-use crate::notice::Notice;
-use crate::pixels::{Source, gather};
-use crate::scene::{Outside, Scene};
-use crate::values::Placement;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::external::magick::{self, Options, Program};
+use crate::host::{OpContext, Permission};
+use crate::pixels::{Placement, Source, gather};
 
 pub const OPS: &[&Op] = &[&OP];
 
@@ -37,42 +37,43 @@ const OP: Op = Op {
 };
 
 fn parse(call: &Call) -> Result<Action> {
-    let (options, call) = (Options::parse(call.text())?, call.clone());
-    Ok(match call.kept(VERSION).map(String::from) {
-        Some(version) => Action::filter(move |source, scene| run(&options, &version, source, scene)),
-        None => Action::resolve(move |_, scene| resolve(&call, &options, scene)),
+    let options = Options::parse(call.text())?;
+    let call = call.clone();
+    Ok(match call.resolved(VERSION).map(String::from) {
+        Some(version) => Action::filter(move |source, context| run(&options, &version, source, context)),
+        None => Action::resolve(move |_, context| resolve(&call, &options, context)),
     })
 }
 
-fn program(scene: &Scene) -> Result<&'static Program> {
-    scene.host.permit(Outside::Program)?;
+fn program(context: &OpContext) -> Result<&'static Program> {
+    context.host.permit(Permission::Program)?;
     magick::require()
 }
 
-fn resolve(call: &Call, options: &Options, scene: &Scene) -> Result<Vec<Call>> {
-    options.notices().into_iter().for_each(|notice| scene.tell(notice));
+fn resolve(call: &Call, options: &Options, context: &OpContext) -> Result<Vec<Call>> {
+    options.notices().into_iter().for_each(|notice| context.notify(notice));
     if options.is_empty() {
         return Ok(Vec::new());
     }
-    let version = &program(scene)?.version;
-    scene.tell(Notice::note("IMAGEMAGICK_VERSION", format!("Ran ImageMagick {version}.")));
-    Ok(vec![call.clone().keeping(VERSION, version)])
+    let version = &program(context)?.version;
+    context.notify(Notice::note(NoticeCode::ImagemagickVersion, format!("Ran ImageMagick {version}.")));
+    Ok(vec![call.clone().with_resolved(VERSION, version)])
 }
 
-fn run(options: &Options, version: &str, source: &Source, scene: &Scene) -> Result<Source> {
-    let program = program(scene)?;
+fn run(options: &Options, version: &str, source: &Source, context: &OpContext) -> Result<Source> {
+    let program = program(context)?;
     if program.version != version {
         let message = format!(
             "A --raw step made with ImageMagick {version} was replayed with {}, so it may look different.",
             program.version
         );
-        scene.tell(Notice::warning("IMAGEMAGICK_CHANGED", message));
+        context.notify(Notice::warning(NoticeCode::ImagemagickChanged, message));
     }
-    let (picture, complaint) = program.run(options, gather(source)?.as_ref(), scene.host.pixel_limit())?;
+    let (picture, complaint) = program.run(options, gather(source)?.as_ref(), context.host.pixel_limit())?;
     // The operations after this one would read the step's mask at the wrong size.
-    if scene.region.is_some() && picture.shape().bounds() != source.shape().bounds() {
+    if context.region.is_some() && picture.shape().bounds() != source.shape().bounds() {
         return Err(resized_under_blend());
     }
-    complaint.into_iter().for_each(|notice| scene.tell(notice));
+    complaint.into_iter().for_each(|notice| context.notify(notice));
     Ok(picture.into_source())
 }

@@ -6,7 +6,7 @@ use fast_image_resize::pixels::{U16x3, U16x4};
 use fast_image_resize::{FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
 use super::Filter;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::pixels::{Picture, Rect, Rows, Sample, Shape};
 
 /// The filter overshoots at an edge. Were alpha clipped there and colour not, the edge would glow.
@@ -29,8 +29,8 @@ pub(super) fn fill(
     let (first, last) =
         ((top - support).floor().max(0.0) as u32, ((bottom + support).ceil() as u32).min(from.height));
     // Rounding must not push the window past the band.
-    let (offset, breadth) =
-        (top - f64::from(first), (f64::from(part.width) * across).min(f64::from(from.width) - left));
+    let offset = top - f64::from(first);
+    let breadth = (f64::from(part.width) * across).min(f64::from(from.width) - left);
     let span = (bottom - top).min(f64::from(last - first) - offset);
     let filter =
         fast_image_resize::Filter::new("ours", filter.weight, filter.support).map_err(Error::internal)?;
@@ -46,15 +46,15 @@ pub(super) fn fill(
 }
 
 fn resize_band(band: Picture, shape: Shape, options: &ResizeOptions) -> Result<Picture> {
-    let deep = Shape { deep: true, ..shape };
+    let is_16_bit = Shape { is_16_bit: true, ..shape };
     let mut band = band.convert(shape.alpha, true);
     if !shape.alpha {
-        return Ok(convolve::<U16x3>(&band, deep, options)?.convert(false, shape.deep));
+        return Ok(convolve::<U16x3>(&band, is_16_bit, options)?.convert(false, shape.is_16_bit));
     }
     scale_pixels(&mut band, |alpha| [alpha * HEADROOM, HEADROOM]);
-    let mut resized = convolve::<U16x4>(&band, deep, options)?;
+    let mut resized = convolve::<U16x4>(&band, is_16_bit, options)?;
     scale_pixels(&mut resized, |alpha| [if alpha > 0.0 { alpha.recip() } else { 0.0 }, HEADROOM.recip()]);
-    Ok(resized.convert(true, shape.deep))
+    Ok(resized.convert(true, shape.is_16_bit))
 }
 
 /// Multiplies colour and alpha by the two factors that `factors_for` gives for a pixel's alpha.

@@ -10,7 +10,7 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use super::{Picture, Rect, Rows, Source, map_rows};
-use crate::error::Result;
+use crate::base::error::Result;
 use plain::Resampler;
 
 #[derive(Clone, Copy)]

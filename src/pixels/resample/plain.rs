@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::Filter;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pixels::{Rect, Rows, Shape};
 
 const BITS: i32 = 14;
 const HALF: i32 = 1 << (BITS - 1);
 /// Past this reduction each weight is too small for [`BITS`].
-const MOST_SCALE: u32 = 32;
+const MAX_SCALE: u32 = 32;
 
 /// For each result along one axis: its first source pixel, and a fixed number of weights from there.
 struct Taps {
@@ -22,9 +22,11 @@ struct Taps {
 impl Taps {
     fn new(from: u32, to: u32, wanted: Range<u32>, filter: Filter) -> Self {
         let scale = f64::from(from) / f64::from(to);
-        let (stretch, support) = (scale.max(1.0), filter.support * scale.max(1.0));
+        let stretch = scale.max(1.0);
+        let support = filter.support * scale.max(1.0);
         let count = ((2.0 * support).ceil() as usize).next_multiple_of(4);
-        let (mut taps, mut exact) = (Self { starts: Vec::new(), weights: Vec::new(), count }, Vec::new());
+        let mut taps = Self { starts: Vec::new(), weights: Vec::new(), count };
+        let mut exact = Vec::new();
         for index in wanted {
             let centre = (f64::from(index) + 0.5) * scale - 0.5;
             let start = (centre - support + 1.0).floor().max(0.0) as usize;
@@ -57,8 +59,10 @@ pub struct Resampler {
 impl Resampler {
     /// For `part` of a picture of shape `from` at `size`; none if this kernel does not suit it.
     pub(super) fn new(from: Shape, [width, height]: [u32; 2], part: Rect, filter: Filter) -> Option<Self> {
-        let suits =
-            !from.alpha && !from.deep && from.width / MOST_SCALE < width && from.height / MOST_SCALE < height;
+        let suits = !from.alpha
+            && !from.is_16_bit
+            && from.width / MAX_SCALE < width
+            && from.height / MAX_SCALE < height;
         suits.then(|| Self {
             across: Taps::new(from.width, width, part.columns(), filter),
             down: Taps::new(from.height, height, part.rows(), filter),
@@ -67,7 +71,8 @@ impl Resampler {
 
     /// Sets `target` to the given rows of the result.
     pub fn fill(&self, source: &dyn Rows, rows: Range<u32>, target: &mut [u8]) -> Result<()> {
-        let (from, rows) = (source.shape(), rows.start as usize..rows.end as usize);
+        let from = source.shape();
+        let rows = rows.start as usize..rows.end as usize;
         let first = self.down.starts[rows.start];
         let band = source.read(
             first as u32..((self.down.starts[rows.end - 1] + self.down.count) as u32).min(from.height),
@@ -152,13 +157,15 @@ mod avx2 {
     /// Every whole block of 32 samples, two rows to each multiplication.
     #[target_feature(enable = "avx2")]
     pub fn down(rows: &[&[u8]], weights: &[i16], line: &mut [u8]) {
-        let (zero, blocks) = (_mm256_setzero_si256(), line.as_chunks_mut::<32>().0);
+        let zero = _mm256_setzero_si256();
+        let blocks = line.as_chunks_mut::<32>().0;
         let rows: Vec<&[[u8; 32]]> = rows.iter().map(|row| &row.as_chunks().0[..blocks.len()]).collect();
         for (index, block) in blocks.iter_mut().enumerate() {
             let mut sums = [_mm256_set1_epi32(HALF); 4];
             for ([upper, lower], &pair) in rows.as_chunks().0.iter().zip(weights.as_chunks::<2>().0) {
-                let (upper, lower, pair) =
-                    (cast(upper[index]), cast(lower[index]), _mm256_set1_epi32(cast(pair)));
+                let upper = cast(upper[index]);
+                let lower = cast(lower[index]);
+                let pair = _mm256_set1_epi32(cast(pair));
                 let (low, high) = (_mm256_unpacklo_epi8(upper, lower), _mm256_unpackhi_epi8(upper, lower));
                 let wide = [
                     _mm256_unpacklo_epi8(low, zero),
@@ -204,8 +211,9 @@ mod avx2 {
         for (((top, bottom), start), weights) in
             top.iter_mut().zip(bottom).zip(&taps.starts).zip(taps.weights.chunks_exact(taps.count))
         {
-            let (mut upper, mut lower, mut sums) =
-                (&upper[3 * start..], &lower[3 * start..], _mm256_set1_epi32(HALF));
+            let mut upper = &upper[3 * start..];
+            let mut lower = &lower[3 * start..];
+            let mut sums = _mm256_set1_epi32(HALF);
             for &four in weights.as_chunks::<4>().0 {
                 let pixels =
                     _mm256_set_m128i(pod_read_unaligned(&lower[..16]), pod_read_unaligned(&upper[..16]));
@@ -235,9 +243,10 @@ mod tests {
     fn the_vector_kernels_match_the_scalar_ones() {
         let mut random = fastrand::Rng::with_seed(8);
         let rows: Vec<Vec<u8>> = (0..16).map(|_| (0..355).map(|_| random.u8(..)).collect()).collect();
-        let (taps, under) =
-            (Taps::new(100, 41, 0..41, LANCZOS), rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
-        let (mut vector, mut scalar) = ([0; 246], [0; 246]);
+        let taps = Taps::new(100, 41, 0..41, LANCZOS);
+        let under = rows.iter().map(Vec::as_slice).collect::<Vec<_>>();
+        let mut vector = [0; 246];
+        let mut scalar = [0; 246];
         down(&under, taps.of(20).1, &mut vector);
         down_scalar(&under, taps.of(20).1, 0, &mut scalar);
         assert_eq!(vector, scalar);

@@ -64,12 +64,13 @@ impl Matrix {
 
         use crate::pixels::simd::avx2::{load_pixels, spread, store_pixels};
 
-        let (red_green, blue, alpha) =
-            (spread::<N>([0, -1, 1, -1]), spread::<N>([2, -1, -1, -1]), spread::<N>([3, -1, -1, -1]));
+        let red_green = spread::<N>([0, -1, 1, -1]);
+        let blue = spread::<N>([2, -1, -1, -1]);
+        let alpha = spread::<N>([3, -1, -1, -1]);
         let pair = |low: i16, high: i16| _mm256_set1_epi32(i32::from(high) << 16 | i32::from(low as u16));
         let weights = self.weights.map(|[red, green, blue]| (pair(red, green), pair(blue, 0)));
-        let (offsets, shift) =
-            (self.offsets.map(|offset| _mm256_set1_epi32(offset)), _mm256_set1_epi32(self.shift));
+        let offsets = self.offsets.map(|offset| _mm256_set1_epi32(offset));
+        let shift = _mm256_set1_epi32(self.shift);
         // Packing leaves each half as four reds, four greens, four blues and four alphas.
         let interleave: __m256i = bytemuck::cast::<[u8; 32], _>(std::array::from_fn(|byte| {
             (byte % 16 % N * 4 + byte % 16 / N) as u8
@@ -79,7 +80,8 @@ impl Matrix {
         let bytes = pixels.as_flattened_mut();
         for at in (0..body * N).step_by(8 * N) {
             let eight = load_pixels::<N>(&bytes[at..]);
-            let (pairs, blues) = (_mm256_shuffle_epi8(eight, red_green), _mm256_shuffle_epi8(eight, blue));
+            let pairs = _mm256_shuffle_epi8(eight, red_green);
+            let blues = _mm256_shuffle_epi8(eight, blue);
             let channel = |c: usize| {
                 let sum = _mm256_add_epi32(
                     _mm256_madd_epi16(pairs, weights[c].0),
@@ -106,7 +108,9 @@ mod tests {
         let map: Affine = std::array::from_fn(|_| std::array::from_fn(|_| random.f32() * 4.0 - 2.0));
         let pixels: Vec<[u8; N]> =
             (0..random.usize(..100)).map(|_| std::array::from_fn(|_| random.u8(..))).collect();
-        let (matrix, mut vector, mut scalar) = (Matrix::new(&map).unwrap(), pixels.clone(), pixels);
+        let matrix = Matrix::new(&map).unwrap();
+        let mut vector = pixels.clone();
+        let mut scalar = pixels;
         matrix.apply(&mut vector);
         matrix.apply_scalar(&mut scalar);
         assert_eq!(vector, scalar);

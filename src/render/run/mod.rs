@@ -31,7 +31,7 @@ impl RunLength {
 /// `base` with `tones` applied in order.
 pub fn fuse(base: &Source, tones: &[Tone]) -> Source {
     let (base, shape) = (base.clone(), base.shape());
-    let program = Program::new(merge(tones), shape.deep);
+    let program = Program::new(merge(tones), shape.is_16_bit);
     map_rows(shape, base.reach(), move |rows| {
         let mut strip = base.read(rows)?;
         by_layout!(shape, program.apply(&mut strip));
@@ -81,13 +81,13 @@ enum Stage {
 }
 
 impl Program {
-    fn new(tones: Vec<Tone>, deep: bool) -> Self {
+    fn new(tones: Vec<Tone>, is_16_bit: bool) -> Self {
         if let [Tone::Affine(map)] = &tones[..]
-            && let Some(matrix) = Matrix::new(map).filter(|_| !deep)
+            && let Some(matrix) = Matrix::new(map).filter(|_| !is_16_bit)
         {
             return Self::Matrix(matrix);
         }
-        let full: u16 = if deep { u16::MAX } else { 255 };
+        let full: u16 = if is_16_bit { u16::MAX } else { 255 };
         let entry: Option<[Vec<f32>; 3]> = match tones.first() {
             Some(Tone::Curve(curve)) => Some(std::array::from_fn(|c| {
                 (0..=full).map(|level| curve(c, f32::from(level) / f32::from(full))).collect()
@@ -100,7 +100,7 @@ impl Program {
         }
         let stages = tones.into_iter().skip(usize::from(entry.is_some())).map(|tone| match tone {
             Tone::Affine(map) => Stage::Affine(map),
-            Tone::Curve(curve) => Stage::Table(Table::new(curve, deep)),
+            Tone::Curve(curve) => Stage::Table(Table::new(curve, is_16_bit)),
             Tone::Map(map) => Stage::Map(map),
         });
         Self::Stages { stages: stages.collect(), entry }

@@ -17,9 +17,9 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(curve: Arc<Curve>, deep: bool) -> Self {
+    pub fn new(curve: Arc<Curve>, is_16_bit: bool) -> Self {
         // Multiples of 255 put a knot on every 8-bit level.
-        let knots_per_unit = if deep { 255.0 * 32.0 } else { 255.0 * 4.0 };
+        let knots_per_unit = if is_16_bit { 255.0 * 32.0 } else { 255.0 * 4.0 };
         let count = ((HIGH - LOW) * knots_per_unit) as u32;
         let knots = std::array::from_fn(|channel| {
             let values: Vec<f32> =
@@ -44,10 +44,13 @@ impl Table {
 
     #[inline(always)]
     fn interpolate<const N: usize>(&self, channel: usize, values: &mut [f32; N]) {
-        let (knots, inside) = (&self.knots[channel], |value: f32| (LOW..HIGH).contains(&value));
+        let knots = &self.knots[channel];
+        let inside = |value: f32| (LOW..HIGH).contains(&value);
         let place = |value: f32| (value - LOW) * self.knots_per_unit;
         if values.iter().fold(true, |all, &value| all & inside(value)) {
-            let (mut indices, mut parts, mut pairs) = ([0; N], [0.0; N], [[0.0; 2]; N]);
+            let mut indices = [0; N];
+            let mut parts = [0.0; N];
+            let mut pairs = [[0.0; 2]; N];
             for lane in 0..N {
                 let whole = place(values[lane]).floor();
                 // Adding 2^23 leaves a whole number in the low bits, which vectorises.

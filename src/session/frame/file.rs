@@ -17,7 +17,8 @@ pub fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
 
 #[cfg(windows)]
 pub fn read_at(file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
-    let (mut bytes, mut done) = (vec![0; length], 0);
+    let mut bytes = vec![0; length];
+    let mut done = 0;
     while done < length {
         match std::os::windows::fs::FileExt::seek_read(file, &mut bytes[done..], offset + done as u64)? {
             0 => return Err(io::ErrorKind::UnexpectedEof.into()),

@@ -28,17 +28,21 @@ pub fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
 }
 
 pub fn header_data(shape: Shape) -> Vec<u8> {
-    let layout = [if shape.deep { 16 } else { 8 }, if shape.alpha { 6 } else { 2 }, 0, 0, 0];
+    let layout = [if shape.is_16_bit { 16 } else { 8 }, if shape.alpha { 6 } else { 2 }, 0, 0, 0];
     [&shape.width.to_be_bytes()[..], &shape.height.to_be_bytes(), &layout].concat()
 }
 
 pub fn shape_from(header: &[u8]) -> Option<Shape> {
     let side = |at: usize| {
         Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?))
-            .filter(|side| (1..=crate::limits::SIDE).contains(side))
+            .filter(|side| (1..=crate::base::limits::SIDE).contains(side))
     };
-    let shape =
-        Shape { width: side(0)?, height: side(4)?, deep: *header.get(8)? == 16, alpha: *header.get(9)? == 6 };
+    let shape = Shape {
+        width: side(0)?,
+        height: side(4)?,
+        is_16_bit: *header.get(8)? == 16,
+        alpha: *header.get(9)? == 6,
+    };
     (header_data(shape) == header).then_some(shape)
 }
 
@@ -59,14 +63,16 @@ pub fn row_stride(shape: Shape) -> usize {
 
 /// All that the chunks of `rows` hold besides the samples, which are big-endian: see [`row_pattern`].
 pub fn framing(shape: Shape, rows: &[u8]) -> Vec<u8> {
-    let (mut framing, length) = (Vec::new(), (row_stride(shape) - CHUNK_OVERHEAD) as u32);
+    let mut framing = Vec::new();
+    let length = (row_stride(shape) - CHUNK_OVERHEAD) as u32;
     for row in rows.chunks(shape.row_bytes()) {
         framing.extend(length.to_be_bytes());
         let mut checksum = crc32fast::Hasher::new();
         let (first, rest) = row.split_at(row.len().min(BLOCK - 1));
         let others = rest.chunks(BLOCK).map(|block| (&b""[..], &b""[..], block));
         for (kind, filter, block) in [(&b"IDAT"[..], &[0][..], first)].into_iter().chain(others) {
-            let (start, length) = (framing.len(), (filter.len() + block.len()) as u16);
+            let start = framing.len();
+            let length = (filter.len() + block.len()) as u16;
             framing.extend(
                 [kind, &[0], &length.to_le_bytes(), &(!length).to_le_bytes(), filter].into_iter().flatten(),
             );

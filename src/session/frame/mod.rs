@@ -2,7 +2,7 @@
 
 mod file;
 mod layout;
-mod woven;
+mod vectored;
 mod write;
 
 use std::fs::File;
@@ -11,16 +11,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::codecs::png::SIGNATURE;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::pixels::{Picture, Rows, Shape, map_strips, strip_rows};
-use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER, take_chunk};
-use woven::Weave;
+use vectored::RowLayout;
 
-/// The code of the error for a row that fails its checksum. The frame is then no longer trusted,
-/// so running the command again rebuilds it.
-pub const DAMAGED: &str = "FRAME_DAMAGED";
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::suggestion::Suggestion;
+use crate::codecs::png::SIGNATURE;
+use crate::pixels::{Picture, Rows, Shape, map_strips, strip_rows};
+
+use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER, take_chunk};
 
 #[derive(Clone)]
 pub struct Frame {
@@ -33,7 +33,7 @@ pub struct Frame {
 
 /// What follows the rows.
 #[derive(PartialEq)]
-pub struct Ending {
+pub struct Trailer {
     checksum: Vec<u8>,
     /// A JPEG file.
     pub preview: Vec<u8>,
@@ -46,7 +46,7 @@ impl Frame {
         path.symlink_metadata().ok().filter(|found| found.is_file())?;
         let frame = Self::from_file(File::open(path).ok()?)?;
         if !frame.is_stamped() {
-            frame.ending().ok()?;
+            frame.trailer().ok()?;
             map_strips(frame.shape.height, strip_rows(&frame, 1), |rows| frame.read(rows).map(drop)).ok()?;
             frame.stamp();
         }
@@ -85,14 +85,14 @@ impl Frame {
         self.file.metadata().ok()?.modified().ok()
     }
 
-    pub fn ending(&self) -> Result<Ending> {
+    pub fn trailer(&self) -> Result<Trailer> {
         let offset = self.offset(self.shape.height);
         let length = (self.length().saturating_sub(offset) as usize).min(limits::METADATA_BYTES);
         let parse = |bytes: Vec<u8>| {
             let rest = &mut &bytes[..];
             let checksum = take_chunk(rest)?.1.strip_prefix(&LAST_BLOCK)?.to_vec();
             let preview = take_chunk(rest).filter(|(kind, _)| kind == PREVIEW_CHUNK)?.1.to_vec();
-            (take_chunk(rest)?.0 == b"IEND" && rest.is_empty()).then_some(Ending { checksum, preview })
+            (take_chunk(rest)?.0 == b"IEND" && rest.is_empty()).then_some(Trailer { checksum, preview })
         };
         file::read_at(&self.file, offset, length).ok().and_then(parse).ok_or_else(|| self.damaged())
     }
@@ -106,12 +106,12 @@ impl Frame {
         &'a self,
         rows: Range<u32>,
         pattern: &'a [(usize, usize)],
-    ) -> impl Iterator<Item = Weave<'a>> {
+    ) -> impl Iterator<Item = RowLayout<'a>> {
         const AT_ONCE: usize = 200_000;
         let count = AT_ONCE.div_ceil(layout::row_stride(self.shape));
         rows.clone().step_by(count).map(move |top| {
             let repeats = count.min((rows.end - top) as usize);
-            Weave { file: &self.file, offset: self.offset(top), pattern, repeats }
+            RowLayout { file: &self.file, offset: self.offset(top), pattern, repeats }
         })
     }
 
@@ -138,8 +138,8 @@ impl Frame {
 
     fn damaged(&self) -> Error {
         let _ = self.file.set_modified(UNIX_EPOCH);
-        Error::failed(DAMAGED, "One of the session's cached frames is damaged.")
-            .hint("To rebuild it: image show")
+        Error::new(Code::FrameDamaged, "One of the session's cached frames is damaged.")
+            .suggest("To rebuild it", Suggestion::command("show"))
     }
 }
 
@@ -151,13 +151,13 @@ impl Rows for Frame {
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         let shape = self.shape.sized(self.shape.width, rows.len() as u32);
         let mut bytes = Vec::with_capacity(shape.row_bytes() * rows.len());
-        for weave in self.weaves(rows, &layout::row_pattern(shape)) {
+        for row_layout in self.weaves(rows, &layout::row_pattern(shape)) {
             let start = bytes.len();
-            if weave.read(&mut bytes).ok() != Some(layout::framing(shape, &bytes[start..])) {
+            if row_layout.read(&mut bytes).ok() != Some(layout::framing(shape, &bytes[start..])) {
                 return Err(self.damaged());
             }
         }
-        Ok(if shape.deep {
+        Ok(if shape.is_16_bit {
             Picture::from_samples(
                 shape,
                 bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect(),

@@ -12,10 +12,10 @@ use super::layout::{self, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER};
 use super::{Frame, file};
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::{Stats, Tally};
+use crate::base::error::{AtPath, Error, Result};
 use crate::codecs::jpeg;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::png::{SIGNATURE, join_adler, put_chunk};
-use crate::error::{AtPath, Error, Result};
 use crate::pixels::{Picture, Rows, Shape, Space, map_strips, strip_rows};
 
 const PREVIEW: jpeg::Settings =
@@ -37,12 +37,13 @@ impl Frame {
     }
 
     fn fill(&self, path: &Path, beginning: &[u8], source: &dyn Rows, space: &Space) -> Result<Stats> {
-        let (shape, reduction) = (self.shape, Reduction::new(self.shape));
+        let shape = self.shape;
+        let reduction = Reduction::new(self.shape);
         file::reserve(&self.file, self.offset(shape.height)).at("write", path)?;
         let strips = map_strips(shape.height, strip_rows(source, reduction.factor), |rows| {
             let mut strip = source.read(rows.clone())?;
-            let (tally, reduced) =
-                (Tally::of(&strip, rows.start, shape, space), reduction.reduce(&strip, space));
+            let tally = Tally::of(&strip, rows.start, shape, space);
+            let reduced = reduction.reduce(&strip, space);
             let adler = self.write_rows(rows.start, &mut strip).at("write", path)?;
             Ok(((adler, rows.len()), (tally, reduced)))
         })?;
@@ -53,13 +54,13 @@ impl Frame {
         let preview =
             reduction.preview(Arc::new(self.clone()), reduced.into_iter().flatten().collect(), space)?;
         let preview = jpeg::encode(preview.as_ref(), &PREVIEW, None, &Metadata::default())?;
-        let mut ending = Vec::new();
-        put_chunk(&mut ending, b"IDAT", &[&LAST_BLOCK, &adler.to_be_bytes()]);
-        put_chunk(&mut ending, PREVIEW_CHUNK, &[&preview]);
-        put_chunk(&mut ending, b"IEND", &[]);
+        let mut trailer = Vec::new();
+        put_chunk(&mut trailer, b"IDAT", &[&LAST_BLOCK, &adler.to_be_bytes()]);
+        put_chunk(&mut trailer, PREVIEW_CHUNK, &[&preview]);
+        put_chunk(&mut trailer, b"IEND", &[]);
         // Renaming a file that has any unreserved block over another makes ext4 write all of it out at once.
-        file::reserve(&self.file, self.offset(shape.height) + ending.len() as u64).at("write", path)?;
-        file::write_at(&self.file, self.offset(shape.height), &ending).at("write", path)?;
+        file::reserve(&self.file, self.offset(shape.height) + trailer.len() as u64).at("write", path)?;
+        file::write_at(&self.file, self.offset(shape.height), &trailer).at("write", path)?;
         // The beginning goes last, so that a frame cut short by a kill is no frame at all.
         file::write_at(&self.file, 0, beginning).at("write", path)?;
         Ok(Tally::finish(tallies, shape))
@@ -67,18 +68,20 @@ impl Frame {
 
     /// Stores a strip whose first row is `top`, and returns the Adler checksum of its rows.
     fn write_rows(&self, top: u32, strip: &mut Picture) -> std::io::Result<u32> {
-        if self.shape.deep {
+        if self.shape.is_16_bit {
             strip.samples_mut::<u16>().iter_mut().for_each(|sample| *sample = sample.to_be());
         }
-        let (mut adler, row_bytes, mut rest) = (Adler32::new(), self.shape.row_bytes(), strip.bytes());
-        for weave in self.weaves(top..top + strip.height(), &layout::row_pattern(self.shape)) {
+        let mut adler = Adler32::new();
+        let row_bytes = self.shape.row_bytes();
+        let mut rest = strip.bytes();
+        for row_layout in self.weaves(top..top + strip.height(), &layout::row_pattern(self.shape)) {
             let rows;
-            (rows, rest) = rest.split_at(weave.repeats * row_bytes);
+            (rows, rest) = rest.split_at(row_layout.repeats * row_bytes);
             for row in rows.chunks(row_bytes) {
                 adler.write(&[0]);
                 adler.write(row);
             }
-            weave.write(&layout::framing(self.shape, rows), rows)?;
+            row_layout.write(&layout::framing(self.shape, rows), rows)?;
         }
         Ok(adler.finish())
     }

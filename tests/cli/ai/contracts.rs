@@ -93,14 +93,17 @@ fn openai(request: &Request) -> Result<Order, String> {
         require!(sides[0] <= 3 * sides[1] && sides[1] <= 3 * sides[0]);
         require!((655_360..=8_294_400).contains(&(sides[0] * sides[1])));
     }
-    let (model, prompt) = (text("model").ok_or("no model")?, text("prompt").unwrap_or_default());
+    let model = text("model").ok_or("no model")?;
+    let prompt = text("prompt").unwrap_or_default();
     Ok(Order { model, prompt, files, options: options.into(), ..Order::default() })
 }
 
 type Form = (Map<String, Value>, Vec<Vec<u8>>);
 
 fn multipart(body: &[u8], boundary: &str) -> Result<Form, String> {
-    let (mut fields, mut files, mut file_fields) = (Map::new(), Vec::new(), Vec::new());
+    let mut fields = Map::new();
+    let mut files = Vec::new();
+    let mut file_fields = Vec::new();
     let marks: Vec<usize> = memchr::memmem::find_iter(body, format!("--{boundary}").as_bytes()).collect();
     for pair in marks.windows(2) {
         let part = &body[pair[0]..pair[1] - 2];

@@ -6,16 +6,16 @@ use std::path::Path;
 
 use super::server::{Answer, Server};
 use super::{files_under, has_models};
-use crate::harness::{Studio, codes, scene};
+use crate::harness::{TestEnv, codes, scene};
 
 const FILE: &str = "face_detection_yunet_2023mar.onnx";
 const BLUR_FACES: &str = "edit --blur 4 --in faces";
 
-fn studio_without_models(hub: &Server) -> Studio {
-    let mut studio = Studio::with(super::offline::portrait());
-    studio.set("IMAGE_MODELS", "");
-    studio.set("HF_ENDPOINT", &hub.address);
-    studio
+fn studio_without_models(hub: &Server) -> TestEnv {
+    let mut env = TestEnv::with(super::offline::portrait());
+    env.set("IMAGE_MODELS", "");
+    env.set("HF_ENDPOINT", &hub.address);
+    env
 }
 
 #[test]
@@ -28,16 +28,16 @@ fn a_model_is_downloaded_once_from_its_pinned_revision() {
         "/storage" => Answer::bytes(200, model.clone()),
         _ => Answer::bytes(302, "").with("Location", "/storage"),
     });
-    let studio = studio_without_models(&hub);
-    assert!(studio.ok(BLUR_FACES)["notes"][0]["message"].to_string().contains("MIT"));
+    let env = studio_without_models(&hub);
+    assert!(env.ok(BLUR_FACES)["notes"][0]["message"].to_string().contains("MIT"));
     let pinned =
         format!("/opencv/face_detection_yunet/resolve/3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/{FILE}");
     assert_eq!(hub.requests()[0].path, pinned);
-    studio.ok("apply photo.png --blur 4 --in faces -o once.png");
+    env.ok("apply photo.png --blur 4 --in faces -o once.png");
     assert_eq!(hub.requests().len(), 2);
-    fs::write(studio.home().join("models").join(FILE), "damaged").unwrap();
+    fs::write(env.home().join("models").join(FILE), "damaged").unwrap();
     assert!(
-        codes(&studio.ok("apply photo.png --blur 4 --in faces -o again.png"), "notes")
+        codes(&env.ok("apply photo.png --blur 4 --in faces -o again.png"), "notes")
             .contains(&"MODEL_DOWNLOADED")
     );
 }
@@ -50,26 +50,27 @@ fn a_failed_download_leaves_nothing_and_says_where_to_put_the_file() {
         (Answer::Endless, "MODEL_DAMAGED"),
     ] {
         let hub = Server::start(move |_, _| answer.clone());
-        let studio = studio_without_models(&hub);
-        let (error, folder) = (studio.fails(BLUR_FACES, 1), studio.home().join("models"));
+        let env = studio_without_models(&hub);
+        let error = env.fails(BLUR_FACES, 1);
+        let folder = env.home().join("models");
         assert_eq!(error["code"], code);
         assert!(error["hint"].as_str().unwrap().contains(folder.join(FILE).to_str().unwrap()), "{error:#}");
-        assert!(files_under(&folder).is_empty() && studio.ok("show")["step"] == 0);
+        assert!(files_under(&folder).is_empty() && env.ok("show")["step"] == 0);
     }
 }
 
 #[test]
 fn nothing_is_downloaded_over_a_given_file_or_under_root() {
     let hub = Server::start(|_, _| Answer::bytes(404, ""));
-    let mut studio = studio_without_models(&hub);
-    studio.put("field.png", scene(48, 32));
+    let mut env = studio_without_models(&hub);
+    env.put("field.png", scene(48, 32));
     assert_eq!(
-        studio.fails("--root . apply field.png --remove-background -o out.png", 1)["code"],
+        env.fails("--root . apply field.png --remove-background -o out.png", 1)["code"],
         "MODEL_MISSING"
     );
-    studio.write(FILE, "not a model");
-    studio.set("IMAGE_MODELS", ".");
-    assert_eq!(studio.fails(BLUR_FACES, 1)["code"], "MODEL_DAMAGED");
+    env.write(FILE, "not a model");
+    env.set("IMAGE_MODELS", ".");
+    assert_eq!(env.fails(BLUR_FACES, 1)["code"], "MODEL_DAMAGED");
     assert!(hub.requests().is_empty());
 }
 

@@ -8,7 +8,7 @@ use super::contracts::KEY;
 use super::mock::{candidate, deliver, oblige, png};
 use super::server::{Answer, Server};
 use super::{Mock, files_under, holds};
-use crate::harness::{Studio, scene};
+use crate::harness::{TestEnv, scene};
 
 const GEMINI: &str = "edit 'add snow'";
 const OPENAI: &str = "edit 'add snow' --provider openai";
@@ -21,36 +21,36 @@ fn error(status: u16, error: Value) -> Answer {
 /// Runs `line` against `mock`, which must be called `calls` times; the error must show `words`.
 #[track_caller]
 fn expect(line: &str, mock: Mock, code: &str, words: &str, calls: usize) {
-    let mut studio = Studio::with(scene(48, 32));
-    let mock = mock.serve(&mut studio);
+    let mut env = TestEnv::with(scene(48, 32));
+    let mock = mock.serve(&mut env);
     if code == "AI_TIMEOUT" {
-        studio.set("IMAGE_AI_TIMEOUT", 1);
+        env.set("IMAGE_AI_TIMEOUT", 1);
     }
-    let state = || ["session.json", "current.png"].map(|name| fs::read(studio.session_file(name)).unwrap());
+    let state = || ["session.json", "current.png"].map(|name| fs::read(env.session_file(name)).unwrap());
     let before = state();
-    let error = studio.fails(line, 1);
+    let error = env.fails(line, 1);
     let shown = error.to_string();
     assert!(error["code"] == code && shown.contains(words) && shown.len() < 900, "{error:#}");
     assert_eq!(mock.orders().len(), calls, "{error:#}");
     assert!(state() == before && !shown.contains(KEY), "{error:#}");
-    assert!(files_under(&studio.home()).iter().all(|path| !holds(&fs::read(path).unwrap(), KEY)));
+    assert!(files_under(&env.home()).iter().all(|path| !holds(&fs::read(path).unwrap(), KEY)));
 }
 
 #[test]
 fn a_missing_key_is_named_and_another_service_is_never_used_unasked() {
-    let mut studio = Studio::with(scene(48, 32));
-    let mock = Mock::obliging().serve(&mut studio);
-    studio.set("GEMINI_API_KEY", "");
+    let mut env = TestEnv::with(scene(48, 32));
+    let mock = Mock::obliging().serve(&mut env);
+    env.set("GEMINI_API_KEY", "");
     for line in [GEMINI, FIND, "generate 'a red bicycle'"] {
-        let error = studio.fails(line, 1);
+        let error = env.fails(line, 1);
         assert!(
             error["code"] == "NO_API_KEY" && error["hint"].to_string().contains("GEMINI_API_KEY"),
             "{error:#}"
         );
         assert_eq!(error["hint"].to_string().contains("--provider openai"), line != FIND);
     }
-    studio.set("OPENAI_API_KEY", "two\nlines");
-    assert_eq!(studio.fails(OPENAI, 1)["code"], "BAD_API_KEY");
+    env.set("OPENAI_API_KEY", "two\nlines");
+    assert_eq!(env.fails(OPENAI, 1)["code"], "BAD_API_KEY");
     assert!(mock.orders().is_empty());
 }
 
@@ -87,13 +87,13 @@ fn a_quota_is_waited_for_a_bounded_number_of_times_and_only_when_waiting_can_hel
 #[test]
 fn a_passing_failure_is_tried_again() {
     for line in [GEMINI, OPENAI] {
-        let mut studio = Studio::with(scene(48, 32));
+        let mut env = TestEnv::with(scene(48, 32));
         let busy = |status| Answer::bytes(status, "busy").with("Retry-After", "0");
         let mock = Mock::start(move |order, count| {
             [429, 503].get(count).map_or_else(|| oblige(order), |&status| busy(status))
         });
-        let mock = mock.serve(&mut studio);
-        assert_eq!((&studio.ok(line)["step"], mock.orders().len()), (&json!(1), 3));
+        let mock = mock.serve(&mut env);
+        assert_eq!((&env.ok(line)["step"], mock.orders().len()), (&json!(1), 3));
     }
     expect(
         GEMINI,
@@ -202,23 +202,23 @@ fn a_redirect_is_not_followed() {
 
 #[test]
 fn a_dropped_connection_and_bad_settings_are_reported() {
-    let mut studio = Studio::with(scene(48, 32));
+    let mut env = TestEnv::with(scene(48, 32));
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    studio.set("GEMINI_API_KEY", KEY);
-    studio.set("GOOGLE_GEMINI_BASE_URL", format!("http://{}", listener.local_addr().unwrap()));
+    env.set("GEMINI_API_KEY", KEY);
+    env.set("GOOGLE_GEMINI_BASE_URL", format!("http://{}", listener.local_addr().unwrap()));
     std::thread::spawn(move || drop(listener.accept()));
-    assert_eq!(studio.fails(GEMINI, 1)["code"], "AI_UNREACHABLE");
+    assert_eq!(env.fails(GEMINI, 1)["code"], "AI_UNREACHABLE");
     for (variable, value) in [("IMAGE_AI_TIMEOUT", "soon"), ("GOOGLE_GEMINI_BASE_URL", "nowhere")] {
-        studio.set(variable, value);
-        assert!(studio.fails(GEMINI, 2)["message"].to_string().contains(variable));
+        env.set(variable, value);
+        assert!(env.fails(GEMINI, 2)["message"].to_string().contains(variable));
     }
 }
 
 #[test]
 fn a_plain_address_needs_no_certificates() {
-    let mut studio = Studio::with(scene(48, 32));
-    let mock = Mock::obliging().serve(&mut studio);
-    studio.shell_ok(&format!(
+    let mut env = TestEnv::with(scene(48, 32));
+    let mock = Mock::obliging().serve(&mut env);
+    env.shell_ok(&format!(
         "mkdir none && : > none.pem && SSL_CERT_DIR=none SSL_CERT_FILE=none.pem image {GEMINI}"
     ));
     assert_eq!(mock.orders().len(), 1);

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::contracts::{self, KEY, Order};
 use super::server::{Answer, Server};
-use crate::harness::{Studio, scene};
+use crate::harness::{TestEnv, scene};
 
 pub struct Mock(Server);
 
@@ -37,11 +37,11 @@ impl Mock {
 
     /// Points `studio` at this server, for as long as the result lives.
     #[must_use]
-    pub fn serve(self, studio: &mut Studio) -> Self {
-        studio.set("GEMINI_API_KEY", KEY);
-        studio.set("OPENAI_API_KEY", KEY);
-        studio.set("GOOGLE_GEMINI_BASE_URL", &self.0.address);
-        studio.set("OPENAI_BASE_URL", format!("{}/v1/", self.0.address));
+    pub fn serve(self, env: &mut TestEnv) -> Self {
+        env.set("GEMINI_API_KEY", KEY);
+        env.set("OPENAI_API_KEY", KEY);
+        env.set("GOOGLE_GEMINI_BASE_URL", &self.0.address);
+        env.set("OPENAI_BASE_URL", format!("{}/v1/", self.0.address));
         self
     }
 

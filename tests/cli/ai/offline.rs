@@ -5,7 +5,7 @@ use std::fs;
 use image::{GenericImageView, Rgb, RgbImage};
 
 use super::{Mock, has_models};
-use crate::harness::{Studio, codes, scene};
+use crate::harness::{TestEnv, codes, scene};
 
 /// How much of the pixel the ball of [`ball`] covers.
 fn in_ball(x: u32, y: u32) -> f32 {
@@ -54,11 +54,11 @@ fn the_plain_prompt_cuts_out_offline_with_a_true_edge_and_no_fringe() {
     if !has_models() {
         return;
     }
-    let mut studio = Studio::with(ball());
-    let mock = Mock::obliging().serve(&mut studio);
-    assert!(codes(&studio.ok("edit 'Remove the background.'"), "notes").contains(&"DONE_OFFLINE"));
+    let mut env = TestEnv::with(ball());
+    let mock = Mock::obliging().serve(&mut env);
+    assert!(codes(&env.ok("edit 'Remove the background.'"), "notes").contains(&"DONE_OFFLINE"));
     assert!(mock.orders().is_empty());
-    let cut = studio.current().into_rgba8();
+    let cut = env.current().into_rgba8();
     let wrong = cut
         .enumerate_pixels()
         .filter(|(x, y, pixel)| (f32::from(pixel[3]) / 255.0 - in_ball(*x, *y)).abs() > 0.25);
@@ -70,12 +70,12 @@ fn the_plain_prompt_cuts_out_offline_with_a_true_edge_and_no_fringe() {
 
 #[test]
 fn a_prompt_that_asks_for_more_or_names_a_service_goes_to_it() {
-    let mut studio = Studio::with(scene(48, 32));
-    let mock = Mock::obliging().serve(&mut studio);
-    studio.ok("edit 'remove the people in the background'");
-    studio.ok("edit 'remove background' --provider gemini");
+    let mut env = TestEnv::with(scene(48, 32));
+    let mock = Mock::obliging().serve(&mut env);
+    env.ok("edit 'remove the people in the background'");
+    env.ok("edit 'remove background' --provider gemini");
     assert_eq!(mock.orders().len(), 2);
-    studio.fails("edit --remove-background --model unheard-of", 2);
+    env.fails("edit --remove-background --model unheard-of", 2);
 }
 
 #[test]
@@ -83,15 +83,15 @@ fn a_mask_is_computed_once_and_kept() {
     if !has_models() {
         return;
     }
-    let mut studio = Studio::with(ball());
-    studio.ok("edit --brightness -100 --in background");
-    studio.set("IMAGE_MODELS", "");
-    let lit = |studio: &Studio| [(5, 5), (420, 300)].map(|(x, y)| studio.current().get_pixel(x, y)[0] > 0);
-    fs::remove_file(studio.session_file("current.png")).unwrap();
-    studio.ok("show");
-    assert_eq!(lit(&studio), [false, true]);
-    studio.ok("revise 1 --brightness -100 --in subject");
-    assert_eq!(lit(&studio), [true, false]);
+    let mut env = TestEnv::with(ball());
+    env.ok("edit --brightness -100 --in background");
+    env.set("IMAGE_MODELS", "");
+    let lit = |env: &TestEnv| [(5, 5), (420, 300)].map(|(x, y)| env.current().get_pixel(x, y)[0] > 0);
+    fs::remove_file(env.session_file("current.png")).unwrap();
+    env.ok("show");
+    assert_eq!(lit(&env), [false, true]);
+    env.ok("revise 1 --brightness -100 --in subject");
+    assert_eq!(lit(&env), [true, false]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn the_portrait_model_cuts_out_a_person() {
     if !has_models() {
         return;
     }
-    let cut = Studio::new().apply(portrait(), "--remove-background --model modnet");
+    let cut = TestEnv::new().apply(portrait(), "--remove-background --model modnet");
     assert_eq!([(10, 10), (160, 130)].map(|(x, y)| cut.get_pixel(x, y)[3]), [0, 255]);
 }
 
@@ -111,12 +111,12 @@ fn faces_are_found_large_and_small_and_none_is_an_error() {
     let mut crowd = RgbImage::from_pixel(2000, 500, Rgb([170, 185, 195]));
     image::imageops::replace(&mut crowd, &portrait(), 440, 100);
     image::imageops::replace(&mut crowd, &image::imageops::thumbnail(&portrait(), 64, 60), 1700, 50);
-    let studio = Studio::with(crowd.clone());
-    assert!(studio.text("edit --brightness -100 --in faces").contains("Found 2 faces"));
-    let hidden = [(600, 230), (1732, 76), (1200, 250)].map(|(x, y)| studio.current().get_pixel(x, y)[0] == 0);
+    let env = TestEnv::with(crowd.clone());
+    assert!(env.text("edit --brightness -100 --in faces").contains("Found 2 faces"));
+    let hidden = [(600, 230), (1732, 76), (1200, 250)].map(|(x, y)| env.current().get_pixel(x, y)[0] == 0);
     assert_eq!(hidden, [true, true, false]);
-    studio.put("field.png", scene(200, 150));
-    assert_eq!(studio.fails("apply field.png --blur 9 --in faces -o out.png", 1)["code"], "EMPTY_REGION");
+    env.put("field.png", scene(200, 150));
+    assert_eq!(env.fails("apply field.png --blur 9 --in faces -o out.png", 1)["code"], "EMPTY_REGION");
 }
 
 #[test]
@@ -124,11 +124,11 @@ fn an_animation_refuses_a_step_that_a_model_worked_out_on_its_first_frame() {
     if !has_models() || !crate::harness::installed("convert") {
         return;
     }
-    let studio = Studio::new();
-    studio.put("ball.png", ball());
-    studio.shell_ok("convert ball.png -resize 25% \\( +clone -flop \\) photo.gif && image open photo.gif");
-    studio.ok("edit --brightness -50 --in background");
-    assert_eq!(studio.fails("save -o out.gif", 1)["code"], "NOT_REPLAYABLE");
-    assert!(!studio.path("out.gif").exists());
-    studio.ok("save -o first.png");
+    let env = TestEnv::new();
+    env.put("ball.png", ball());
+    env.shell_ok("convert ball.png -resize 25% \\( +clone -flop \\) photo.gif && image open photo.gif");
+    env.ok("edit --brightness -50 --in background");
+    assert_eq!(env.fails("save -o out.gif", 1)["code"], "NOT_REPLAYABLE");
+    assert!(!env.path("out.gif").exists());
+    env.ok("save -o first.png");
 }

@@ -120,7 +120,8 @@ fn respond(incoming: tiny_http::Request, answer: Answer) -> Option<Box<dyn Write
             Some(connection)
         }
         Answer::Endless => {
-            let (mut connection, spaces) = (incoming.into_writer(), vec![b' '; 1 << 20]);
+            let mut connection = incoming.into_writer();
+            let spaces = vec![b' '; 1 << 20];
             let _ = connection.write_all(b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n");
             while connection.write_all(&spaces).is_ok() {}
             None

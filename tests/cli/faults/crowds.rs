@@ -5,11 +5,11 @@ use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
-use crate::harness::{Studio, rounds, scene};
+use crate::harness::{TestEnv, rounds, scene};
 
-fn together(studio: &Studio, lines: impl Iterator<Item = String>) -> Vec<Value> {
+fn together(env: &TestEnv, lines: impl Iterator<Item = String>) -> Vec<Value> {
     let children: Vec<Child> = lines
-        .map(|line| studio.command(&format!("--json {line}")).stdout(Stdio::piped()).spawn().unwrap())
+        .map(|line| env.command(&format!("--json {line}")).stdout(Stdio::piped()).spawn().unwrap())
         .collect();
     let answers: Vec<Value> = children
         .into_iter()
@@ -22,26 +22,26 @@ fn together(studio: &Studio, lines: impl Iterator<Item = String>) -> Vec<Value> 
 #[test]
 fn sixteen_commands_on_one_session_take_turns() {
     for _ in 0..rounds(1) {
-        let studio = Studio::with(scene(80, 60));
-        let answers = together(&studio, (0..16).map(|n| format!("edit --invert --in 5x60+{}+0", n * 5)));
+        let env = TestEnv::with(scene(80, 60));
+        let answers = together(&env, (0..16).map(|n| format!("edit --invert --in 5x60+{}+0", n * 5)));
         let mut numbers: Vec<u64> = answers.iter().map(|answer| answer["step"].as_u64().unwrap()).collect();
         numbers.sort_unstable();
         assert_eq!(numbers, (1..=16).collect::<Vec<_>>());
-        assert_eq!(studio.current(), studio.apply(scene(80, 60), "--invert"));
+        assert_eq!(env.current(), env.apply(scene(80, 60), "--invert"));
     }
 }
 
 #[test]
 fn sixteen_sessions_at_once_keep_apart() {
     for _ in 0..rounds(1) {
-        let studio = Studio::new();
+        let env = TestEnv::new();
         for n in 0..16 {
-            fs::create_dir(studio.path(&n.to_string())).unwrap();
-            studio.put(&format!("{n}/photo.png"), scene(20 + n, 10));
+            fs::create_dir(env.path(&n.to_string())).unwrap();
+            env.put(&format!("{n}/photo.png"), scene(20 + n, 10));
         }
-        let opened = together(&studio, (0..16).map(|n| format!("open {n}/photo.png")));
+        let opened = together(&env, (0..16).map(|n| format!("open {n}/photo.png")));
         let edited = together(
-            &studio,
+            &env,
             opened.iter().map(|answer| format!("edit --rotate 90 --session {}", answer["session"])),
         );
         for (n, answer) in edited.iter().enumerate() {
@@ -56,10 +56,10 @@ fn sixteen_sessions_at_once_keep_apart() {
 #[test]
 fn fresh_starts_among_edits_and_cleaning_lose_no_step() {
     for _ in 0..rounds(1) {
-        let studio = Studio::with(scene(40, 30));
+        let env = TestEnv::with(scene(40, 30));
         let lines = ["edit --invert", "open photo.png --fresh", "edit --flip h", "clean", "show", "sessions"];
-        let answers = together(&studio, lines.into_iter().cycle().take(16).map(Into::into));
-        let sessions = studio.ok("sessions");
+        let answers = together(&env, lines.into_iter().cycle().take(16).map(Into::into));
+        let sessions = env.ok("sessions");
         let steps =
             sessions["sessions"].as_array().unwrap().iter().map(|entry| entry["step"].as_u64().unwrap());
         let edits = answers.iter().filter(|answer| answer["command"] == "edit").count();

@@ -15,7 +15,8 @@ use crate::harness::{Run, binary, installed, rounds};
 /// Gives every writer to `disturb`, and prints how far the disturbed runs had come.
 fn each_writer(disturb: impl Fn(&Trial) -> Vec<Progress> + Sync) {
     let count = |writer| {
-        let (runs, mut tally) = (disturb(&Trial::new(writer)), BTreeMap::new());
+        let runs = disturb(&Trial::new(writer));
+        let mut tally = BTreeMap::new();
         runs.iter().for_each(|progress| *tally.entry(*progress).or_insert(0) += 1);
         println!("{:5} {tally:?} image {}", runs.len(), writer.line);
         runs.len()
@@ -31,12 +32,13 @@ fn a_kill_at_a_random_moment_keeps_every_promise() {
         let mut random = fastrand::Rng::with_seed(3);
         let start = || {
             trial.rewind();
-            let child = trial.studio.command(trial.writer.line).stdout(Stdio::null()).spawn().unwrap();
+            let child = trial.env.command(trial.writer.line).stdout(Stdio::null()).spawn().unwrap();
             (child, Instant::now())
         };
         let (mut child, started) = start();
         assert!(child.wait().unwrap().success());
-        let (mut span, mut killed) = (started.elapsed(), Vec::new());
+        let mut span = started.elapsed();
+        let mut killed = Vec::new();
         while killed.len() < rounds(2) {
             let ((mut child, _), delay) = (start(), span.mul_f64(random.f64()));
             std::thread::sleep(delay);
@@ -56,11 +58,12 @@ fn a_kill_at_a_random_moment_keeps_every_promise() {
 
 /// Injects `fault` at the first, second and later uses of each of `calls`, while the rounds last.
 fn at_each_call(trial: &Trial, calls: &[&str], fault: &str) -> Vec<Progress> {
-    let (log, line) = (trial.studio.path("../trace"), trial.writer.line);
+    let log = trial.env.path("../trace");
+    let line = trial.writer.line;
     let inject = |call: &str, nth: usize| {
         trial.rewind();
-        let (mut strace, injection) =
-            (trial.studio.program("strace"), format!("inject={call}:{fault}:when={nth}"));
+        let mut strace = trial.env.program("strace");
+        let injection = format!("inject={call}:{fault}:when={nth}");
         strace.args(["-f", "-e", &format!("trace={call}"), "-e", &injection, "-o"]).arg(&log);
         let run =
             Run::from(strace.arg(binary()).arg("--json").args(shlex::split(line).unwrap()).output().unwrap());
@@ -102,20 +105,20 @@ fn a_full_disk_at_each_step_keeps_every_promise() {
 
 #[test]
 fn a_limit_on_file_size_is_a_full_disk() {
-    let studio = prepared();
-    let run = studio.shell("ulimit -f 8; image --json edit --invert");
+    let env = prepared();
+    let run = env.shell("ulimit -f 8; image --json edit --invert");
     assert!(run.status == 1 && run.stdout.contains("DISK_FULL"), "{}", run.stdout);
-    assert_eq!(studio.ok("show")["step"], 2);
+    assert_eq!(env.ok("show")["step"], 2);
 }
 
 #[test]
 fn a_closed_pipe_is_not_a_failure() {
-    let studio = prepared();
+    let env = prepared();
     for line in ["help ops", "edit --flip h", "--json history", "save -o - --format png"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let run = Run::from(studio.command(line).stdout(writer).output().unwrap());
+        let run = Run::from(env.command(line).stdout(writer).output().unwrap());
         assert_eq!((run.status, run.stderr.contains("panic")), (0, false), "{line}");
     }
-    assert_eq!(studio.ok("show")["step"], 4);
+    assert_eq!(env.ok("show")["step"], 4);
 }

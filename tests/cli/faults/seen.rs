@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Run, Studio, files_under};
+use crate::harness::{Run, TestEnv, files_under};
 
 pub struct Seen {
     /// The session that a command would work on.
@@ -17,13 +17,13 @@ pub struct Seen {
 
 impl Seen {
     /// Runs the next command on every session, which has to succeed without a warning of damage.
-    pub fn of(studio: &Studio) -> Self {
-        let first = show(studio, &[]);
-        let (mut parts, mut files) = (BTreeMap::new(), files_under(&studio.path("")));
-        for folder in fs::read_dir(studio.home().join("sessions")).unwrap().map(|entry| entry.unwrap().path())
-        {
+    pub fn of(env: &TestEnv) -> Self {
+        let first = show(env, &[]);
+        let mut parts = BTreeMap::new();
+        let mut files = files_under(&env.path(""));
+        for folder in fs::read_dir(env.home().join("sessions")).unwrap().map(|entry| entry.unwrap().path()) {
             let name = folder.file_name().unwrap().to_str().unwrap();
-            let shown = if first["session"] == name { &first } else { &show(studio, &["--session", name]) };
+            let shown = if first["session"] == name { &first } else { &show(env, &["--session", name]) };
             let answer = json!(["step", "stats", "redoable", "saved", "warnings"].map(|field| &shown[field]));
             parts.insert(format!("{name}: show"), answer.to_string().into());
             files.extend(files_under(&folder.join("views")));
@@ -51,16 +51,16 @@ impl Seen {
     }
 }
 
-fn show(studio: &Studio, words: &[&str]) -> Value {
-    let run = Run::from(studio.command("--json show").args(words).output().unwrap());
+fn show(env: &TestEnv, words: &[&str]) -> Value {
+    let run = Run::from(env.command("--json show").args(words).output().unwrap());
     let answer: Value = serde_json::from_str(&run.stdout).unwrap();
     assert!(run.status == 0 || (words.is_empty() && answer["error"]["code"] == "NO_SESSION"), "{answer:#}");
     answer
 }
 
 /// The bytes under every frame's and preview's name, as they stand before any repair.
-pub fn pictures(studio: &Studio) -> Vec<(String, Vec<u8>)> {
-    let sessions = fs::read_dir(studio.home().join("sessions")).unwrap().map(|entry| entry.unwrap());
+pub fn pictures(env: &TestEnv) -> Vec<(String, Vec<u8>)> {
+    let sessions = fs::read_dir(env.home().join("sessions")).unwrap().map(|entry| entry.unwrap());
     let read = |session: fs::DirEntry| {
         ["0.png", "prev.png", "current.png", "preview.jpg"].into_iter().filter_map(move |file| {
             let name = format!("{}: {file}", session.file_name().display());

@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use crate::harness::Studio;
+use crate::harness::TestEnv;
 
 /// Frames are trusted by their modification times and share their bytes, so both are kept.
 enum Entry {
@@ -22,8 +22,9 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn of(studio: &Studio) -> Self {
-        let (roots, mut names) = ([studio.home(), studio.path("")], HashMap::new());
+    pub fn of(env: &TestEnv) -> Self {
+        let roots = [env.home(), env.path("")];
+        let mut names = HashMap::new();
         let paths = roots.iter().flat_map(walkdir::WalkDir::new).map(|entry| entry.unwrap().into_path());
         let entries = paths.map(|path| {
             let found = path.metadata().unwrap();

@@ -4,7 +4,7 @@ use super::seen::{Seen, pictures};
 use super::snapshot::Snapshot;
 use super::writers::{Promise, Writer, prepared};
 use crate::ai::Mock;
-use crate::harness::Studio;
+use crate::harness::TestEnv;
 
 /// How far an interrupted command had come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +16,7 @@ pub enum Progress {
 
 pub struct Trial {
     pub writer: &'static Writer,
-    pub studio: Studio,
+    pub env: TestEnv,
     start: Snapshot,
     states: [State; 2],
     _service: Mock,
@@ -28,21 +28,21 @@ struct State {
 }
 
 impl State {
-    fn of(studio: &Studio) -> Self {
-        Self { seen: Seen::of(studio), pictures: pictures(studio) }
+    fn of(env: &TestEnv) -> Self {
+        Self { seen: Seen::of(env), pictures: pictures(env) }
     }
 }
 
 impl Trial {
     pub fn new(writer: &'static Writer) -> Self {
-        let mut studio = prepared();
-        let service = Mock::obliging().serve(&mut studio);
-        writer.setup.iter().for_each(|line| drop(studio.ok(line)));
-        let start = Snapshot::of(&studio);
-        let before = State::of(&studio);
+        let mut env = prepared();
+        let service = Mock::obliging().serve(&mut env);
+        writer.setup.iter().for_each(|line| drop(env.ok(line)));
+        let start = Snapshot::of(&env);
+        let before = State::of(&env);
         start.restore();
-        studio.ok(writer.line);
-        Self { writer, states: [before, State::of(&studio)], studio, start, _service: service }
+        env.ok(writer.line);
+        Self { writer, states: [before, State::of(&env)], env, start, _service: service }
     }
 
     pub fn calls_a_service(&self) -> bool {
@@ -56,7 +56,8 @@ impl Trial {
     /// Holds what `fault` left to the writer's promise. What was `acknowledged` must all be there.
     pub fn judge(&self, acknowledged: bool, fault: &str) -> Progress {
         let ([before, after], case) = (&self.states, format!("image {}, {fault}", self.writer.line));
-        let (left, seen) = (pictures(&self.studio), Seen::of(&self.studio));
+        let left = pictures(&self.env);
+        let seen = Seen::of(&self.env);
         let progress = match () {
             () if seen.is(&after.seen) => Progress::After,
             () if seen.is(&before.seen) => Progress::Before,
@@ -97,9 +98,9 @@ impl Trial {
         };
         let torn: Vec<_> = seen.unlike(&[before, after]).into_iter().filter(|name| !lists(name)).collect();
         assert!(torn.is_empty(), "{case}: neither old nor new: {torn:?}");
-        let again = self.studio.run(self.writer.line);
+        let again = self.env.run(self.writer.line);
         assert_eq!(again.status, 0, "{case}, then again: {}", again.stderr);
-        let finished = Seen::of(&self.studio);
+        let finished = Seen::of(&self.env);
         let unfinished = finished.unlike(&[after]);
         assert!(
             unfinished.iter().all(|name| name.ends_with("report.jsonl")),

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Studio, scene};
+use crate::harness::{TestEnv, scene};
 
 pub struct Writer {
     /// Commands that lead from the state of [`prepared`] to where this one starts.
@@ -67,20 +67,20 @@ pub const WRITERS: &[Writer] = &[
 ];
 
 /// A picture of three strips with two steps in effect, one to redo, and an out-of-date save.
-pub fn prepared() -> Studio {
-    let studio = Studio::with(scene(420, 320));
-    fs::create_dir(studio.path("photos")).unwrap();
+pub fn prepared() -> TestEnv {
+    let env = TestEnv::with(scene(420, 320));
+    fs::create_dir(env.path("photos")).unwrap();
     for (name, scale) in [("a", 32), ("b", 48), ("c", 40)] {
-        studio.put_jpeg(&format!("photos/{name}.jpg"), &scene(3 * scale, 2 * scale));
+        env.put_jpeg(&format!("photos/{name}.jpg"), &scene(3 * scale, 2 * scale));
     }
     let mut animation = gif::Encoder::new(Vec::new(), 64, 64, &[0, 0, 0, 255, 0, 0]).unwrap();
     for bar in 0..3 {
         let pixels: Vec<u8> = (0..64 * 64).map(|at| u8::from(at / 512 == bar)).collect();
         animation.write_frame(&gif::Frame::from_indexed_pixels(64, 64, pixels, None)).unwrap();
     }
-    studio.write("moving.gif", animation.into_inner().unwrap());
+    env.write("moving.gif", animation.into_inner().unwrap());
     for line in ["edit --flip h", "save -o out.jpg", "edit --brightness 10", "edit --blur 1", "undo"] {
-        studio.ok(line);
+        env.ok(line);
     }
-    studio
+    env
 }

@@ -1,15 +1,16 @@
 //! Tiny files that claim to hold enormous pictures.
 
-use crate::harness::{Studio, scene};
+use crate::harness::{TestEnv, scene};
 
 /// Writes a file of each format whose header says `side` by `side`, and returns their names.
-pub fn write_all(studio: &Studio, side: u16) -> Vec<String> {
-    studio.put("small.png", scene(16, 16));
+pub fn write_all(env: &TestEnv, side: u16) -> Vec<String> {
+    env.put("small.png", scene(16, 16));
     let made = |ending: &str| {
-        studio.ok(&format!("apply small.png -o small.{ending} --confirm"));
-        studio.read(&format!("small.{ending}"))
+        env.ok(&format!("apply small.png -o small.{ending} --confirm"));
+        env.read(&format!("small.{ending}"))
     };
-    let (wide, png) = (u32::from(side), png(studio.read("small.png"), side));
+    let wide = u32::from(side);
+    let png = png(env.read("small.png"), side);
     let svg = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}"/>"#);
     let mut files = vec![
         ("jpg", patched(made("jpg"), b"\xff\xc0\x00\x11", 5, &side.to_be_bytes().repeat(2))),
@@ -27,7 +28,7 @@ pub fn write_all(studio: &Studio, side: u16) -> Vec<String> {
     }
     let write = |(ending, bytes): (&str, Vec<u8>)| {
         let name = format!("bomb.{ending}");
-        studio.write(&name, bytes);
+        env.write(&name, bytes);
         name
     };
     files.into_iter().map(write).collect()

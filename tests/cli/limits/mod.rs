@@ -7,12 +7,12 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Studio, scene};
+use crate::harness::{TestEnv, scene};
 
 /// The exit status and the error of `line` under the cap.
 #[track_caller]
-fn refusal(studio: &Studio, line: &str) -> (i32, Value) {
-    let run = studio.shell(&format!("ulimit -v 1000000; image --json {line}"));
+fn refusal(env: &TestEnv, line: &str) -> (i32, Value) {
+    let run = env.shell(&format!("ulimit -v 1000000; image --json {line}"));
     let answer: Value =
         serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{line:.80}: {}", run.stderr));
     assert!(answer["error"]["hint"].as_str().is_some_and(|hint| !hint.is_empty()), "{line:.80}: {answer:#}");
@@ -21,10 +21,10 @@ fn refusal(studio: &Studio, line: &str) -> (i32, Value) {
 
 /// Checks that each line is refused with `status` and a message that states its limit.
 #[track_caller]
-fn all_refused(studio: &Studio, status: i32, cases: &[(&str, &str)]) {
+fn all_refused(env: &TestEnv, status: i32, cases: &[(&str, &str)]) {
     let code = if status == 1 { "LIMIT_EXCEEDED" } else { "INVALID_VALUE" };
     for (line, limit) in cases {
-        let (got, error) = refusal(studio, line);
+        let (got, error) = refusal(env, line);
         let stated = error["message"].as_str().unwrap().contains(limit);
         assert!(got == status && error["code"] == code && stated, "{line:.80}: {got} {error:#}");
     }
@@ -32,9 +32,9 @@ fn all_refused(studio: &Studio, status: i32, cases: &[(&str, &str)]) {
 
 #[test]
 fn a_pixel_bomb_is_refused_in_every_format_and_wherever_a_picture_is_read() {
-    let studio = Studio::with(scene(64, 48));
-    for name in bombs::write_all(&studio, 30_000) {
-        all_refused(&studio, 1, &[(&format!("open {name}"), "500 megapixels")]);
+    let env = TestEnv::with(scene(64, 48));
+    for name in bombs::write_all(&env, 30_000) {
+        all_refused(&env, 1, &[(&format!("open {name}"), "500 megapixels")]);
     }
     let readers = [
         "open - < bomb.png",
@@ -47,12 +47,12 @@ fn a_pixel_bomb_is_refused_in_every_format_and_wherever_a_picture_is_read() {
         "edit --match bomb.png",
         "edit --invert --in mask:bomb.png",
     ];
-    all_refused(&studio, 1, &readers.map(|line| (line, "500 megapixels")));
+    all_refused(&env, 1, &readers.map(|line| (line, "500 megapixels")));
 }
 
 #[test]
 fn a_result_that_would_be_too_large_is_refused() {
-    let studio = Studio::with(scene(64, 48));
+    let env = TestEnv::with(scene(64, 48));
     let edits = [
         "edit --resize 100000",
         "edit --resize 100000%",
@@ -67,16 +67,16 @@ fn a_result_that_would_be_too_large_is_refused() {
         "apply photo.png --resize 100000 -o out.png",
         "save -o out.png --sizes 100000",
     ];
-    all_refused(&studio, 1, &edits.map(|line| (line, "500 megapixels")));
-    all_refused(&studio, 1, &[("edit --stretch 1000001x1", "1000000 pixels a side")]);
-    assert_eq!(studio.ok("show")["step"], 0);
+    all_refused(&env, 1, &edits.map(|line| (line, "500 megapixels")));
+    all_refused(&env, 1, &[("edit --stretch 1000001x1", "1000000 pixels a side")]);
+    assert_eq!(env.ok("show")["step"], 0);
 }
 
 #[test]
 fn a_file_that_is_too_long_is_refused_unread() {
-    let studio = Studio::with(scene(64, 48));
+    let env = TestEnv::with(scene(64, 48));
     // A sparse file costs nothing.
-    File::create(studio.path("huge.png")).unwrap().set_len(2_000_000_001).unwrap();
+    File::create(env.path("huge.png")).unwrap().set_len(2_000_000_001).unwrap();
     let cases = [
         ("open huge.png", "2.0 GB"),
         ("edit --overlay huge.png", "2.0 GB"),
@@ -86,18 +86,18 @@ fn a_file_that_is_too_long_is_refused_unread() {
         ("edit --recipe /dev/zero", "1.0 MB"),
         ("batch --files-from huge.png -o out", "256.0 MB"),
     ];
-    all_refused(&studio, 1, &cases);
+    all_refused(&env, 1, &cases);
 }
 
 #[test]
 fn too_many_of_anything_are_refused() {
-    let mut studio = Studio::with(scene(64, 48));
-    let _service = crate::ai::Mock::obliging().serve(&mut studio);
-    studio.write("frames.gif", bombs::gif(1, 10_001));
-    studio.write("large.gif", bombs::gif(1000, 2001));
-    studio.write("long.json", json!({ "format": 1, "steps": vec!["--invert"; 1001] }).to_string());
-    studio.write("cube.cube", "LUT_3D_SIZE 130\n");
-    studio.write("line.cube", "LUT_1D_SIZE 65537\n");
+    let mut env = TestEnv::with(scene(64, 48));
+    let _service = crate::ai::Mock::obliging().serve(&mut env);
+    env.write("frames.gif", bombs::gif(1, 10_001));
+    env.write("large.gif", bombs::gif(1000, 2001));
+    env.write("long.json", json!({ "format": 1, "steps": vec!["--invert"; 1001] }).to_string());
+    env.write("cube.cube", "LUT_3D_SIZE 130\n");
+    env.write("line.cube", "LUT_1D_SIZE 65537\n");
     let counts = [
         ("apply frames.gif -o out.gif", "10000"),
         ("apply large.gif -o out.gif", "pixel limit"),
@@ -111,7 +111,7 @@ fn too_many_of_anything_are_refused() {
         (&format!("generate {}", "a".repeat(32_001)), "32000 characters"),
         (&format!("generate a {}", "--ref photo.png ".repeat(14)), "13 --ref"),
     ];
-    all_refused(&studio, 1, &counts);
+    all_refused(&env, 1, &counts);
     let values = [
         ("edit --blur 1001", "1000"),
         ("edit --pixelate 1001", "1000"),
@@ -120,16 +120,16 @@ fn too_many_of_anything_are_refused() {
         ("edit --text a --size 20001", "20000"),
         ("save -o out.png --sizes $(seq -s, 33)", "32 sizes"),
     ];
-    all_refused(&studio, 2, &values);
+    all_refused(&env, 2, &values);
 }
 
 #[test]
 fn what_is_allowed_but_does_not_fit_in_memory_is_an_error() {
-    let studio = Studio::with(scene(64, 48));
-    File::create(studio.path("long.png")).unwrap().set_len(1_500_000_000).unwrap();
-    bombs::write_all(&studio, 22_000);
+    let env = TestEnv::with(scene(64, 48));
+    File::create(env.path("long.png")).unwrap().set_len(1_500_000_000).unwrap();
+    bombs::write_all(&env, 22_000);
     let lines = ["open long.png", "open bomb.png", "edit --overlay photo.png --size 25000"];
-    all_refused(&studio, 1, &lines.map(|line| (line, "not enough memory")));
-    let (_, error) = refusal(&studio, "batch bomb.png photo.png -o out");
-    assert!(error["code"] == "BATCH_FAILED" && studio.path("out/photo.png").exists());
+    all_refused(&env, 1, &lines.map(|line| (line, "not enough memory")));
+    let (_, error) = refusal(&env, "batch bomb.png photo.png -o out");
+    assert!(error["code"] == "BATCH_FAILED" && env.path("out/photo.png").exists());
 }

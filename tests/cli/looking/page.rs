@@ -1,7 +1,7 @@
 //! `history --html`, in a real browser.
 
 use super::blocks;
-use crate::harness::{Studio, codes, installed};
+use crate::harness::{TestEnv, codes, installed};
 
 /// Moves the first slider, and leaves what the browser then shows in the page's title.
 const PROBE: &str = r#"<script>addEventListener("load", () => {
@@ -15,18 +15,18 @@ const PROBE: &str = r#"<script>addEventListener("load", () => {
 
 #[test]
 fn the_page_stands_alone_slides_and_keeps_text_as_text() {
-    let studio = Studio::with(blocks());
-    studio.ok("edit --text '</code><b>&amp;\"'");
-    studio.ok("edit --crop 1:1");
-    assert_eq!(codes(&studio.ok("history --html page.html"), "warnings"), ["SHOWS_ORIGINAL"]);
-    studio.fails("history --html page.html", 3);
-    let page = String::from_utf8(studio.read("page.html")).unwrap();
+    let env = TestEnv::with(blocks());
+    env.ok("edit --text '</code><b>&amp;\"'");
+    env.ok("edit --crop 1:1");
+    assert_eq!(codes(&env.ok("history --html page.html"), "warnings"), ["SHOWS_ORIGINAL"]);
+    env.fails("history --html page.html", 3);
+    let page = String::from_utf8(env.read("page.html")).unwrap();
     assert_eq!(page.matches("src=").count(), page.matches("src=\"data:").count());
     if !installed("chromium") {
         return;
     }
-    studio.write("probe.html", page + PROBE);
-    let shown = studio.shell_ok(
+    env.write("probe.html", page + PROBE);
+    let shown = env.shell_ok(
         "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --user-data-dir=\"$PWD/profile\" \
          $([ \"$(id -u)\" = 0 ] && echo --no-sandbox) --dump-dom \"file://$PWD/probe.html\"",

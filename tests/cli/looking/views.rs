@@ -3,17 +3,17 @@
 use image::{Rgb, RgbImage, imageops};
 
 use super::{blocks, output};
-use crate::harness::{Studio, codes, installed};
+use crate::harness::{TestEnv, codes, installed};
 
 #[test]
 fn every_view_fits_a_vision_model_whatever_the_shape() {
     for (width, height) in [(1, 1), (2000, 3), (40, 1700)] {
-        let studio = Studio::with(RgbImage::from_pixel(width, height, Rgb([90; 3])));
+        let env = TestEnv::with(RgbImage::from_pixel(width, height, Rgb([90; 3])));
         let all = "--grid --histogram --clipping --in midtones";
         for line in
             [format!("view {all}"), format!("view --compare {all}"), "try --invert --vs --rotate 90".into()]
         {
-            let view = output(&studio.ok(&line));
+            let view = output(&env.ok(&line));
             assert!(view.width().max(view.height()) <= 1568, "{line} on {width}x{height}");
         }
     }
@@ -21,13 +21,13 @@ fn every_view_fits_a_vision_model_whatever_the_shape() {
 
 #[test]
 fn zoom_is_pixel_for_pixel_and_the_grid_keeps_full_coordinates() {
-    let studio = Studio::with(blocks());
+    let env = TestEnv::with(blocks());
     assert!(
-        output(&studio.ok("view --zoom 50x40+100+70"))
+        output(&env.ok("view --zoom 50x40+100+70"))
             == imageops::crop_imm(&blocks(), 100, 70, 50, 40).to_image()
     );
-    let studio = Studio::with(RgbImage::from_pixel(3136, 120, Rgb([90; 3])));
-    let answer = studio.ok("view --grid");
+    let env = TestEnv::with(RgbImage::from_pixel(3136, 120, Rgb([90; 3])));
+    let answer = env.ok("view --grid");
     assert_eq!((answer["scale"].as_f64(), answer["grid"].as_u64()), (Some(2.0), Some(200)));
     let view = output(&answer);
     assert!(view[(300, 50)][0] > 180 && view[(350, 50)][0] == 90);
@@ -35,37 +35,37 @@ fn zoom_is_pixel_for_pixel_and_the_grid_keeps_full_coordinates() {
 
 #[test]
 fn masks_clipping_and_comparisons_show_in_the_right_places() {
-    let studio =
-        Studio::with(RgbImage::from_fn(400, 300, |x, _| Rgb([[0, 120, 120, 255][x as usize / 100]; 3])));
-    let view = output(&studio.ok("view --clipping"));
+    let env =
+        TestEnv::with(RgbImage::from_fn(400, 300, |x, _| Rgb([[0, 120, 120, 255][x as usize / 100]; 3])));
+    let view = output(&env.ok("view --clipping"));
     assert_eq!((view[(50, 9)][2], view[(150, 9)].0, view[(350, 9)].0), (255, [120; 3], [255, 0, 0]));
-    let view = output(&studio.ok("view --in 100x300+100+0"));
+    let view = output(&env.ok("view --in 100x300+100+0"));
     assert!(view[(150, 9)][0] > 160 && view[(250, 9)].0 == [60; 3]);
-    studio.ok("edit --invert");
-    let view = output(&studio.ok("view --compare"));
+    env.ok("edit --invert");
+    let view = output(&env.ok("view --compare"));
     assert_eq!([view[(50, 50)].0, view[(view.width() / 2 + 50, 50)].0], [[0; 3], [255; 3]]);
-    assert_eq!(output(&studio.ok("view --compare 1,0"))[(50, 50)].0, [255; 3]);
-    studio.fails("view --compare 0 7", 2);
-    studio.fails("view -o photo.png", 3);
+    assert_eq!(output(&env.ok("view --compare 1,0"))[(50, 50)].0, [255; 3]);
+    env.fails("view --compare 0 7", 2);
+    env.fails("view -o photo.png", 3);
 }
 
 #[test]
 fn try_changes_nothing_and_predicts_each_edit() {
-    let studio = Studio::with(blocks());
-    studio.ok("edit --exposure 1");
-    let record = || std::fs::read(studio.session_file("session.json")).unwrap();
+    let env = TestEnv::with(blocks());
+    env.ok("edit --exposure 1");
+    let record = || std::fs::read(env.session_file("session.json")).unwrap();
     let before = record();
-    let answer = studio.ok("try --exposure -1 --vs --blur 3 --in shadows --vs --target brightness=40");
+    let answer = env.ok("try --exposure -1 --vs --blur 3 --in shadows --vs --target brightness=40");
     assert_eq!(record(), before);
     for candidate in answer["candidates"].as_array().unwrap() {
-        studio.shell_ok(candidate["command"].as_str().unwrap());
-        assert_eq!(studio.ok("show")["stats"], candidate["stats"]);
-        studio.ok("undo");
+        env.shell_ok(candidate["command"].as_str().unwrap());
+        assert_eq!(env.ok("show")["stats"], candidate["stats"]);
+        env.ok("undo");
     }
     for words in
         ["", "--invert --vs", "--invert --vs --blur -1", "photo.png --invert", "--prompt 'add a hat'"]
     {
-        studio.fails(&format!("try {words}"), 2);
+        env.fails(&format!("try {words}"), 2);
     }
 }
 
@@ -75,9 +75,9 @@ fn the_picture_is_drawn_only_on_a_terminal_with_colour() {
     if !installed("script") {
         return;
     }
-    let studio = Studio::with(blocks());
+    let env = TestEnv::with(blocks());
     let drawn = |line: &str| {
-        studio.shell_ok(&format!("TERM=xterm-256color script -qec '{line}' /dev/null")).contains("\x1b[48;2;")
+        env.shell_ok(&format!("TERM=xterm-256color script -qec '{line}' /dev/null")).contains("\x1b[48;2;")
     };
     assert!(drawn("image show") && drawn("image view"));
     assert!(!drawn("NO_COLOR=1 image show") && !drawn("image view --json") && !drawn("image show | cat"));
@@ -90,15 +90,17 @@ fn a_terminal_that_announces_pictures_gets_them() {
     if !installed("script") {
         return;
     }
-    let studio = Studio::with(blocks());
-    let shown = |settings: &str| studio.shell_ok(&format!("{settings} script -qec 'image show' /dev/null"));
+    let env = TestEnv::with(blocks());
+    let shown = |settings: &str| env.shell_ok(&format!("{settings} script -qec 'image show' /dev/null"));
     let kitty = shown("TERM=xterm-kitty");
-    assert!(kitty.starts_with("\x1b[38;2;") && kitty.contains("a=T,U=1,f=32,o=z,t=d,s=360,v=270,c=32,r=12"));
-    assert_eq!(kitty.matches('\u{10eeee}').count(), 32 * 12);
+    assert!(kitty.starts_with("\x1b_Ga=T,f=100,q=2,c=32,r=12,m="));
+    let chunks = kitty.split("\x1b_G").skip(1).map(|code| code.split([';', '\x1b']).nth(1).unwrap());
+    let png = image::load_from_memory(&BASE64_STANDARD.decode(chunks.collect::<String>()).unwrap()).unwrap();
+    assert_eq!((png.width(), png.height()), (360, 270));
     let iterm = shown("TERM=xterm-256color TERM_PROGRAM=iTerm.app");
     let file = iterm.split_once(";width=32;height=12:").unwrap().1.split_once('\x07').unwrap().0;
-    studio.write("sent.jpg", BASE64_STANDARD.decode(file).unwrap());
-    assert!(super::number(&studio.ok("diff sent.jpg photo.png")["psnr"]) > 30.0);
+    env.write("sent.jpg", BASE64_STANDARD.decode(file).unwrap());
+    assert!(super::number(&env.ok("diff sent.jpg photo.png")["psnr"]) > 30.0);
     let inside_tmux = shown("TERM=tmux-256color TERM_PROGRAM=iTerm.app TMUX=1");
     assert!(inside_tmux.contains("\x1b[48;2;") && !inside_tmux.contains("1337;File"));
     assert!(!shown("TERM=xterm-kitty NO_COLOR=1").contains('\x1b'));
@@ -106,37 +108,38 @@ fn a_terminal_that_announces_pictures_gets_them() {
 
 #[test]
 fn a_comparison_zooms_on_one_detail_and_says_where_each_side_lies() {
-    let studio = Studio::with(blocks());
-    studio.ok("edit --resize 50%");
-    let answer = studio.ok("view --compare --zoom 30x20+60+45");
-    let (view, before) = (output(&answer), &answer["panels"][0]);
+    let env = TestEnv::with(blocks());
+    env.ok("edit --resize 50%");
+    let answer = env.ok("view --compare --zoom 30x20+60+45");
+    let view = output(&answer);
+    let before = &answer["panels"][0];
     assert_eq!(before["shown"]["box"], "60x40+120+90");
     let [x, y] = ["x", "y"].map(|name| before["place"][name].as_u64().unwrap() as u32);
     let part = |picture: &RgbImage, x, y| imageops::crop_imm(picture, x, y, 60, 40).to_image();
     assert!(part(&view, x, y) == part(&blocks(), 120, 90));
-    studio.ok("edit --crop 1:1");
-    assert_eq!(codes(&studio.ok("view --compare --zoom 30x20+60+45"), "warnings"), ["SIZE_MISMATCH"]);
-    assert!(output(&studio.ok("view 0")) == blocks());
-    assert_eq!(studio.ok("view photo.png --compare 1")["stats"]["width"], 180);
-    studio.fails("view --compare 0 1 2", 2);
+    env.ok("edit --crop 1:1");
+    assert_eq!(codes(&env.ok("view --compare --zoom 30x20+60+45"), "warnings"), ["SIZE_MISMATCH"]);
+    assert!(output(&env.ok("view 0")) == blocks());
+    assert_eq!(env.ok("view photo.png --compare 1")["stats"]["width"], 180);
+    env.fails("view --compare 0 1 2", 2);
 }
 
 #[test]
 fn a_thin_strip_has_labels_and_a_tiny_picture_can_be_seen() {
     let is_label = |pixel: &&Rgb<u8>| pixel[0] > 200 && pixel[2] < 60;
     for (width, height) in [(3000, 8), (8, 3000)] {
-        let studio = Studio::with(RgbImage::from_pixel(width, height, Rgb([90; 3])));
-        assert!(output(&studio.ok("view --grid")).pixels().filter(is_label).count() > 500);
+        let env = TestEnv::with(RgbImage::from_pixel(width, height, Rgb([90; 3])));
+        assert!(output(&env.ok("view --grid")).pixels().filter(is_label).count() > 500);
     }
-    let studio = Studio::with(RgbImage::from_pixel(8, 8, Rgb([0, 0, 255])));
-    assert!(output(&studio.ok("try --invert")).pixels().filter(is_label).count() > 300 * 300);
-    studio.ok("edit --invert --in 4x4+0+0");
-    assert_eq!(output(&studio.ok("diff"))[(0, 0)].0, [255, 255, 230]);
+    let env = TestEnv::with(RgbImage::from_pixel(8, 8, Rgb([0, 0, 255])));
+    assert!(output(&env.ok("try --invert")).pixels().filter(is_label).count() > 300 * 300);
+    env.ok("edit --invert --in 4x4+0+0");
+    assert_eq!(output(&env.ok("diff"))[(0, 0)].0, [255, 255, 230]);
 }
 
 #[test]
 fn try_warns_of_clipping_as_the_edit_would() {
-    let answer = Studio::with(blocks()).ok("try --brightness 90 --vs --blur 1");
+    let answer = TestEnv::with(blocks()).ok("try --brightness 90 --vs --blur 1");
     assert_eq!(codes(&answer["candidates"][0], "warnings"), ["CLIPPED_HIGHLIGHTS"]);
     assert_eq!(codes(&answer["candidates"][1], "warnings"), [""; 0]);
 }
@@ -144,24 +147,24 @@ fn try_warns_of_clipping_as_the_edit_would() {
 #[test]
 #[cfg(unix)]
 fn views_and_pages_go_where_a_saved_file_could() {
-    let studio = Studio::with(blocks());
-    studio.shell_ok("mkfifo pipe.png");
+    let env = TestEnv::with(blocks());
+    env.shell_ok("mkfifo pipe.png");
     for command in ["view -o", "history --html"] {
-        studio.fails(&format!("{command} pipe.png --confirm"), 2);
-        assert_eq!(codes(&studio.ok(&format!("{command} '{command}/new.png'")), "notes"), ["FOLDER_CREATED"]);
+        env.fails(&format!("{command} pipe.png --confirm"), 2);
+        assert_eq!(codes(&env.ok(&format!("{command} '{command}/new.png'")), "notes"), ["FOLDER_CREATED"]);
     }
-    assert!(studio.text("history --html -").starts_with("<!doctype html>"));
+    assert!(env.text("history --html -").starts_with("<!doctype html>"));
 }
 
 #[test]
 fn a_small_change_leads_to_a_close_up_and_then_to_a_larger_one() {
-    let studio = Studio::with(blocks());
-    studio.ok("edit --invert --in 20x10+100+100");
+    let env = TestEnv::with(blocks());
+    env.ok("edit --invert --in 20x10+100+100");
     let follow = |answer: &serde_json::Value| {
-        studio.ok(answer["next"][0].as_str().unwrap().strip_prefix("image ").unwrap())
+        env.ok(answer["next"][0].as_str().unwrap().strip_prefix("image ").unwrap())
     };
-    let close_up = follow(&studio.ok("diff"));
+    let close_up = follow(&env.ok("diff"));
     assert_eq!(close_up["panels"][1]["shown"]["box"], "80x70+70+70");
     assert_eq!(follow(&close_up)["panels"][1]["place"]["width"], 320);
-    assert_eq!(output(&studio.ok("view --magnify 64")).dimensions(), (1440, 1080));
+    assert_eq!(output(&env.ok("view --magnify 64")).dimensions(), (1440, 1080));
 }

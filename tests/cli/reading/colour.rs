@@ -6,14 +6,14 @@ use image::{GrayImage, ImageEncoder, Luma};
 use moxcms::ColorProfile;
 
 use super::{CARD, CONVERT, assert_quarters, card, open, open_fixture, quarters, with_card};
-use crate::harness::{Studio, codes};
+use crate::harness::{TestEnv, codes};
 
-fn tagged(picture: image::DynamicImage, profile: Vec<u8>) -> Studio {
-    let studio = Studio::new();
-    let mut encoder = image::codecs::png::PngEncoder::new(File::create(studio.path("a.png")).unwrap());
+fn tagged(picture: image::DynamicImage, profile: Vec<u8>) -> TestEnv {
+    let env = TestEnv::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(File::create(env.path("a.png")).unwrap());
     encoder.set_icc_profile(profile).unwrap();
     picture.write_with_encoder(encoder).unwrap();
-    studio
+    env
 }
 
 #[test]
@@ -33,23 +33,23 @@ fn a_damaged_profile_is_ignored_with_a_warning() {
 
 #[test]
 fn gamma_is_ignored_and_lab_is_converted() {
-    let Some(studio) = with_card() else { return };
-    studio.shell_ok(&format!("{CONVERT} card.png -set gamma 1.0 a.png"));
+    let Some(env) = with_card() else { return };
+    env.shell_ok(&format!("{CONVERT} card.png -set gamma 1.0 a.png"));
     // L*a*b* 54.3, 80.8, 69.9 is sRGB's red under D50.
-    studio.shell_ok(&format!("{CONVERT} -size 8x8 'xc:rgb(54.29%,81.56%,77.3%)' -set colorspace lab b.tif"));
-    assert!(studio.read("a.png").windows(4).any(|name| name == b"gAMA"));
-    assert_quarters("a.png", &open(&studio, "a.png").1, CARD, 0);
-    assert_quarters("b.tif", &open(&studio, "b.tif").1, [[255, 0, 0]; 4], 2);
+    env.shell_ok(&format!("{CONVERT} -size 8x8 'xc:rgb(54.29%,81.56%,77.3%)' -set colorspace lab b.tif"));
+    assert!(env.read("a.png").windows(4).any(|name| name == b"gAMA"));
+    assert_quarters("a.png", &open(&env, "a.png").1, CARD, 0);
+    assert_quarters("b.tif", &open(&env, "b.tif").1, [[255, 0, 0]; 4], 2);
 }
 
 #[test]
 #[cfg(feature = "avif")]
 fn display_p3_code_points_become_a_profile() {
-    let studio = Studio::new();
-    studio.write("a.avif", super::fixture("p3.avif"));
-    assert_quarters("stored values", &open(&studio, "a.avif").1, CARD, 3);
-    studio.ok("save -o out.png --profile srgb");
-    let [red, green, ..] = quarters(&studio.get("out.png"))[0];
+    let env = TestEnv::new();
+    env.write("a.avif", super::fixture("p3.avif"));
+    assert_quarters("stored values", &open(&env, "a.avif").1, CARD, 3);
+    env.ok("save -o out.png --profile srgb");
+    let [red, green, ..] = quarters(&env.get("out.png"))[0];
     assert!(red.abs_diff(218) <= 3 && green.abs_diff(42) <= 5, "{red}, {green}");
 }
 

@@ -4,7 +4,7 @@ use image::GenericImageView;
 use serde_json::Value;
 
 use super::{CARD, CONVERT, assert_quarters, fixture, is_built, open, open_fixture, with_card};
-use crate::harness::{Studio, codes};
+use crate::harness::{TestEnv, codes};
 
 const ANIMATIONS: [&str; 4] = ["animated.gif", "animated.webp", "animated.avif", "animated.jxl"];
 const MIRRORED: [[u8; 3]; 4] = [CARD[1], CARD[0], CARD[3], CARD[2]];
@@ -27,11 +27,11 @@ fn an_animation_counts_its_frames_and_gives_any_as_a_still() {
 
 #[test]
 fn every_kind_of_animation_keeps_its_timing() {
-    let Some(studio) = with_card() else { return };
+    let Some(env) = with_card() else { return };
     for name in ANIMATIONS.into_iter().filter(|name| is_built(name)) {
-        studio.write(name, fixture(name));
-        studio.ok(&format!("apply {name} --resize 16 -o out.gif --confirm"));
-        assert_eq!(studio.shell_ok(&format!("{CONVERT} out.gif -format '%T ' info:")), "10 20 30 ", "{name}");
+        env.write(name, fixture(name));
+        env.ok(&format!("apply {name} --resize 16 -o out.gif --confirm"));
+        assert_eq!(env.shell_ok(&format!("{CONVERT} out.gif -format '%T ' info:")), "10 20 30 ", "{name}");
     }
 }
 
@@ -50,22 +50,22 @@ fn apng_patches_are_blended_and_disposed_of() {
     writer.set_frame_position(1, 0).unwrap();
     writer.write_image_data(&[0, 200, 0, 255]).unwrap();
     writer.finish().unwrap();
-    let studio = Studio::new();
-    studio.write("a.png", file);
-    assert_eq!(open(&studio, "a.png --frame 2").1.as_bytes(), [100, 0, 100, 200, 0, 0]);
-    assert_eq!(open(&studio, "a.png --frame 3").1.as_bytes(), [200, 0, 0, 0, 200, 0]);
+    let env = TestEnv::new();
+    env.write("a.png", file);
+    assert_eq!(open(&env, "a.png --frame 2").1.as_bytes(), [100, 0, 100, 200, 0, 0]);
+    assert_eq!(open(&env, "a.png --frame 3").1.as_bytes(), [200, 0, 0, 0, 200, 0]);
 }
 
 #[test]
 fn pages_are_counted_and_a_missing_one_is_a_wrong_value() {
-    let Some(studio) = with_card() else { return };
-    studio.shell_ok(&format!("{CONVERT} card.png '(' card.png -flop -scale 50% ')' a.tif"));
-    assert!(mentions(&open(&studio, "a.tif").0, "2 pages"));
-    let (_, second) = open(&studio, "a.tif --frame 2");
+    let Some(env) = with_card() else { return };
+    env.shell_ok(&format!("{CONVERT} card.png '(' card.png -flop -scale 50% ')' a.tif"));
+    assert!(mentions(&open(&env, "a.tif").0, "2 pages"));
+    let (_, second) = open(&env, "a.tif --frame 2");
     assert_eq!(second.dimensions(), (32, 24));
     assert_quarters("page 2", &second, MIRRORED, 0);
-    assert!(studio.fails("open a.tif --frame 3", 2)["hint"].as_str().unwrap().contains("--frame 2"));
-    assert_eq!(studio.fails("open card.png --frame 2", 2)["code"], "INVALID_VALUE");
+    assert!(env.fails("open a.tif --frame 3", 2)["hint"].as_str().unwrap().contains("--frame 2"));
+    assert_eq!(env.fails("open card.png --frame 2", 2)["code"], "INVALID_VALUE");
 }
 
 #[test]

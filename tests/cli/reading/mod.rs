@@ -13,7 +13,7 @@ use std::path::Path;
 use image::{DynamicImage, Rgb, RgbImage};
 use serde_json::Value;
 
-use crate::harness::{Studio, installed, load};
+use crate::harness::{TestEnv, installed, load};
 
 /// The quarters of the card that the fixtures show: top left, top right, bottom left, bottom right.
 const CARD: [[u8; 3]; 4] = [[200, 60, 50], [60, 160, 70], [50, 70, 200], [230, 210, 60]];
@@ -23,11 +23,11 @@ fn card() -> RgbImage {
     RgbImage::from_fn(64, 48, |x, y| Rgb(CARD[(y / 24 * 2 + x / 32) as usize]))
 }
 
-/// A studio with the card as card.png, if ImageMagick is there to make other files of it.
-fn with_card() -> Option<Studio> {
-    let studio = Studio::new();
-    studio.put("card.png", card());
-    installed(CONVERT).then_some(studio)
+/// An environment with the card as card.png, if ImageMagick is there to make other files of it.
+fn with_card() -> Option<TestEnv> {
+    let env = TestEnv::new();
+    env.put("card.png", card());
+    installed(CONVERT).then_some(env)
 }
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -47,21 +47,23 @@ fn is_built(name: &str) -> bool {
 
 /// The answer to `open`, and the pixels that it gave.
 #[track_caller]
-fn open(studio: &Studio, words: &str) -> (Value, DynamicImage) {
-    let answer = studio.ok(&format!("open {words}"));
+fn open(env: &TestEnv, words: &str) -> (Value, DynamicImage) {
+    let answer = env.ok(&format!("open {words}"));
     let picture = load(Path::new(answer["output"].as_str().unwrap()));
     (answer, picture)
 }
 
 #[track_caller]
 fn open_fixture(name: &str, flags: &str) -> (Value, DynamicImage) {
-    let studio = Studio::new();
-    studio.write(name, fixture(name));
-    open(&studio, &format!("{name} {flags}"))
+    let env = TestEnv::new();
+    env.write(name, fixture(name));
+    open(&env, &format!("{name} {flags}"))
 }
 
 fn quarters(picture: &DynamicImage) -> [[u8; 4]; 4] {
-    let (width, height, pixels) = (picture.width(), picture.height(), picture.to_rgba8());
+    let width = picture.width();
+    let height = picture.height();
+    let pixels = picture.to_rgba8();
     [(1, 1), (3, 1), (1, 3), (3, 3)].map(|(x, y)| pixels.get_pixel(width * x / 4, height * y / 4).0)
 }
 

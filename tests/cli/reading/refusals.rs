@@ -3,11 +3,11 @@
 use image::GenericImageView;
 
 use super::{CONVERT, fixture, open, with_card};
-use crate::harness::{Studio, codes, distance};
+use crate::harness::{TestEnv, codes, distance};
 
 #[test]
 fn what_is_no_picture_is_named() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     let cases: [(&[u8], &str); 7] = [
         (b"", "empty"),
         (b"<!DOCTYPE html><html><svg></svg>", "HTML page"),
@@ -18,8 +18,8 @@ fn what_is_no_picture_is_named() {
         (b"\x89PNG\r\n\x1a\n\0\0", "truncated"),
     ];
     for (content, cause) in cases {
-        studio.write("a.jpg", content);
-        let error = studio.fails("open a.jpg", 1);
+        env.write("a.jpg", content);
+        let error = env.fails("open a.jpg", 1);
         assert_eq!(error["code"], "UNREADABLE_IMAGE");
         assert!(error["message"].as_str().unwrap().contains(cause), "{cause}: {error}");
     }
@@ -27,24 +27,25 @@ fn what_is_no_picture_is_named() {
 
 #[test]
 fn a_cut_file_opens_with_a_warning_only_if_most_is_there() {
-    let Some(studio) = with_card() else { return };
+    let Some(env) = with_card() else { return };
     let mut random = fastrand::Rng::with_seed(1);
-    studio.put("in.png", image::RgbImage::from_fn(160, 160, |_, _| [(); 3].map(|()| random.u8(..)).into()));
+    env.put("in.png", image::RgbImage::from_fn(160, 160, |_, _| [(); 3].map(|()| random.u8(..)).into()));
     for name in ["a.png", "b.gif", "c.webp", "d.bmp"] {
-        studio.shell_ok(&format!("{CONVERT} in.png {name}"));
-        let (file, whole) = (studio.read(name), open(&studio, name).1);
-        studio.write("cut", &file[..file.len() * 9 / 10]);
-        let (answer, picture) = open(&studio, "cut");
+        env.shell_ok(&format!("{CONVERT} in.png {name}"));
+        let file = env.read(name);
+        let whole = open(&env, name).1;
+        env.write("cut", &file[..file.len() * 9 / 10]);
+        let (answer, picture) = open(&env, "cut");
         assert_eq!(codes(&answer, "warnings"), ["TRUNCATED"], "{name}");
         assert_eq!(distance(&picture.crop_imm(0, 40, 160, 40), &whole.crop_imm(0, 40, 160, 40)), 0, "{name}");
-        studio.write("cut", &file[..file.len() / 5]);
-        assert!(studio.fails("open cut", 1)["message"].as_str().unwrap().contains("truncated"), "{name}");
+        env.write("cut", &file[..file.len() / 5]);
+        assert!(env.fails("open cut", 1)["message"].as_str().unwrap().contains("truncated"), "{name}");
     }
 }
 
 #[test]
 fn a_header_that_claims_too_much_is_refused() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     let claims: [(&str, usize, &[u8]); 3] = [
         ("alpha-interlaced.png", 16, &[0, 1, 0, 0, 0, 1, 0, 0]),
         ("animated.gif", 6, &[0xff; 4]),
@@ -53,14 +54,14 @@ fn a_header_that_claims_too_much_is_refused() {
     for (name, offset, size) in claims {
         let mut file = fixture(name);
         file[offset..][..size.len()].copy_from_slice(size);
-        studio.write(name, file);
-        assert_eq!(studio.fails(&format!("open {name}"), 1)["code"], "LIMIT_EXCEEDED", "{name}");
+        env.write(name, file);
+        assert_eq!(env.fails(&format!("open {name}"), 1)["code"], "LIMIT_EXCEEDED", "{name}");
     }
 }
 
 #[test]
 fn the_pixel_limit_holds_for_every_format() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     let names = [
         "card.jpg",
         "card.svg",
@@ -72,44 +73,46 @@ fn the_pixel_limit_holds_for_every_format() {
         "lossy.jxl",
     ];
     for name in names.into_iter().filter(|name| super::is_built(name)) {
-        studio.write(name, fixture(name));
+        env.write(name, fixture(name));
         assert_eq!(
-            studio.fails(&format!("--max-pixels 3071 open {name}"), 1)["code"],
+            env.fails(&format!("--max-pixels 3071 open {name}"), 1)["code"],
             "LIMIT_EXCEEDED",
             "{name}"
         );
         // HEVC stores the card as 64x64.
-        assert_eq!(open(&studio, &format!("{name} --max-pixels 4096")).1.dimensions(), (64, 48));
+        assert_eq!(open(&env, &format!("{name} --max-pixels 4096")).1.dimensions(), (64, 48));
     }
 }
 
 #[test]
 #[cfg(feature = "svg")]
 fn an_svg_that_would_exhaust_memory_is_refused() {
-    let studio = Studio::new();
+    let env = TestEnv::new();
     let pattern = r#"<pattern id="p" width="400000" height="400000" patternUnits="userSpaceOnUse">
         <rect width="9" height="9"/></pattern><rect width="9" height="9" fill="url(#p)"/>"#;
     for (side, body) in
         [(90_000, String::new()), (9, pattern.into()), (9, "<g>".repeat(50_000) + &"</g>".repeat(50_000))]
     {
         let start = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}">"#);
-        studio.write("a.svg", start + &body + "</svg>");
-        assert_eq!(studio.fails("open a.svg", 1)["code"], "LIMIT_EXCEEDED");
+        env.write("a.svg", start + &body + "</svg>");
+        assert_eq!(env.fails("open a.svg", 1)["code"], "LIMIT_EXCEEDED");
     }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_picture_that_memory_cannot_hold_is_refused() {
-    let (studio, side) = (Studio::new(), 22_000_u32);
-    let (mut png, mut bmp) = (fixture("alpha-interlaced.png"), fixture("runs.bmp"));
+    let env = TestEnv::new();
+    let side = 22_000_u32;
+    let mut png = fixture("alpha-interlaced.png");
+    let mut bmp = fixture("runs.bmp");
     png[16..24].copy_from_slice(&side.to_be_bytes().repeat(2));
     let checksum = crc32fast::hash(&png[12..29]);
     png[29..33].copy_from_slice(&checksum.to_be_bytes());
     bmp[18..26].copy_from_slice(&side.to_le_bytes().repeat(2));
     for file in [png, bmp] {
-        studio.write("large", file);
-        let answer = studio.shell_ok("ulimit -v 1000000; image --json open large; true");
+        env.write("large", file);
+        let answer = env.shell_ok("ulimit -v 1000000; image --json open large; true");
         assert!(answer.contains("LIMIT_EXCEEDED") && answer.contains("not enough memory"), "{answer}");
     }
 }

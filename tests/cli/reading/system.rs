@@ -3,7 +3,7 @@
 use image::{ColorType, GenericImageView};
 
 use super::{CARD, assert_quarters, card, open, quarters};
-use crate::harness::{Studio, installed};
+use crate::harness::{TestEnv, installed};
 
 /// A 96x64 DNG, held sideways, of a grey card under light so green that only the camera's white
 /// balance makes it grey again.
@@ -19,7 +19,8 @@ fn raw_file() -> Vec<u8> {
         data.extend(hundredths.iter().flat_map(|&value| [value, 100]).flat_map(i32::to_le_bytes));
         offset
     };
-    let (matrix, neutral) = (ratios(&[324, -154, -50, -97, 188, 4, 6, -20, 106]), ratios(&[50, 100, 25]));
+    let matrix = ratios(&[324, -154, -50, -97, 188, 4, 6, -20, 106]);
+    let neutral = ratios(&[50, 100, 25]);
     let inline = i32::from_le_bytes;
     // Tag, type, count and value.
     let entries: [(u16, u16, i32, i32); 16] = [
@@ -54,9 +55,9 @@ fn a_raw_file_is_developed_at_16_bits_with_the_cameras_white_balance() {
     if !installed("dcraw_emu") {
         return;
     }
-    let studio = Studio::new();
-    studio.write("named-as.tif", raw_file());
-    let (answer, picture) = open(&studio, "named-as.tif");
+    let env = TestEnv::new();
+    env.write("named-as.tif", raw_file());
+    let (answer, picture) = open(&env, "named-as.tif");
     assert_eq!(
         (&answer["format"], picture.dimensions(), picture.color()),
         (&"raw".into(), (64, 96), ColorType::Rgb16)
@@ -66,17 +67,17 @@ fn a_raw_file_is_developed_at_16_bits_with_the_cameras_white_balance() {
         (60..200).contains(&green) && red.abs_diff(green) <= 2 && blue.abs_diff(green) <= 2,
         "{red} {green} {blue}"
     );
-    studio.ok("save -o out.tif");
-    assert_eq!(studio.ok("open out.tif")["format"], "tiff");
+    env.ok("save -o out.tif");
+    assert_eq!(env.ok("open out.tif")["format"], "tiff");
 }
 
 #[test]
 fn without_libraw_the_error_says_how_to_get_it() {
-    let mut studio = Studio::new();
-    studio.write("a.dng", raw_file());
-    assert!(studio.fails("--root . open a.dng", 1)["message"].as_str().unwrap().contains("--root"));
-    studio.set("PATH", "");
-    let error = studio.fails("open a.dng", 1);
+    let mut env = TestEnv::new();
+    env.write("a.dng", raw_file());
+    assert!(env.fails("--root . open a.dng", 1)["message"].as_str().unwrap().contains("--root"));
+    env.set("PATH", "");
+    let error = env.fails("open a.dng", 1);
     assert_eq!(error["code"], "DECODER_MISSING");
     assert!(error["hint"].as_str().unwrap().contains("install libraw"), "{error}");
 }
@@ -87,10 +88,10 @@ fn full_colour_heic_goes_to_libheif() {
     if !installed("heif-enc") {
         return;
     }
-    let mut studio = Studio::new();
-    studio.put("card.png", card());
-    studio.shell_ok("heif-enc -q 90 -p chroma=422 card.png -o a.heic && cp a.heic b.heic");
-    assert_quarters("a.heic", &open(&studio, "a.heic").1, CARD, 4);
-    studio.set("PATH", "");
-    assert!(studio.fails("open b.heic", 1)["hint"].as_str().unwrap().contains("install libheif"));
+    let mut env = TestEnv::new();
+    env.put("card.png", card());
+    env.shell_ok("heif-enc -q 90 -p chroma=422 card.png -o a.heic && cp a.heic b.heic");
+    assert_quarters("a.heic", &open(&env, "a.heic").1, CARD, 4);
+    env.set("PATH", "");
+    assert!(env.fails("open b.heic", 1)["hint"].as_str().unwrap().contains("install libheif"));
 }

@@ -2,8 +2,8 @@
 
 use image::{ColorType, DynamicImage, ImageBuffer, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 
-use super::{FORMATS, assert_near, seen, studio, tags, writable};
-use crate::harness::{Studio, codes, distance, installed, logo, scene, skipped};
+use super::{FORMATS, assert_near, env, seen, tags, writable};
+use crate::harness::{TestEnv, codes, distance, installed, logo, scene, skipped};
 
 fn mean_error(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
@@ -12,16 +12,16 @@ fn mean_error(a: &RgbaImage, b: &RgbaImage) -> f64 {
 
 #[test]
 fn imagemagick_and_exiftool_read_every_format_at_awkward_sizes() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     for (width, height) in [(1, 1), (67, 45)] {
         let picture = DynamicImage::from(scene(width, height));
-        studio.put("in.png", picture.clone());
+        env.put("in.png", picture.clone());
         for ending in writable(&FORMATS) {
             let name = format!("{width}.{ending}");
-            let answer = studio.ok(&format!("apply in.png -o {name}"));
-            assert_eq!(answer["bytes"], studio.read(&name).len());
-            assert_eq!(tags(&studio, &name, "-FileTypeExtension").to_lowercase(), ending);
-            let error = mean_error(&seen(&studio, &name, ""), &picture.to_rgba8());
+            let answer = env.ok(&format!("apply in.png -o {name}"));
+            assert_eq!(answer["bytes"], env.read(&name).len());
+            assert_eq!(tags(&env, &name, "-FileTypeExtension").to_lowercase(), ending);
+            let error = mean_error(&seen(&env, &name, ""), &picture.to_rgba8());
             let exact = ["png", "tif", "bmp", "ico"].contains(&ending);
             assert!(if exact { error == 0.0 } else { error < 3.5 }, "{name} is off by {error}");
         }
@@ -30,18 +30,18 @@ fn imagemagick_and_exiftool_read_every_format_at_awkward_sizes() {
 
 #[test]
 fn pillow_reads_back_colour_and_alpha() {
-    let studio = Studio::with(logo(48));
-    if studio.shell("/usr/bin/python3 -c 'import PIL'").status != 0 {
+    let env = TestEnv::with(logo(48));
+    if env.shell("/usr/bin/python3 -c 'import PIL'").status != 0 {
         assert!(std::env::var_os("CI").is_none(), "Pillow is not installed");
         return skipped("Pillow is not installed");
     }
     // Debian's Pillow has no AVIF decoder.
     for ending in FORMATS.into_iter().filter(|&ending| ending != "avif") {
-        studio.ok(&format!("save -o out.{ending}"));
+        env.ok(&format!("save -o out.{ending}"));
         let script =
             format!("from PIL import Image; Image.open('out.{ending}').convert('RGBA').save('seen.png')");
-        studio.shell_ok(&format!("/usr/bin/python3 -c \"{script}\""));
-        let seen = studio.get("seen.png").to_rgba8();
+        env.shell_ok(&format!("/usr/bin/python3 -c \"{script}\""));
+        let seen = env.get("seen.png").to_rgba8();
         assert_near(&seen, 24, 24, [20, 70, 200], 4);
         assert_eq!(seen.get_pixel(0, 0)[3], if ending == "jpg" { 255 } else { 0 }, "{ending}");
     }
@@ -49,18 +49,18 @@ fn pillow_reads_back_colour_and_alpha() {
 
 #[test]
 fn alpha_is_kept_and_the_colour_under_it_is_not() {
-    let Some(studio) = studio() else { return };
-    studio.put("in.png", logo(48));
+    let Some(env) = env() else { return };
+    env.put("in.png", logo(48));
     for ending in writable(&FORMATS[1..]) {
-        studio.ok(&format!("apply in.png -o out.{ending}"));
+        env.ok(&format!("apply in.png -o out.{ending}"));
         // ImageMagick 6 misreads the alpha of any AVIF.
         let seen = match ending {
             "avif" if !installed("heif-convert") => continue,
             "avif" => {
-                studio.shell_ok("heif-convert out.avif heif.png");
-                studio.get("heif.png").to_rgba8()
+                env.shell_ok("heif-convert out.avif heif.png");
+                env.get("heif.png").to_rgba8()
             }
-            _ => seen(&studio, &format!("out.{ending}"), ""),
+            _ => seen(&env, &format!("out.{ending}"), ""),
         };
         assert_eq!((seen.get_pixel(0, 0)[3], seen.get_pixel(24, 24)[3]), (0, 255), "{ending}");
         assert!(seen.pixels().all(|pixel| pixel[1] < 140), "{ending} still holds the hidden green");
@@ -69,126 +69,123 @@ fn alpha_is_kept_and_the_colour_under_it_is_not() {
 
 #[test]
 fn an_alpha_channel_that_is_wholly_opaque_is_not_written() {
-    let studio = Studio::with(logo(48));
-    studio.ok("edit --crop 16x16");
-    studio.ok("save -o out.png");
-    assert_eq!(studio.get("out.png").color(), ColorType::Rgb8);
-    assert_eq!(codes(&studio.ok("save -o out.jpg"), "notes"), [""; 0]);
+    let env = TestEnv::with(logo(48));
+    env.ok("edit --crop 16x16");
+    env.ok("save -o out.png");
+    assert_eq!(env.get("out.png").color(), ColorType::Rgb8);
+    assert_eq!(codes(&env.ok("save -o out.jpg"), "notes"), [""; 0]);
 }
 
 #[test]
 fn clear_areas_are_flattened_for_jpeg_and_on_request() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     let thirds = [[0, 0, 0, 0], [255, 0, 0, 128], [0, 0, 255, 255]];
-    studio.put("in.png", RgbaImage::from_fn(48, 16, |x, _| Rgba(thirds[x as usize / 16])));
-    assert!(studio.text("apply in.png -o out.jpg").contains("flattened on white"));
-    let flat = seen(&studio, "out.jpg", "");
+    env.put("in.png", RgbaImage::from_fn(48, 16, |x, _| Rgba(thirds[x as usize / 16])));
+    assert!(env.text("apply in.png -o out.jpg").contains("flattened on white"));
+    let flat = seen(&env, "out.jpg", "");
     for (x, wanted) in [(8, [255, 255, 255]), (24, [255, 127, 127]), (40, [0, 0, 255])] {
         assert_near(&flat, x, 8, wanted, 4);
     }
     for name in ["lime.jpg", "lime.png"] {
         assert_eq!(
-            codes(&studio.ok(&format!("apply in.png -o {name} --background lime")), "notes"),
+            codes(&env.ok(&format!("apply in.png -o {name} --background lime")), "notes"),
             ["ALPHA_FLATTENED"]
         );
-        assert_near(&seen(&studio, name, ""), 8, 8, [0, 255, 0], 4);
+        assert_near(&seen(&env, name, ""), 8, 8, [0, 255, 0], 4);
     }
-    studio.fails("apply in.png -o none.jpg --background transparent", 2);
+    env.fails("apply in.png -o none.jpg --background transparent", 2);
 }
 
 #[test]
 fn sixteen_bit_grey_is_scaled_for_jpeg_and_exact_in_png_and_tiff() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     let levels = [0_u16, 16448, 32896, 32897, 65535];
-    studio.put("photo.png", ImageBuffer::from_fn(80, 16, |x, _| Luma([levels[x as usize / 16]])));
-    studio.ok("open photo.png");
-    assert_eq!(codes(&studio.ok("save -o out.jpg"), "notes"), ["DEPTH_REDUCED"]);
-    assert_eq!(tags(&studio, "out.jpg", "-ColorComponents"), "1");
-    let reduced = seen(&studio, "out.jpg", "");
+    env.put("photo.png", ImageBuffer::from_fn(80, 16, |x, _| Luma([levels[x as usize / 16]])));
+    env.ok("open photo.png");
+    assert_eq!(codes(&env.ok("save -o out.jpg"), "notes"), ["DEPTH_REDUCED"]);
+    assert_eq!(tags(&env, "out.jpg", "-ColorComponents"), "1");
+    let reduced = seen(&env, "out.jpg", "");
     for (x, level) in [(8, 0), (24, 64), (40, 128), (56, 128), (72, 255)] {
         assert_near(&reduced, x, 8, [level; 3], 2);
     }
-    studio.shell_ok("image edit --rotate 180 && image save -o out.png && image save -o out.tif");
-    studio.shell_ok("convert out.tif tiff.png");
+    env.shell_ok("image edit --rotate 180 && image save -o out.png && image save -o out.tif");
+    env.shell_ok("convert out.tif tiff.png");
     for name in ["out.png", "tiff.png"] {
-        let DynamicImage::ImageLuma16(saved) = studio.get(name) else { panic!("{name} is not 16-bit grey") };
+        let DynamicImage::ImageLuma16(saved) = env.get(name) else { panic!("{name} is not 16-bit grey") };
         assert_eq!([72, 56, 40, 24, 8].map(|x| saved.get_pixel(x, 8)[0]), levels);
     }
 }
 
 #[test]
 fn sixteen_bit_tiff_follows_the_byte_order_of_its_exif() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     let picture = ImageBuffer::from_fn(9, 7, |x, y| Rgba([x as u16 * 7001, y as u16 * 9001, 259, 40_003]));
     for order in ["II", "MM"] {
-        studio.put("in.png", picture.clone());
-        studio.shell_ok(&format!(
-            "exiftool -overwrite_original -ExifByteOrder={order} -EXIF:Artist=Ada in.png"
-        ));
-        studio.shell_ok("image apply in.png -o out.tif --confirm && convert out.tif PNG64:back.png");
-        assert!(studio.read("out.tif").starts_with(order.as_bytes()));
-        assert_eq!(studio.get("back.png").to_rgba16(), picture);
+        env.put("in.png", picture.clone());
+        env.shell_ok(&format!("exiftool -overwrite_original -ExifByteOrder={order} -EXIF:Artist=Ada in.png"));
+        env.shell_ok("image apply in.png -o out.tif --confirm && convert out.tif PNG64:back.png");
+        assert!(env.read("out.tif").starts_with(order.as_bytes()));
+        assert_eq!(env.get("back.png").to_rgba16(), picture);
     }
 }
 
 #[test]
 fn a_grey_source_is_saved_in_colour_once_it_has_some() {
-    let studio = Studio::with(ImageBuffer::from_fn(8, 8, |x, _| image::LumaA([90_u8, x as u8 * 30])));
-    studio.ok("save -o grey.png");
-    studio.ok("save -o red.png --background red");
-    assert_eq!(
-        (studio.get("grey.png").color(), studio.get("red.png").color()),
-        (ColorType::La8, ColorType::Rgb8)
-    );
+    let env = TestEnv::with(ImageBuffer::from_fn(8, 8, |x, _| image::LumaA([90_u8, x as u8 * 30])));
+    env.ok("save -o grey.png");
+    env.ok("save -o red.png --background red");
+    assert_eq!((env.get("grey.png").color(), env.get("red.png").color()), (ColorType::La8, ColorType::Rgb8));
 }
 
 #[test]
 fn lossless_webp_is_exact() {
-    let Some(studio) = studio() else { return };
-    studio.put("in.png", scene(50, 40));
-    assert!(studio.ok("apply in.png -o out.webp --lossless")["quality"].is_null());
-    assert_eq!(distance(&seen(&studio, "out.webp", "").into(), &scene(50, 40).into()), 0);
+    let Some(env) = env() else { return };
+    env.put("in.png", scene(50, 40));
+    assert!(env.ok("apply in.png -o out.webp --lossless")["quality"].is_null());
+    assert_eq!(distance(&seen(&env, "out.webp", "").into(), &scene(50, 40).into()), 0);
 }
 
 #[test]
 fn a_palette_makes_a_png_smaller_and_stays_close() {
-    let studio = Studio::with(scene(200, 150));
-    let (full, indexed) = (studio.ok("save -o full.png"), studio.ok("save -o few.png --palette"));
+    let env = TestEnv::with(scene(200, 150));
+    let full = env.ok("save -o full.png");
+    let indexed = env.ok("save -o few.png --palette");
     assert_eq!(codes(&indexed, "notes"), ["COLOURS_REDUCED"]);
     assert!(indexed["bytes"].as_u64() < full["bytes"].as_u64());
-    assert!(mean_error(&studio.get("few.png").to_rgba8(), &studio.get("full.png").to_rgba8()) < 1.5);
-    studio.ok("save -o five.png --palette 5");
-    let colours: std::collections::HashSet<_> = studio.get("five.png").to_rgb8().pixels().copied().collect();
+    assert!(mean_error(&env.get("few.png").to_rgba8(), &env.get("full.png").to_rgba8()) < 1.5);
+    env.ok("save -o five.png --palette 5");
+    let colours: std::collections::HashSet<_> = env.get("five.png").to_rgb8().pixels().copied().collect();
     assert_eq!(colours.len(), 5);
 }
 
 #[test]
 fn png_is_about_as_small_as_imagemagick_makes_it() {
-    let Some(studio) = studio() else { return };
-    studio.put("in.png", scene(400, 300));
-    studio.shell_ok("image apply in.png -o ours.png && convert in.png -strip theirs.png");
-    assert_eq!(distance(&studio.get("ours.png"), &studio.get("in.png")), 0);
-    let (ours, theirs) = (studio.read("ours.png").len(), studio.read("theirs.png").len());
+    let Some(env) = env() else { return };
+    env.put("in.png", scene(400, 300));
+    env.shell_ok("image apply in.png -o ours.png && convert in.png -strip theirs.png");
+    assert_eq!(distance(&env.get("ours.png"), &env.get("in.png")), 0);
+    let ours = env.read("ours.png").len();
+    let theirs = env.read("theirs.png").len();
     assert!(ours * 100 <= theirs * 105, "{ours} bytes against {theirs}");
 }
 
 #[test]
 fn an_icon_holds_each_size_as_a_square() {
-    let Some(studio) = studio() else { return };
-    studio.put("in.png", RgbImage::from_pixel(300, 150, Rgb([200, 0, 0])));
-    let sizes = |name: &str| studio.shell_ok(&format!("identify -format '%wx%h ' {name}"));
-    studio.ok("apply in.png -o square.ico --sizes 32,16,256");
+    let Some(env) = env() else { return };
+    env.put("in.png", RgbImage::from_pixel(300, 150, Rgb([200, 0, 0])));
+    let sizes = |name: &str| env.shell_ok(&format!("identify -format '%wx%h ' {name}"));
+    env.ok("apply in.png -o square.ico --sizes 32,16,256");
     assert_eq!(sizes("square.ico"), "256x256 32x32 16x16 ");
-    let largest = seen(&studio, "square.ico", "");
+    let largest = seen(&env, "square.ico", "");
     assert_eq!((largest.get_pixel(128, 10)[3], largest.get_pixel(128, 128).0), (0, [200, 0, 0, 255]));
-    assert_eq!(codes(&studio.ok("apply in.png -o plain.ico"), "warnings"), ["ICON_NOT_SQUARE"]);
+    assert_eq!(codes(&env.ok("apply in.png -o plain.ico"), "warnings"), ["ICON_NOT_SQUARE"]);
     assert_eq!(sizes("plain.ico"), "256x128 48x24 32x16 16x8 ");
-    studio.fails("apply in.png -o big.ico --sizes 512", 2);
+    env.fails("apply in.png -o big.ico --sizes 512", 2);
 }
 
 #[test]
 fn a_picture_too_long_for_its_format_is_refused() {
-    let studio = Studio::with(RgbImage::new(16_384, 1));
-    assert_eq!(studio.fails("save -o out.webp", 1)["code"], "LIMIT_EXCEEDED");
-    assert!(!studio.path("out.webp").exists());
+    let env = TestEnv::with(RgbImage::new(16_384, 1));
+    assert_eq!(env.fails("save -o out.webp", 1)["code"], "LIMIT_EXCEEDED");
+    assert!(!env.path("out.webp").exists());
 }

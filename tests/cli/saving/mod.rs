@@ -7,7 +7,7 @@ mod metadata;
 mod options;
 mod places;
 
-use crate::harness::{Studio, installed};
+use crate::harness::{TestEnv, installed};
 
 const FORMATS: [&str; 8] = ["jpg", "png", "webp", "avif", "gif", "tif", "bmp", "ico"];
 
@@ -16,22 +16,22 @@ fn writable<'a>(endings: &[&'a str]) -> Vec<&'a str> {
     endings.iter().copied().filter(|&ending| ending != "avif" || cfg!(feature = "avif")).collect()
 }
 
-/// A studio, if ImageMagick and ExifTool are there to make and read files.
-fn studio() -> Option<Studio> {
-    (installed("convert") && installed("exiftool")).then(Studio::new)
+/// An environment, if ImageMagick and ExifTool are there to make and read files.
+fn env() -> Option<TestEnv> {
+    (installed("convert") && installed("exiftool")).then(TestEnv::new)
 }
 
 /// A file's first picture as ImageMagick reads it, after `steps`.
 #[track_caller]
-fn seen(studio: &Studio, name: &str, steps: &str) -> image::RgbaImage {
-    studio.shell_ok(&format!("convert '{name}[0]' {steps} PNG32:seen.png"));
-    studio.get("seen.png").to_rgba8()
+fn seen(env: &TestEnv, name: &str, steps: &str) -> image::RgbaImage {
+    env.shell_ok(&format!("convert '{name}[0]' {steps} PNG32:seen.png"));
+    env.get("seen.png").to_rgba8()
 }
 
 /// The values of some tags, one a line, as ExifTool reads them.
 #[track_caller]
-fn tags(studio: &Studio, name: &str, tags: &str) -> String {
-    studio.shell_ok(&format!("exiftool -a -s3 -n {tags} {name}")).trim().into()
+fn tags(env: &TestEnv, name: &str, tags: &str) -> String {
+    env.shell_ok(&format!("exiftool -a -s3 -n {tags} {name}")).trim().into()
 }
 
 #[track_caller]

@@ -2,109 +2,110 @@
 
 use image::{Rgb, RgbImage};
 
-use super::{seen, studio, tags, writable};
-use crate::harness::{Studio, codes, distance, scene};
+use super::{env, seen, tags, writable};
+use crate::harness::{TestEnv, codes, distance, scene};
 
 #[test]
 fn jpeg_quality_is_the_sources_within_bounds_or_else_90() {
-    let Some(studio) = studio() else { return };
-    studio.put("in.png", scene(64, 48));
-    assert_eq!(studio.ok("apply in.png -o out.jpg")["quality"], 90);
+    let Some(env) = env() else { return };
+    env.put("in.png", scene(64, 48));
+    assert_eq!(env.ok("apply in.png -o out.jpg")["quality"], 90);
     for (source, flags, wanted) in [(50, "", 80), (87, "", 87), (100, "", 95), (87, "--quality 30", 30)] {
-        studio.shell_ok(&format!("convert in.png -quality {source} in.jpg"));
-        studio.ok(&format!("apply in.jpg --brightness 5 {flags} -o out.jpg --confirm"));
-        assert_eq!(studio.shell_ok("identify -format %Q out.jpg"), wanted.to_string());
+        env.shell_ok(&format!("convert in.png -quality {source} in.jpg"));
+        env.ok(&format!("apply in.jpg --brightness 5 {flags} -o out.jpg --confirm"));
+        assert_eq!(env.shell_ok("identify -format %Q out.jpg"), wanted.to_string());
     }
 }
 
 #[test]
 fn a_jpeg_that_is_unedited_or_only_turned_keeps_its_data() {
-    let Some(studio) = studio() else { return };
-    studio.put("in.png", scene(96, 64));
-    studio.shell_ok("convert in.png -quality 50 photo.jpg && image open photo.jpg");
-    assert_eq!(codes(&studio.ok("save -o same.jpg --lossless"), "notes"), ["JPEG_DATA_KEPT"]);
-    assert_eq!(seen(&studio, "same.jpg", ""), seen(&studio, "photo.jpg", ""));
-    studio.shell_ok("image edit --rotate 180 && image save -o turned.jpg && image apply turned.jpg --rotate 180 -o back.jpg");
-    assert_eq!(studio.shell_ok("identify -format %Q turned.jpg"), "50");
-    assert!(studio.read("turned.jpg").len() * 10 <= studio.read("photo.jpg").len() * 11);
-    assert_eq!(seen(&studio, "back.jpg", ""), seen(&studio, "photo.jpg", ""));
-    studio.ok("edit --brightness 5");
-    studio.fails("save -o edited.jpg --lossless", 2);
+    let Some(env) = env() else { return };
+    env.put("in.png", scene(96, 64));
+    env.shell_ok("convert in.png -quality 50 photo.jpg && image open photo.jpg");
+    assert_eq!(codes(&env.ok("save -o same.jpg --lossless"), "notes"), ["JPEG_DATA_KEPT"]);
+    assert_eq!(seen(&env, "same.jpg", ""), seen(&env, "photo.jpg", ""));
+    env.shell_ok("image edit --rotate 180 && image save -o turned.jpg && image apply turned.jpg --rotate 180 -o back.jpg");
+    assert_eq!(env.shell_ok("identify -format %Q turned.jpg"), "50");
+    assert!(env.read("turned.jpg").len() * 10 <= env.read("photo.jpg").len() * 11);
+    assert_eq!(seen(&env, "back.jpg", ""), seen(&env, "photo.jpg", ""));
+    env.ok("edit --brightness 5");
+    env.fails("save -o edited.jpg --lossless", 2);
 }
 
 #[test]
 fn a_sideways_jpeg_is_saved_upright_whether_or_not_its_blocks_turn() {
-    let Some(studio) = studio() else { return };
+    let Some(env) = env() else { return };
     for ((width, height), kept) in [((64, 32), true), ((61, 35), false)] {
-        studio.put_jpeg("in.jpg", &scene(width, height));
-        studio.shell_ok("exiftool -overwrite_original -n -Orientation=6 in.jpg");
-        assert_eq!(studio.ok("apply in.jpg -o out.jpg --confirm")["quality"].is_null(), kept);
-        assert_eq!(tags(&studio, "out.jpg", "-Orientation"), "1");
-        let (saved, wanted) = (seen(&studio, "out.jpg", ""), seen(&studio, "in.jpg", "-auto-orient"));
+        env.put_jpeg("in.jpg", &scene(width, height));
+        env.shell_ok("exiftool -overwrite_original -n -Orientation=6 in.jpg");
+        assert_eq!(env.ok("apply in.jpg -o out.jpg --confirm")["quality"].is_null(), kept);
+        assert_eq!(tags(&env, "out.jpg", "-Orientation"), "1");
+        let saved = seen(&env, "out.jpg", "");
+        let wanted = seen(&env, "in.jpg", "-auto-orient");
         assert!(distance(&saved.into(), &wanted.into()) <= if kept { 4 } else { 50 });
     }
 }
 
 #[test]
 fn chroma_is_as_asked() {
-    let Some(studio) = studio() else { return };
-    studio.put_jpeg("in.jpg", &scene(32, 32));
+    let Some(env) = env() else { return };
+    env.put_jpeg("in.jpg", &scene(32, 32));
     for (chroma, wanted) in [("444", "1 1"), ("4:2:0", "2 2")] {
-        studio.ok(&format!("apply in.jpg --chroma {chroma} -o out.jpg --confirm"));
-        assert_eq!(tags(&studio, "out.jpg", "-YCbCrSubSampling"), wanted);
+        env.ok(&format!("apply in.jpg --chroma {chroma} -o out.jpg --confirm"));
+        assert_eq!(tags(&env, "out.jpg", "-YCbCrSubSampling"), wanted);
     }
 }
 
 #[test]
 fn a_byte_cap_gets_the_best_quality_that_fits() {
-    let studio = Studio::with(scene(160, 120));
+    let env = TestEnv::with(scene(160, 120));
     for ending in writable(&["jpg", "webp", "avif"]) {
-        let cap = studio.ok(&format!("save -o out.{ending}"))["bytes"].as_u64().unwrap() * 8 / 10;
-        let answer = studio.ok(&format!("save -o out.{ending} --max-bytes {cap}"));
-        assert!(studio.read(&format!("out.{ending}")).len() as u64 <= cap && answer["width"] == 160);
+        let cap = env.ok(&format!("save -o out.{ending}"))["bytes"].as_u64().unwrap() * 8 / 10;
+        let answer = env.ok(&format!("save -o out.{ending} --max-bytes {cap}"));
+        assert!(env.read(&format!("out.{ending}")).len() as u64 <= cap && answer["width"] == 160);
         assert_eq!(codes(&answer, "notes"), ["QUALITY_LOWERED"]);
         let better = answer["quality"].as_u64().unwrap() + 1;
-        let next = studio.ok(&format!("save -o out.{ending} --max-bytes 1MB --quality {better}"));
+        let next = env.ok(&format!("save -o out.{ending} --max-bytes 1MB --quality {better}"));
         assert!(next["bytes"].as_u64().unwrap() > cap, "{ending} also fits at {better}");
     }
 }
 
 #[test]
 fn a_cap_that_cannot_be_met_writes_nothing_and_suggests_a_resize_that_works() {
-    let studio = Studio::with(scene(200, 150));
-    studio.put_jpeg("in.jpg", &scene(200, 150));
+    let env = TestEnv::with(scene(200, 150));
+    env.put_jpeg("in.jpg", &scene(200, 150));
     let suggested = |line: &str| {
-        let error = studio.fails(line, 1);
+        let error = env.fails(line, 1);
         let hint = error["hint"].as_str().unwrap();
-        assert!(hint.contains("--resize") && !studio.path("out.png").exists(), "{error}");
+        assert!(hint.contains("--resize") && !env.path("out.png").exists(), "{error}");
         hint[hint.find("image ").unwrap()..].to_owned()
     };
-    studio.shell_ok(&suggested("apply in.jpg --brightness 5 -o out.jpg --max-bytes 1.1KB"));
-    assert!(studio.read("out.jpg").len() <= 1100);
-    studio.shell_ok(&suggested("save -o out.png --max-bytes 4kb"));
-    studio.ok("save -o out.png --max-bytes 4kb");
-    assert!(studio.fails("save -o tiny.jpg --max-bytes 10", 1)["hint"].as_str().unwrap().contains("Raise"));
+    env.shell_ok(&suggested("apply in.jpg --brightness 5 -o out.jpg --max-bytes 1.1KB"));
+    assert!(env.read("out.jpg").len() <= 1100);
+    env.shell_ok(&suggested("save -o out.png --max-bytes 4kb"));
+    env.ok("save -o out.png --max-bytes 4kb");
+    assert!(env.fails("save -o tiny.jpg --max-bytes 10", 1)["hint"].as_str().unwrap().contains("Raise"));
 }
 
 #[test]
 fn sizes_are_what_resize_gives_and_leave_the_session_alone() {
-    let studio = Studio::with(scene(99, 70));
-    let answer = studio.ok("save -o web.png --sizes 200,32,32");
+    let env = TestEnv::with(scene(99, 70));
+    let answer = env.ok("save -o web.png --sizes 200,32,32");
     assert_eq!(
         (answer["files"].as_array().unwrap().len(), codes(&answer, "warnings")),
         (2, vec!["ENLARGED"])
     );
-    assert_eq!((studio.get("web-200.png").width(), studio.current().width()), (200, 99));
-    assert_eq!(distance(&studio.get("web-32.png"), &studio.apply(scene(99, 70), "--resize 32")), 0);
-    assert_eq!(studio.fails("save -o huge.png --sizes 40,900000", 1)["code"], "LIMIT_EXCEEDED");
-    assert!(!studio.path("huge-40.png").exists() && !studio.path("web.png").exists());
+    assert_eq!((env.get("web-200.png").width(), env.current().width()), (200, 99));
+    assert_eq!(distance(&env.get("web-32.png"), &env.apply(scene(99, 70), "--resize 32")), 0);
+    assert_eq!(env.fails("save -o huge.png --sizes 40,900000", 1)["code"], "LIMIT_EXCEEDED");
+    assert!(!env.path("huge-40.png").exists() && !env.path("web.png").exists());
 }
 
 #[test]
 fn an_option_that_cannot_be_honoured_is_an_error_or_a_note() {
-    let studio = Studio::with(RgbImage::from_fn(20, 20, |x, y| Rgb([x as u8 * 12, y as u8 * 12, 0])));
+    let env = TestEnv::with(RgbImage::from_fn(20, 20, |x, y| Rgb([x as u8 * 12, y as u8 * 12, 0])));
     for line in ["a.png --quality 50", "a.webp --chroma 444", "a.tif --chroma 420", "a.gif --dpi 300"] {
-        assert!(codes(&studio.ok(&format!("save -o {line}")), "notes").contains(&"OPTION_IGNORED"), "{line}");
+        assert!(codes(&env.ok(&format!("save -o {line}")), "notes").contains(&"OPTION_IGNORED"), "{line}");
     }
     let contradictions = [
         "jpg --lossless",
@@ -119,13 +120,13 @@ fn an_option_that_cannot_be_honoured_is_an_error_or_a_note() {
         ["--chroma 422", "--profile p3", "--metadata some", "--background nope", "--sizes 0", "--palette 1"];
     let wrong = values.into_iter().chain(names).map(|flags| format!("png {flags}"));
     for line in wrong.chain(contradictions.map(String::from)) {
-        studio.fails(&format!("save -o refused.{line}"), 2);
+        env.fails(&format!("save -o refused.{line}"), 2);
     }
-    assert_eq!(studio.shell_ok("ls -A | grep -c -e refused -e part || true"), "0\n");
+    assert_eq!(env.shell_ok("ls -A | grep -c -e refused -e part || true"), "0\n");
 }
 
 #[test]
 fn an_icon_is_reported_with_all_its_sizes() {
-    let said = Studio::with(scene(32, 32)).text("save -o out.ico --sizes 32,256,16");
+    let said = TestEnv::with(scene(32, 32)).text("save -o out.ico --sizes 32,256,16");
     assert!(said.contains("(ICO, 16x16, 32x32, 256x256, "), "{said}");
 }

@@ -4,7 +4,7 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder, Rgb, RgbImage};
 
 use super::{after, assert_near, lab, level, levels_after, light, row, warm_hue};
-use crate::harness::{Studio, codes, distance, scene};
+use crate::harness::{TestEnv, codes, distance, scene};
 
 fn lit(colour: [u8; 3], lamp: [f64; 3]) -> [u8; 3] {
     std::array::from_fn(|c| level(light(colour[c]) * lamp[c]))
@@ -44,18 +44,18 @@ fn white_balance_gains_act_on_linear_light() {
 #[test]
 fn a_named_spot_becomes_grey_and_the_reported_gains_repeat_it() {
     let picture = row(&[[200, 30, 30], [170, 150, 110], [0; 3], [255, 240, 200]]);
-    let studio = Studio::with(picture.clone());
-    let answer = studio.ok("edit --white-balance 1,0");
+    let env = TestEnv::with(picture.clone());
+    let answer = env.ok("edit --white-balance 1,0");
     let grey = level(0.2126 * light(170) + 0.7152 * light(150) + 0.0722 * light(110));
-    assert_near(studio.current().to_rgb8()[(1, 0)].0, [grey; 3], 0);
+    assert_near(env.current().to_rgb8()[(1, 0)].0, [grey; 3], 0);
     let gains = answer["notes"][0]["message"].as_str().unwrap().rsplit(' ').next().unwrap();
     assert_eq!(codes(&answer, "notes"), ["RESOLVED"]);
-    assert_eq!(distance(&studio.apply(picture, &format!("--white-balance {gains}")), &studio.current()), 0);
+    assert_eq!(distance(&env.apply(picture, &format!("--white-balance {gains}")), &env.current()), 0);
 
-    studio.ok("undo");
-    assert!(studio.fails("edit --white-balance 2,0", 2)["message"].as_str().unwrap().contains("too dark"));
-    assert!(studio.fails("edit --white-balance 4,0", 2)["message"].as_str().unwrap().contains("4x1"));
-    assert!(codes(&studio.ok("edit --white-balance 3,0"), "warnings").contains(&"BLOWN_SPOT"));
+    env.ok("undo");
+    assert!(env.fails("edit --white-balance 2,0", 2)["message"].as_str().unwrap().contains("too dark"));
+    assert!(env.fails("edit --white-balance 4,0", 2)["message"].as_str().unwrap().contains("4x1"));
+    assert!(codes(&env.ok("edit --white-balance 3,0"), "warnings").contains(&"BLOWN_SPOT"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn auto_white_balance_finds_the_lamp_and_not_the_lawn() {
     });
     picture.put_pixel(0, 0, Rgb([150; 3]));
     for lamp in [[1.0; 3], [1.25, 1.0, 0.6], [0.7, 1.0, 1.3]] {
-        let grey = Studio::new().apply(under(&picture, lamp), "--white-balance auto").to_rgb8()[(0, 0)].0;
+        let grey = TestEnv::new().apply(under(&picture, lamp), "--white-balance auto").to_rgb8()[(0, 0)].0;
         assert!(chroma(grey) <= 5.0, "{lamp:?} left {grey:?}");
     }
 }
@@ -118,21 +118,22 @@ fn match_reaches_the_reference_and_replays_without_it() {
         })
     };
     let reference = under(&scene(90, 70), [0.7, 0.5, 0.3]);
-    let studio = Studio::with(scene(120, 80));
-    studio.put("reference.png", reference.clone());
-    studio.ok("edit --match photo.png");
-    assert!(distance(&studio.current(), &scene(120, 80).into()) <= 1);
+    let env = TestEnv::with(scene(120, 80));
+    env.put("reference.png", reference.clone());
+    env.ok("edit --match photo.png");
+    assert!(distance(&env.current(), &scene(120, 80).into()) <= 1);
 
-    studio.ok("undo");
-    studio.ok("edit --match reference.png");
-    let matched = studio.current();
-    let (got, wanted) = (mean(&matched.to_rgb8()), mean(&reference));
+    env.ok("undo");
+    env.ok("edit --match reference.png");
+    let matched = env.current();
+    let got = mean(&matched.to_rgb8());
+    let wanted = mean(&reference);
     assert!((0..3).all(|c| (got[c] - wanted[c]).abs() < 1.0), "{got:?} is not {wanted:?}");
 
-    std::fs::remove_file(studio.path("reference.png")).unwrap();
-    studio.ok("edit --exposure 1 --exposure -1");
-    assert!(distance(&studio.current(), &matched) <= 1);
-    assert_eq!(studio.fails("edit --match reference.png", 1)["code"], "FILE_NOT_FOUND");
+    std::fs::remove_file(env.path("reference.png")).unwrap();
+    env.ok("edit --exposure 1 --exposure -1");
+    assert!(distance(&env.current(), &matched) <= 1);
+    assert_eq!(env.fails("edit --match reference.png", 1)["code"], "FILE_NOT_FOUND");
 }
 
 #[test]
@@ -147,23 +148,23 @@ fn auto_white_balance_does_not_take_a_face_for_grey() {
         let shade = 0.9 + 0.1 * random.f32();
         Rgb(colour.map(|level: f32| (level * shade) as u8))
     });
-    let skin = Studio::new().apply(portrait, "--white-balance auto").to_rgb8()[(30, 17)].0;
+    let skin = TestEnv::new().apply(portrait, "--white-balance auto").to_rgb8()[(30, 17)].0;
     assert!(skin[0] > skin[1] + 20 && skin[0] > skin[2] + 20, "{skin:?}");
 }
 
 #[test]
 fn grey_takes_the_same_colour_in_a_wide_gamut_picture() {
-    let studio = Studio::furnished();
+    let env = TestEnv::with_fixtures();
     let mut file = Vec::new();
     let mut encoder = PngEncoder::new(&mut file);
     encoder.set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap()).unwrap();
     encoder.write_image(&[128; 3], 1, 1, ExtendedColorType::Rgb8).unwrap();
-    studio.write("wide.png", file);
-    studio.put("plain.png", row(&[[128; 3]]));
+    env.write("wide.png", file);
+    env.put("plain.png", row(&[[128; 3]]));
     for operation in ["--temperature 100", "--tint -100", "--sepia", "--match reference.jpg"] {
         let [wide, plain] = ["wide", "plain"].map(|name| {
-            studio.ok(&format!("open {name}.png --fresh --confirm"));
-            studio.ok(&format!("edit {operation}"))["stats"]["saturation"].as_f64().unwrap()
+            env.ok(&format!("open {name}.png --fresh --confirm"));
+            env.ok(&format!("edit {operation}"))["stats"]["saturation"].as_f64().unwrap()
         });
         assert!(plain > 5.0 && (wide - plain).abs() < 1.0, "{operation}: {wide} and {plain}");
     }
@@ -172,15 +173,15 @@ fn grey_takes_the_same_colour_in_a_wide_gamut_picture() {
 #[test]
 fn auto_white_balance_chooses_the_gains_that_analyze_suggests() {
     let greys = image::DynamicImage::from(scene(120, 80)).grayscale().to_rgb8();
-    let studio = Studio::with(under(&greys, [0.55, 0.8, 1.0]));
-    let findings = studio.ok("analyze")["findings"].clone();
+    let env = TestEnv::with(under(&greys, [0.55, 0.8, 1.0]));
+    let findings = env.ok("analyze")["findings"].clone();
     let cast = findings.as_array().unwrap().iter().find(|finding| finding["code"] == "COLOR_CAST").unwrap();
     let red_to_blue = |call: &serde_json::Value| {
         let gains = call.as_str().unwrap().rsplit(' ').next().unwrap().split(',');
         let gains: Vec<f64> = gains.map(|gain| gain.parse().unwrap()).collect();
         gains[0] / gains[2]
     };
-    let chosen = red_to_blue(&studio.ok("edit --white-balance auto")["resolved"]);
+    let chosen = red_to_blue(&env.ok("edit --white-balance auto")["resolved"]);
     assert!(
         chosen > 1.3 && (chosen / red_to_blue(&cast["operations"]) - 1.0).abs() < 0.03,
         "{chosen}, {cast}"
@@ -189,15 +190,15 @@ fn auto_white_balance_chooses_the_gains_that_analyze_suggests() {
 
 #[test]
 fn match_copies_a_warm_faded_look_and_says_how_near_it_came() {
-    let studio = Studio::with(scene(120, 80));
+    let env = TestEnv::with(scene(120, 80));
     let mut faded = scene(120, 80);
     for pixel in faded.pixels_mut() {
         pixel.0 = [(0, 45.0, 0.75), (1, 40.0, 0.68), (2, 42.0, 0.5)]
             .map(|(c, lift, gain)| (lift + gain * f32::from(pixel[c])) as u8);
     }
-    studio.put("faded.png", faded.clone());
-    let answer = studio.ok("edit --match faded.png");
-    assert!(distance(&studio.current(), &faded.into()) <= 4);
+    env.put("faded.png", faded.clone());
+    let answer = env.ok("edit --match faded.png");
+    assert!(distance(&env.current(), &faded.into()) <= 4);
     let words = answer["notes"][0]["message"].as_str().unwrap().split([' ', ')']);
     let numbers: Vec<f64> = words.filter_map(|word| word.parse().ok()).collect();
     assert!(matches!(numbers[..], [after, before] if after < 1.0 && before > 8.0), "{numbers:?}");
@@ -211,17 +212,17 @@ fn match_keeps_skin_from_turning_green_unless_the_scenes_are_alike() {
         })
     };
     let portrait = shaded([225.0, 175.0, 150.0], [70.0, 70.0, 80.0]);
-    let studio = Studio::with(portrait.clone());
-    let redness_of_skin = || lab(studio.current().to_rgb8()[(8, 20)].0)[1];
+    let env = TestEnv::with(portrait.clone());
+    let redness_of_skin = || lab(env.current().to_rgb8()[(8, 20)].0)[1];
 
     let mut meadow = shaded([190.0, 200.0, 150.0], [50.0, 90.0, 40.0]);
     image::imageops::replace(&mut meadow, &RgbImage::from_pixel(24, 16, Rgb([60, 80, 140])), 16, 0);
-    studio.put("meadow.png", meadow);
-    assert!(codes(&studio.ok("edit --match meadow.png"), "notes").contains(&"SKIN_SPARED"));
+    env.put("meadow.png", meadow);
+    assert!(codes(&env.ok("edit --match meadow.png"), "notes").contains(&"SKIN_SPARED"));
     assert!(redness_of_skin() > 8.0, "{}", redness_of_skin());
 
-    studio.ok("undo");
-    studio.put("cast.png", under(&portrait, [0.55, 1.0, 0.7]));
-    assert!(!codes(&studio.ok("edit --match cast.png"), "notes").contains(&"SKIN_SPARED"));
+    env.ok("undo");
+    env.put("cast.png", under(&portrait, [0.55, 1.0, 0.7]));
+    assert!(!codes(&env.ok("edit --match cast.png"), "notes").contains(&"SKIN_SPARED"));
     assert!(redness_of_skin() < 0.0, "{}", redness_of_skin());
 }

@@ -1,7 +1,7 @@
 //! `.cube` look-up tables.
 
 use super::row;
-use crate::harness::Studio;
+use crate::harness::TestEnv;
 
 const COLOURS: [[u8; 3]; 5] = [[0; 3], [255; 3], [200, 100, 50], [10, 240, 130], [90, 30, 160]];
 
@@ -21,9 +21,9 @@ fn rotation() -> String {
 
 #[track_caller]
 fn through(file: impl AsRef<[u8]>) -> Vec<[u8; 3]> {
-    let studio = Studio::new();
-    studio.write("look.cube", file);
-    studio.apply(row(&COLOURS), "--lut look.cube").to_rgb8().pixels().map(|pixel| pixel.0).collect()
+    let env = TestEnv::new();
+    env.write("look.cube", file);
+    env.apply(row(&COLOURS), "--lut look.cube").to_rgb8().pixels().map(|pixel| pixel.0).collect()
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn one_dimensional_tables_and_domains_are_followed() {
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
-    let studio = Studio::with(row(&COLOURS));
+    let env = TestEnv::with(row(&COLOURS));
     for (file, status, said) in [
         ("LUT_1D_SIZE 2\r\n\r\n0 0 0\r\n1 1\r\n", 2, "line 4: Expected 3 numbers"),
         ("LUT_1D_SIZE 2\n0 0 0\n1 nan 1\n", 2, "line 3"),
@@ -89,8 +89,8 @@ fn a_mistake_is_named_with_its_line() {
         ("LUT_1D_SIZE 2\nDOMAIN_MIN 1 0 0\n0 0 0\n1 1 1\n", 2, "must be below"),
         ("", 2, "no LUT_3D_SIZE"),
     ] {
-        studio.write("bad.cube", file);
-        let error = studio.fails("edit --lut bad.cube", status);
+        env.write("bad.cube", file);
+        let error = env.fails("edit --lut bad.cube", status);
         let message = error["message"].as_str().unwrap();
         assert!(message.contains("bad.cube") && message.contains(said), "{message}");
     }
@@ -98,11 +98,11 @@ fn a_mistake_is_named_with_its_line() {
 
 #[test]
 fn a_step_replays_after_its_file_is_gone() {
-    let studio = Studio::with(row(&COLOURS));
-    studio.write("look.cube", rotation());
-    studio.ok("edit --grayscale");
-    studio.ok("edit --lut look.cube");
-    std::fs::remove_file(studio.path("look.cube")).unwrap();
-    studio.ok("revise 1 --invert");
-    assert_eq!(studio.current().to_rgb8()[(2, 0)].0, [155, 205, 55]);
+    let env = TestEnv::with(row(&COLOURS));
+    env.write("look.cube", rotation());
+    env.ok("edit --grayscale");
+    env.ok("edit --lut look.cube");
+    std::fs::remove_file(env.path("look.cube")).unwrap();
+    env.ok("revise 1 --invert");
+    assert_eq!(env.current().to_rgb8()[(2, 0)].0, [155, 205, 55]);
 }

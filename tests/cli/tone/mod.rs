@@ -7,12 +7,12 @@ mod tones;
 
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 
-use crate::harness::Studio;
+use crate::harness::TestEnv;
 
 /// A row of `colours` after `operations`.
 #[track_caller]
 fn after(colours: &[[u8; 3]], operations: &str) -> Vec<[u8; 3]> {
-    Studio::new().apply(row(colours), operations).to_rgb8().pixels().map(|pixel| pixel.0).collect()
+    TestEnv::new().apply(row(colours), operations).to_rgb8().pixels().map(|pixel| pixel.0).collect()
 }
 
 fn row(colours: &[[u8; 3]]) -> RgbImage {
@@ -74,7 +74,7 @@ fn measuring_operations_ignore_what_is_hidden_and_keep_alpha() {
             Rgba([red, green, blue, if x < 20 { 0 } else { 255 - y as u8 }])
         })
     };
-    let studio = Studio::furnished();
+    let env = TestEnv::with_fixtures();
     for operation in [
         "--white-balance auto",
         "--threshold auto",
@@ -83,7 +83,7 @@ fn measuring_operations_ignore_what_is_hidden_and_keep_alpha() {
         "--match reference.jpg",
     ] {
         let [first, second] =
-            [[0, 255, 0], [255; 3]].map(|hidden| studio.apply(picture(hidden), operation).to_rgba8());
+            [[0, 255, 0], [255; 3]].map(|hidden| env.apply(picture(hidden), operation).to_rgba8());
         for ((first, second), source) in first.pixels().zip(second.pixels()).zip(picture([0; 3]).pixels()) {
             assert_eq!(first[3], source[3], "{operation}");
             assert!(source[3] == 0 || first == second, "{operation}: {first:?} and {second:?}");
@@ -94,12 +94,12 @@ fn measuring_operations_ignore_what_is_hidden_and_keep_alpha() {
 #[test]
 fn sixteen_bit_steps_survive() {
     let ramp = image::ImageBuffer::from_fn(64, 1, |x, _| Rgb([30_000 + 8 * x as u16, 24_000, 20_000]));
-    let studio = Studio::furnished();
+    let env = TestEnv::with_fixtures();
     let operations = "--shadows 40|--highlights -40|--whites 20|--gamma 1.2|--curves contrast|--lab-levels 5%,95%|\
                       --temperature 20|--vibrance 30|--hue 5|--hsl red:s=20|--lut look.cube";
     for operation in operations.split('|') {
         let reds: Vec<u16> =
-            studio.apply(ramp.clone(), operation).to_rgb16().pixels().map(|pixel| pixel[0]).collect();
+            env.apply(ramp.clone(), operation).to_rgb16().pixels().map(|pixel| pixel[0]).collect();
         assert!(
             reds.windows(2).all(|pair| (pair[0] + 1..pair[0] + 20).contains(&pair[1])),
             "{operation}: {reds:?}"
@@ -109,15 +109,15 @@ fn sixteen_bit_steps_survive() {
 
 #[test]
 fn neutral_values_add_no_step() {
-    let studio = Studio::with(row(&[[90, 120, 200]]));
+    let env = TestEnv::with(row(&[[90, 120, 200]]));
     let neutral = "--shadows 0 --highlights 0 --gamma 1 --curves 0,0,128,128 --lab-levels 0%,100% --tint 0 \
                    --white-balance 1,1,1 --hue 360 --hsl red:0,0,0 --sepia 0";
-    assert_eq!(studio.ok(&format!("edit {neutral}"))["step"], 0);
+    assert_eq!(env.ok(&format!("edit {neutral}"))["step"], 0);
 }
 
 #[test]
 fn mistyped_values_are_refused_with_a_command_that_works() {
-    let studio = Studio::with(row(&[[90, 120, 200]]));
+    let env = TestEnv::with(row(&[[90, 120, 200]]));
     for (typed, suggested) in [
         ("--curves '25,20 red:50,60'", "--curves '25%,20% red:50%,60%'"),
         ("--curves 10%,20%,30%", "--curves"),
@@ -135,9 +135,9 @@ fn mistyped_values_are_refused_with_a_command_that_works() {
         ("--white-balance 1,0,1", "--white-balance auto"),
         ("--gamma 0", "--gamma 1.2"),
     ] {
-        let error = studio.fails(&format!("edit {typed}"), 2);
+        let error = env.fails(&format!("edit {typed}"), 2);
         let hint = error["hint"].as_str().unwrap().lines().next().unwrap();
         assert!(hint.contains(suggested), "{typed}: {hint}");
-        studio.shell_ok(&hint[hint.find("image edit").unwrap()..]);
+        env.shell_ok(&hint[hint.find("image edit").unwrap()..]);
     }
 }

@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 
 use super::{after, assert_near, levels_after};
-use crate::harness::{Studio, codes, scene};
+use crate::harness::{TestEnv, codes, scene};
 
 /// Lines of type and one solid block.
 fn is_ink(x: u32, y: u32) -> bool {
@@ -48,7 +48,7 @@ fn an_automatic_threshold_falls_between_the_two_groups() {
 
 #[test]
 fn an_adaptive_threshold_finds_all_the_ink_under_uneven_light() {
-    let result = Studio::new().apply(page(), "--threshold adaptive").to_rgb8();
+    let result = TestEnv::new().apply(page(), "--threshold adaptive").to_rgb8();
     for (x, y, pixel) in result.enumerate_pixels() {
         assert_eq!(pixel.0, [if is_ink(x, y) || is_stamp(x, y) { 0 } else { 255 }; 3], "at {x},{y}");
     }
@@ -56,7 +56,7 @@ fn an_adaptive_threshold_finds_all_the_ink_under_uneven_light() {
 
 #[test]
 fn even_light_whitens_paper_and_keeps_what_is_printed() {
-    let result = Studio::new().apply(page(), "--even-light").to_rgb8();
+    let result = TestEnv::new().apply(page(), "--even-light").to_rgb8();
     for (x, y, pixel) in result.enumerate_pixels() {
         match (is_ink(x, y), is_stamp(x, y)) {
             (true, _) => assert_near(pixel.0, [89; 3], 15),
@@ -70,17 +70,17 @@ fn even_light_whitens_paper_and_keeps_what_is_printed() {
 fn even_light_leaves_no_streaks_between_lines_of_a_large_page() {
     let ink = |x: u32, y: u32| y % 40 < 14 && x % 16 < 6;
     let page = RgbImage::from_fn(1300, 120, |x, y| Rgb([if ink(x, y) { 20 } else { 190 }; 3]));
-    let result = Studio::new().apply(page, "--even-light").to_rgb8();
+    let result = TestEnv::new().apply(page, "--even-light").to_rgb8();
     assert!(result.enumerate_pixels().all(|(x, y, pixel)| ink(x, y) || pixel.0 == [255; 3]));
 }
 
 #[test]
 fn even_light_warns_of_a_picture_that_is_no_page() {
-    assert_eq!(codes(&Studio::with(page()).ok("edit --even-light"), "warnings"), [""; 0]);
-    assert_eq!(codes(&Studio::with(scene(160, 120)).ok("edit --even-light"), "warnings"), ["NOT_A_PAGE"]);
+    assert_eq!(codes(&TestEnv::with(page()).ok("edit --even-light"), "warnings"), [""; 0]);
+    assert_eq!(codes(&TestEnv::with(scene(160, 120)).ok("edit --even-light"), "warnings"), ["NOT_A_PAGE"]);
 
     let mut page_in_scene = scene(700, 300);
     image::imageops::replace(&mut page_in_scene, &page(), 20, 90);
-    let answer = Studio::with(page_in_scene).ok("edit --even-light --in 320x200+20+90");
+    let answer = TestEnv::with(page_in_scene).ok("edit --even-light --in 320x200+20+90");
     assert_eq!(codes(&answer, "warnings"), [""; 0]);
 }

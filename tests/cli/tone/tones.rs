@@ -1,7 +1,7 @@
 //! Operations on lightness.
 
 use super::{after, assert_near, greys_after, lab, levels_after, row, warm_hue};
-use crate::harness::Studio;
+use crate::harness::TestEnv;
 
 #[test]
 fn each_slider_moves_its_own_tones_in_order_and_no_others() {
@@ -30,10 +30,10 @@ fn shadows_and_highlights_keep_hue_and_clip_nothing() {
 
 #[test]
 fn highlights_recover_what_an_earlier_command_blew_out() {
-    let studio = Studio::with(row(&[195, 210, 225, 240, 255].map(|level| [level; 3])));
-    assert_eq!(studio.ok("edit --exposure 1")["stats"]["clipped_highlights"], 100.0);
-    assert_eq!(studio.ok("edit --highlights -100")["stats"]["clipped_highlights"], 0.0);
-    let levels: Vec<u8> = studio.current().to_rgb8().pixels().map(|pixel| pixel[0]).collect();
+    let env = TestEnv::with(row(&[195, 210, 225, 240, 255].map(|level| [level; 3])));
+    assert_eq!(env.ok("edit --exposure 1")["stats"]["clipped_highlights"], 100.0);
+    assert_eq!(env.ok("edit --highlights -100")["stats"]["clipped_highlights"], 0.0);
+    let levels: Vec<u8> = env.current().to_rgb8().pixels().map(|pixel| pixel[0]).collect();
     assert!(levels.windows(2).all(|pair| pair[1] >= pair[0] + 3), "{levels:?}");
 }
 

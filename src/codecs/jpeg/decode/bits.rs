@@ -13,7 +13,8 @@ const BAD_CODE: u8 = 192;
 
 /// The place in a block of each position in zigzag order.
 static PLACES: [u8; 64] = {
-    let (mut places, mut position) = ([0; 64], 0);
+    let mut places = [0; 64];
+    let mut position = 0;
     while position < 64 {
         places[position] = ZIGZAG_ORDER[position] as u8;
         position += 1;

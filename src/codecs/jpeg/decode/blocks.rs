@@ -46,7 +46,8 @@ impl Blocks {
         let mut blocks = vec![[0; 64]; layout.len()];
         for column in 0..frame.units().0 {
             for (block, &(index, x, y)) in blocks.iter_mut().zip(&layout) {
-                let (plane, component) = (&stored.components[index], frame.components[index]);
+                let plane = &stored.components[index];
+                let component = frame.components[index];
                 let zigzag = &plane.blocks
                     [(row * component.down + y) * plane.blocks_x + column * component.across + x];
                 *block = std::array::from_fn(|place| zigzag[NATURAL_ORDER[place]]);

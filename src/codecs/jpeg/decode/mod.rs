@@ -14,11 +14,13 @@ use std::sync::Arc;
 
 use self::blocks::Blocks;
 use self::stream::{Coded, Stream};
+
 use super::header::{Header, Model};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::codecs::read::{self, Bytes, Decoded, Options};
 use crate::codecs::{Format, Info};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, Rows, Shape, Source, gather};
 
@@ -42,7 +44,8 @@ pub fn decode(bytes: &Bytes, options: &Options) -> Result<Decoded> {
     options.limit.check(info.width, info.height)?;
 
     let streamed = Blocks::new(bytes, &header).and_then(|(blocks, steps)| {
-        let (frame, colours) = (header.frame.clone(), colours.clone());
+        let frame = header.frame.clone();
+        let colours = colours.clone();
         let coded = Arc::new(Coded { frame, model: header.model, colours, blocks, steps });
         Some((Stream::new(&coded, 1)?, coded))
     });
@@ -75,7 +78,7 @@ fn upright(
         // Rows that are wanted from the bottom up would each be decoded twice.
         None if !options.once || turn.transpose || turn.mirror_y => gather(&stream)?,
         None if short.is_some() => stream,
-        None => return Ok((Arc::new(Watched { rows: turn.apply(stream)?, coded }), None)),
+        None => return Ok((Arc::new(DamageReporting { rows: turn.apply(stream)?, coded }), None)),
     };
     Ok((turn.apply(stored)?, damage(&coded)))
 }
@@ -86,16 +89,19 @@ fn damage(coded: &Coded) -> Option<Notice> {
 }
 
 fn garbled() -> Notice {
-    Notice::warning("DAMAGED", "The file is damaged: parts of the picture may be shifted or discoloured.")
+    Notice::warning(
+        NoticeCode::Damaged,
+        "The file is damaged: parts of the picture may be shifted or discoloured.",
+    )
 }
 
 /// Rows that are decoded after [`decode`] has returned, and so report their damage themselves.
-struct Watched {
+struct DamageReporting {
     rows: Source,
     coded: Arc<Coded>,
 }
 
-impl Rows for Watched {
+impl Rows for DamageReporting {
     fn shape(&self) -> Shape {
         self.rows.shape()
     }

@@ -117,7 +117,8 @@ impl Plane {
         let Scratch { sums, row } = scratch;
         sums.resize(self.width + 2, 0);
         row.resize(self.width * self.spread.0, 0);
-        let (sums, row) = (sums.as_mut_slice(), row.as_mut_slice());
+        let sums = sums.as_mut_slice();
+        let row = row.as_mut_slice();
         vectorised(
             #[inline(always)]
             || {

@@ -45,7 +45,8 @@ pub struct Scan {
 impl Scan {
     /// None unless the file is 8-bit and Huffman-coded, with all components in one scan.
     pub fn new(bytes: &[u8], header: &Header) -> Option<Self> {
-        let (frame, scan) = (&header.frame, header.scan());
+        let frame = &header.frame;
+        let scan = header.scan();
         let selectors = scan.body.get(1..1 + 2 * frame.components.len())?.as_chunks::<2>().0;
         let in_order =
             selectors.iter().zip(&frame.components).all(|([id, _], component)| *id == component.id);
@@ -94,8 +95,8 @@ impl Scan {
     }
 
     fn decode_unit(&self, unit: usize, outcome: &mut Outcome, blocks: &mut [Block]) {
-        let (bytes, place) =
-            (self.data.intervals.get(unit / self.interval).unwrap_or(&(0..0)), unit % self.interval);
+        let bytes = self.data.intervals.get(unit / self.interval).unwrap_or(&(0..0));
+        let place = unit % self.interval;
         if place == 0 {
             outcome.next = Start { bit: 8 * bytes.start, levels: [0; 4] };
         }
@@ -164,8 +165,11 @@ struct Unstuffed {
 impl Unstuffed {
     /// From the start of `stuffed`, for at most `count` intervals.
     fn new(stuffed: &[u8], count: usize) -> Self {
-        let (mut bytes, mut intervals) = (Vec::with_capacity(stuffed.len() + 8), Vec::new());
-        let (mut from, mut start, mut garbled) = (0, 0, false);
+        let mut bytes = Vec::with_capacity(stuffed.len() + 8);
+        let mut intervals = Vec::new();
+        let mut from = 0;
+        let mut start = 0;
+        let mut garbled = false;
         let last = loop {
             let rest = &stuffed[from..];
             let plain = memchr::memchr(0xFF, rest).unwrap_or(rest.len());

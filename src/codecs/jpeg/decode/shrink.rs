@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use super::stream::{Coded, Stream};
+use crate::base::error::Error;
 use crate::codecs::jpeg::header::Model;
-use crate::error::Error;
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Rows, map_rows, resample};
 
@@ -70,7 +70,8 @@ pub fn shrunk(coded: &Arc<Coded>, width: u32, height: u32) -> Option<Picture> {
 /// The mean square of how far samples stand out from their neighbours, across plus down. It sees
 /// the edges between blocks, which no block's coefficients show.
 fn roughness(picture: &Picture) -> f64 {
-    let (mut total, width) = (0, picture.width() as usize);
+    let mut total = 0;
+    let width = picture.width() as usize;
     for three in picture.pixels::<u8, 3>().chunks_exact(3 * width) {
         let (own, below) = three[width..].split_at(width);
         total += vectorised(

@@ -139,7 +139,8 @@ mod tests {
         {
             let reducer = Reducer::new(&std::array::from_fn(|_| random.u16(1..20)), side);
             let [block, weights] = [(); 2].map(|()| std::array::from_fn(|_| random.i16(-range..=range)));
-            let (mut vector, mut scalar) = ([0.0; 8], [0.0; 8]);
+            let mut vector = [0.0; 8];
+            let mut scalar = [0.0; 8];
             assert_eq!(reducer.reduce(&block, &mut vector), reducer.reduce_scalar(&block, &mut scalar));
             add_energy(&block, &weights, &mut vector);
             add_energy_scalar(&block, &weights, &mut scalar);

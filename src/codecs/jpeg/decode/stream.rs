@@ -11,14 +11,14 @@ use libjpeg_turbo_rs::simd::{self, SimdRoutines};
 
 use super::blocks::Blocks;
 use super::plane::{Plane, Risk, Scratch};
-use crate::codecs::Format;
+use crate::base::error::Result;
+use crate::base::sync::locked;
 use crate::codecs::jpeg::header::{Frame, Model};
 use crate::codecs::jpeg::quality::Steps;
-use crate::codecs::read::{self, colour::Colours};
-use crate::error::Result;
+use crate::codecs::read::colour::Colours;
+use crate::codecs::{Format, read};
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Rows, Shape};
-use crate::sync::locked;
 
 /// Bands kept for the reader of the next strip, who needs some of the same.
 const KEPT_BANDS: usize = 12;
@@ -109,7 +109,8 @@ impl Stream {
     fn decode_band(&self, row: usize) -> (Band, f32) {
         let frame = &self.coded.frame;
         let mut band: Band = self.planes.iter().map(|plane| vec![0; plane.stride * plane.rows]).collect();
-        let (layout, mut risks) = (frame.blocks(), [Risk::default(); 4]);
+        let layout = frame.blocks();
+        let mut risks = [Risk::default(); 4];
         self.coded.blocks.row(frame, row, &mut |column, blocks| {
             vectorised(
                 #[inline(always)]

@@ -3,14 +3,14 @@
 
 use libjpeg_turbo_rs::{DecodeWarning, Decoder, Image, JpegError, PixelFormat};
 
-use crate::codecs::Format;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::notice::Notice;
 use crate::codecs::jpeg::header::Header;
 use crate::codecs::jpeg::segments::{self, Segment};
-use crate::codecs::read;
 use crate::codecs::read::colour::{Colours, Model};
-use crate::error::Result;
-use crate::limits;
-use crate::notice::Notice;
+use crate::codecs::{Format, read};
 use crate::pixels::{Picture, Shape};
 
 pub fn decode(bytes: &[u8], header: &Header, colours: &Colours) -> Result<(Picture, Option<Notice>)> {
@@ -60,7 +60,8 @@ fn judge(
     warnings: &[DecodeWarning],
     complete: bool,
 ) -> Result<Option<Notice>> {
-    let (mut share, mut garbled) = (None, false);
+    let mut share = None;
+    let mut garbled = false;
     for warning in warnings {
         match warning {
             DecodeWarning::TruncatedData { decoded_mcus, total_mcus } => {
@@ -74,7 +75,7 @@ fn judge(
             _ => {}
         }
     }
-    let truncated = |message| Ok(Some(Notice::warning("TRUNCATED", message)));
+    let truncated = |message| Ok(Some(Notice::warning(NoticeCode::Truncated, message)));
     match share {
         None if complete => Ok(garbled.then(super::garbled)),
         _ if header.is_progressive() => {

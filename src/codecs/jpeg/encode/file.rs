@@ -66,7 +66,8 @@ fn uses(strips: &[Tokens]) -> Vec<u64> {
 
 /// Writes the Huffman tables. Returns each symbol's code, with room after it for its value's bits.
 fn put_tables(file: &mut Vec<u8>, frame: &Frame, uses: Option<&[u64]>) -> [Code; SYMBOLS] {
-    let (mut codes, mut body) = ([Code::default(); SYMBOLS], Vec::new());
+    let mut codes = [Code::default(); SYMBOLS];
+    let mut body = Vec::new();
     for number in 0..frame.components.len().min(2) as u8 {
         for class in [Class::Dc, Class::Ac] {
             let first = first_symbol(class, number.into());
@@ -92,7 +93,9 @@ struct Bits {
 fn code(strip: &Tokens, codes: &[Code; SYMBOLS]) -> Bits {
     // A token takes at most 27 bits, and each write is eight bytes wide.
     let mut bytes = vec![0; 4 * strip.iter().len() + 8];
-    let (mut done, mut pending, mut count) = (0, 0_u64, 0);
+    let mut done = 0;
+    let mut pending = 0_u64;
+    let mut count = 0;
     for (symbol, value) in strip.iter() {
         let Code { bits, length } = codes[symbol];
         pending = pending << length | u64::from(bits | value);
@@ -107,7 +110,8 @@ fn code(strip: &Tokens, codes: &[Code; SYMBOLS]) -> Bits {
 fn put_joined(file: &mut Vec<u8>, strips: Vec<Bits>) {
     let length: usize = strips.iter().map(|strip| strip.bytes.len() + 1).sum();
     file.reserve(length + length / 64);
-    let (mut carry, mut shifted) = (Code::default(), Vec::new());
+    let mut carry = Code::default();
+    let mut shifted = Vec::new();
     for Bits { bytes, rest } in strips {
         let shift = |before: u8, byte: u8| (u16::from_be_bytes([before, byte]) >> carry.length) as u8;
         shifted.clear();

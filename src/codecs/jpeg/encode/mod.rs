@@ -7,8 +7,8 @@ pub mod tokens;
 use self::strip::Quantiser;
 use super::header::{Component, Frame};
 use super::{annotations, quality};
+use crate::base::error::{Error, Result};
 use crate::codecs::metadata::Metadata;
-use crate::error::{Error, Result};
 use crate::pixels::{Rows, Shape, map_strips, strip_rows};
 
 /// The format allows 65,535, but libjpeg, which most programs read with, stops here.
@@ -33,8 +33,8 @@ pub fn encode(
     icc: Option<&[u8]>,
     metadata: &Metadata,
 ) -> Result<Vec<u8>> {
-    let Shape { width, height, alpha, deep } = source.shape();
-    assert!(!alpha && !deep, "a JPEG is made from opaque 8-bit pixels");
+    let Shape { width, height, alpha, is_16_bit } = source.shape();
+    assert!(!alpha && !is_16_bit, "a JPEG is made from opaque 8-bit pixels");
     if width.max(height) > MAX_SIDE {
         return Err(Error::limit(format!(
             "A JPEG holds at most {MAX_SIDE} pixels a side, and this is {width}x{height}."

@@ -32,7 +32,8 @@ impl<'a> Quantiser<'a> {
 
     /// `strip` starts at the top of a row of units.
     pub fn tokens(&self, strip: &Picture) -> Tokens {
-        let (side, stride) = (self.frame.unit().0, self.frame.unit().0 * self.frame.units().0);
+        let side = self.frame.unit().0;
+        let stride = self.frame.unit().0 * self.frame.units().0;
         let plane = |shrink: usize| Plane {
             samples: vec![0; stride * side / shrink / shrink],
             stride: stride / shrink,
@@ -54,7 +55,9 @@ impl<'a> Quantiser<'a> {
 
     #[inline(always)]
     fn separate(&self, rgb: &[u8], [luma, blue, red]: &mut [Plane; 3]) {
-        let (width, stride, shrink) = (self.frame.width as usize, luma.stride, luma.stride / blue.stride);
+        let width = self.frame.width as usize;
+        let stride = luma.stride;
+        let shrink = luma.stride / blue.stride;
         let height = rgb.len() / 3 / width;
         let mut pairs = [vec![0; 2 * stride], vec![0; 2 * stride]];
         for y in 0..height.next_multiple_of(shrink) {
@@ -81,10 +84,13 @@ impl<'a> Quantiser<'a> {
 
     #[inline(always)]
     fn quantise(&self, planes: &[Plane; 3], tokens: &mut Tokens) {
-        let (layout, mut coefficients, mut spare) = (self.frame.blocks(), [0; 64], [[0; 3]; 128]);
+        let layout = self.frame.blocks();
+        let mut coefficients = [0; 64];
+        let mut spare = [[0; 3]; 128];
         for unit in 0..self.frame.units().0 {
             for &(index, x, y) in &layout {
-                let (plane, component) = (&planes[index], &self.frame.components[index]);
+                let plane = &planes[index];
+                let component = &self.frame.components[index];
                 let x = unit * component.across + x;
                 if x >= plane.blocks.0 || y >= plane.blocks.1 {
                     tokens.push_filler(index);
@@ -110,7 +116,8 @@ impl Plane {
     /// The samples of a block, centred on zero.
     #[inline(always)]
     fn block(&self, x: usize, y: usize) -> Block {
-        let (mut block, samples) = ([0; 64], &self.samples[8 * (y * self.stride + x)..]);
+        let mut block = [0; 64];
+        let samples = &self.samples[8 * (y * self.stride + x)..];
         for (y, row) in block.as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let samples = &samples[y * self.stride..][..8];
             *row = std::array::from_fn(|x| i16::from(samples[x]) - 128);
@@ -137,8 +144,10 @@ fn divisors(steps: &Steps) -> QuantDivisors {
     }
     let divisors = steps.map(|step| 8 * step);
     let parts = divisors.map(compute_reciprocal);
-    let (reciprocals, corrections) = (parts.map(|part| part.0), parts.map(|part| part.1));
-    let (scales, shifts) = (parts.map(|part| part.2), parts.map(|part| part.3));
+    let reciprocals = parts.map(|part| part.0);
+    let corrections = parts.map(|part| part.1);
+    let scales = parts.map(|part| part.2);
+    let shifts = parts.map(|part| part.3);
     QuantDivisors {
         divisors,
         reciprocals,

@@ -37,7 +37,8 @@ impl Tokens {
         add(first_symbol(Class::Dc, component) as u32 + value(block[0] - previous));
 
         let table = first_symbol(Class::Ac, component) as u32;
-        let (mut left, mut next) = (nonzero(block) & !1, 1);
+        let mut left = nonzero(block) & !1;
+        let mut next = 1;
         while left != 0 {
             let position = left.trailing_zeros();
             let mut zeros = position - next;
@@ -98,7 +99,8 @@ fn pack(token: u32) -> Token {
 #[inline(always)]
 fn value(value: i16) -> u32 {
     static TOKENS: [u32; 4096] = {
-        let (mut tokens, mut value) = ([0; 4096], -2047_i32);
+        let mut tokens = [0; 4096];
+        let mut value = -2047_i32;
         while value < 2048 {
             let size = u32::BITS - value.unsigned_abs().leading_zeros();
             let bits = (if value < 0 { value - 1 } else { value }) as u32 % (1 << size);

@@ -9,11 +9,13 @@ use std::sync::Arc;
 
 use moxcms::{ColorProfile, DataColorSpace};
 use rayon::prelude::*;
-
-use crate::notice::Notice;
-use crate::pixels::{Picture, Sample, Space, by_layout};
-use code_points::Hdr;
 use tables::{Lookup, Tone};
+
+use crate::base::code::NoticeCode;
+use crate::base::notice::Notice;
+use crate::pixels::{Picture, Sample, Space, by_layout};
+
+use code_points::Hdr;
 
 /// Pixels converted at a time: few enough to stay in the cache.
 const BATCH: usize = 16_384;
@@ -91,7 +93,7 @@ impl Colours {
 
     fn ignoring(self, why: &str) -> Self {
         let message = format!("The colour profile {why} and was ignored, so colours may be off.");
-        Self { notice: Some(Notice::warning("PROFILE_IGNORED", message)), ..self }
+        Self { notice: Some(Notice::warning(NoticeCode::ProfileIgnored, message)), ..self }
     }
 
     /// Whether [`Self::apply`] changes anything.
@@ -108,7 +110,8 @@ impl Colours {
 
     /// Converts interleaved inks, where 0 is bare paper, to sRGB.
     pub fn separate<T: Sample>(&self, cmyk: &[T], rgb: &mut [T]) {
-        let (cmyk, rgb) = (cmyk.as_chunks::<4>().0, rgb.as_chunks_mut::<3>().0);
+        let cmyk = cmyk.as_chunks::<4>().0;
+        let rgb = rgb.as_chunks_mut::<3>().0;
         for (cmyk, rgb) in cmyk.chunks(BATCH).zip(rgb.chunks_mut(BATCH)) {
             if let Some(Conversion::Lookup(lookup)) = self.conversion.as_deref()
                 && let Some(colours) = lookup.convert(cmyk)
@@ -125,7 +128,7 @@ impl Colours {
 }
 
 fn converted(message: &str) -> Notice {
-    Notice::note("CONVERTED_TO_SRGB", message)
+    Notice::note(NoticeCode::ConvertedToSrgb, message)
 }
 
 impl Conversion {

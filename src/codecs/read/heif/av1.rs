@@ -13,9 +13,9 @@ use rav1d::src::lib as dav1d;
 
 use super::containment::contained;
 use super::planes::{Plane, Planes, Signal};
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::read::damaged;
-use crate::error::Result;
 
 pub fn signal(data: &[u8]) -> Option<Signal> {
     let data = data.to_vec();
@@ -48,7 +48,9 @@ impl Decoder {
     }
 
     pub fn decode(&mut self, data: &[u8]) -> Result<Planes> {
-        let (context, most, data) = (self.context.take(), self.most, data.to_vec());
+        let context = self.context.take();
+        let most = self.most;
+        let data = data.to_vec();
         let outcome = contained(most, move || {
             let mut context = context.or_else(|| Context::open(most))?;
             Some((context.picture(&data)?, context))
@@ -67,7 +69,8 @@ unsafe impl Send for Context {}
 
 impl Context {
     fn open(most: u64) -> Option<Self> {
-        let (mut settings, mut context) = (MaybeUninit::<Dav1dSettings>::uninit(), Self(None));
+        let mut settings = MaybeUninit::<Dav1dSettings>::uninit();
+        let mut context = Self(None);
         // SAFETY: the call fills all of `settings`.
         let mut settings = unsafe {
             dav1d::dav1d_default_settings(NonNull::from(&mut settings).cast());
@@ -90,7 +93,8 @@ impl Context {
     }
 
     fn picture(&mut self, data: &[u8]) -> Option<Planes> {
-        let (mut input, mut picture) = (Dav1dData::default(), Dav1dPicture::default());
+        let mut input = Dav1dData::default();
+        let mut picture = Dav1dPicture::default();
         // SAFETY: the decoder is open, the new buffer holds `data.len()` bytes, the picture is read only
         // after it was delivered, and both are released once.
         unsafe {
@@ -117,11 +121,15 @@ impl Drop for Context {
 /// # Safety
 /// `picture` must have come from the decoder and not have been released.
 unsafe fn copy_planes(picture: &Dav1dPicture) -> Option<Planes> {
-    let (width, height, bits) = (picture.p.w as u32, picture.p.h as u32, picture.p.bpc as u32);
+    let width = picture.p.w as u32;
+    let height = picture.p.h as u32;
+    let bits = picture.p.bpc as u32;
     let halved = [picture.p.layout != DAV1D_PIXEL_LAYOUT_I444, picture.p.layout == DAV1D_PIXEL_LAYOUT_I420];
     let plane = |index: usize| {
         let side = |length: u32, halved: bool| length.div_ceil(1 + u32::from(halved && index > 0)) as usize;
-        let (start, stride, rows) = (picture.data[index]?, side(width, halved[0]), side(height, halved[1]));
+        let start = picture.data[index]?;
+        let stride = side(width, halved[0]);
+        let rows = side(height, halved[1]);
         let mut values = Vec::with_capacity(stride * rows);
         for y in 0..rows {
             // SAFETY: each of the plane's rows holds `stride` samples: bytes at 8 bits, otherwise aligned words.

@@ -2,18 +2,17 @@
 
 use super::items::Item;
 use super::planes::{Planes, Signal};
-use crate::error::{Error, Result};
-
-const LACKING: &str = "DECODER_MISSING";
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
 
 /// The file is sound, but another decoder is needed for `feature`.
 pub fn lacking(feature: impl std::fmt::Display) -> Error {
-    Error::failed(LACKING, format!("The built-in decoder cannot read this file ({feature})."))
+    Error::new(Code::DecoderMissing, format!("The built-in decoder cannot read this file ({feature})."))
         .hint("Export it again as PNG or JPEG.")
 }
 
 pub fn is_lacking(error: &Error) -> bool {
-    error.code == LACKING
+    error.code == Code::DecoderMissing
 }
 
 pub fn is_monochrome(item: &Item) -> bool {

@@ -33,7 +33,10 @@ impl Geometry {
     /// A clean aperture is a size and an offset from the centre, of the picture as turned so far.
     fn aperture(&self, mut fields: Fields) -> Option<Rect> {
         let mut ratio = || Some(f64::from(fields.u32()?.cast_signed()) / f64::from(fields.u32()?));
-        let (width, height, right, down) = (ratio()?, ratio()?, ratio()?, ratio()?);
+        let width = ratio()?;
+        let height = ratio()?;
+        let right = ratio()?;
+        let down = ratio()?;
         let across = (width, if self.turn.mirror_x { -right } else { right });
         let along = (height, if self.turn.mirror_y { -down } else { down });
         let (across, along) = if self.turn.transpose { (along, across) } else { (across, along) };

@@ -8,10 +8,10 @@ use heic_rs::hevc::{self, ChromaFormat};
 use super::codec::lacking;
 use super::items::Item;
 use super::planes::{Plane, Planes, Signal};
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::fields::{Bits, Fields};
 use crate::codecs::read::damaged;
-use crate::error::Result;
 
 const SEQUENCE_PARAMETERS: u8 = 33;
 
@@ -27,7 +27,8 @@ fn units<'a>(item: &Item<'a>, data: &'a [u8]) -> Option<(Units<'a>, Units<'a>)> 
         fields.number(length_bytes).and_then(|length| fields.take(length as usize))
     };
     let mut fields = Fields::big(item.property(b"hvcC")?).at(21);
-    let (length_bytes, mut units) = (usize::from(fields.u8()? & 3) + 1, Vec::new());
+    let length_bytes = usize::from(fields.u8()? & 3) + 1;
+    let mut units = Vec::new();
     for _ in 0..fields.u8()? {
         for _ in 0..fields.u8().and_then(|_kind| fields.u16())? {
             units.push(next(&mut fields, 2)?);
@@ -116,7 +117,8 @@ fn coded_size(bits: &mut Bits) -> Option<(u32, u32, u32)> {
     for layer in 0..layers {
         bits.skip(88 * (present >> (15 - 2 * layer) & 1) + 8 * (present >> (14 - 2 * layer) & 1));
     }
-    let (_id, chroma) = (number(bits)?, number(bits)?);
+    let _id = number(bits)?;
+    let chroma = number(bits)?;
     bits.skip(u32::from(chroma == 3));
     Some((number(bits)?, number(bits)?, layers))
 }

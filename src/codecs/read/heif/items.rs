@@ -11,7 +11,8 @@ pub type Labelled<'a> = (&'a [u8], &'a [u8]);
 pub fn boxes(data: &[u8]) -> impl Iterator<Item = Labelled<'_>> {
     let mut fields = Fields::big(data);
     std::iter::from_fn(move || {
-        let (length, name) = (fields.u32()?, fields.take(4)?);
+        let length = fields.u32()?;
+        let name = fields.take(4)?;
         let length = match length {
             0 => u64::MAX,
             1 => fields.number(8)?.checked_sub(16)?,
@@ -111,11 +112,14 @@ impl<'a> Items<'a> {
         for _ in 0..id(&mut fields, version > 1)? {
             let item = self.items.entry(id(&mut fields, version > 1)?).or_default();
             let store = if version > 0 && fields.u16()? & 15 == 1 { inline } else { self.file };
-            let (_elsewhere, base, count) = (fields.u16()?, fields.number(base_bytes)?, fields.u16()?);
+            let _elsewhere = fields.u16()?;
+            let base = fields.number(base_bytes)?;
+            let count = fields.u16()?;
             // Extents with no fields take no room, so a small box could list billions.
             for _ in 0..if length_bytes == 0 { count.min(1) } else { count } {
                 fields.take(if version > 0 { index_bytes } else { 0 })?;
-                let (offset, length) = (fields.number(offset_bytes)?, fields.number(length_bytes)?);
+                let offset = fields.number(offset_bytes)?;
+                let length = fields.number(length_bytes)?;
                 let rest = store.get(usize::try_from(base.checked_add(offset)?).ok()?..);
                 item.extents.push(if length == 0 {
                     rest

@@ -17,21 +17,24 @@ mod tiles;
 use std::fs;
 use std::sync::Arc;
 
+use items::{Item, Items};
+use tiles::Reader;
+
 use super::colour::{Colours, Model};
 use super::opened::{Header, Opened, Scan};
-use super::system::{INPUT, LIBHEIF, Workbench};
+use super::system::{INPUT, LIBHEIF, ScratchDir};
 use super::{Bytes, Options, blocks, check_size, png};
+use crate::base::code::NoticeCode;
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
-use crate::error::{AtPath, Error, Result};
-use crate::limits;
-use crate::notice::Notice;
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, Rect, gather};
+
 use geometry::Geometry;
-use items::{Item, Items};
-use tiles::Reader;
 
 pub fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> {
     let reader = Reader::new(format, bytes, options)?;
@@ -46,7 +49,10 @@ pub fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> 
     let (mut header, crop) = header(&reader, id)?;
     header.frames = pictures.len() as u32;
     header.notices.extend(sequence_notice(bytes));
-    let (bytes, options, turn, alone) = (bytes.clone(), *options, header.turn, pictures.len() == 1);
+    let bytes = bytes.clone();
+    let options = *options;
+    let turn = header.turn;
+    let alone = pictures.len() == 1;
     Ok(Opened::still(header, move || match Reader::new(format, &bytes, &options)?.scan(id, crop) {
         Err(error) if alone && codec::is_lacking(&error) => from_system(&bytes, turn, &options, error),
         result => result,
@@ -58,13 +64,15 @@ fn header(reader: &Reader, id: u32) -> Result<(Header, Rect)> {
     let item = reader.item(id)?;
     let (width, height) = reader.size(item)?;
     let Geometry { crop, turn } = Geometry::of(item, width, height);
-    let (colours, metadata) = (colours(reader, id)?, metadata(&reader.items, id));
+    let colours = colours(reader, id)?;
+    let metadata = metadata(&reader.items, id);
     Ok((Header { colours, turn, metadata, ..Header::plain(reader.format, crop.width, crop.height) }, crop))
 }
 
 /// A grid may leave its colours to its tiles.
 fn colours(reader: &Reader, id: u32) -> Result<Colours> {
-    let (item, tile) = (reader.item(id)?, reader.first_tile(id)?);
+    let item = reader.item(id)?;
+    let tile = reader.first_tile(id)?;
     let model = if codec::is_monochrome(tile) { Model::Grey } else { Model::Rgb };
     let icc = [item, tile]
         .into_iter()
@@ -95,14 +103,14 @@ fn sequence_notice(file: &[u8]) -> Option<Notice> {
     let count = Fields::big(sizes).at(8).u32().filter(|&count| count > 1)?;
     let message =
         format!("The file also holds an animation of {count} frames, of which only the still is read.");
-    Some(Notice::warning("ANIMATION_DROPPED", message))
+    Some(Notice::warning(NoticeCode::AnimationDropped, message))
 }
 
 /// Asks libheif for a picture that uses a coding tool which the built-in decoder lacks.
 fn from_system(file: &[u8], turn: Turn, options: &Options, lack: Error) -> Result<Scan> {
     const OUTPUT: &str = "output.png";
     let program = LIBHEIF.require(&format!("{} It", lack.message), options)?;
-    let bench = Workbench::new(file)?;
+    let bench = ScratchDir::new(file)?;
     bench.run(&program, &[INPUT, OUTPUT], limits::METADATA_BYTES as u64)?;
     let path = bench.path().join(OUTPUT);
     let opened = png::open(&Arc::new(fs::read(&path).at("read", &path)?))?;

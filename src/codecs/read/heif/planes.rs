@@ -1,9 +1,9 @@
 //! A video codec's planes of luma and chroma, and their conversion to RGB (ITU-T H.273).
 
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::read::damaged;
-use crate::error::Result;
 use crate::pixels::{Picture, Sample, Shape};
 
 /// How coded values are to be read.
@@ -25,7 +25,9 @@ impl Default for Signal {
 impl Signal {
     pub fn from_nclx(data: &[u8]) -> Option<Self> {
         let mut fields = Fields::big(data);
-        let (primaries, transfer, matrix) = (fields.u16()?, fields.u16()?, fields.u16()?);
+        let primaries = fields.u16()?;
+        let transfer = fields.u16()?;
+        let matrix = fields.u16()?;
         Some(Self { primaries, transfer, matrix, full_range: fields.u8()? >= 0x80 })
     }
 
@@ -40,7 +42,9 @@ impl Signal {
             9 | 10 => (0.2627, 0.0593),
             _ => (0.299, 0.114),
         };
-        let (to_red, to_blue, green) = (2.0 * (1.0 - red), 2.0 * (1.0 - blue), 1.0 - red - blue);
+        let to_red = 2.0 * (1.0 - red);
+        let to_blue = 2.0 * (1.0 - blue);
+        let green = 1.0 - red - blue;
         [[0.0, to_red], [-blue * to_blue / green, -red * to_red / green], [to_blue, 0.0]]
     }
 }
@@ -67,8 +71,8 @@ impl Planes {
         if self.width < width || self.height < height {
             return Err(damaged(format, "its picture is smaller than it says"));
         }
-        let shape = Shape { width, height, alpha: false, deep: self.bits > 8 };
-        let convert = if shape.deep { Self::convert::<u16> } else { Self::convert::<u8> };
+        let shape = Shape { width, height, alpha: false, is_16_bit: self.bits > 8 };
+        let convert = if shape.is_16_bit { Self::convert::<u16> } else { Self::convert::<u8> };
         Picture::from_strips(shape, 64, |rows, target| {
             rows.zip(target.chunks_mut(shape.row_bytes()))
                 .for_each(|(y, row)| convert(self, signal, y as usize, row));
@@ -78,10 +82,13 @@ impl Planes {
 
     fn convert<T: Sample>(&self, signal: Signal, y: usize, row: &mut [u8]) {
         let pixels = bytemuck::cast_slice_mut::<u8, T>(row).as_chunks_mut::<3>().0;
-        let (step, top) = (2.0_f32.powi(self.bits as i32 - 8), 2.0_f32.powi(self.bits as i32) - 1.0);
+        let step = 2.0_f32.powi(self.bits as i32 - 8);
+        let top = 2.0_f32.powi(self.bits as i32) - 1.0;
         let (black, luma_span, chroma_span) =
             if signal.full_range { (0.0, top, top) } else { (16.0 * step, 219.0 * step, 224.0 * step) };
-        let (luma_gain, chroma_gain, middle) = (T::FULL / luma_span, T::FULL / chroma_span, 128.0 * step);
+        let luma_gain = T::FULL / luma_span;
+        let chroma_gain = T::FULL / chroma_span;
+        let middle = 128.0 * step;
         let level = |value: f32| (value - black) * luma_gain;
         let luma = self.luma.values[y * self.luma.stride..].iter().map(|&value| level(value.into()));
         let Some([first, second]) =

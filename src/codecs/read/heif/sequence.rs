@@ -7,13 +7,13 @@ use super::av1::Decoder;
 use super::items::{boxes, find};
 use super::planes::Signal;
 use super::{codec, tiles};
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::read::animation::Frames;
 use crate::codecs::read::opened::{Header, Opened};
 use crate::codecs::read::{Bytes, cut_short};
-use crate::error::Result;
-use crate::limits;
 use crate::pixels::Rect;
 
 /// One more frame than the limit allows is enough to know that it is passed.
@@ -36,7 +36,8 @@ impl Sequence {
         };
         let is_alpha = |track: &&[u8]| find(track, &[b"tref", b"auxl"]).is_some();
         let track = tracks().find(|track| !is_alpha(track))?;
-        let (colour, delays) = (places(track).filter(|places| places.len() > 1)?, delays(track)?);
+        let colour = places(track).filter(|places| places.len() > 1)?;
+        let delays = delays(track)?;
         let plays = plays(track).unwrap_or(0);
         Some(Self {
             file: file.clone(),
@@ -53,7 +54,8 @@ impl Sequence {
         let header = header.animated(whole as u32, self.plays, whole < self.colour.len());
         Opened::moving(header, move || {
             let most = codec::padded(width, height);
-            let (mut colour, mut alpha) = (Decoder::new(most), Decoder::new(most));
+            let mut colour = Decoder::new(most);
+            let mut alpha = Decoder::new(most);
             let frame = move |index: usize| -> Result<_> {
                 let picture = |decoder: &mut Decoder, places: &[Range<usize>], signal| {
                     let data = places.get(index).and_then(|place| self.file.get(place.clone()));
@@ -65,10 +67,10 @@ impl Sequence {
                     )
                 };
                 let frame = picture(&mut colour, &self.colour, signal)?;
-                let deep = frame.shape().deep;
+                let is_16_bit = frame.shape().is_16_bit;
                 let frame = match &self.alpha {
                     Some(places) => tiles::with_alpha(frame, picture(&mut alpha, places, Signal::default())?),
-                    None => frame.convert(true, deep),
+                    None => frame.convert(true, is_16_bit),
                 };
                 Ok((frame.crop(crop).into(), self.delays.get(index).copied().unwrap_or_default()))
             };
@@ -88,11 +90,15 @@ fn is_av1(track: &[u8]) -> bool {
 
 /// Where each frame lies. Frames are stored in chunks, and runs of chunks hold the same number.
 fn places(track: &[u8]) -> Option<Vec<Range<usize>>> {
-    let (mut sizes, mut runs) = (table(track, b"stsz")?, table(track, b"stsc")?.at(4));
+    let mut sizes = table(track, b"stsz")?;
+    let mut runs = table(track, b"stsc")?.at(4);
     let (offsets, word) =
         table(track, b"stco").zip(Some(4)).or_else(|| table(track, b"co64").zip(Some(8)))?;
-    let (fixed, count) = (sizes.u32()?, (sizes.u32()? as usize).min(MOST));
-    let (mut offsets, mut places, mut held) = (offsets.at(4), Vec::new(), 0);
+    let fixed = sizes.u32()?;
+    let count = (sizes.u32()? as usize).min(MOST);
+    let mut offsets = offsets.at(4);
+    let mut places = Vec::new();
+    let mut held = 0;
     for chunk in 1.. {
         if runs.at(0).u32() == Some(chunk) {
             (held, runs) = (runs.at(4).u32()? as usize, runs.at(12));

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use super::items::{Item, Items};
 use super::planes::Signal;
 use super::{codec, colour_box};
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::read::opened::{Scan, require_most};
 use crate::codecs::read::{Options, check_size, cut_short, damaged, samples};
-use crate::error::{Error, Result};
 use crate::pixels::{Picture, Rect, Sample};
 
 pub struct Reader<'a> {
@@ -41,7 +41,8 @@ impl<'a> Reader<'a> {
 
     /// The container's word on colour, or else the coded data's: iPhones give it only there.
     pub fn signal(&self, id: u32) -> Result<Signal> {
-        let (item, tile) = (self.item(id)?, self.first_tile(id)?);
+        let item = self.item(id)?;
+        let tile = self.first_tile(id)?;
         let stated = [item, tile].into_iter().find_map(|item| Signal::from_nclx(colour_box(item, b"nclx")?));
         Ok(stated.or_else(|| codec::signal(tile, &self.items.data(tile)?)).unwrap_or_default())
     }
@@ -94,7 +95,7 @@ impl<'a> Reader<'a> {
             let part = self.coded(tile, signal, place.width, place.height)?;
             let mut whole = whole.lock().map_err(Error::internal)?;
             let whole = whole.get_or_insert_with(|| Picture::new(part.shape().sized(width, height)));
-            whole.paste(&part.convert(false, whole.shape().deep), place.x, place.y);
+            whole.paste(&part.convert(false, whole.shape().is_16_bit), place.x, place.y);
             Ok::<_, Error>(())
         })?;
         let mut picture = whole.into_inner().ok().flatten().ok_or_else(|| cut_short(self.format))?;
@@ -106,7 +107,8 @@ impl<'a> Reader<'a> {
 
     /// A grid's tiles, each with the part of the picture that it covers.
     fn places(&self, id: u32, width: u32, height: u32) -> Result<Vec<(&Item<'a>, Rect)>> {
-        let (grid, bounds) = (self.item(id)?, Rect { x: 0, y: 0, width, height });
+        let grid = self.item(id)?;
+        let bounds = Rect { x: 0, y: 0, width, height };
         let Some(&[_, _, rows, columns, ..]) = self.items.data(grid).as_deref() else {
             return Err(cut_short(self.format));
         };
@@ -145,9 +147,10 @@ pub fn with_alpha(picture: Picture, mask: Picture) -> Picture {
             row.iter_mut().enumerate().for_each(|(x, pixel)| pixel[3] = line[x * across / width][1]);
         }
     }
-    let deep = picture.shape().deep;
-    let (mut picture, mask) = (picture.convert(true, deep), mask.convert(false, deep));
-    if deep {
+    let is_16_bit = picture.shape().is_16_bit;
+    let mut picture = picture.convert(true, is_16_bit);
+    let mask = mask.convert(false, is_16_bit);
+    if is_16_bit {
         join::<u16>(&mut picture, &mask)
     } else {
         join::<u8>(&mut picture, &mask)

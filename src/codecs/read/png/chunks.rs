@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::read::colour::{Colours, Model};
 use crate::codecs::read::opened::Header;
 use crate::codecs::read::{blocks, cut_short, damaged, unsupported};
-use crate::error::Result;
-use crate::limits;
 
 /// The unit of a resolution that is more than an aspect ratio.
 const METRES: u8 = 1;
@@ -17,7 +17,8 @@ const METRES: u8 = 1;
 fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let mut fields = Fields::big(file).at(8);
     let chunks = std::iter::from_fn(move || {
-        let (length, name) = (fields.u32()?, fields.take(4)?);
+        let length = fields.u32()?;
+        let name = fields.take(4)?;
         let data = fields.take_up_to(length as usize);
         fields = fields.at(4);
         Some((name, data))
@@ -48,7 +49,8 @@ pub fn header(file: &[u8]) -> Result<Header> {
     let mut header = Header { colours, ..Header::plain(Format::Png, width, height) };
     if let Some(mut control) = find(b"acTL").map(Fields::big) {
         let present = chunks(file).filter(|(name, _)| name == b"fcTL").count() as u32;
-        let (promised, plays) = (control.u32().unwrap_or(0), control.u32().unwrap_or(0));
+        let promised = control.u32().unwrap_or(0);
+        let plays = control.u32().unwrap_or(0);
         let cut = memchr::memmem::rfind(file, b"IEND").is_none();
         if promised.min(present) > 0 {
             header = header.animated(promised.min(present - u32::from(cut)), plays, cut);

@@ -10,14 +10,15 @@ use png::{BitDepth, BlendOp, DisposeOp, InterlaceInfo, Transformations};
 use super::animation::{Canvas, Disposal, Frames, Patch};
 use super::opened::{Opened, Scan, require_most};
 use super::{Bytes, Shared, cursor, cut_short, damaged, samples};
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
-use crate::error::{Error, Result};
 use crate::pixels::{Sample, zeroed};
 
 type Reader = png::Reader<Cursor<Shared>>;
 
 pub fn open(bytes: &Bytes) -> Result<Opened> {
-    let (header, bytes) = (chunks::header(bytes)?, bytes.clone());
+    let header = chunks::header(bytes)?;
+    let bytes = bytes.clone();
     Ok(match header.plays {
         Some(_) => Opened::moving(header, move || frames(start(&bytes)?)),
         None => Opened::still(header, move || {
@@ -56,7 +57,8 @@ fn scan_as<T: Sample>(reader: &mut Reader, width: u32, height: u32, native: impl
     let channels = reader.output_color_type().0.samples();
     let mut values = zeroed::<T>(width as usize * height as usize * channels);
     let target: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
-    let (length, interlaced) = (target.len(), reader.info().interlaced);
+    let length = target.len();
+    let interlaced = reader.info().interlaced;
     let row_bytes = length / height as usize;
     let filled = if interlaced {
         read_passes(reader, target, row_bytes, channels * size_of::<T>())
@@ -96,8 +98,8 @@ fn read_passes(reader: &mut Reader, target: &mut [u8], row_bytes: usize, pixel_b
 
 fn frames(mut reader: Reader) -> Result<Frames> {
     let (width, height) = reader.info().size();
-    let deep = reader.output_color_type().1 == BitDepth::Sixteen;
-    let mut canvas = Canvas::new(width, height, deep);
+    let is_16_bit = reader.output_color_type().1 == BitDepth::Sixteen;
+    let mut canvas = Canvas::new(width, height, is_16_bit);
     // With no control chunk before it, the first picture is a stand-in and not part of the animation.
     let mut first = reader.info().frame_control;
     Ok(Box::new(std::iter::repeat_with(move || {
@@ -107,7 +109,7 @@ fn frames(mut reader: Reader) -> Result<Frames> {
         };
         let Scan { picture, decoded } = scan(&mut reader, control.width, control.height)?;
         let picture = canvas.show(&Patch {
-            picture: picture.convert(true, deep),
+            picture: picture.convert(true, is_16_bit),
             x: control.x_offset,
             y: control.y_offset,
             blend: control.blend_op == BlendOp::Over,

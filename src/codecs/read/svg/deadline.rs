@@ -8,11 +8,11 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::too_complex;
+use crate::base::error::{Error, Result};
+use crate::base::limits::SVG_OVERDUE;
+use crate::base::sync::locked;
 use crate::codecs::Format;
 use crate::codecs::read::guarded;
-use crate::error::{Error, Result};
-use crate::limits::SVG_OVERDUE;
-use crate::sync::locked;
 
 /// Parsing and drawing both recurse through nested elements.
 const STACK_BYTES: usize = 256 << 20;
@@ -34,7 +34,7 @@ impl Deadline {
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
         receiver.recv_timeout(self.time).unwrap_or_else(|_| {
             #[cfg(target_os = "linux")]
-            give_way(&thread);
+            lower_priority(&thread);
             locked(&self.overdue).push(thread);
             Err(too_complex(&format!("takes over {} seconds to draw", self.time.as_secs())))
         })
@@ -52,7 +52,7 @@ impl Deadline {
 }
 
 #[cfg(target_os = "linux")]
-fn give_way(thread: &JoinHandle<()>) {
+fn lower_priority(thread: &JoinHandle<()>) {
     use std::os::unix::thread::JoinHandleExt;
     // SAFETY: the handle keeps the thread's id valid, and zero is the priority that this policy takes.
     unsafe { libc::pthread_setschedparam(thread.as_pthread_t() as _, libc::SCHED_IDLE, &std::mem::zeroed()) };

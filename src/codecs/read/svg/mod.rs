@@ -13,18 +13,21 @@ use resvg::usvg::{
 
 use super::opened::{Header, Opened};
 use super::{Bytes, Options, check_size, damaged, inspect, samples, sniff};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits::{self, PixelLimit};
+use crate::base::notice::Notice;
+use crate::base::plain_text;
 use crate::codecs::Format;
-use crate::error::{Error, Result};
-use crate::limits::PixelLimit;
-use crate::notice::Notice;
 use crate::pixels::{Picture, Shape};
-use crate::{limits, plain_text};
+
 use deadline::Deadline;
 
 static DEADLINE: Deadline = Deadline::new(limits::SVG_TIME);
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
-    let (bytes, options) = (bytes.clone(), *options);
+    let bytes = bytes.clone();
+    let options = *options;
     let (tree, skipped) = DEADLINE.run(move || parse(&text(&bytes)?, &options))?;
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|side| (side.round() as u32).max(1));
@@ -34,7 +37,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     if skipped {
         let message =
             "The SVG refers to pictures outside itself, which are never loaded. Embed them to see them.";
-        header.notices.push(Notice::warning("SVG_LINK_SKIPPED", message));
+        header.notices.push(Notice::warning(NoticeCode::SvgLinkSkipped, message));
     }
     Ok(Opened::still(header, move || {
         DEADLINE.run(move || draw(&tree, width, height, options.limit)).map(Into::into)
@@ -65,7 +68,8 @@ fn text(file: &[u8]) -> Result<String> {
 
 /// The drawing, and whether it refers to outside pictures.
 fn parse(text: &str, options: &Options) -> Result<(Tree, bool)> {
-    let (skipped, refusal) = (AtomicBool::new(false), Mutex::new(None));
+    let skipped = AtomicBool::new(false);
+    let refusal = Mutex::new(None);
     let image_href = ImageHrefResolver {
         resolve_data: Box::new(|_, data, settings, resolvers| {
             embedded(data, options, settings, resolvers).unwrap_or_else(|error| {

@@ -7,11 +7,11 @@ use weezl::{BitOrder, LzwStatus};
 
 use super::fax::Fax;
 use super::photometric::YCBCR;
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::read::unsupported;
 use crate::codecs::tags::{self, Tags};
-use crate::error::Result;
 
 /// The size of a chunk once expanded.
 #[derive(Clone, Copy)]
@@ -105,7 +105,8 @@ fn lzw(mut data: &[u8], length: usize) -> Vec<u8> {
     };
     // Room is made as it fills, since a small file can claim a chunk of many gigabytes.
     const ROOM: usize = 1 << 18;
-    let (mut bytes, mut filled) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
+    let mut filled = 0;
     while filled < length {
         bytes.resize(length.min(filled + ROOM), 0);
         let step = decoder.decode_bytes(data, &mut bytes[filled..]);
@@ -126,7 +127,8 @@ fn inflate(data: &[u8], length: usize) -> Vec<u8> {
 }
 
 fn unpack_runs(data: &[u8], length: usize) -> Vec<u8> {
-    let (mut fields, mut bytes) = (Fields::big(data), Vec::new());
+    let mut fields = Fields::big(data);
+    let mut bytes = Vec::new();
     while bytes.len() < length
         && let Some(code) = fields.u8()
     {

@@ -24,7 +24,9 @@ type Line = Vec<usize>;
 impl Fax {
     /// Rows of one bit a pixel, set where there is ink.
     pub fn expand(self, data: &[u8], extent: Extent) -> Vec<u8> {
-        let (mut bits, mut above, mut bytes) = (Bits::new(data), Line::new(), Vec::new());
+        let mut bits = Bits::new(data);
+        let mut above = Line::new();
+        let mut bytes = Vec::new();
         for y in 0..extent.rows {
             let Some(line) = self.line(&mut bits, &above, extent.width) else { break };
             bytes.resize((y + 1) * extent.row_bytes, 0);
@@ -78,7 +80,8 @@ fn run(bits: &mut Bits, changes: usize) -> Option<usize> {
 }
 
 fn runs(bits: &mut Bits, width: usize) -> Option<Line> {
-    let (mut line, mut x) = (Line::new(), 0);
+    let mut line = Line::new();
+    let mut x = 0;
     while x < width {
         x += run(bits, line.len())?;
         line.push(x);
@@ -88,7 +91,8 @@ fn runs(bits: &mut Bits, width: usize) -> Option<Line> {
 
 /// A line coded by how its changes differ from those above.
 fn changes(bits: &mut Bits, above: &Line, width: usize) -> Option<Line> {
-    let (mut line, mut reached) = (Line::new(), None);
+    let mut line = Line::new();
+    let mut reached = None;
     while reached < Some(width) {
         // The next change above, to the colour opposite the present one.
         let next = above.partition_point(|&x| Some(x) <= reached);

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::compression::{Compression, Extent};
 use super::unpack::{Number, Packing};
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::fields::Fields;
 use crate::codecs::read::{Options, check_size, damaged, unsupported};
 use crate::codecs::tags::{self, Tags};
-use crate::error::Result;
 use crate::pixels::{Sample, zeroed};
 
 /// Four inks, alpha and a few saved selections.
-const MOST_SAMPLES: usize = 16;
+const MAX_SAMPLES: usize = 16;
 
 pub struct Layout {
     pub width: u32,
@@ -42,7 +42,7 @@ impl Layout {
         let chunk_height = if chunk_height == 0 { height } else { chunk_height };
         check_size(Format::Tiff, chunk_width, height, options)?;
         let samples = number(tags::SAMPLES, 1) as usize;
-        if !(1..=MOST_SAMPLES).contains(&samples) {
+        if !(1..=MAX_SAMPLES).contains(&samples) {
             return Err(unsupported(Format::Tiff, format!("{samples} channels")));
         }
         let planar = number(tags::PLANAR, 1) == 2;
@@ -76,11 +76,13 @@ impl Layout {
     /// The first `channels` samples of each pixel in one row of chunks, and how many of those rows
     /// the file really holds.
     pub fn band<T: Sample>(&self, file: &[u8], rows: Range<u32>, channels: usize) -> (Vec<T>, u32) {
-        let (width, chunk_width) = (self.width as usize, self.chunk_width as usize);
+        let width = self.width as usize;
+        let chunk_width = self.chunk_width as usize;
         let (across, down) = (width.div_ceil(chunk_width), self.height.div_ceil(self.chunk_height) as usize);
         let (planes, taken) = if self.planar { (channels, 1) } else { (1, channels) };
         let stored = self.packing.interleaved;
-        let (mut values, mut found) = (zeroed::<T>(width * rows.len() * channels), rows.len());
+        let mut values = zeroed::<T>(width * rows.len() * channels);
+        let mut found = rows.len();
         for (plane, column) in (0..planes).flat_map(|plane| (0..across).map(move |column| (plane, column))) {
             let index = (plane * down + (rows.start / self.chunk_height) as usize) * across + column;
             let chunk = self.chunk::<T>(file, index, rows.len());

@@ -11,19 +11,22 @@ mod unpack;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use photometric::Photometric;
+use unpack::Number;
+
 use super::colour::Colours;
 use super::opened::{Header, Opened, Scan, require_most};
 use super::{Bytes, Options, blocks, samples};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
 use crate::codecs::Format;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::tags::{self, Tags};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::notice::Notice;
 use crate::pixels::{Picture, Sample, Shape};
+
 use layout::Layout;
-use photometric::Photometric;
-use unpack::Number;
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let pages = pages(bytes);
@@ -38,9 +41,10 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     header.colours = photometric.colours(page.bytes(tags::PROFILE));
     if layout.number == Number::Float {
         let message = "Floating-point samples became 16 bits: 0 is black, and 1 or more is white.";
-        header.notices.push(Notice::note("FLOAT_CONVERTED", message));
+        header.notices.push(Notice::note(NoticeCode::FloatConverted, message));
     }
-    let (bytes, colours) = (bytes.clone(), header.colours.clone());
+    let bytes = bytes.clone();
+    let colours = header.colours.clone();
     let scan = if layout.bits > 8 { scan::<u16> } else { scan::<u8> };
     Ok(Opened::still(header, move || scan(&bytes, &layout, &photometric, &colours)))
 }
@@ -93,7 +97,7 @@ fn scan<T: Sample>(
     colours: &Colours,
 ) -> Result<Scan> {
     let Layout { width, height, .. } = *layout;
-    let shape = Shape { width, height, alpha: photometric.has_alpha(), deep: size_of::<T>() == 2 };
+    let shape = Shape { width, height, alpha: photometric.has_alpha(), is_16_bit: size_of::<T>() == 2 };
     let lost = AtomicU32::new(0);
     let share = |lost: u32| 1.0 - f64::from(lost) / f64::from(height);
     let picture = Picture::from_strips(shape, layout.chunk_height, |rows, target| {

@@ -1,11 +1,11 @@
 //! What a page's samples mean, and how they become RGB.
 
 use super::layout::Layout;
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::read::colour::{Colours, Model};
 use crate::codecs::read::{damaged, samples, unsupported};
 use crate::codecs::tags::{self, Tags};
-use crate::error::Result;
 use crate::pixels::{Picture, Sample, srgb_from_linear};
 
 pub const YCBCR: u32 = 6;
@@ -133,15 +133,17 @@ impl Photometric {
 /// The tag holds all the reds, then the greens, then the blues; at 8 bits in some old files.
 fn palette(page: &Tags) -> Vec<[f32; 3]> {
     let values: Vec<u64> = page.numbers(tags::PALETTE).take(3 << 16).collect();
-    let (count, full) =
-        (values.len() / 3, if values.iter().all(|&value| value < 256) { 255.0 } else { 65_535.0 });
+    let count = values.len() / 3;
+    let full = if values.iter().all(|&value| value < 256) { 255.0 } else { 65_535.0 };
     (0..count).map(|index| [0, 1, 2].map(|c| values[c * count + index] as f32 / full)).collect()
 }
 
 /// Full-range ITU-R BT.601, as in JPEG.
 fn from_ycbcr<T: Sample>(pixel: &mut [T]) {
     let middle = (T::FULL + 1.0) / 2.0;
-    let (luma, blue, red) = (pixel[0].level(), pixel[1].level() - middle, pixel[2].level() - middle);
+    let luma = pixel[0].level();
+    let blue = pixel[1].level() - middle;
+    let red = pixel[2].level() - middle;
     let rgb = [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue];
     pixel[..3].copy_from_slice(&rgb.map(T::nearest));
 }

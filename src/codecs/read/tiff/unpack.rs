@@ -1,10 +1,10 @@
 //! Turns a chunk's bytes into samples: undoes prediction, and scales any depth to 8 or 16 bits.
 
+use crate::base::error::Result;
 use crate::codecs::Format;
 use crate::codecs::fields::{Bits, Fields};
 use crate::codecs::read::unsupported;
 use crate::codecs::tags::{self, Tags};
-use crate::error::Result;
 use crate::pixels::Sample;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +61,8 @@ impl Packing {
 
     /// The samples of each whole row in `bytes`.
     pub fn unpack<T: Sample>(&self, mut bytes: Vec<u8>, width: usize) -> Vec<T> {
-        let (row_bytes, count) = (self.row_bytes(width), width * self.interleaved);
+        let row_bytes = self.row_bytes(width);
+        let count = width * self.interleaved;
         if self.bits == 8 && self.number == Number::Unsigned {
             if self.predictor != Predictor::None {
                 bytes
@@ -70,7 +71,8 @@ impl Packing {
             }
             return bytemuck::cast_vec(bytes);
         }
-        let (mut samples, mut row) = (Vec::with_capacity(bytes.len() / row_bytes * count), vec![0; count]);
+        let mut samples = Vec::with_capacity(bytes.len() / row_bytes * count);
+        let mut row = vec![0; count];
         let mask = u64::MAX >> (64 - self.bits);
         let scale = T::FULL / mask as f32;
         for bytes in bytes.chunks_exact_mut(row_bytes) {

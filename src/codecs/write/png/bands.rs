@@ -1,9 +1,9 @@
 //! Deflates bands of rows apart from each other, so that they join into one zlib stream.
 
 use super::filter;
+use crate::base::error::Result;
 use crate::codecs::png::join_adler;
 use crate::codecs::write::deflate::{self, Effort};
-use crate::error::Result;
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
@@ -39,7 +39,8 @@ impl Band {
 pub fn join(bands: Vec<Band>, mut put: impl FnMut(&[&[u8]])) {
     const HEADER: &[u8] = &[0x78, 0x9c];
     const EMPTY_FINAL_BLOCK: &[u8] = &[0x03, 0x00];
-    let (count, mut adler) = (bands.len(), 1);
+    let count = bands.len();
+    let mut adler = 1;
     for (index, band) in bands.into_iter().enumerate() {
         adler = join_adler(adler, band.adler, band.length as u64);
         let header = if index == 0 { HEADER } else { &[] };

@@ -29,11 +29,13 @@ pub fn is_drawn(samples: &[u8], pixel_bytes: usize) -> bool {
 /// in this band, so it is predicted from the left.
 pub fn adaptive(samples: &[u8], row_bytes: usize, pixel_bytes: usize) -> Vec<u8> {
     let mut filtered = Vec::with_capacity(samples.len() + samples.len() / row_bytes);
-    let (mut best, mut trial) = (vec![0; row_bytes], vec![0; row_bytes]);
+    let mut best = vec![0; row_bytes];
+    let mut trial = vec![0; row_bytes];
     let mut above = None;
     for row in samples.chunks(row_bytes) {
         let kinds: &[u8] = if above.is_some() { &[UP, LEFT, AVERAGE, PAETH] } else { &[LEFT] };
-        let (mut chosen, mut least) = (NONE, u64::MAX);
+        let mut chosen = NONE;
+        let mut least = u64::MAX;
         for &kind in kinds {
             let cost = apply(kind, row, above.unwrap_or(row), pixel_bytes, &mut trial);
             if cost < least {

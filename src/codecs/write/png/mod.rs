@@ -8,11 +8,11 @@ use std::fmt::Write;
 use self::bands::Band;
 use super::deflate::{Effort, zlib};
 use super::palette::Indexed;
-use super::plan::Labels;
+use super::plan::EmbeddedMetadata;
 use super::{Options, samples};
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::codecs::png::{SIGNATURE, put_chunk};
-use crate::error::Result;
-use crate::notice::Notice;
 use crate::pixels::{Rows, Shape, Source, gather, map_strips};
 
 const GREY: u8 = 0;
@@ -20,15 +20,15 @@ const COLOUR: u8 = 2;
 const INDEXED: u8 = 3;
 const WITH_ALPHA: u8 = 4;
 
-pub fn encode(pixels: &dyn Rows, grey: bool, labels: &Labels, effort: Effort) -> Result<Vec<u8>> {
+pub fn encode(pixels: &dyn Rows, grey: bool, labels: &EmbeddedMetadata, effort: Effort) -> Result<Vec<u8>> {
     let shape = pixels.shape();
-    let bits = if shape.deep { 16 } else { 8 };
+    let bits = if shape.is_16_bit { 16 } else { 8 };
     let pixel_bytes = samples::channels(shape, grey) * usize::from(bits / 8);
     let row_bytes = shape.width as usize * pixel_bytes;
     let rows_each = bands::rows_each(row_bytes).max(pixels.reach().saturating_mul(8));
     let bands = map_strips(shape.height, rows_each, |rows| {
         let mut stored = samples::stored(&pixels.read(rows)?, grey);
-        if shape.deep {
+        if shape.is_16_bit {
             samples::reorder(&mut stored, true);
         }
         Band::of_samples(&stored, row_bytes, pixel_bytes, effort)
@@ -41,14 +41,15 @@ pub fn encode(pixels: &dyn Rows, grey: bool, labels: &Labels, effort: Effort) ->
 pub fn indexed(
     pixels: &Source,
     options: &Options,
-    labels: &Labels,
+    labels: &EmbeddedMetadata,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<u8>> {
     let shape = pixels.shape();
     let indexed = Indexed::new(gather(pixels)?.as_ref(), options.palette);
     notices.extend(indexed.notice());
     let bits = [1, 2, 4].into_iter().find(|bits| indexed.colours.len() <= 1 << bits).unwrap_or(8);
-    let (width, per_byte) = (shape.width as usize, usize::from(8 / bits));
+    let width = shape.width as usize;
+    let per_byte = usize::from(8 / bits);
     let pack = |group: &[u8]| {
         group.iter().zip(1..).fold(0, |byte, (index, place): (_, u8)| byte | index << (8 - bits * place))
     };
@@ -68,7 +69,7 @@ pub fn indexed(
 }
 
 /// The signature, the header and every label.
-fn begin(shape: Shape, bits: u8, kind: u8, labels: &Labels) -> Result<Vec<u8>> {
+fn begin(shape: Shape, bits: u8, kind: u8, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
     let mut file = SIGNATURE.to_vec();
     let size = [shape.width, shape.height].map(u32::to_be_bytes);
     put_chunk(&mut file, b"IHDR", &[size.as_flattened(), &[bits, kind, 0, 0, 0]]);

@@ -7,10 +7,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::manual;
+use crate::base::disk::{self, Durability};
+use crate::base::error::{AtPath, Result};
+use crate::base::limits;
 use crate::commands::{self, Command, Context, Group, Report, Request, state};
-use crate::disk::{self, Durability};
-use crate::error::{AtPath, Result};
-use crate::{guides, limits};
+use crate::guides;
 
 pub const COMMAND: Command = Command {
     name: "package",

@@ -5,12 +5,12 @@ use serde_json::{Map, json};
 use crate::analysis::sample::{Sample, Spot};
 use crate::analysis::tones::Histogram;
 use crate::analysis::{content, palette, tilt};
+use crate::base::error::Result;
+use crate::base::values::rounded;
 use crate::commands::Report;
 use crate::commands::look::output::box_json;
-use crate::error::Result;
-use crate::pixels::{Colour, Picture, Rect, Sample as _, Space, luma};
-use crate::scene::Scene;
-use crate::values::{Point, rounded};
+use crate::host::OpContext;
+use crate::pixels::{Colour, Picture, Point, Rect, Sample as _, Space, luma};
 
 /// Every pixel of a picture up to this size is counted.
 const SPOTS: u32 = 1_000_000;
@@ -36,13 +36,13 @@ pub fn add_points(report: &mut Report, picture: &Picture, space: &Space, points:
     Ok(())
 }
 
-pub fn add(report: &mut Report, picture: &Picture, scene: &Scene) -> Result<()> {
-    let sample = Sample::of_region(picture, scene.region.as_deref(), SPOTS).in_srgb(&scene.space);
+pub fn add(report: &mut Report, picture: &Picture, op_context: &OpContext) -> Result<()> {
+    let sample = Sample::of_region(picture, op_context.region.as_deref(), SPOTS).in_srgb(&op_context.space);
     add_channels(report, &sample);
     add_tones(report, &sample.histogram(Spot::luma));
     add_colours(report, &sample);
     add_map(report, &sample);
-    add_framing(report, picture, &scene.space)
+    add_framing(report, picture, &op_context.space)
 }
 
 fn add_channels(report: &mut Report, sample: &Sample) {

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::base::shell;
 use crate::codecs::Format;
 use crate::commands::export::usual_format;
 use crate::commands::look::subject::Subject;
 use crate::commands::{Context, Report};
-use crate::ops::{Finding, Script};
+use crate::ops::Finding;
 use crate::pixels::Rect;
-use crate::shell;
+use crate::step::StepSpec;
 
 pub fn add(
     report: &mut Report,
@@ -19,11 +20,11 @@ pub fn add(
     findings: &[Finding],
     region: Option<(&str, Rect)>,
 ) {
-    let step = |findings: &[Finding]| Script {
+    let step = |findings: &[Finding]| StepSpec {
         region: region.map(|(text, _)| text.into()),
         // A hard edge would show as a patch.
         feather: region.map(|(_, bounds)| f64::from((bounds.width.min(bounds.height) / 10).clamp(1, 100))),
-        ..Script::of(findings.iter().flat_map(|finding| finding.calls.clone()).collect())
+        ..StepSpec::of(findings.iter().flat_map(|finding| finding.calls.clone()).collect())
     };
     let mut unused = unused_names(context, subject);
     let mut listed = Vec::new();

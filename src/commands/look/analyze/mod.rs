@@ -9,16 +9,18 @@ use serde_json::json;
 
 use super::output::box_json;
 use super::subject::{Desk, Subject, typed_region};
+use crate::base::code::NoticeCode;
+use crate::base::disk::describe_bytes;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::values::quoted;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::{Info, read};
 use crate::commands::{Command, Context, Group, Report, Request, state};
-use crate::disk::describe_bytes;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 use crate::ops::{self, Finding};
-use crate::pixels::gather;
+use crate::pixels::{Point, gather};
 use crate::session::Session;
-use crate::values::{Point, cite};
 
 pub const COMMAND: Command = Command {
     name: "analyze",
@@ -60,8 +62,8 @@ struct Arguments {
 
 fn point(text: &str) -> Result<Point> {
     Point::parse(text).ok_or_else(|| {
-        Error::invalid(format!("--at takes X,Y in pixels or percent, not {}.", cite(text)))
-            .hint("Example: image analyze --at 10,20")
+        Error::invalid(format!("--at takes X,Y in pixels or percent, not {}.", quoted(text)))
+            .suggest("Example", Suggestion::command("analyze").args(["--at", "10,20"]))
     })
 }
 
@@ -72,13 +74,13 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     let picture = gather(&subject.pixels)?;
     subject.pixels = picture.clone();
     let part = desk.select(&subject, region.as_deref(), None)?;
-    let mut scene = desk.scene(&subject.space);
-    scene.region = part.as_ref().map(|part| part.mask.clone());
-    let mut findings = ops::diagnose(&picture, &scene)?;
+    let mut op_context = desk.op_context(&subject.space);
+    op_context.region = part.as_ref().map(|part| part.mask.clone());
+    let mut findings = ops::diagnose(&picture, &op_context)?;
     desk.used_session()
         .and_then(|session| withdraw_blur(&mut findings, session))
         .into_iter()
-        .for_each(|note| desk.tell(note));
+        .for_each(|note| desk.notify(note));
 
     let within = region.as_deref().zip(part.as_ref()).map_or(String::new(), |(typed, part)| {
         let bounds = part.bounds.to_string();
@@ -108,7 +110,7 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
     add_file(&mut report, &desk, &subject, verbose)?;
     details::add_points(&mut report, &picture, &subject.space, &at)?;
     if verbose {
-        details::add(&mut report, &picture, &scene)?;
+        details::add(&mut report, &picture, &op_context)?;
     }
     Ok(desk.sign(report))
 }
@@ -123,7 +125,7 @@ fn withdraw_blur(findings: &mut Vec<Finding>, session: &Session) -> Option<Notic
         .filter(|call| call.op == "sharpen")?;
     findings.remove(findings.iter().position(|finding| finding.code == "BLURRY")?);
     Some(Notice::note(
-        "STILL_SOFT",
+        NoticeCode::StillSoft,
         "It has been sharpened and is still soft; it will look best made smaller.",
     ))
 }

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::Arguments;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::codecs::Format;
 use crate::commands::{Context, Request, state};
-use crate::disk;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
 
 pub struct Found {
     /// Absolute.
@@ -53,7 +54,8 @@ pub fn gather(
     }
     if let Some(list) = &arguments.files_from {
         for (line, path) in super::list::read(context, list)? {
-            let (start, place) = (search.found.len(), format!("{}, line {line}", list.display()));
+            let start = search.found.len();
+            let place = format!("{}, line {line}", list.display());
             search.add(&path).map_err(|error| error.within(&place))?;
             search.found[start..]
                 .iter_mut()
@@ -62,19 +64,19 @@ pub fn gather(
     }
     let [files, folders] = search.passed_over;
     if files > 0 {
-        request.notices.tell(Notice::note(
-            "FILES_PASSED_OVER",
+        request.notices.notify(Notice::note(
+            NoticeCode::FilesPassedOver,
             format!("Passed over {} not named like a picture.", state::count(files, "file")),
         ));
     }
     if folders > 0 {
-        request.notices.tell(Notice::note(
-            "FOLDERS_PASSED_OVER",
+        request.notices.notify(Notice::note(
+            NoticeCode::FoldersPassedOver,
             format!("Did not go into {}; --recursive would.", state::count(folders, "folder")),
         ));
     }
     if search.found.is_empty() {
-        return Err(Error::failed("NO_INPUTS", "No picture was found among the inputs.")
+        return Err(Error::new(Code::NoInputs, "No picture was found among the inputs.")
             .hint("Check the paths; for folders inside folders, add --recursive."));
     }
     Ok(search.found)
@@ -114,7 +116,8 @@ impl Search<'_> {
     }
 
     fn add_folder(&mut self, folder: &Path, base: &Path) {
-        let (output, depth) = (self.output, if self.recursive { usize::MAX } else { 1 });
+        let output = self.output;
+        let depth = if self.recursive { usize::MAX } else { 1 };
         let wanted = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !(is_hidden(entry.file_name()) || entry.path() == output)
         };

@@ -15,13 +15,13 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Shard;
 use crate::analysis::stats::Stats;
+use crate::base::code::NoticeCode;
+use crate::base::digest::digest;
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::notice::Notice;
+use crate::base::sync::locked;
+use crate::base::{disk, limits};
 use crate::commands::Context;
-use crate::disk;
-use crate::error::{AtPath, Error, Result};
-use crate::limits;
-use crate::notice::Notice;
-use crate::scene::digest;
-use crate::sync::locked;
 
 const PREFIX: &str = ".image-batch";
 
@@ -100,7 +100,7 @@ impl Ledger {
         let name = self.own.file_name()?.to_string_lossy();
         self.entries.is_empty().then(|| {
             Notice::note(
-                "RECORD_KEPT",
+                NoticeCode::RecordKept,
                 format!("The hidden file {name} there lets a later run resume; it can be deleted."),
             )
         })

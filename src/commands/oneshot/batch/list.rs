@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::error::{Error, Result};
+use crate::base::{disk, limits, plain_text, values};
 use crate::commands::Context;
-use crate::error::{Error, Result};
-use crate::{disk, limits, plain_text, values};
 
 /// The paths in a list, each with its line.
 pub fn read(context: &Context, typed: &Path) -> Result<Vec<(usize, PathBuf)>> {
@@ -33,7 +33,7 @@ fn numbered<'a>(names: impl Iterator<Item = &'a [u8]>, list: &Path) -> Result<Ve
         if name.len() <= limits::PATH_BYTES {
             return Ok((line, path_from(name)));
         }
-        let name = values::cite(&String::from_utf8_lossy(&name[..limits::PATH_BYTES]));
+        let name = values::quoted(&String::from_utf8_lossy(&name[..limits::PATH_BYTES]));
         Err(Error::invalid(format!("{}, line {line}: {name} is too long for a path.", list.display()))
             .hint("Give one path on each line."))
     };

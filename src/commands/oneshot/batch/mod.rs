@@ -14,15 +14,15 @@ mod work;
 use std::path::PathBuf;
 
 use super::pipeline::Reading;
+use crate::base::error::Result;
 use crate::commands::export::Flags;
 use crate::commands::look::rule::Rule;
 use crate::commands::steps::{self, RecipeFlags};
 use crate::commands::{Command, Context, Group, Report, Request};
-use crate::error::Result;
-use crate::ops::Parsed;
+use crate::step::Parsed;
 use ledger::Ledger;
 use names::{Shard, Template};
-use papers::Papers;
+use papers::ReviewFiles;
 use plan::Plan;
 use work::Worker;
 
@@ -91,7 +91,7 @@ struct Arguments {
 
 fn run(context: &Context, request: &Request) -> Result<Report> {
     let arguments: Arguments = request.arguments()?;
-    let Parsed { script, bare, .. } = request.operations()?;
+    let Parsed { spec, bare, .. } = request.operations()?;
     let output = arguments
         .output
         .as_ref()
@@ -100,20 +100,19 @@ fn run(context: &Context, request: &Request) -> Result<Report> {
         return Err(request.misuse("batch needs files, folders or --files-from to read."));
     }
     arguments.flags.check()?;
-    let scripts = arguments.recipe.steps(context, request, script)?;
+    let specs = arguments.recipe.steps(context, request, spec)?;
     let folder = names::output_folder(context, output)?;
     let inputs = inputs::gather(context, request, &bare, &arguments, &folder)?;
     let mut ledger = Ledger::read(context, &folder, arguments.shard)?;
-    let plan = Plan::new(context, &arguments, &scripts, inputs, &folder, &ledger)?;
-    let papers = Papers::new(context, &arguments, &plan, &ledger)?;
+    let plan = Plan::new(context, &arguments, &specs, inputs, &folder, &ledger)?;
+    let papers = ReviewFiles::new(context, &arguments, &plan, &ledger)?;
     if arguments.dry_run {
-        return Ok(summary::dry_run(context, &plan, &folder, steps::calls(&scripts)));
+        return Ok(summary::dry_run(context, &plan, &folder, steps::calls(&specs)));
     }
     plan.check_consent(context)?;
-    arguments.recipe.check_calls(context, steps::calls(&scripts) * plan.to_do())?;
+    arguments.recipe.check_calls(context, steps::calls(&specs) * plan.to_do())?;
     ledger.begin()?;
-    let worker =
-        Worker { context, arguments: &arguments, scripts: &scripts, job: &plan.job, ledger: &ledger };
+    let worker = Worker { context, arguments: &arguments, specs: &specs, job: &plan.job, ledger: &ledger };
     let outcomes = pool::run(&plan.tasks, arguments.jobs, arguments.memory, |task, memory| {
         worker.perform(task, memory)
     })?;

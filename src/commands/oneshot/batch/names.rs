@@ -5,11 +5,11 @@ use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use super::inputs::Found;
+use crate::base::error::{Error, Result};
+use crate::base::{disk, values};
 use crate::codecs::Format;
 use crate::commands::Context;
 use crate::commands::export::usual_format;
-use crate::error::{Error, Result};
-use crate::{disk, values};
 
 pub fn output_folder(context: &Context, typed: &Path) -> Result<PathBuf> {
     let folder = context.input_path(typed)?;
@@ -39,7 +39,7 @@ impl FromStr for Template {
 
     fn from_str(text: &str) -> Result<Self> {
         let invalid = |problem: &str| {
-            Error::invalid(format!("--name {} {problem}.", values::cite(text)))
+            Error::invalid(format!("--name {} {problem}.", values::quoted(text)))
                 .hint("It takes {name}, {ext}, {parent} and {n}, as in --name '{name}-web.{ext}'")
         };
         if text.is_empty() || !Path::new(text).components().all(|part| matches!(part, Component::Normal(_))) {
@@ -127,7 +127,7 @@ impl FromStr for Shard {
             .split_once('/')
             .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
         numbers.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or_else(|| {
-            Error::invalid(format!("--shard takes K/N with K from 1 to N, not {}.", values::cite(text)))
+            Error::invalid(format!("--shard takes K/N with K from 1 to N, not {}.", values::quoted(text)))
                 .hint("For the first of four parts: --shard 1/4")
         })
     }

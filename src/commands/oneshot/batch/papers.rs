@@ -8,24 +8,24 @@ use super::Arguments;
 use super::ledger::{Entry, Ledger};
 use super::plan::Plan;
 use super::row::Row;
+use crate::analysis::views::sheet::{Layout, Tile};
+use crate::analysis::views::thumbnail;
+use crate::base::disk::Durability;
+use crate::base::error::{Error, Result};
 use crate::codecs::{Format, Info, write};
 use crate::commands::input::Input;
 use crate::commands::{Context, Report, paths};
-use crate::disk::Durability;
-use crate::error::{Error, Result};
-use crate::scene::Host;
-use crate::views::sheet::{Layout, Tile};
-use crate::views::thumbnail;
+use crate::host::Host;
 
 const TILES: usize = 48;
 
 /// Where the report and the contact sheet go.
-pub struct Papers {
+pub struct ReviewFiles {
     report: Option<PathBuf>,
     sheet: Option<(PathBuf, Format)>,
 }
 
-impl Papers {
+impl ReviewFiles {
     pub fn new(context: &Context, arguments: &Arguments, plan: &Plan, ledger: &Ledger) -> Result<Self> {
         let place = |typed: &Path| {
             let path = context.output_path(typed)?;

@@ -9,13 +9,15 @@ use rayon::prelude::*;
 use super::Arguments;
 use super::inputs::Found;
 use super::ledger::{Entry, Ledger, stamp};
+use crate::base::code::Code;
+use crate::base::digest::digest;
+use crate::base::error::{Error, Result};
+use crate::base::{disk, limits};
 use crate::codecs::Format;
 use crate::commands::export::Target;
 use crate::commands::{Context, paths, state};
-use crate::error::{Error, Result, Status};
-use crate::ops::Script;
-use crate::scene::{Host, digest};
-use crate::{disk, limits};
+use crate::host::Host;
+use crate::step::StepSpec;
 
 pub struct Plan {
     /// Names the steps and the options; a result made with others is out of date.
@@ -43,13 +45,14 @@ impl Plan {
     pub fn new(
         context: &Context,
         arguments: &Arguments,
-        scripts: &[Script],
+        specs: &[StepSpec],
         inputs: Vec<Found>,
         folder: &Path,
         ledger: &Ledger,
     ) -> Result<Self> {
-        let (template, total, job) =
-            (arguments.name.clone().unwrap_or_default(), inputs.len(), job(context, arguments, scripts)?);
+        let template = arguments.name.clone().unwrap_or_default();
+        let total = inputs.len();
+        let job = job(context, arguments, specs)?;
         let mut tasks = Vec::with_capacity(total);
         for (index, found) in inputs.into_iter().enumerate() {
             let output = folder.join(template.fill(&found, arguments.flags.format, index + 1, total));
@@ -144,7 +147,7 @@ impl Task {
 fn check_names(tasks: &[Task]) -> Result<()> {
     let mut owners: HashMap<PathBuf, &Path> = HashMap::new();
     let refusal = |message: String, hint: &str| {
-        Err(Error::new(Status::Usage, "NAME_COLLISION", message + " Nothing was done.").hint(hint))
+        Err(Error::new(Code::NameCollision, message + " Nothing was done.").hint(hint))
     };
     // The usual disks of these systems do not tell cases apart.
     let key = |path: &Path| {
@@ -180,13 +183,13 @@ fn check_names(tasks: &[Task]) -> Result<()> {
 }
 
 /// A digest of all that decides a result, besides the input: the files that the steps read count by their bytes.
-fn job(context: &Context, arguments: &Arguments, scripts: &[Script]) -> Result<String> {
-    let mut scripts = scripts.to_vec();
-    for script in &mut scripts {
-        script.rename_files(&mut |path| Ok(digest(&[&context.read_file(path, limits::FILE_BYTES)?])))?;
+fn job(context: &Context, arguments: &Arguments, specs: &[StepSpec]) -> Result<String> {
+    let mut specs = specs.to_vec();
+    for spec in &mut specs {
+        spec.rename_files(&mut |path| Ok(digest(&[&context.read_file(path, limits::FILE_BYTES)?])))?;
     }
     let Arguments { reading, flags, .. } = arguments;
-    let steps: Vec<String> = scripts.iter().map(Script::to_string).collect();
+    let steps: Vec<String> = specs.iter().map(StepSpec::to_string).collect();
     Ok(digest(&[format!(
         "{} {steps:?} {} {:?} {flags:?}",
         env!("CARGO_PKG_VERSION"),

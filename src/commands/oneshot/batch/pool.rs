@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use crate::error::{Error, Result};
-use crate::progress::{Job, Progress};
-use crate::sync::locked;
-use crate::values;
+use crate::base::error::{Error, Result};
+use crate::base::progress::{Job, Progress};
+use crate::base::sync::locked;
+use crate::base::values;
 
 /// Reads `--memory`, in megabytes unless it says gigabytes.
 pub fn budget(text: &str) -> Result<u64> {
@@ -15,7 +15,7 @@ pub fn budget(text: &str) -> Result<u64> {
         values::number_in(text, &["mb", "m"]).or_else(|| Some(values::number_in(text, &["gb", "g"])? * 1e3));
     megabytes.filter(|megabytes| *megabytes >= 1.0).map(|megabytes| (megabytes * 1e6) as u64).ok_or_else(
         || {
-            Error::invalid(format!("--memory takes a size, not {}.", values::cite(text)))
+            Error::invalid(format!("--memory takes a size, not {}.", values::quoted(text)))
                 .hint("Write it as: --memory 500MB")
         },
     )
@@ -32,7 +32,8 @@ pub struct Claim<'a>(&'a Memory, u64);
 impl Memory {
     /// Waits until `bytes` fit in the budget. A file that needs more than all of it runs alone.
     pub fn claim(&self, bytes: u64) -> Claim<'_> {
-        let (bytes, in_use) = (bytes.min(self.budget), locked(&self.in_use));
+        let bytes = bytes.min(self.budget);
+        let in_use = locked(&self.in_use);
         *self
             .freed
             .wait_while(in_use, |in_use| bytes > self.budget - *in_use)
@@ -59,7 +60,8 @@ pub fn run<T: Sync, R: Send + Sync>(
     let workers = jobs.map_or(cores, usize::from).min(tasks.len()).max(1);
     let memory = Memory { budget, in_use: Mutex::new(0), freed: Condvar::new() };
     let progress = Progress::start(Job::Files(tasks.len() as u64));
-    let (next, results) = (AtomicUsize::new(0), tasks.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
+    let next = AtomicUsize::new(0);
+    let results = tasks.iter().map(|_| OnceLock::new()).collect::<Vec<_>>();
     let take_tasks = || {
         while let Some((task, slot)) = Some(next.fetch_add(1, Ordering::Relaxed))
             .and_then(|index| tasks.get(index).zip(results.get(index)))

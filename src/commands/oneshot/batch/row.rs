@@ -6,9 +6,9 @@ use super::Arguments;
 use super::ledger::Entry;
 use super::plan::Task;
 use super::work::Done;
+use crate::base::error::{Error, Result};
 use crate::codecs::Format;
 use crate::commands::look::rule::Facts;
-use crate::error::{Error, Result};
 
 /// One picture's result, with the rules that it misses.
 pub struct Row<'a> {

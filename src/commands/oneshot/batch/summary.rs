@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 
 use super::Arguments;
 use super::ledger::Ledger;
-use super::papers::Papers;
+use super::papers::ReviewFiles;
 use super::plan::{Plan, State, Task};
 use super::row::{Row, bytes_of};
 use super::work::Done;
+use crate::base::code::{Code, NoticeCode};
+use crate::base::disk::describe_bytes;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::commands::{Context, Report, state};
-use crate::disk::describe_bytes;
-use crate::error::{Error, Result, Status};
-use crate::notice::Notice;
 
 /// Pictures named in the text, for each kind of trouble.
 const LINES: usize = 12;
@@ -22,7 +23,8 @@ const LINES: usize = 12;
 const RESULTS: usize = 24;
 
 pub fn dry_run(context: &Context, plan: &Plan, folder: &Path, calls_each: usize) -> Report {
-    let (to_do, foreign) = (plan.to_do(), plan.foreign());
+    let to_do = plan.to_do();
+    let foreign = plan.foreign();
     let mut report = Report::done(format!(
         "Would write {to_do} of {} to {}; nothing was written",
         state::count(plan.tasks.len(), "picture"),
@@ -44,11 +46,11 @@ pub fn dry_run(context: &Context, plan: &Plan, folder: &Path, calls_each: usize)
             "It needs --confirm to replace {} that batch did not write.",
             state::count(foreign.len(), "file")
         );
-        report.notices.push(Notice::warning("NEEDS_CONSENT", message));
+        report.notices.push(Notice::warning(NoticeCode::NeedsConsent, message));
     }
     if calls_each > 0 {
         report.notices.push(Notice::note(
-            "PAID_STEPS",
+            NoticeCode::PaidSteps,
             format!("It needs --max-calls {}, for that many paid calls.", calls_each * to_do),
         ));
     }
@@ -70,7 +72,7 @@ pub fn report(
     arguments: &Arguments,
     plan: &Plan,
     outcomes: &[Result<Done>],
-    papers: &Papers,
+    papers: &ReviewFiles,
     ledger: &Ledger,
 ) -> Result<Report> {
     let rows: Vec<Row> =
@@ -138,16 +140,12 @@ fn verdict(failed: &[&Row], missed: usize, total: usize) -> Option<Error> {
     let total = state::count(total, "picture");
     match failed.first().and_then(|row| row.outcome.as_ref().err()) {
         Some(first) => Some(
-            Error::failed("BATCH_FAILED", format!("{} of {total} failed.", failed.len()))
+            Error::new(Code::BatchFailed, format!("{} of {total} failed.", failed.len()))
                 .hint(format!("Running it again retries only those. For the first: {}", first.hint)),
         ),
         None if missed > 0 => Some(
-            Error::new(
-                Status::RuleBroken,
-                "CHECK_FAILED",
-                format!("{missed} of {total} missed a rule; all were written."),
-            )
-            .hint("Open each of those and edit it by itself."),
+            Error::new(Code::CheckFailed, format!("{missed} of {total} missed a rule; all were written."))
+                .hint("Open each of those and edit it by itself."),
         ),
         None => None,
     }
@@ -155,14 +153,14 @@ fn verdict(failed: &[&Row], missed: usize, total: usize) -> Option<Error> {
 
 /// One notice for each code, with how many pictures it concerns and the first of them.
 fn gathered_notices(rows: &[Row]) -> Vec<Notice> {
-    let mut kinds: BTreeMap<&str, (usize, Notice)> = BTreeMap::new();
+    let mut kinds: BTreeMap<String, (usize, Notice)> = BTreeMap::new();
     for (row, done) in
         rows.iter().filter_map(|row| Some((row, row.outcome.as_ref().ok().filter(|done| !done.skipped)?)))
     {
         for notice in done.entry.warnings.iter().chain(&done.notes) {
             let name = row.task.input.file_name().unwrap_or_default().to_string_lossy();
             kinds
-                .entry(&notice.code)
+                .entry(notice.code.to_string())
                 .or_insert_with(|| {
                     (0, Notice { message: format!("{name}: {}", notice.message), ..notice.clone() })
                 })

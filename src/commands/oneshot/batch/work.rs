@@ -8,15 +8,16 @@ use super::ledger::{Entry, Ledger, stamp};
 use super::plan::{State, Task};
 use super::pool::Memory;
 use crate::analysis::stats::Stats;
+use crate::base::digest::digest;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::codecs::{Format, read};
 use crate::commands::Context;
 use crate::commands::export::{Target, is_superseded};
 use crate::commands::input::Input;
 use crate::commands::oneshot::pipeline::{Rendering, store_for};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::Script;
-use crate::scene::{Host, digest};
+use crate::host::Host;
+use crate::step::StepSpec;
 
 /// A generous guess at what a file needs while it is worked on: a few whole copies, with alpha.
 const BYTES_PER_PIXEL: u64 = 16;
@@ -31,7 +32,7 @@ pub struct Done {
 pub struct Worker<'a> {
     pub context: &'a Context,
     pub arguments: &'a Arguments,
-    pub scripts: &'a [Script],
+    pub specs: &'a [StepSpec],
     pub job: &'a str,
     pub ledger: &'a Ledger,
 }
@@ -60,11 +61,11 @@ impl Worker<'_> {
     fn make(&self, task: &Task, memory: &Memory) -> Result<Done> {
         let Arguments { reading, flags, report, .. } = self.arguments;
         // The stamp comes first, so that a file that changes while it is read is done again next time.
-        let (stamp, input) =
-            (stamp(&task.input).unwrap_or_default(), Input::read(self.context, &task.input)?);
+        let stamp = stamp(&task.input).unwrap_or_default();
+        let input = Input::read(self.context, &task.input)?;
         let _claim = memory.claim(self.need(&input));
-        let store = store_for(self.context, self.scripts)?;
-        let rendering = Rendering::new(&input, self.scripts, reading, self.context, store.as_ref())?;
+        let store = store_for(self.context, self.specs)?;
+        let rendering = Rendering::new(&input, self.specs, reading, self.context, store.as_ref())?;
         let target = Target::file(self.context, &task.output, Format::Png, flags)?;
         let mut saved = target
             .encode(&rendering.subject(), reading.frame, |edit| format!("add {edit} to the operations."))?;
@@ -73,7 +74,7 @@ impl Worker<'_> {
         } else {
             Some(rendering.before())
         };
-        let notices = rendering.notices(self.scripts, None)?.into_iter().chain(saved.notices.clone());
+        let notices = rendering.notices(self.specs, None)?.into_iter().chain(saved.notices.clone());
         let (warnings, notes) = notices
             .filter(|notice| !is_superseded(notice))
             .map(|notice| Notice { fix: None, ..notice })

@@ -3,10 +3,10 @@
 use super::{Goal, trial};
 use crate::analysis::sample::{Sample, Spot};
 use crate::analysis::tones::Tones;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::values::rounded;
+use crate::host::OpContext;
 use crate::ops::Call;
-use crate::scene::Scene;
-use crate::values::rounded;
 
 const BRIGHTNESS: usize = 0;
 const CONTRAST: usize = 1;
@@ -20,7 +20,7 @@ type Positions = [f64; 3];
 
 pub struct Knobs<'a> {
     sample: &'a Sample,
-    scene: &'a Scene<'a>,
+    context: &'a OpContext<'a>,
     /// The range that the picture uses, which can be stretched without clipping, and its mean.
     black: f64,
     white: f64,
@@ -31,12 +31,12 @@ pub struct Knobs<'a> {
 
 impl<'a> Knobs<'a> {
     /// Knobs that are tried on `sample`; the range comes from a `larger` one of the same picture.
-    pub fn new(sample: &'a Sample, larger: &Sample, scene: &'a Scene<'a>) -> Self {
+    pub fn new(sample: &'a Sample, larger: &Sample, context: &'a OpContext<'a>) -> Self {
         let tones = Tones::of(larger);
         let margin = if tones.white - tones.black < 0.02 { 1.0 } else { 0.02 };
         Self {
             sample,
-            scene,
+            context,
             black: f64::from(tones.black - margin).max(0.0),
             white: f64::from(tones.white + margin).min(1.0),
             mean: tones.mean.into(),
@@ -89,7 +89,7 @@ impl<'a> Knobs<'a> {
     }
 
     fn stat(&self, knob: usize, at: Positions, goal: Goal) -> Result<f64> {
-        let sample = trial::after(self.sample, &self.calls(at, goal), self.scene)?;
+        let sample = trial::after(self.sample, &self.calls(at, goal), self.context)?;
         Ok(f64::from(match knob {
             BRIGHTNESS => 100.0 * sample.mean(Spot::luma),
             CONTRAST => 255.0 * sample.spread(Spot::luma)[1],

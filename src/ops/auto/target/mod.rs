@@ -5,12 +5,13 @@ mod knobs;
 use super::trial;
 use crate::analysis::sample::Sample;
 use crate::analysis::stats::Stats;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values;
+use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Op, Value};
 use crate::pixels::{Source, gather};
-use crate::scene::Scene;
-use crate::values;
 use knobs::Knobs;
 
 pub const OP: Op = Op {
@@ -57,25 +58,25 @@ fn parse(call: &Call) -> Result<Action> {
     if goal == Goal::default() {
         return Err(call.malformed());
     }
-    Ok(Action::resolve(move |source, scene| resolve(goal, source, scene)))
+    Ok(Action::resolve(move |source, context| resolve(goal, source, context)))
 }
 
 /// Searches on a small sample, checks on a large one, and aims again by what the two differ.
-fn resolve(goal: Goal, source: &Source, scene: &Scene) -> Result<Vec<Call>> {
+fn resolve(goal: Goal, source: &Source, context: &OpContext) -> Result<Vec<Call>> {
     let picture = gather(source)?;
     let [small, large] =
-        [4_000, 250_000].map(|count| Sample::of_region(&picture, scene.region.as_deref(), count));
-    let knobs = Knobs::new(&small, &large, scene);
+        [4_000, 250_000].map(|count| Sample::of_region(&picture, context.region.as_deref(), count));
+    let knobs = Knobs::new(&small, &large, context);
     let miss =
         |reading: Reading| (0..3).filter_map(|i| Some((goal[i]? - reading[i]).abs())).fold(0.0, f64::max);
-    let mut best = (Vec::new(), displayed(&large, scene)?);
+    let mut best = (Vec::new(), displayed(&large, context)?);
     let mut aim = goal;
     for _ in 0..5 {
         if miss(best.1) < 0.25 {
             break;
         }
         let calls = knobs.reach(aim)?;
-        let reading = displayed(&trial::after(&large, &calls, scene)?, scene)?;
+        let reading = displayed(&trial::after(&large, &calls, context)?, context)?;
         let total =
             |reading: Reading| (0..3).filter_map(|i| Some((goal[i]? - reading[i]).abs())).sum::<f64>();
         if total(reading) > total(best.1) - 0.05 && !best.0.is_empty() {
@@ -87,16 +88,16 @@ fn resolve(goal: Goal, source: &Source, scene: &Scene) -> Result<Vec<Call>> {
         }
     }
     if miss(best.1) > 0.9 {
-        scene.tell(out_of_reach(goal, best.1));
+        context.notify(out_of_reach(goal, best.1));
     } else if best.0.is_empty() {
-        scene.tell(Notice::note("TARGET_MET", "The picture already meets the target."));
+        context.notify(Notice::note(NoticeCode::TargetMet, "The picture already meets the target."));
     }
     Ok(best.0)
 }
 
 /// The sample's stats as every answer gives them: in sRGB.
-fn displayed(sample: &Sample, scene: &Scene) -> Result<Reading> {
-    let stats = Stats::measure(&sample.to_picture(), &scene.space)?;
+fn displayed(sample: &Sample, context: &OpContext) -> Result<Reading> {
+    let stats = Stats::measure(&sample.to_picture(), &context.space)?;
     Ok([stats.brightness, stats.contrast, stats.saturation])
 }
 
@@ -106,5 +107,8 @@ fn out_of_reach(goal: Goal, reading: Reading) -> Notice {
         Some(format!("{} {:.0}, not {wanted}", STATS[i].0, reading[i]))
     });
     let missed = missed.collect::<Vec<_>>().join(" and ");
-    Notice::warning("TARGET_OUT_OF_REACH", format!("The target is out of reach: the nearest is {missed}."))
+    Notice::warning(
+        NoticeCode::TargetOutOfReach,
+        format!("The target is out of reach: the nearest is {missed}."),
+    )
 }

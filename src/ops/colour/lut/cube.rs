@@ -1,9 +1,9 @@
 //! Reads a `.cube` file: Adobe's format, and Resolve's, which may put a 1D table before a 3D one.
 
 use super::table::Table;
-use crate::error::{Error, Result};
-use crate::values::{self, cite};
-use crate::{limits, plain_text};
+use crate::base::error::{Error, Result};
+use crate::base::values::{self, quoted};
+use crate::base::{limits, plain_text};
 
 /// No colour is this far out of range, and sums of smaller numbers cannot overflow.
 const LARGEST: f64 = 1e20;
@@ -61,7 +61,9 @@ impl Reader {
             "LUT_3D_INPUT_RANGE" => set_once(&mut self.ranges[1], numbers(rest)?, keyword),
             "DOMAIN_MIN" => set_once(&mut self.domain_min, numbers(rest)?, keyword),
             "DOMAIN_MAX" => set_once(&mut self.domain_max, numbers(rest)?, keyword),
-            _ => Err(mistake(format!("{} is neither a number nor a keyword of .cube files.", cite(keyword)))),
+            _ => {
+                Err(mistake(format!("{} is neither a number nor a keyword of .cube files.", quoted(keyword))))
+            }
         }
     }
 
@@ -85,7 +87,8 @@ impl Reader {
     }
 
     fn finish(mut self) -> Result<Cube> {
-        let (found, expected) = (self.entries.len(), self.expected());
+        let found = self.entries.len();
+        let expected = self.expected();
         if expected == 0 {
             return Err(mistake("There is no LUT_3D_SIZE or LUT_1D_SIZE line."));
         }
@@ -146,6 +149,6 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N]> {
     let commas_alone = || divided(|c| c == ',').filter(|_| N > 1);
     divided(|c| c.is_whitespace() || c == ';').or_else(commas_alone).ok_or_else(|| {
         let wanted = if N == 1 { "one number".into() } else { format!("{N} numbers") };
-        mistake(format!("Expected {wanted}, but found {}.", cite(text.trim())))
+        mistake(format!("Expected {wanted}, but found {}.", quoted(text.trim())))
     })
 }

@@ -5,9 +5,10 @@ mod table;
 
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::limits;
-use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value, ValueKind};
+
 use cube::Cube;
 
 pub const OP: Op = Op {
@@ -20,6 +21,7 @@ pub const OP: Op = Op {
               Tone it down with --strength 50. The session keeps a copy of the file.",
     keywords: "look-up table, lookup table, preset, film look, colour grade, color grade, cinematic, filter",
     value: Value::Required("FILE.cube"),
+    kind: ValueKind::File,
     range: "a .cube file",
     example: "look.cube",
     clipping: Clipping::Watched,
@@ -32,13 +34,13 @@ fn parse(call: &Call) -> Result<Action> {
         return Err(call.malformed());
     }
     let call = call.clone();
-    Ok(match call.kept("file").map(String::from) {
-        Some(name) => Action::colour(move |scene| Ok(tones(read(&scene.kept(&name)?, &call)?))),
-        None => Action::resolve(move |_, scene| {
-            let bytes = scene.host.read_file(call.text(), limits::LUT_BYTES)?;
+    Ok(match call.resolved("file").map(String::from) {
+        Some(name) => Action::colour(move |context| Ok(tones(read(&context.load_asset(&name)?, &call)?))),
+        None => Action::resolve(move |_, context| {
+            let bytes = context.host.read_file(call.text(), limits::LUT_BYTES)?;
             // A file with a mistake in it is not worth keeping.
             read(&bytes, &call)?;
-            Ok(vec![call.clone().keeping("file", scene.keep(&bytes)?)])
+            Ok(vec![call.clone().with_resolved("file", context.store_asset(&bytes)?)])
         }),
     })
 }

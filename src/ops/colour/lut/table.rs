@@ -38,7 +38,8 @@ impl Table {
         let side = self.side as usize;
         let ((r, red), (g, green), (b, blue)) =
             (self.locate(0, colour[0]), self.locate(1, colour[1]), self.locate(2, colour[2]));
-        let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+        let most = red.max(green).max(blue);
+        let least = red.min(green).min(blue);
         let middle = red + green + blue - most - least;
         let pick = std::hint::select_unpredictable;
         let first_step = pick(red == most, 1, pick(green == most, side, side * side));

@@ -9,9 +9,9 @@ use crate::pixels::{Space, ease};
 /// The blushes that are tried, gentlest first. More than the last turns a face pink.
 pub const BLUSHES: [f32; 4] = [0.025, 0.05, 0.075, 0.1];
 /// A smaller share of the picture is not worth bending the look for.
-const LEAST_SHARE: f32 = 0.01;
+const MIN_SHARE: f32 = 0.01;
 /// Skin looks sallow when its a is less than this share of its b, which is a Lab hue of 65 degrees.
-const LEAST_RED: f32 = 0.47;
+const MIN_RED: f32 = 0.47;
 /// Less green than this, on Lab's scale divided by 100, cannot be seen.
 const UNSEEN: f32 = 0.01;
 
@@ -33,14 +33,15 @@ pub fn blushed(colour: [f32; 3], blush: f32) -> [f32; 3] {
 /// Whether the spots that may be skin in `before` lean towards green in `after`.
 pub fn turned_green(before: &Sample, after: &Sample, space: &Space) -> bool {
     let lab = Lab::new(space);
-    let (mut skin, mut lean) = (0.0, 0.0);
+    let mut skin = 0.0;
+    let mut lean = 0.0;
     for (before, after) in before.spots.iter().zip(&after.spots) {
         let weight = before.weight() * likeness(before.colour).powi(4);
         let [_, a, b] = lab.of(after.light(space));
         skin += weight;
         // Red hair or wood must not make up for a green face.
-        lean += weight * (LEAST_RED * b.max(0.0) - a).max(0.0);
+        lean += weight * (MIN_RED * b.max(0.0) - a).max(0.0);
     }
     let visible: f32 = before.spots.iter().map(|spot| spot.weight()).sum();
-    skin > LEAST_SHARE * visible && lean > UNSEEN * skin
+    skin > MIN_SHARE * visible && lean > UNSEEN * skin
 }

@@ -12,11 +12,11 @@ use crate::pixels::{Space, ease};
 /// The shares of a picture, darkest first, at which its tones are measured.
 const RANKS: [f32; 9] = [0.005, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995];
 /// Greater stretches than these show noise and bands.
-const MOST_CONTRAST_GAIN: f32 = 4.0;
-const MOST_COLOUR_GAIN: f32 = 2.0;
+const MAX_CONTRAST_GAIN: f32 = 4.0;
+const MAX_COLOUR_GAIN: f32 = 2.0;
 /// No part of the curve is this many times steeper or flatter than the whole. Exact histogram
 /// matching would tear a plain sky or wall apart.
-const MOST_UNEVEN: f32 = 1.8;
+const MAX_UNEVEN: f32 = 1.8;
 
 /// Looks are compared in this many equal shares, darkest to lightest.
 const BANDS: usize = 5;
@@ -65,7 +65,8 @@ impl Look {
     }
 
     fn bands(&self) -> [[f32; 3]; BANDS] {
-        let (mut means, mut start) = ([[0.0; 3]; BANDS], 0.0);
+        let mut means = [[0.0; 3]; BANDS];
+        let mut start = 0.0;
         for &(colour, weight) in &self.0 {
             let end = start + weight * BANDS as f32;
             for (band, mean) in means.iter_mut().enumerate() {
@@ -107,7 +108,8 @@ impl Transfer {
             Some(lightness_curve(&own?, &wanted?))
         };
         let channels = [channel(0)?, channel(1)?, channel(2)?];
-        let (curves, mut curved) = (channels.clone().map(Spline::through), own.clone());
+        let curves = channels.clone().map(Spline::through);
+        let mut curved = own.clone();
         curved
             .spots
             .iter_mut()
@@ -116,7 +118,7 @@ impl Transfer {
         let lightness = lightness_curve(&own, wanted);
         let curve = Spline::through(lightness.clone());
         // The small addition leaves the gain at 1 between two pictures that have no spread.
-        let gain = ((wanted.colour_spread() + 1e-4) / (own.colour_spread() + 1e-4)).min(MOST_COLOUR_GAIN);
+        let gain = ((wanted.colour_spread() + 1e-4) / (own.colour_spread() + 1e-4)).min(MAX_COLOUR_GAIN);
         let (from, to) = (own.mean(|[_, a, b]| [a, b]), wanted.mean(|[_, a, b]| [a, b]));
         let [reached] = own.mean(|[lightness, ..]| [tintable(curve.at(lightness))]);
         let shifts = [0, 1].map(|c| (to[c] - from[c] * gain) / reached.max(0.3));
@@ -129,7 +131,9 @@ impl Transfer {
     }
 
     pub fn tones(&self, space: &Space) -> Vec<Tone> {
-        let (curve, gain, shifts) = (Spline::through(self.lightness.clone()), self.gain, self.shifts);
+        let curve = Spline::through(self.lightness.clone());
+        let gain = self.gain;
+        let shifts = self.shifts;
         let channels = self.channels.clone().map(Spline::through);
         let curved = Tone::curve(move |channel, value| channels[channel].at(value.clamp(0.0, 1.0)));
         let in_lab = lab::tones(
@@ -164,7 +168,7 @@ fn lightness_curve<const N: usize>(own: &Look<N>, wanted: &Look<N>) -> Vec<[f32;
     let (low, high) = (points[0][1], points[points.len() - 1][1]);
     points.dedup_by(|next, kept| next[0] - kept[0] < 0.005);
     let width = points[points.len() - 1][0] - points[0][0];
-    let rise = (high - low).min(width * MOST_CONTRAST_GAIN);
+    let rise = (high - low).min(width * MAX_CONTRAST_GAIN);
     let shape = evened(&points);
     let curve = |start: f32, bend: f32| {
         let placed =
@@ -178,7 +182,8 @@ fn lightness_curve<const N: usize>(own: &Look<N>, wanted: &Look<N>) -> Vec<[f32;
     };
     // The mean is met by sliding the curve as far as the reference's range allows, then by bending it.
     let start = low + shortfall(curve(low, 0.0)).min(high - low - rise).max(0.0);
-    let (straight, bent) = (shortfall(curve(start, 0.0)), shortfall(curve(start, 1.0)));
+    let straight = shortfall(curve(start, 0.0));
+    let bent = shortfall(curve(start, 1.0));
     curve(start, (straight / (straight - bent).max(1e-4)).clamp(-0.7, 0.7))
 }
 
@@ -186,10 +191,11 @@ fn lightness_curve<const N: usize>(own: &Look<N>, wanted: &Look<N>) -> Vec<[f32;
 fn evened(points: &[[f32; 2]]) -> Vec<[f32; 2]> {
     let (first, last) = (points[0], points[points.len() - 1]);
     let slope = ((last[1] - first[1]) / (last[0] - first[0]).max(1e-6)).max(1e-3);
-    let (mut evened, mut total) = (vec![[first[0], 0.0]], 0.0);
+    let mut evened = vec![[first[0], 0.0]];
+    let mut total = 0.0;
     for pair in points.windows(2) {
         let even = slope * (pair[1][0] - pair[0][0]);
-        total += (pair[1][1] - pair[0][1]).clamp(even / MOST_UNEVEN, even * MOST_UNEVEN);
+        total += (pair[1][1] - pair[0][1]).clamp(even / MAX_UNEVEN, even * MAX_UNEVEN);
         evened.push([pair[1][0], total]);
     }
     evened.into_iter().map(|[input, output]| [input, output / total.max(1e-9)]).collect()

@@ -1,7 +1,7 @@
 //! A threshold that follows the light across a page.
 
-use crate::error::Result;
-use crate::limits;
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::ops::colour::paper::Paper;
 use crate::ops::{Action, Call};
 use crate::pixels::{Picture, Rows, Sample, Source, WideBlur, by_layout, gather, luma, map_rows};
@@ -58,7 +58,8 @@ fn tone<T: Sample, const N: usize>(pixel: &[T; N]) -> f32 {
 impl Surroundings {
     fn divide<T: Sample, const N: usize>(&self, strip: &mut Picture, top: u32) {
         let width = strip.width() as usize;
-        let (mut light, mut cover) = (vec![0.0; width], vec![1.0; width]);
+        let mut light = vec![0.0; width];
+        let mut cover = vec![1.0; width];
         for (row, y) in strip.pixels_mut::<T, N>().chunks_mut(width).zip(top..) {
             self.light.fill_row(y, &mut light);
             self.cover.iter().for_each(|blur| blur.fill_row(y, &mut cover));

@@ -4,9 +4,9 @@ mod adaptive;
 mod otsu;
 
 use super::grayscale::grey;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::values::{self, rounded};
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Tone, Value};
-use crate::values::{self, rounded};
 
 pub const OP: Op = Op {
     name: "threshold",
@@ -29,16 +29,16 @@ pub const OP: Op = Op {
         "adaptive --size 1000 --offset 50",
     ],
     settings: &[
-        Setting {
-            name: "size",
-            value: "PX",
-            help: "for adaptive, the width of the surroundings: 3 to 1000, default a 40th of the long side",
-        },
-        Setting {
-            name: "offset",
-            value: "PERCENT",
-            help: "for adaptive, how much darker than its surroundings ink is: 0 to 50, default 12",
-        },
+        Setting::new(
+            "size",
+            "PX",
+            "for adaptive, the width of the surroundings: 3 to 1000, default a 40th of the long side",
+        ),
+        Setting::new(
+            "offset",
+            "PERCENT",
+            "for adaptive, how much darker than its surroundings ink is: 0 to 50, default 12",
+        ),
     ],
     clipping: Clipping::Intended,
     usual: |text| {
@@ -55,12 +55,12 @@ fn parse(call: &Call) -> Result<Action> {
     }
     if let Some(setting) = call.settings.keys().next() {
         return Err(Error::invalid(format!("--{setting} applies only to --threshold adaptive."))
-            .hint(format!("Did you mean: {}", call.suggest("adaptive"))));
+            .suggest("Did you mean", call.suggest("adaptive")));
     }
     if mode == "auto" || mode == "otsu" {
-        return Ok(Action::resolve(|picture, scene| {
+        return Ok(Action::resolve(|picture, context| {
             let level =
-                format!("{}%", rounded(otsu::level(picture.as_ref(), scene.region.as_deref())? * 100.0, 2));
+                format!("{}%", rounded(otsu::level(picture.as_ref(), context.region.as_deref())? * 100.0, 2));
             Ok(vec![Call::new(OP.name, level)])
         }));
     }
@@ -76,7 +76,7 @@ fn percent(call: &Call) -> Result<f64> {
     let other_scale = |top: f64, number: f64| {
         let meant = format!("{}%", rounded(number / top * 100.0, 1));
         Err(Error::invalid("--threshold takes a level in percent, between 0% and 100%.")
-            .hint(format!("For {number} out of {top}: {}", call.suggest(meant))))
+            .suggest(format!("For {number} out of {top}"), call.suggest(meant)))
     };
     match values::number(call.text()) {
         Some(number) if number > 0.0 && number <= 1.0 => other_scale(1.0, number),

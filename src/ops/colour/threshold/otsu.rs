@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::colour::grayscale::grey;
 use crate::pixels::{Mask, Rows, Sample, map_strips, strip_rows};
 
@@ -31,7 +31,8 @@ fn histogram(picture: &dyn Rows, region: Option<&Mask>) -> Result<[f64; 256]> {
     let shape = picture.shape();
     let every = (shape.pixels() / ENOUGH_PIXELS) as u32 | 1;
     let parts = map_strips(shape.height, strip_rows(picture, every), |rows| {
-        let (strip, mut weights) = (picture.read(rows.clone())?, [0.0; 256]);
+        let strip = picture.read(rows.clone())?;
+        let mut weights = [0.0; 256];
         for y in rows.clone().step_by(every as usize) {
             for x in 0..shape.width {
                 let [red, green, blue, alpha] = strip.get(x, y - rows.start);

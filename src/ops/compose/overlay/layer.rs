@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::lettering::lay_over;
 use crate::ops::compose::blend_mode::Mix;
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+use crate::text::lay_over;
 
 pub struct Layer {
     pub picture: Arc<Picture>,
@@ -28,7 +28,8 @@ impl Layer {
     }
 
     pub fn over(self, source: &Source) -> Source {
-        let (shape, source) = (source.shape(), source.clone());
+        let shape = source.shape();
+        let source = source.clone();
         let columns: Vec<(usize, u32)> = (0..shape.width)
             .filter_map(|x| Some((x as usize, self.own(x, self.x, self.picture.width())?)))
             .collect();
@@ -52,7 +53,8 @@ impl Layer {
         for (y, row) in (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width)) {
             let Some(own_y) = self.own(y, self.y, self.picture.height()) else { continue };
             for &(x, own_x) in columns {
-                let (pixel, mut colour) = (&mut row[x], self.picture.get(own_x, own_y));
+                let pixel = &mut row[x];
+                let mut colour = self.picture.get(own_x, own_y);
                 if let Some(mix) = self.mix {
                     // Where the picture is clear there is nothing to mix with.
                     let solid = if N == 4 { pixel[N - 1].unit() } else { 1.0 };

@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use super::blend_mode::{self, Mix};
 use super::style;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::{limits, values};
 use crate::codecs::read;
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::host::OpContext;
 use crate::ops::geometry::anchor::{self, Anchor, Distance};
 use crate::ops::geometry::resize::scaled;
 use crate::ops::geometry::rotate::rotated;
 use crate::ops::geometry::size::Size;
-use crate::ops::{Action, Call, Clipping, Group, Op, Scaling, Setting, Value};
+use crate::ops::{Action, Call, Clipping, Group, Op, Scaling, Setting, Value, ValueKind};
 use crate::pixels::{Colour, Picture, Shape, Source, gather, resample};
-use crate::scene::Scene;
-use crate::{limits, values};
+
 use layer::Layer;
 
 pub const OP: Op = Op {
@@ -29,6 +31,7 @@ pub const OP: Op = Op {
               stays crisp. The session keeps a copy of the file.",
     keywords: "watermark, logo, stamp, sticker, paste, layer, combine, blend mode, texture, tile, pattern",
     value: Value::Required("FILE"),
+    kind: ValueKind::File,
     range: "a picture file",
     example: "logo.png --at bottom-right --size 20%",
     extremes: &[
@@ -39,32 +42,32 @@ pub const OP: Op = Op {
         "logo.png --tile --angle 360 --margin 1000000% --at -1000000%,1000000%",
     ],
     settings: &[
-        Setting {
-            name: "at",
-            value: "PLACE",
-            help: "a side or corner such as bottom-right, or X,Y for its top left; default center",
-        },
-        Setting {
-            name: "margin",
-            value: "PX",
-            help: "its distance from the side, or between tiles, in pixels or percent of the shorter side; \
+        Setting::new(
+            "at",
+            "PLACE",
+            "a side or corner such as bottom-right, or X,Y for its top left; default center",
+        ),
+        Setting::new(
+            "margin",
+            "PX",
+            "its distance from the side, or between tiles, in pixels or percent of the shorter side; \
                    default 0",
-        },
-        Setting {
-            name: "size",
-            value: "SIZE",
-            help: "its width in pixels or percent of the picture's, x200 for a height, WxH to fit inside, or \
+        ),
+        Setting::new(
+            "size",
+            "SIZE",
+            "its width in pixels or percent of the picture's, x200 for a height, WxH to fit inside, or \
                    cover; default its own size, shrunk if it does not fit",
-        },
+        ),
         style::WIDTH,
         style::OPACITY,
-        Setting {
-            name: "blend",
-            value: "MODE",
-            help: "normal (default), multiply, screen, overlay, soft-light, hard-light, darken, lighten, \
+        Setting::new(
+            "blend",
+            "MODE",
+            "normal (default), multiply, screen, overlay, soft-light, hard-light, darken, lighten, \
                    color-dodge, color-burn, difference, exclusion or add",
-        },
-        Setting { name: "tile", value: "", help: "repeat it over the whole picture" },
+        ),
+        Setting::switch("tile", "repeat it over the whole picture"),
         style::ANGLE,
     ],
     clipping: Clipping::Intended,
@@ -92,20 +95,23 @@ struct Overlay {
 }
 
 fn parse(call: &Call) -> Result<Action> {
-    let (overlay, call) = (Overlay::of(call)?, call.clone());
-    Ok(match call.kept("file").map(String::from) {
+    let overlay = Overlay::of(call)?;
+    let call = call.clone();
+    Ok(match call.resolved("file").map(String::from) {
         _ if overlay.opacity == 0.0 => Action::Nothing,
-        Some(file) => Action::filter(move |source, scene| overlay.lay(scene.kept(&file)?, source, scene)),
-        None => Action::resolve(move |_, scene| {
-            let bytes = Arc::new(scene.host.read_file(call.text(), limits::FILE_BYTES)?);
-            own_shape(&bytes, scene).map_err(|error| error.within(values::cite(call.text())))?;
-            Ok(vec![call.clone().keeping("file", scene.keep(&bytes)?)])
+        Some(file) => {
+            Action::filter(move |source, context| overlay.lay(context.load_asset(&file)?, source, context))
+        }
+        None => Action::resolve(move |_, context| {
+            let bytes = Arc::new(context.host.read_file(call.text(), limits::FILE_BYTES)?);
+            own_shape(&bytes, context).map_err(|error| error.within(values::quoted(call.text())))?;
+            Ok(vec![call.clone().with_resolved("file", context.store_asset(&bytes)?)])
         }),
     })
 }
 
-fn own_shape(bytes: &read::Bytes, scene: &Scene) -> Result<Shape> {
-    let info = read::inspect(bytes, &scene.host.read_options())?;
+fn own_shape(bytes: &read::Bytes, context: &OpContext) -> Result<Shape> {
+    let info = read::inspect(bytes, &context.host.read_options())?;
     Ok(Shape::rgba8(info.width, info.height))
 }
 
@@ -118,7 +124,7 @@ impl Overlay {
             Some(text) => Extent::Sized(Size::read(text).ok_or_else(|| {
                 Error::invalid(format!(
                     "--size takes 20%, 200, x200, WxH or cover, not {}.",
-                    values::cite(text)
+                    values::quoted(text)
                 ))
             })?),
         };
@@ -138,44 +144,48 @@ impl Overlay {
         })
     }
 
-    fn lay(&self, bytes: Vec<u8>, source: &Source, scene: &Scene) -> Result<Source> {
+    fn lay(&self, bytes: Vec<u8>, source: &Source, context: &OpContext) -> Result<Source> {
         let shape = source.shape();
-        let picture = self.picture(Arc::new(bytes), shape, scene)?;
-        let (width, height, margin) = (picture.width(), picture.height(), self.margin.on(shape).round());
+        let picture = self.picture(Arc::new(bytes), shape, context)?;
+        let width = picture.width();
+        let height = picture.height();
+        let margin = self.margin.on(shape).round();
         let (x, y) = self.anchor.corner((width.into(), height.into()), shape, margin);
-        let (x, y, gap) = (x.floor() as i64, y.floor() as i64, self.tiled.then_some(margin as i64));
+        let x = x.floor() as i64;
+        let y = y.floor() as i64;
+        let gap = self.tiled.then_some(margin as i64);
         let layer = Layer { picture, x, y, gap, opacity: self.opacity, mix: self.mix };
         if !self.tiled {
             let seen = layer.seen(shape).ok_or_else(|| style::off_picture(&self.call, shape))?;
             let whole = (seen.width, seen.height) == (width, height) || matches!(self.extent, Extent::Cover);
-            scene.tell(if whole {
-                Notice::note("OVERLAY_PLACED", format!("The overlay lies at {seen}."))
+            context.notify(if whole {
+                Notice::note(NoticeCode::OverlayPlaced, format!("The overlay lies at {seen}."))
             } else {
                 let message =
                     format!("The {width}x{height} overlay runs off the picture; only {seen} shows.");
-                Notice::warning("OVERLAY_CUT", message)
+                Notice::warning(NoticeCode::OverlayCut, message)
             });
         }
         Ok(layer.over(source))
     }
 
     /// The file at its final size and angle, in the scene's colour space.
-    fn picture(&self, bytes: read::Bytes, under: Shape, scene: &Scene) -> Result<Arc<Picture>> {
-        let own = own_shape(&bytes, scene)?;
-        let Scaling { width, height, .. } = scaled(own, self.factor(own, under), scene)?;
-        let mut picture = scene.decode_at(&bytes, Some((width, height)))?;
+    fn picture(&self, bytes: read::Bytes, under: Shape, context: &OpContext) -> Result<Arc<Picture>> {
+        let own = own_shape(&bytes, context)?;
+        let Scaling { width, height, .. } = scaled(own, self.factor(own, under), context)?;
+        let mut picture = context.decode_at(&bytes, Some((width, height)))?;
         let enlarging = f64::from(width) / f64::from(picture.width());
         if enlarging >= 1.5 {
             let times = values::rounded(enlarging, 1);
             let message = format!(
                 "The overlay is enlarged {times} times and will look soft; a larger file or an SVG would not."
             );
-            scene.tell(Notice::warning("ENLARGED", message));
+            context.notify(Notice::warning(NoticeCode::Enlarged, message));
         }
         if (picture.width(), picture.height()) != (width, height) {
             picture = resample::resize(&picture, width, height)?;
         }
-        gather(&rotated(&picture.into_source(), self.angle, Colour::CLEAR, scene)?)
+        gather(&rotated(&picture.into_source(), self.angle, Colour::CLEAR, context)?)
     }
 
     fn factor(&self, own: Shape, under: Shape) -> f64 {

@@ -2,15 +2,16 @@
 
 use tiny_skia::{Path, Transform};
 
-use crate::error::{Error, Result};
-use crate::lettering::{Align, Block, Drawing, LINE_HEIGHT, Passage};
-use crate::limits::TEXT_SIZE;
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits::TEXT_SIZE;
+use crate::base::notice::Notice;
+use crate::base::values;
 use crate::ops::Call;
 use crate::ops::compose::style;
 use crate::ops::geometry::anchor::{self, Anchor, Distance};
-use crate::pixels::{Rect, Shape};
-use crate::values::{self, Area, Placement};
+use crate::pixels::{Area, Placement, Rect, Shape};
+use crate::text::{Align, Block, Drawing, LINE_HEIGHT, ShapedText};
 
 /// The least font size that is chosen, in pixels, since smaller cannot be read.
 const SMALLEST: f32 = 8.0;
@@ -82,11 +83,11 @@ impl Frame {
     }
 
     /// None if the passage has nothing visible.
-    pub fn place(&self, passage: &Passage, shape: Shape) -> Option<Placed> {
+    pub fn place(&self, shaped: &ShapedText, shape: Shape) -> Option<Placed> {
         let room = self.room(shape);
         let wrap = self.line_length(&room, shape);
         let wrapped =
-            |wrap: f32, size: f32| Block::new(passage, wrap / size - 2.0 * self.padding.0, self.spacing);
+            |wrap: f32, size: f32| Block::new(shaped, wrap / size - 2.0 * self.padding.0, self.spacing);
         let block = |size: f32| wrapped(wrap, size);
         let fits = |size: f32| {
             let block = block(size);
@@ -143,8 +144,9 @@ impl Frame {
     }
 
     fn room(&self, shape: Shape) -> Room {
-        let (width, height, margin) =
-            (f64::from(shape.width), f64::from(shape.height), self.margin.on(shape));
+        let width = f64::from(shape.width);
+        let height = f64::from(shape.height);
+        let margin = self.margin.on(shape);
         let aligned = self.align.map(Align::share);
         let (edges, gravity) = match self.place {
             Place::Within(area) => (area.edges(shape), (aligned.unwrap_or(0.5), 0.5)),
@@ -199,7 +201,9 @@ fn align(text: &str) -> Result<Align> {
         "left" => Ok(Align::Left),
         "center" | "centre" | "middle" => Ok(Align::Centre),
         "right" => Ok(Align::Right),
-        _ => Err(Error::invalid(format!("--align takes left, center or right, not {}.", values::cite(text)))),
+        _ => {
+            Err(Error::invalid(format!("--align takes left, center or right, not {}.", values::quoted(text))))
+        }
     }
 }
 
@@ -210,12 +214,12 @@ impl Placed {
         let place = self.bounds.map_or("outside the picture".into(), |bounds| format!("at {bounds}"));
         let summary = format!("{lines} of size {} {place}", values::rounded(self.size.into(), 1));
         if self.fits {
-            return Notice::note("TEXT_FITS", format!("The text fits: {summary}."));
+            return Notice::note(NoticeCode::TextFits, format!("The text fits: {summary}."));
         }
         let remedy = match self.fitting {
             Some(size) => format!("It would with --size {size}."),
             None => "Shorten it, or give it more room with --at.".into(),
         };
-        Notice::warning("TEXT_OVERFLOWS", format!("The text does not fit: {summary}. {remedy}"))
+        Notice::warning(NoticeCode::TextOverflows, format!("The text does not fit: {summary}. {remedy}"))
     }
 }

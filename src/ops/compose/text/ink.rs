@@ -1,12 +1,13 @@
 //! The colours of a text: those that were typed, and those chosen to make it legible.
 
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::values;
+use crate::host::OpContext;
 use crate::ops::Call;
 use crate::ops::geometry::anchor::Distance;
 use crate::pixels::{Colour, Rect, Shape, Source, crop, luma, resample, srgb_to_linear};
-use crate::scene::Scene;
-use crate::values;
 
 /// The least contrast ratio that WCAG allows for large text.
 const LEGIBLE: f32 = 3.0;
@@ -26,7 +27,8 @@ pub struct Ink {
 
 impl Ink {
     pub fn of(call: &Call) -> Result<Self> {
-        let (mut width, mut outline_colour) = (None, call.setting_colour("outline-color")?);
+        let mut width = None;
+        let mut outline_colour = call.setting_colour("outline-color")?;
         if let Some(text) = call.setting("outline") {
             // Six digits are a hex colour, and no outline is that wide.
             width = Distance::read(text)
@@ -35,7 +37,7 @@ impl Ink {
                 outline_colour = Some(text.parse().map_err(|_| {
                     Error::invalid(format!(
                         "--outline takes a width in pixels or a colour, not {}.",
-                        values::cite(text)
+                        values::quoted(text)
                     ))
                 })?);
             }
@@ -43,8 +45,8 @@ impl Ink {
         let typed =
             width.map(|width| !width.is_zero()).or(outline_colour.map(|colour| colour != Colour::CLEAR));
         Ok(Self {
-            colour: call.setting("color").or(call.kept("color")).map(str::parse).transpose()?,
-            outlined: typed.or(call.kept("outline").map(|_| true)),
+            colour: call.setting("color").or(call.resolved("color")).map(str::parse).transpose()?,
+            outlined: typed.or(call.resolved("outline").map(|_| true)),
             outline_width: width,
             outline_colour,
             backdrop: call.setting_colour("backdrop")?,
@@ -64,8 +66,8 @@ impl Ink {
     }
 
     /// `call` with a colour, and an outline if it needs one, that can be read on `bounds` of the picture.
-    pub fn settle(&self, call: Call, bounds: Rect, source: &Source, scene: &Scene) -> Result<Call> {
-        let ground = self.ground(bounds, source, scene)?;
+    pub fn settle(&self, call: Call, bounds: Rect, source: &Source, context: &OpContext) -> Result<Call> {
+        let ground = self.ground(bounds, source, context)?;
         // Nobody knows what will lie behind a transparent part, so it counts as lost.
         let lost = |colour: Colour, least: f32, unknown: bool| {
             let own = light(colour);
@@ -79,25 +81,25 @@ impl Ink {
             if self.outlined != Some(true) && lost(colour, FAINT, false) > 0.25 {
                 let message =
                     format!("Text in {colour} is hard to read there; add --outline 2, or leave out --color.");
-                scene.tell(Notice::warning("LOW_CONTRAST", message));
+                context.notify(Notice::warning(NoticeCode::LowContrast, message));
             }
             return Ok(call);
         }
         if let Some(outline) = self.outline_colour.filter(|_| self.outlined == Some(true)) {
-            return Ok(call.keeping("color", against(outline)));
+            return Ok(call.with_resolved("color", against(outline)));
         }
         let (white, black) = (lost(Colour::WHITE, LEGIBLE, true), lost(Colour::BLACK, LEGIBLE, true));
         // White with a dark edge reads on anything, so black has to be clearly the better choice.
         let (colour, lost) =
             if black < 0.02 && white > 0.5 { (Colour::BLACK, black) } else { (Colour::WHITE, white) };
-        let call = call.keeping("color", colour);
-        Ok(if lost >= 0.02 { call.keeping("outline", true) } else { call })
+        let call = call.with_resolved("color", colour);
+        Ok(if lost >= 0.02 { call.with_resolved("outline", true) } else { call })
     }
 
     /// The luminance of samples from behind the text; none for those that are mostly transparent.
-    fn ground(&self, bounds: Rect, source: &Source, scene: &Scene) -> Result<Vec<Option<f32>>> {
+    fn ground(&self, bounds: Rect, source: &Source, context: &OpContext) -> Result<Vec<Option<f32>>> {
         let mut small = resample::shrink_to(crop(source, bounds).as_ref(), 128)?;
-        scene.space.convert_to_srgb(&mut small);
+        context.space.convert_to_srgb(&mut small);
         let Colour(plate) = self.backdrop.unwrap_or(Colour::CLEAR);
         let sample = |at: u32| {
             let under = small.get(at % small.width(), at / small.width());

@@ -4,7 +4,7 @@ mod noise;
 mod tile;
 
 use super::amount::Amount;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::ops::{Action, Op, Value};
 use crate::pixels::{Picture, Source, by_layout, gather, luma, map_rows, read_padded};
 use noise::Noise;
@@ -29,7 +29,8 @@ pub const OP: Op = Op {
 };
 
 fn denoise(source: &Source, amount: f32) -> Result<Source> {
-    let (shape, whole) = (source.shape(), gather(source)?);
+    let shape = source.shape();
+    let whole = gather(source)?;
     let strength = Strength::new(Noise::of(&whole), amount);
     Ok(map_rows(shape, MARGIN as u32, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));

@@ -153,13 +153,17 @@ impl Tile {
     /// Sets `count` pairs from `start` to the weight that their patches' likeness earns.
     #[inline(always)]
     fn weigh(&mut self, start: usize, count: usize, distance: usize, scales: [f32; 2]) {
-        let (stride, from, length) = (self.stride, start - self.stride - 1, count + 2 * self.stride + 2);
+        let stride = self.stride;
+        let from = start - self.stride - 1;
+        let length = count + 2 * self.stride + 2;
         let [luma, blue, red] = &self.values;
         let [luma, blue, red, alpha] = [luma, blue, red, &self.alpha]
             .map(|run| (&run[from..][..length], &run[from + distance..][..length]));
         let unlike = &mut self.pairs[from..][..length];
         for (i, unlike) in unlike.iter_mut().enumerate() {
-            let (luma, blue, red) = (luma.0[i] - luma.1[i], blue.0[i] - blue.1[i], red.0[i] - red.1[i]);
+            let luma = luma.0[i] - luma.1[i];
+            let blue = blue.0[i] - blue.1[i];
+            let red = red.0[i] - red.1[i];
             *unlike =
                 (luma * luma * scales[0] + (blue * blue + red * red) * scales[1]) * (alpha.0[i] * alpha.1[i]);
         }
@@ -169,12 +173,10 @@ impl Tile {
         {
             *sum = above + own + below;
         }
-        let (weights, left, middle, right) = (
-            &mut unlike[stride + 1..][..count],
-            &columns[..count],
-            &columns[1..][..count],
-            &columns[2..][..count],
-        );
+        let weights = &mut unlike[stride + 1..][..count];
+        let left = &columns[..count];
+        let middle = &columns[1..][..count];
+        let right = &columns[2..][..count];
         let alpha = (&alpha.0[stride + 1..][..count], &alpha.1[stride + 1..][..count]);
         for i in 0..count {
             let likeness = 1.0 - (left[i] + middle[i] + right[i]);
@@ -185,7 +187,8 @@ impl Tile {
     /// Adds the pull of the neighbours at `distance` before and after, to the channels from `first`.
     #[inline(always)]
     fn add(&mut self, start: usize, count: usize, distance: usize, first: usize) {
-        let (earlier, later) = (&self.pairs[start - distance..][..count], &self.pairs[start..][..count]);
+        let earlier = &self.pairs[start - distance..][..count];
+        let later = &self.pairs[start..][..count];
         for (values, sums) in self.values.iter().zip(&mut self.sums).skip(first) {
             let [before, own, after] =
                 [start - distance, start, start + distance].map(|at| &values[at..][..count]);

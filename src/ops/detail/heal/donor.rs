@@ -69,7 +69,8 @@ impl<'a> Probe<'a> {
     }
 
     fn rate(&self, shift: Shift) -> (f32, Shift) {
-        let (mut error, mut donor) = (Moments::default(), Moments::default());
+        let mut error = Moments::default();
+        let mut donor = Moments::default();
         for &(at, wanted) in &self.rim {
             if let Some(found) = self.surround.get(at, shift) {
                 error.add(std::array::from_fn(|channel| found[channel] - wanted[channel]));
@@ -107,7 +108,8 @@ impl<'a> Probe<'a> {
 /// The typical difference between pixels a little apart, at `places` moved by `shift`.
 fn roughness(surround: Surround, places: impl Iterator<Item = (u32, u32)>, shift: Shift) -> f32 {
     let difference = |at| {
-        let (here, near) = (surround.get(at, shift)?, surround.get(at, (shift.0 + 2, shift.1 + 1))?);
+        let here = surround.get(at, shift)?;
+        let near = surround.get(at, (shift.0 + 2, shift.1 + 1))?;
         Some(std::array::from_fn(|channel| here[channel] - near[channel]))
     };
     Moments::of(places.filter_map(difference)).mean_square().sqrt()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::pixels::{Mask, Rect};
 
 /// Past this many, holes are specks that need no texture of their own.
-const MOST_HOLES: usize = 5000;
+const MAX_HOLES: usize = 5000;
 
 /// Pixels side by side: a row and its columns.
 type Run = (u32, Range<u32>);
@@ -36,7 +36,7 @@ pub fn find(mask: &Mask) -> Vec<Hole> {
         }
     }
     let work: u64 = holes.iter().map(|hole| hole.bounds.area()).sum();
-    if holes.len() > MOST_HOLES || work > 2 * mask.weights.len() as u64 {
+    if holes.len() > MAX_HOLES || work > 2 * mask.weights.len() as u64 {
         return Hole::of(holes.into_iter().flat_map(|hole| hole.runs).collect()).into_iter().collect();
     }
     holes
@@ -54,7 +54,8 @@ fn runs_in(weights: &[u8]) -> Vec<Range<u32>> {
 
 /// Takes out of `rows` every run that is joined to `first`, by a side or a corner.
 fn flood(rows: &mut [Vec<Range<u32>>], first: Run) -> Vec<Run> {
-    let (mut runs, mut next) = (vec![first], 0);
+    let mut runs = vec![first];
+    let mut next = 0;
     while let Some((y, columns)) = runs.get(next).cloned() {
         next += 1;
         for near in [y.wrapping_sub(1), y + 1] {

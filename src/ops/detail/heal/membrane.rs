@@ -46,7 +46,8 @@ fn span(colours: &mut [Premultiplied], fixed: &[bool], width: usize) {
     if !fixed.contains(&false) {
         return;
     }
-    let (height, half) = (colours.len() / width, width.div_ceil(2));
+    let height = colours.len() / width;
+    let half = width.div_ceil(2);
     let reduce = |index: usize| {
         let (left, top) = (index % half * 2, index / half * 2);
         let four = (top..(top + 2).min(height))

@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
-use crate::notice::Notice;
-use crate::ops::{Action, Call, Op, Value};
-use crate::pixels::{Mask, Picture, Rect, Shape, Source, gather};
-use crate::scene::Scene;
-use crate::values::{Area, Length, Placement, Point};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::host::OpContext;
+use crate::ops::{Action, Call, Op, Value, ValueKind};
+use crate::pixels::{Area, Length, Mask, Picture, Placement, Point, Rect, Shape, Source, gather};
+
 use membrane::{Premultiplied, Sheet};
 
 pub const OP: Op = Op {
@@ -26,6 +27,7 @@ pub const OP: Op = Op {
               ground. To remove something large, use --prompt.",
     keywords: "remove spot, blemish, pimple, dust, scratch, retouch, clone, patch, erase, repair, content-aware fill",
     value: Value::Optional("SPOT"),
+    kind: ValueKind::Region,
     range: "X,Y[,RADIUS] or WxH+X+Y",
     example: "50%,50%,12",
     extremes: &["0,0,0.01", "0,0,1", "0,0,1000000%", "100%,100%", "50%x100%+0+0", "100%x100%+0+0"],
@@ -86,22 +88,22 @@ impl Spot {
 fn parse(call: &Call) -> Result<Action> {
     let spot =
         call.value.as_deref().map(|text| Spot::parse(text).ok_or_else(|| call.malformed())).transpose()?;
-    Ok(Action::filter(move |source, scene| match (spot, &scene.region) {
-        (Some(spot), _) => heal(source, &spot.mask(source.shape())?, scene),
-        (None, Some(mask)) => heal(source, mask, scene),
-        (None, None) => {
-            Err(Error::usage("--heal needs a spot, as its value or with --in.").hint(OP.example_hint()))
-        }
+    Ok(Action::filter(move |source, context| match (spot, &context.region) {
+        (Some(spot), _) => heal(source, &spot.mask(source.shape())?, context),
+        (None, Some(mask)) => heal(source, mask, context),
+        (None, None) => Err(Error::usage("--heal needs a spot, as its value or with --in.")
+            .suggest("Example", OP.example_command())),
     }))
 }
 
-fn heal(source: &Source, mask: &Mask, scene: &Scene) -> Result<Source> {
+fn heal(source: &Source, mask: &Mask, context: &OpContext) -> Result<Source> {
     if !mask.weights.contains(&0) {
         let message = "The spot covers the whole picture, so --heal has nothing to fill it from.";
-        scene.tell(Notice::warning("NOTHING_TO_HEAL_FROM", message));
+        context.notify(Notice::warning(NoticeCode::NothingToHealFrom, message));
         return Ok(source.clone());
     }
-    let (whole, holes) = (gather(source)?, holes::find(mask));
+    let whole = gather(source)?;
+    let holes = holes::find(mask);
     let surround = Surround { picture: &whole, mask };
     let patches: Vec<Sheet> = holes.par_iter().map(|hole| patch(surround, hole, holes.len())).collect();
     let mut healed = Arc::unwrap_or_clone(whole);
@@ -144,7 +146,8 @@ fn patch(surround: Surround, hole: &holes::Hole, hole_count: usize) -> Sheet {
     let shift = donor::find(surround, hole, hole_count);
     let texture = Sheet::spanning(window, |x, y| surround.get((x, y), shift));
     let correction = Sheet::spanning(window, |x, y| {
-        let (wanted, texture) = (surround.get((x, y), (0, 0))?, texture.get(x, y));
+        let wanted = surround.get((x, y), (0, 0))?;
+        let texture = texture.get(x, y);
         Some(std::array::from_fn(|channel| wanted[channel] - texture[channel]))
     });
     texture.plus(&correction)

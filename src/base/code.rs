@@ -1,0 +1,246 @@
+//! The stable names of errors, warnings and notes. Programs match on them, so a released one never changes.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The process's exit status when a command does not succeed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Failed = 1,
+    Usage = 2,
+    NeedsConsent = 3,
+    RuleBroken = 4,
+}
+
+/// What kind of error it is. It prints as it is spelt in JSON, such as `NO_SESSION`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[schemars(with = "String", inline)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Code {
+    AiBadReply,
+    AiForbidden,
+    AiNoImage,
+    AiRedirected,
+    AiRefused,
+    AiRejected,
+    AiReplyTooLarge,
+    AiTimeout,
+    AiUnavailable,
+    AiUnknownModel,
+    AiUnreachable,
+    AmbiguousName,
+    BadApiKey,
+    BatchFailed,
+    #[allow(dead_code)]
+    Cancelled,
+    CannotRevise,
+    CheckFailed,
+    ConfirmationRequired,
+    DecoderMissing,
+    DiskFull,
+    EmptyRegion,
+
+    #[cfg_attr(feature = "models", allow(dead_code, reason = "only a build without models gives it"))]
+    FeatureMissing,
+    FileNotFound,
+    FrameDamaged,
+    ImagemagickFailed,
+    ImagemagickMissing,
+    Internal,
+    InvalidRecipe,
+    InvalidValue,
+    IoError,
+    LimitExceeded,
+    MaxBytesExceeded,
+    McpFailed,
+    ModelDamaged,
+    ModelMissing,
+    NameCollision,
+    NetworkError,
+    NewerFormat,
+    NothingToRedo,
+    NothingToUndo,
+    NotAllowed,
+    NotAFile,
+    NotBuiltIn,
+    NotReplayable,
+    NoApiKey,
+    NoDataFolder,
+    NoFaces,
+    NoInputs,
+    NoSession,
+    NoSteps,
+    NoSuchStep,
+    OutsideRoot,
+    PermissionDenied,
+    QuotaExceeded,
+    RawRefused,
+    SessionDamaged,
+    SizeMismatch,
+    UnknownCommand,
+    UnknownGuide,
+    UnknownOption,
+    UnknownTopic,
+    UnreadableFont,
+    UnreadableImage,
+    Usage,
+}
+
+impl Code {
+    pub(crate) fn status(self) -> Status {
+        match self {
+            Self::CannotRevise
+            | Self::InvalidRecipe
+            | Self::InvalidValue
+            | Self::NameCollision
+            | Self::NotAllowed
+            | Self::NoSuchStep
+            | Self::OutsideRoot
+            | Self::RawRefused
+            | Self::UnknownCommand
+            | Self::UnknownGuide
+            | Self::UnknownOption
+            | Self::UnknownTopic
+            | Self::Usage => Status::Usage,
+            Self::ConfirmationRequired => Status::NeedsConsent,
+            Self::CheckFailed => Status::RuleBroken,
+            _ => Status::Failed,
+        }
+    }
+}
+
+/// What a warning or a note is about. It prints as it is spelt in JSON, such as `CLIPPED_HIGHLIGHTS`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[schemars(with = "String", inline)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum NoticeCode {
+    AiChanged,
+    AlphaFilled,
+    AlphaFlattened,
+    AlphaHardened,
+    AlphaKept,
+    AlreadyLevel,
+    AlreadyNeutral,
+    Animation,
+    AnimationDropped,
+    AtOriginal,
+    BlownSpot,
+    CanvasGrew,
+    ClippedChannels,
+    ClippedHighlights,
+    ClippedShadows,
+    ColoursReduced,
+    ConvertedToSrgb,
+    CornersSorted,
+    CroppedToFill,
+    Damaged,
+    DataFolderUnwritable,
+    DepthReduced,
+    DetailLost,
+    Distorted,
+    DoneOffline,
+    Enlarged,
+    FacesCut,
+    FacesFound,
+    FewerChanges,
+    FilesPassedOver,
+    FileCopied,
+    FittedInside,
+    FloatConverted,
+    FoldersPassedOver,
+    FolderCreated,
+    FormatAssumed,
+    FramesDropped,
+    FrameChanged,
+    Generated,
+    IconNotSquare,
+    IconSizes,
+    ImagemagickChanged,
+    ImagemagickVersion,
+    ImagemagickWarning,
+    JpegDataKept,
+    LocationRemoved,
+    LookalikeName,
+    LowContrast,
+    MaskScaled,
+    Matched,
+    MetadataDropped,
+    MissingGlyphs,
+    ModelDownloaded,
+    NeedsConsent,
+    NothingHidden,
+    NothingToCorrect,
+    NothingToHealFrom,
+    NothingToTrim,
+    NotAPage,
+    NoChange,
+    NoFaces,
+    NoTiltFound,
+    OptionIgnored,
+    OriginalKept,
+    OutsidePicture,
+    OverlayCut,
+    OverlayPlaced,
+    Pages,
+    PaidSteps,
+    PixelCoordinates,
+    ProfileIgnored,
+    QualityLowered,
+    RawDeveloped,
+    Rebuilt,
+    RecipeFirst,
+    RecordKept,
+    RedoDropped,
+    ReplayChanged,
+    ReplyReshaped,
+    ReplyReused,
+    ResizedForApi,
+    Resolved,
+    Respelled,
+    Resumed,
+    Rotated,
+    SaveNotRecorded,
+    SaveSetting,
+    SessionChosen,
+    SessionKept,
+    SessionOverridden,
+    SessionRepaired,
+    SessionReplaced,
+    SeveralFound,
+    ShowsOriginal,
+    SizeMismatch,
+    SkinSpared,
+    StillSoft,
+    StillTransparent,
+    Straightened,
+    SubjectUnclear,
+    SvgLinkSkipped,
+    TargetMet,
+    TargetOutOfReach,
+    TextFits,
+    TextOverflows,
+    Truncated,
+    WrongChannel,
+    ZoomReduced,
+    /// A warning that a newer release stored.
+    #[serde(other)]
+    Unknown,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for NoticeCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

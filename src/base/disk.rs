@@ -1,0 +1,149 @@
+//! Files and folders: bounded reads, all-or-nothing writes, and sizes.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::limits;
+pub use crate::base::limits::describe_bytes;
+
+/// Every file that is not yet complete has a name that starts with this.
+pub const UNFINISHED: &str = ".image-part-";
+
+/// Whether a write must survive a power cut before it is acknowledged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Synced,
+    Cached,
+}
+
+/// Reads a whole file, refusing one over `limit` bytes without reading it.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let file = File::open(path).at("read", path)?;
+    let size = file.metadata().at("read", path)?.len();
+    read_from(file, size, limit, path)
+}
+
+/// Reads a stream to its end; `expected` is its size if known, and `name` is for messages.
+pub fn read_from(stream: impl Read, expected: u64, limit: u64, name: &Path) -> Result<Vec<u8>> {
+    let too_large = || {
+        Error::limit(format!("{} is over the limit of {}.", name.display(), describe_bytes(limit)))
+            .hint("Use a smaller file.")
+    };
+    if expected > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(expected as usize)
+        .map_err(|_| limits::out_of_memory(expected).within(name.display()))?;
+    stream.take(limit + 1).read_to_end(&mut bytes).at("read", name)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Replaces `path` in one step: a reader, or a crash, sees the old file or the whole new one.
+pub fn write(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if write_nameless(path, bytes, durability)? {
+            return Ok(());
+        }
+        // Unlike `tempfile_in`, this keeps the temporary name out of errors.
+        let create = |name: &Path| File::create_new(name);
+        let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), create)?;
+        fill(file.as_file_mut(), path, bytes, durability)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    attempt().at("write", path)
+}
+
+fn fill(file: &mut File, replacing: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    if let Ok(old) = fs::metadata(replacing) {
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    if durability == Durability::Synced { file.sync_data() } else { Ok(()) }
+}
+
+/// Fills a file that has no name yet and only then names it, so that a kill leaves nothing half
+/// written even under a temporary name. False if the file system cannot.
+#[cfg(target_os = "linux")]
+fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<bool> {
+    use std::os::fd::AsRawFd;
+    use std::os::unix::fs::OpenOptionsExt;
+
+    let Ok(mut file) = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder_of(path)) else {
+        return Ok(false);
+    };
+    fill(&mut file, path, bytes, durability)?;
+    let link = |name: &Path| {
+        let (from, to) = (c_path(format!("/proc/self/fd/{}", file.as_raw_fd()).as_ref())?, c_path(name)?);
+        // SAFETY: both strings end in NUL and outlive the call.
+        let status = unsafe {
+            libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
+        };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    };
+    match link(path) {
+        // Only a rename can replace a file, and that needs a name to start from.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), link)?.persist(path)?;
+            Ok(true)
+        }
+        linked => Ok(linked.is_ok()),
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn c_path(path: &Path) -> io::Result<std::ffi::CString> {
+    Ok(std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?)
+}
+
+/// Creates a folder, and any above it, that only its user can enter.
+pub fn create_private(folder: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).at("create", folder)
+}
+
+/// Makes the names in a folder survive a power cut, where the system can.
+pub fn sync_folder(folder: &Path) {
+    if let Ok(handle) = File::open(folder) {
+        let _ = handle.sync_all();
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The bytes of the files in and under `folder`.
+pub fn bytes_under(folder: &Path) -> u64 {
+    bytes_of(walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path()))
+}
+
+/// The bytes of the plain files among `paths`, counting a file with several names once.
+pub fn bytes_of(paths: impl Iterator<Item = PathBuf>) -> u64 {
+    let identity = |file: &fs::Metadata| {
+        #[cfg(unix)]
+        return std::os::unix::fs::MetadataExt::ino(file);
+        #[cfg(not(unix))]
+        return (file.len(), file.modified().ok());
+    };
+    let files = paths.filter_map(|path| path.symlink_metadata().ok()).filter(fs::Metadata::is_file);
+    files.map(|file| (identity(&file), file.len())).collect::<HashMap<_, _>>().values().sum()
+}
+
+/// The paths in `folder`; none if it cannot be read.
+pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The same as names, without those that are not Unicode.
+pub fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    paths_in(folder).filter_map(|path| Some(path.file_name()?.to_str()?.into()))
+}

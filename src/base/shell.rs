@@ -1,0 +1,82 @@
+//! Joins and splits words the way a POSIX shell reads them.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+/// Whether `c` could move the cursor, start a line or reorder text on a terminal.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One word, quoted only when it has to be, and always on one line.
+pub fn quote(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-_./:,+=%@".contains(c);
+    // zsh takes a word that starts with `=` for a program's name.
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(plain) {
+        return word.into();
+    }
+    if word.chars().any(is_unprintable) {
+        return quote_bytes(word.as_bytes());
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// The `$'…'` form, which can spell any byte.
+fn quote_bytes(word: &[u8]) -> String {
+    let octal = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>();
+    let spell = |c: char| match c {
+        _ if is_unprintable(c) || c == '\'' || c == '\\' => octal(c.to_string().as_bytes()),
+        _ => c.into(),
+    };
+    let chunks =
+        word.utf8_chunks().flat_map(|chunk| chunk.valid().chars().map(spell).chain([octal(chunk.invalid())]));
+    format!("$'{}'", chunks.collect::<String>())
+}
+
+/// A path as a word that no program takes for a flag.
+pub fn path_word(path: &Path) -> OsString {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if bytes.starts_with(b"-") && bytes != b"-" { Path::new("./").join(path).into() } else { path.into() }
+}
+
+pub fn quote_path(path: &Path) -> String {
+    quote_os(&path_word(path))
+}
+
+fn quote_os(word: &OsStr) -> String {
+    word.to_str().map_or_else(|| quote_bytes(word.as_encoded_bytes()), quote)
+}
+
+/// [`join`] for words that need not be Unicode.
+pub fn join_os(words: &[OsString]) -> String {
+    words.iter().map(|word| quote_os(word)).collect::<Vec<_>>().join(" ")
+}
+
+pub fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+/// Splits text into words as a shell would, except that `#` starts a colour and not a comment.
+/// None if a quote is left open.
+pub fn split(text: &str) -> Option<Vec<String>> {
+    let words = shlex::split(&text.replace('#', "\0")).filter(|_| !text.contains('\0'))?;
+    Some(words.iter().map(|word| word.replace('\0', "#")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_words_split_back_into_themselves() {
+        let words = ["--text", "it's $HOME; `x`", "", "#fff", "10%,90%", "a b", "~", "brightness>=5"];
+        assert_eq!(shlex::split(&join(words)).unwrap(), words);
+    }
+
+    #[test]
+    fn control_characters_stay_on_one_line() {
+        assert_eq!(quote("a\n\x1b'"), r"$'a\012\033\047'");
+        assert_eq!(quote_path(Path::new("-a.png")), "./-a.png");
+        assert_eq!(quote_bytes(b"caf\xe9 \xc3\xa9"), r"$'caf\351 é'");
+    }
+}

@@ -1,0 +1,98 @@
+//! What an operation or a region may know and reach, besides its pixels.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Host, Store};
+use crate::base::code::Code;
+use crate::base::digest::digest;
+use crate::base::error::{Error, Result};
+use crate::base::notice::{Notice, Notices};
+use crate::base::suggestion::Suggestion;
+use crate::codecs::read;
+use crate::pixels::{Mask, Picture, Space, gather};
+
+/// The step's choice of service and model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AiChoice {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Paths of reference pictures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct OpContext<'a> {
+    pub space: Space,
+    pub host: &'a dyn Host,
+    pub store: &'a dyn Store,
+    pub ai: AiChoice,
+    /// The step's `--in` region. The result is blended through it afterwards, so an operation
+    /// needs it only to do less work or to know where to look.
+    pub region: Option<Arc<Mask>>,
+    notices: Notices,
+}
+
+impl<'a> OpContext<'a> {
+    pub fn new(space: Space, host: &'a dyn Host, store: &'a dyn Store) -> Self {
+        Self { space, host, store, ai: AiChoice::default(), region: None, notices: Notices::default() }
+    }
+
+    /// The same surroundings for a trial whose notices nobody should see.
+    #[must_use]
+    pub fn quiet(&self) -> Self {
+        Self { notices: Notices::default(), ..self.clone() }
+    }
+
+    /// Adds a warning or a note to the answer.
+    pub fn notify(&self, notice: Notice) {
+        self.notices.notify(notice);
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        self.notices.take()
+    }
+
+    /// Checks a result's size before it is allocated.
+    pub fn check_size(&self, width: f64, height: f64) -> Result<()> {
+        self.host.pixel_limit().check(width as u64, height as u64)
+    }
+
+    /// Keeps `bytes` with the session and returns the name that [`Self::load_asset`] takes.
+    pub fn store_asset(&self, bytes: &[u8]) -> Result<String> {
+        let name = digest(&[bytes]);
+        self.store.put(&name, bytes)?;
+        Ok(name)
+    }
+
+    pub fn load_asset(&self, name: &str) -> Result<Vec<u8>> {
+        self.store.get(name)?.ok_or_else(|| {
+            Error::new(
+                Code::SessionDamaged,
+                "A file that a step needs is missing from the session, or damaged.",
+            )
+            .suggest("Go back to the original with", Suggestion::command("reset"))
+        })
+    }
+
+    /// Decodes a second picture, such as an overlay, into this scene's colour space.
+    pub fn decode(&self, bytes: Vec<u8>) -> Result<Picture> {
+        self.decode_at(&Arc::new(bytes), None)
+    }
+
+    /// The same, with a vector file drawn at the size `draw_at`.
+    pub fn decode_at(&self, bytes: &read::Bytes, draw_at: Option<(u32, u32)>) -> Result<Picture> {
+        let options = read::Options { draw_at, ..self.host.read_options() };
+        let read::Decoded { pixels, info, .. } = read::decode(bytes, &options)?;
+        let whole = gather(&pixels)?;
+        drop(pixels);
+        let mut picture = Arc::unwrap_or_clone(whole);
+        info.space.convert(&mut picture, &self.space);
+        Ok(picture)
+    }
+}

@@ -1,0 +1,65 @@
+//! Stores what a model, a service or a file said about a region, so that nothing is asked twice.
+
+use std::io::{Read, Write};
+
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+
+use crate::base::digest::digest;
+use crate::base::error::{Error, Result};
+use crate::external::services::Edges;
+use crate::host::OpContext;
+use crate::pixels::{Mask, Shape, Source, map_strips, resample, strip_rows};
+
+/// Keeps what `find` returns under `name`, unless something is there already.
+pub fn once(name: &str, context: &OpContext, find: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+    if context.store.get(name)?.is_some() { Ok(()) } else { context.store.put(name, &find()?) }
+}
+
+/// A name for what `model` sees in `picture`.
+pub fn name_for(model: &str, picture: &Source) -> Result<String> {
+    let shape = picture.shape();
+    let rows_each = strip_rows(picture.as_ref(), 1);
+    let strips = map_strips(shape.height, rows_each, |rows| {
+        let strip = picture.read(rows)?;
+        Ok((0..strip.height()).map(|y| *blake3::hash(strip.row(y)).as_bytes()).collect::<Vec<_>>())
+    })?;
+    Ok(digest(&[model.as_bytes(), &shape.width.to_le_bytes(), strips.concat().as_flattened()]))
+}
+
+/// The width and height (four bytes each, little-endian) and the weights, compressed together.
+pub fn pack_mask(mask: &Mask) -> Result<Vec<u8>> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+    for part in [&mask.width.to_le_bytes()[..], &mask.height.to_le_bytes(), &mask.weights] {
+        packer.write_all(part).map_err(Error::internal)?;
+    }
+    packer.finish().map_err(Error::internal)
+}
+
+/// The mask kept under `name`, stretched to `shape` if it has another size.
+pub fn kept_mask(name: &str, shape: Shape, context: &OpContext) -> Result<Mask> {
+    let bytes = context.load_asset(name)?;
+    let mut unpacker = ZlibDecoder::new(bytes.as_slice());
+    let mut size = [[0; 4]; 2];
+    unpacker.read_exact(size.as_flattened_mut()).map_err(Error::internal)?;
+    let [width, height] = size.map(u32::from_le_bytes);
+    context.check_size(width.into(), height.into())?;
+    let mut mask = Mask { width, height, weights: vec![0; width as usize * height as usize] };
+    unpacker.read_exact(&mut mask.weights).map_err(Error::internal)?;
+    if (width, height) == (shape.width, shape.height) {
+        return Ok(mask);
+    }
+    Mask::from_pixels(
+        &resample::resize(&mask.to_picture(), shape.width, shape.height)?,
+        |_, _, [grey, ..]| grey,
+    )
+}
+
+pub fn pack_boxes(boxes: &[Edges]) -> Result<Vec<u8>> {
+    serde_json::to_vec(boxes).map_err(Error::internal)
+}
+
+pub fn kept_boxes(name: &str, context: &OpContext) -> Result<Vec<Edges>> {
+    serde_json::from_slice(&context.load_asset(name)?).map_err(Error::internal)
+}
