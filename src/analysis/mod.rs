@@ -7,6 +7,7 @@ pub mod focus;
 pub mod noise;
 pub mod palette;
 pub mod preview;
+pub mod rule;
 pub mod sample;
 pub mod stats;
 pub mod tilt;

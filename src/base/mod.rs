@@ -10,6 +10,7 @@ pub mod plain_text;
 pub mod program;
 pub mod progress;
 pub mod shell;
+pub mod shown_path;
 pub mod suggestion;
 pub mod sync;
 pub mod values;

@@ -9,7 +9,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::shell;
 
-#[allow(dead_code)]
 #[derive(Clone, Debug, PartialEq, Eq, schemars::JsonSchema)]
 #[schemars(with = "String", inline, description = "A command that can be run as it is")]
 pub enum Suggestion {
@@ -32,7 +31,6 @@ fn collect(words: impl IntoIterator<Item = impl Into<OsString>>) -> Vec<OsString
     words.into_iter().map(Into::into).collect()
 }
 
-#[allow(dead_code)]
 impl Suggestion {
     pub fn command(name: &str) -> Self {
         Self::Command(vec![name.into()])
@@ -90,6 +88,15 @@ impl Suggestion {
             | Self::Operations(words)
             | Self::Correction { right: words, .. } => Some(words),
             Self::Sequence(commands) => commands.last_mut()?.last_words(),
+        }
+    }
+
+    /// What is left of the suggestion where there is no session to edit.
+    #[must_use]
+    pub fn without_session(self) -> Self {
+        match self {
+            Self::Edit(words) | Self::Correction { right: words, .. } => Self::Operations(words),
+            other => other,
         }
     }
 

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use crate::base::error::Result;
-use crate::commands::{Context, Globals};
 use crate::host::{MemoryStore, OpContext};
 use crate::pixels::{Picture, Shape, Space, map_strips, strip_rows};
 use crate::render::Canvas;
+use crate::session::Workspace;
 use crate::step;
 
 /// The least time, out of `rounds`, that `words` take to compute every strip of 8-bit RGB `samples`.
@@ -21,7 +21,7 @@ pub fn time_kernel(
         Picture::from_samples(Shape::rgb8(width, (samples.len() / 3) as u32 / width), samples).into_source();
     let once = |_| -> Result<Duration> {
         let spec = step::parse(words)?.spec;
-        let context = Context::new(Globals::default())?;
+        let context = Workspace::new()?;
         let store = MemoryStore::default();
         let start = Instant::now();
         let mut canvas = Canvas::new(source.clone());

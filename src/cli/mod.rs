@@ -13,27 +13,31 @@ use std::process::ExitCode;
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
-pub use kernels::time_kernel;
 
 use crate::base::progress;
 use crate::commands::{self, Answer, Globals};
+use crate::session::workspace::StandardInput;
+
+pub use kernels::time_kernel;
 
 /// Runs the `image` command with `words` as its arguments, prints the answer, and returns the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     process::prepare();
     progress::show_with(bar::show);
-    let inherited = Globals { nothing_piped: io::stdin().is_terminal(), ..Globals::default() };
+    let standard_input =
+        if io::stdin().is_terminal() { StandardInput::Terminal } else { StandardInput::Piped };
+    let inherited = Globals { standard_input, ..Globals::default() };
     let answer = commands::run(inherited, &words.into_iter().collect::<Vec<_>>());
     #[cfg(feature = "mcp")]
-    let answer = match answer.report.serve.clone().map(mcp::serve) {
+    let answer = match answer.presentation.serve.then(|| mcp::serve(answer.globals.clone())) {
         Some(Ok(())) => return ExitCode::SUCCESS,
-        Some(Err(error)) => Answer { report: commands::Report::failure(error), ..answer },
+        Some(Err(error)) => answer.failed(error),
         None => answer,
     };
     terminal::draw(&answer);
     match print(&answer) {
         // Whoever closed the pipe has read enough. Any other command has happened, even if unheard.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.report.is_a_file() => {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.is_a_file() => {
             let _ = writeln!(io::stderr(), "✗ Cannot write to standard output: {error}.");
             ExitCode::FAILURE
         }
@@ -42,15 +46,15 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn print(answer: &Answer) -> io::Result<()> {
-    let text = if answer.json { format!("{}\n", answer.to_json()) } else { answer.report.to_text() };
-    let printed = match &answer.report.output {
+    let text = if answer.globals.json { format!("{}\n", answer.to_json()) } else { answer.to_text() };
+    let printed = match &answer.presentation.output {
         Some(bytes) => io::stdout()
             .write_all(bytes)
             .and_then(|()| io::stdout().flush())
             .and_then(|()| write(io::stderr(), &text)),
         None => write(io::stdout(), &text),
     };
-    if answer.json { printed } else { write(io::stderr(), &answer.error_text()).and(printed) }
+    if answer.globals.json { printed } else { write(io::stderr(), &answer.error_text()).and(printed) }
 }
 
 /// Colours the marks that start lines, on a terminal that wants colour.

@@ -59,9 +59,11 @@ impl Graphics {
 /// way, so failing to draw it is no error.
 pub fn draw(answer: &Answer) {
     let stdout = io::stdout();
-    let wanted = !answer.json && LOOKING.contains(&answer.command.as_str());
+    let wanted = !answer.globals.json && LOOKING.contains(&answer.command.as_str());
     let watched = stdout.is_terminal() && AutoStream::choice(&stdout) != ColorChoice::Never;
-    if let Some(drawing) = answer.report.picture.as_deref().filter(|_| wanted && watched).and_then(drawing) {
+    if let Some(drawing) =
+        answer.presentation.picture.as_deref().filter(|_| wanted && watched).and_then(drawing)
+    {
         let _ = stdout.lock().write_all(drawing.as_bytes());
     }
 }

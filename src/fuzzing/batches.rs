@@ -26,7 +26,7 @@ fn run(command: &str, last: &str) -> Value {
     LazyLock::force(&FOLDER);
     let words: Vec<OsString> = command.split(' ').chain([last]).map(Into::into).collect();
     let answer = commands::run(Globals::default(), &words);
-    answer.report.to_text();
+    answer.to_text();
     let json: Value = serde_json::from_str(&answer.to_json()).unwrap();
     for part in results(&json).chain([&json]) {
         assert_ne!(part["error"]["code"], Error::internal("").code, "{json}");

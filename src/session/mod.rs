@@ -9,6 +9,7 @@ mod frames;
 mod history;
 mod home;
 mod names;
+mod page;
 mod recent;
 mod record;
 mod recording_host;
@@ -16,6 +17,7 @@ mod replay;
 mod revision;
 mod saves;
 mod staging;
+pub mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -45,6 +47,7 @@ pub use home::Home;
 pub use names::check_name;
 pub use record::Record;
 pub use saves::Content;
+pub use workspace::Workspace;
 
 use frames::Frames;
 
@@ -116,10 +119,6 @@ impl<'a> Session<'a> {
     /// The list itself, which outlives the session.
     pub fn notices(&self) -> Notices {
         self.notices.clone()
-    }
-
-    pub fn take_notices(&self) -> Vec<Notice> {
-        self.notices.take()
     }
 
     pub fn name(&self) -> &str {

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::code::NoticeCode;
 use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::base::shell;
 use crate::host::AiChoice;
 use crate::ops::{Call, Motion, Setting, ValueKind, flag_words};
@@ -92,6 +94,15 @@ impl StepSpec {
     /// The calls that move pixels by at least `motion`.
     pub fn moving(&self, motion: Motion) -> impl Iterator<Item = &Call> {
         self.calls.iter().filter(move |call| call.operation().is_ok_and(|op| op.motion >= motion))
+    }
+
+    /// The note that says which ordinary operations this step's automatic ones chose.
+    pub fn resolution(&self, resolved: &Self) -> Option<Notice> {
+        let chose =
+            resolved.calls.iter().any(|call| self.calls.iter().all(|other| other.words() != call.words()));
+        chose.then(|| {
+            Notice::note(NoticeCode::Resolved, format!("Resolved to: {}", Self::of(resolved.calls.clone())))
+        })
     }
 
     /// The words that type this step.

@@ -6,9 +6,11 @@ use walkdir::WalkDir;
 
 /// From the top down. A module may import only those on later lines.
 const LAYERS: &[&[&str]] = &[
-    &["cli", "fuzzing", "api"],
+    &["cli", "fuzzing"],
     &["commands"],
-    &["batch", "make"],
+    &["api"],
+    &["make"],
+    &["batch"],
     &["export"],
     &["session"],
     &["render"],

@@ -14,9 +14,12 @@ pub use meter::Meter;
 use sums::Sums;
 
 /// Taken over every pixel as displayed in sRGB, weighted by alpha, to two decimals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
 pub struct Stats {
+    /// In pixels.
     pub width: u32,
+    /// In pixels.
     pub height: u32,
     /// Mean luma, 0 to 100.
     pub brightness: f64,
@@ -35,7 +38,15 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn measure(source: &dyn Rows, space: &Space) -> Result<Self> {
+    /// The main stats on one line, for lists.
+    pub(crate) fn summary(&self) -> String {
+        let Self { width, height, brightness, contrast, saturation, .. } = self;
+        format!(
+            "{width}x{height}, brightness {brightness:.0}%, contrast {contrast:.0}, saturation {saturation:.0}%"
+        )
+    }
+
+    pub(crate) fn measure(source: &dyn Rows, space: &Space) -> Result<Self> {
         let shape = source.shape();
         let tally =
             |rows: std::ops::Range<u32>| Ok(Tally::of(&source.read(rows.clone())?, rows.start, shape, space));
@@ -43,7 +54,12 @@ impl Stats {
     }
 
     /// The stats of the pixels that `mask` selects, weighted by it; the size is that of `bounds`.
-    pub fn measure_within(source: &dyn Rows, space: &Space, mask: &Mask, bounds: Rect) -> Result<Self> {
+    pub(crate) fn measure_within(
+        source: &dyn Rows,
+        space: &Space,
+        mask: &Mask,
+        bounds: Rect,
+    ) -> Result<Self> {
         let tallies = map_strips(bounds.height, strip_rows(source, 1), |rows| {
             let top = bounds.y + rows.start;
             let strip = source.read(top..bounds.y + rows.end)?;

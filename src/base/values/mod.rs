@@ -4,4 +4,4 @@ mod numbers;
 mod words;
 
 pub use numbers::{bounded, bytes, number, number_in, percent, rounded};
-pub use words::{nearest, quoted, shortened};
+pub use words::{brief, count, nearest, quoted, shortened};

@@ -20,3 +20,13 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let scored = known.into_iter().map(|word| (strsim::jaro_winkler(&typed, word), word));
     scored.filter(|&(score, _)| score > 0.84).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
 }
+
+/// `text`, cut short so that one long value cannot swell an answer.
+pub fn brief(text: impl ToString) -> String {
+    shortened(&text.to_string(), 120)
+}
+
+/// Such as `1 step` or `3 steps`.
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -20,8 +20,9 @@ use crate::base::disk;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::codecs::{Format, read};
-use crate::commands::{self, Answer, Globals, Report};
+use crate::commands::{self, Answer, Globals};
 use crate::guides;
+use crate::session::workspace::StandardInput;
 
 const GUIDES: &str = "image://guides/";
 const MARKDOWN: &str = "text/markdown";
@@ -71,14 +72,20 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         // Consent is given call by call, never to the server.
-        let inherited = Globals { json: true, confirm: false, served: true, ..self.globals.clone() };
+        let inherited = Globals {
+            json: true,
+            confirm: false,
+            served: true,
+            standard_input: StandardInput::Unavailable,
+            ..self.globals.clone()
+        };
         let name = request.name.to_string();
         let words = tools::words(&name, &request.arguments.unwrap_or_default());
         let call = move || match words {
             Ok(words) => {
                 result(commands::run(inherited, &Vec::from_iter(words.into_iter().map(OsString::from))))
             }
-            Err(error) => result(Answer { command: name, json: true, report: Report::failure(error) }),
+            Err(error) => result(Answer { command: name, ..Answer::failure(error) }),
         };
         let outcome = tokio::task::spawn_blocking(call).await;
         outcome.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
@@ -115,12 +122,12 @@ impl ServerHandler for Server {
 
 /// The JSON goes in a text block, because some hosts drop the picture from a result that has structured content.
 fn result(mut answer: Answer) -> CallToolResult {
-    if answer.report.output.is_some() {
-        answer.report = Report::failure(
+    if answer.presentation.output.is_some() {
+        answer = answer.failed(
             Error::usage("A picture cannot go to standard output here.").hint("Name a file instead of -."),
         );
     }
-    let picture = answer.report.picture.as_deref().and_then(picture_block);
+    let picture = answer.presentation.picture.as_deref().and_then(picture_block);
     let content = [ContentBlock::text(answer.to_json())].into_iter().chain(picture).collect();
     if answer.status() == 0 { CallToolResult::success(content) } else { CallToolResult::error(content) }
 }

@@ -1,0 +1,112 @@
+//! `help`: the commands, the operations, or one of either.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::shared::context::Context;
+use super::shared::globals::Globals;
+use super::shared::pages::{self, CommandEntry, OperationEntry};
+use super::shared::report::{Presentation, Report};
+use super::shared::spec::{Command, Handler};
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
+use crate::base::suggestion::Suggestion;
+use crate::base::values;
+use crate::step::STEP_OPTIONS;
+use crate::{commands, ops};
+
+pub const COMMAND: Command = Command {
+    name: "help",
+    usage: "[COMMAND | OP | ops | in]",
+    summary: "List the commands, or describe a command, an operation or the regions",
+    examples: &[
+        "image help ops  # every edit; plain help adds apply, batch…",
+        "image help levels",
+        "image help save",
+        "image help in",
+    ],
+    featured: true,
+    handler: &Handler(run),
+    ..Command::BASE
+};
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// A command, an operation, ops (all operations) or in (the regions)
+    #[arg(allow_hyphen_values = true, value_name = "TOPIC")]
+    topics: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Help {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commands: Option<Vec<CommandEntry>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operations: Option<Vec<OperationEntry>>,
+    text: String,
+}
+
+fn run(_: &Context, Arguments { topics }: Arguments) -> Result<Help> {
+    // `help edit --blur` asks about the operation; `help blur sharpen` about both.
+    let topics = if topics.len() > 1 && topics[0] == "edit" { &topics[1..] } else { &topics[..] };
+    let mut lines = if topics.is_empty() { pages::overview() } else { Vec::new() };
+    for topic in topics {
+        lines.extend(page(&topic.trim_start_matches('-').to_lowercase())?);
+    }
+    Ok(Help {
+        commands: topics.is_empty().then(|| commands::all().map(Into::into).collect()),
+        operations: topics.iter().all(|topic| is_list(topic)).then(|| ops::all().map(Into::into).collect()),
+        text: lines.join("\n"),
+    })
+}
+
+impl Report for Help {
+    fn present(&self) -> Presentation {
+        Presentation::page(&self.text)
+    }
+}
+
+fn is_list(topic: &str) -> bool {
+    ["ops", "operations", "op", "all"].contains(&topic)
+}
+
+fn page(topic: &str) -> Result<Vec<String>> {
+    let has_flag = |command: &&Command| {
+        command.parser().get_arguments().any(|argument| argument.get_long() == Some(topic))
+    };
+    let owners: Vec<String> =
+        ops::all().filter(|op| op.setting(topic).is_some()).map(|op| format!("--{}", op.name)).collect();
+    Ok(match (commands::find(topic), ops::find(topic)) {
+        (Some(command), _) if command.name == "edit" => {
+            [pages::command(command), pages::operations()].concat()
+        }
+        (Some(command), _) => pages::command(command),
+        (_, Some(op)) => pages::operation(op),
+        _ if is_list(topic) => pages::operations(),
+        _ if topic == "version" => vec![format!("image {}", env!("CARGO_PKG_VERSION"))],
+        _ if topic.starts_with("region") || STEP_OPTIONS.iter().any(|option| option.name == topic) => {
+            pages::regions()
+        }
+        _ if topic == "commands"
+            || Globals::parser().get_arguments().any(|flag| flag.get_long() == Some(topic)) =>
+        {
+            pages::overview()
+        }
+        _ if !owners.is_empty() => {
+            vec![format!("--{topic} is a setting of {}; the help of each describes it.", owners.join(", "))]
+        }
+        _ => pages::command(commands::all().find(has_flag).ok_or_else(|| unknown(topic))?),
+    })
+}
+
+fn unknown(topic: &str) -> Error {
+    let names = commands::all().map(|command| command.name).chain(ops::all().map(|op| op.name));
+    let error = Error::new(
+        Code::UnknownTopic,
+        format!("There is no command or operation {}.", values::quoted(topic)),
+    );
+    match values::nearest(topic, names) {
+        Some(name) => error.suggest("Did you mean", Suggestion::help(name)),
+        None => error.suggest("Try", Suggestion::command("search").arg(topic)),
+    }
+}

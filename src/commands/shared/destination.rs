@@ -1,0 +1,118 @@
+//! Where views are written, and how an answer points to them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::context::Context;
+use super::lookup::PictureLookup;
+use super::report::Presentation;
+use crate::analysis::views;
+use crate::base::digest::digest;
+use crate::base::disk::{self, Durability};
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::shown_path::ShownPath;
+use crate::codecs::{Format, write};
+use crate::pixels::Picture;
+use crate::session::workspace::paths;
+
+/// Views kept in one folder; older ones are removed.
+const KEPT: usize = 8;
+
+/// The flag of every command that makes a view.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write the picture to this PNG or JPEG file, not into the data folder
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    pub fn is_named(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// Writes `view`. `kind` starts the name of a file that nobody named.
+    pub fn deliver(&self, lookup: &PictureLookup, kind: &str, view: &Picture) -> Result<ViewFile> {
+        let path = match &self.output {
+            Some(typed) => write_named(lookup, typed, view)?,
+            None => write_private(lookup, kind, view)?,
+        };
+        Ok(ViewFile { output: path.into(), size: [view.width(), view.height()] })
+    }
+}
+
+/// A picture that was made to be looked at.
+#[derive(Serialize, JsonSchema)]
+pub struct ViewFile {
+    pub output: ShownPath,
+    #[serde(skip)]
+    size: [u32; 2],
+}
+
+impl ViewFile {
+    /// Starts a text that points to the picture.
+    pub fn present(&self, headline: impl Into<String>) -> Presentation {
+        let [width, height] = self.size;
+        let lines = vec![format!("Output: {} ({width}x{height}; look at this)", self.output)];
+        Presentation { lines, picture: Some(self.output.0.clone()), ..Presentation::done(headline) }
+    }
+}
+
+fn write_named(lookup: &PictureLookup, typed: &Path, view: &Picture) -> Result<PathBuf> {
+    let path = lookup.context.output_path(typed)?;
+    let bytes = match Format::from_path(&path) {
+        Some(Format::Png) => write::plain_png(view)?,
+        Some(Format::Jpeg) => views::jpeg(view)?,
+        _ => {
+            return Err(
+                Error::usage("A view is written as PNG or JPEG.").hint("Use a name such as view.png.")
+            );
+        }
+    };
+    lookup.context.check_overwrite(&path)?;
+    paths::store(&path, &bytes, Durability::Synced)?.into_iter().for_each(|note| lookup.context.notify(note));
+    Ok(path)
+}
+
+/// A session's views lie inside it, so that closing it removes them. So do views of files while it
+/// is current, as they may show what it redacted. The name follows the content,
+/// so a path that was given out never shows another picture.
+fn write_private(lookup: &PictureLookup, kind: &str, view: &Picture) -> Result<PathBuf> {
+    let home = &lookup.context.home;
+    let current = current_session(lookup.context).filter(|_| lookup.used_session().is_none());
+    // Held so that the session is not closed meanwhile.
+    let _lock = current.as_ref().map(|name| home.lock(name)).transpose()?;
+    let folder = match (lookup.used_session(), current.filter(|name| home.has(name))) {
+        (Some(session), _) => session.folder().join("views"),
+        (None, Some(name)) => home.session_folder(&name).join("views"),
+        (None, None) => home.private("views")?,
+    };
+    fs::create_dir_all(&folder).at("create", &folder)?;
+    let png = write::plain_png(view)?;
+    let (bytes, ending) =
+        if png.len() <= views::MAX_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
+    let path = folder.join(format!("{kind}-{}.{ending}", &digest(&[&bytes])[..8]));
+    prune(&folder);
+    disk::write(&path, &bytes, Durability::Cached)?;
+    Ok(path)
+}
+
+/// The session that an edit would work on, unless it is damaged or of a newer format.
+fn current_session(context: &Context) -> Option<String> {
+    let name = context.named_session().or_else(|| Some(context.home.current(&context.here).ok()?.0))?;
+    (context.home.has(&name) && context.home.record(&name).is_ok()).then_some(name)
+}
+
+/// Makes room for one more. A view that cannot be removed only takes up space.
+fn prune(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut views: Vec<_> =
+        entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    views.sort();
+    for (_, path) in views.iter().rev().skip(KEPT - 1) {
+        let _ = fs::remove_file(path);
+    }
+}

@@ -1,0 +1,29 @@
+//! What commands share: reading a request, giving an answer, and the flags and report parts that several have.
+
+pub mod answer;
+pub mod change;
+pub mod context;
+pub mod destination;
+pub mod details;
+pub mod findings;
+pub mod globals;
+pub mod lookup;
+pub mod menu;
+pub mod opened;
+pub mod operations;
+pub mod package;
+pub mod pages;
+pub mod panel;
+pub mod phrase;
+pub mod reading_flags;
+pub mod recipe_flags;
+pub mod reference;
+pub mod report;
+pub mod request;
+pub mod save_flags;
+pub mod saved;
+pub mod site;
+pub mod spec;
+pub mod standing;
+pub mod state;
+pub mod usage;

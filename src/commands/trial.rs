@@ -1,0 +1,172 @@
+//! `try`: several candidate edits on one contact sheet, with nothing changed.
+
+use std::ffi::OsString;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::shared::context::Context;
+use super::shared::destination::{Destination, ViewFile};
+use super::shared::lookup::PictureLookup;
+use super::shared::operations::{Operations, StepsAndFiles};
+use super::shared::report::{Presentation, Report};
+use super::shared::site::Scope;
+use super::shared::spec::{Command, Group, StepHandler};
+use super::shared::state::Position;
+use crate::analysis::stats::Stats;
+use crate::analysis::views;
+use crate::analysis::views::sheet::{Layout, Tile};
+use crate::api::Steps;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::base::values::{self, quoted};
+use crate::pixels::{Rows, Space, gather};
+use crate::render::clipping_warnings;
+
+pub const COMMAND: Command = Command {
+    name: "try",
+    group: Group::Look,
+    usage: "OPS… [--vs OPS…]…",
+    summary: "Compare candidate edits on one labelled sheet, changing nothing",
+    details: "Each candidate is what you would type after edit; --vs separates them. The sheet shows the picture \
+              as it is, then each result, and the answer gives each one's stats and the command that applies \
+              it. Up to 12 candidates; none may call a paid service.",
+    examples: &[
+        "image try --brightness 10 --vs --brightness 25 --vs --auto",
+        "image try --crop 1:1 --vs --crop 16:9",
+    ],
+    scope: Scope::Session,
+    consent: "overwrite the file that -o names",
+    handler: &StepHandler(run),
+    ..Command::BASE
+};
+
+#[derive(Serialize, JsonSchema)]
+struct Trial {
+    #[serde(flatten)]
+    position: Position,
+    before: Stats,
+    candidates: Vec<Candidate>,
+    #[serde(flatten)]
+    sheet: ViewFile,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Candidate {
+    label: char,
+    operations: String,
+    resolved: String,
+    /// The edit that makes it.
+    command: Suggestion,
+    stats: Stats,
+    warnings: Vec<Notice>,
+    notes: Vec<Notice>,
+}
+
+fn run(context: &Context, destination: Destination, Candidates(specs): Candidates) -> Result<Trial> {
+    let lookup = PictureLookup::new(context);
+    let session = lookup.session()?;
+    let start = session.canvas()?;
+    let space = session.space();
+    let before = session.stats();
+    let layout = Layout::new(specs.len() + 1, f64::from(before.width) / f64::from(before.height), 3);
+    let mut tiles = vec![tile(session.picture()?.as_ref(), space, layout, "Now".into(), &before)?];
+    let mut candidates = Vec::new();
+    for (label, steps) in ('A'..).zip(&specs) {
+        let spec = &steps.0[0];
+        let mut canvas = start.clone();
+        let op_context = lookup.op_context(space);
+        let within = |error| of_candidate(label, error);
+        let resolved = canvas.perform(spec, &op_context).map_err(within)?.resolved;
+        let picture = gather(&canvas.picture()).map_err(within)?;
+        let stats = Stats::measure(picture.as_ref(), space)?;
+        let notices =
+            op_context.take_notices().into_iter().filter(|notice| notice.code != NoticeCode::Resolved);
+        let clipped = clipping_warnings(spec, [&before, &stats], &start, &op_context, None);
+        let notices = notices.chain(clipped).chain(spec.resolution(&resolved));
+        let (warnings, notes) = notices
+            .map(|notice| Notice { fix: notice.fix.map(|fix| context.place(fix)), ..notice })
+            .partition(Notice::is_warning);
+        tiles.push(tile(picture.as_ref(), space, layout, format!("{label}: {steps}"), &stats)?);
+        candidates.push(Candidate {
+            label,
+            operations: steps.to_string(),
+            resolved: resolved.to_string(),
+            command: context.place(Suggestion::edit(steps.words())),
+            stats,
+            warnings,
+            notes,
+        });
+    }
+    let sheet = destination.deliver(&lookup, "try", &layout.draw(&tiles))?;
+    Ok(Trial { position: Position::of(session), before, candidates, sheet })
+}
+
+impl Report for Trial {
+    fn present(&self) -> Presentation {
+        let count = values::count(self.candidates.len(), "candidate");
+        let mut text =
+            self.sheet.present(format!("Tried {count} on {}; nothing was changed", self.position.session));
+        text.line(format!("Now: {}", self.before.summary()));
+        for Candidate { label, command, stats, warnings, notes, .. } in &self.candidates {
+            text.line(format!("{label}: {command}"));
+            text.line(format!("   {}, {}", stats.summary(), clipping(stats)));
+            text.lines.extend(
+                warnings.iter().chain(notes).map(|notice| format!("   {} {}", notice.mark(), notice.message)),
+            );
+        }
+        text
+    }
+}
+
+/// Every candidate, checked before any is rendered.
+struct Candidates(Vec<Steps>);
+
+impl Operations for Candidates {
+    fn read(context: &Context, words: &[OsString]) -> Result<Self> {
+        let groups: Vec<_> = words.split(|word| word == "--vs").collect();
+        if groups.len() > limits::CANDIDATES {
+            let message = format!("{} candidates is over the limit of {}.", groups.len(), limits::CANDIDATES);
+            return Err(Error::limit(message).hint("Try them in two rounds."));
+        }
+        let read = |(label, words)| candidate(context, words).map_err(|error| of_candidate(label, error));
+        ('A'..).zip(groups).map(read).collect::<Result<_>>().map(Self)
+    }
+}
+
+fn candidate(context: &Context, words: &[OsString]) -> Result<Steps> {
+    let StepsAndFiles { steps, files } = StepsAndFiles::parse(context, words)?;
+    if let Some(word) = files.first() {
+        let word = quoted(&word.to_string_lossy());
+        let message = format!(
+            "{word} is not an operation; try works on the open session, and --vs separates candidates."
+        );
+        return Err(context.misuse(message));
+    }
+    if steps.0.is_empty() || steps.0.iter().any(|step| step.calls.is_empty()) {
+        return Err(context.misuse("It needs an operation."));
+    }
+    if steps.paid_calls() > 0 {
+        return Err(Error::usage("try does not call a paid service, since it would throw the result away.")
+            .suggest("Make the edit, which undo takes back", Suggestion::edit(steps.words())));
+    }
+    Ok(steps)
+}
+
+fn of_candidate(label: char, error: Error) -> Error {
+    error.within(format!("Candidate {label}"))
+}
+
+fn tile(picture: &dyn Rows, space: &Space, layout: Layout, title: String, stats: &Stats) -> Result<Tile> {
+    let Stats { width, height, brightness, contrast, saturation, .. } = stats;
+    let tones = format!("bright {brightness:.0}%, contrast {contrast:.0}, sat {saturation:.0}%");
+    let caption = vec![title, tones, format!("{width}x{height}, {}", clipping(stats))];
+    Ok(Tile { picture: layout.visible(views::thumbnail(picture, space, layout.room())?), caption })
+}
+
+fn clipping(stats: &Stats) -> String {
+    format!("{:.1}% black, {:.1}% white", stats.clipped_shadows, stats.clipped_highlights)
+}

@@ -1,0 +1,143 @@
+//! One file's way from bytes to a finished picture when no session is kept.
+
+use std::sync::Arc;
+
+use super::Document;
+use crate::analysis::stats::{Meter, Stats};
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::codecs::{Format, Info, read};
+use crate::host::{Host, MemoryStore, OpContext, Store};
+use crate::pixels::Source;
+use crate::render::{Canvas, clipping_warnings, first_scaling};
+use crate::session::workspace::Input;
+use crate::session::{AssetStore, Workspace};
+use crate::step::StepSpec;
+
+/// How a file is read.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// Decode a JPEG at full size even when the first operation shrinks it.
+    pub exact: bool,
+    /// The one frame or page to take, counted from 1.
+    pub frame: Option<u32>,
+}
+
+/// Where the steps keep what they need. Paid results go to disk, so that a run that fails or is
+/// killed does not buy them again.
+pub fn store_for(workspace: &Workspace, specs: &[StepSpec]) -> Result<Box<dyn Store>> {
+    if specs.iter().any(|spec| spec.service_calls() > 0) {
+        return Ok(Box::new(AssetStore::within(&workspace.home.private("paid")?)));
+    }
+    Ok(Box::<MemoryStore>::default())
+}
+
+/// A picture whose steps are set up; its pixels are computed as they are saved.
+pub struct Rendering<'a> {
+    pub info: Info,
+    pub op_context: OpContext<'a>,
+    pub resolved: Vec<StepSpec>,
+    /// Whether the file was decoded smaller than it is, so that `before` is not of the whole.
+    pub reduced: bool,
+    source: read::Bytes,
+    decoded: Source,
+    before: Arc<Meter>,
+    after: Arc<Meter>,
+}
+
+impl<'a> Rendering<'a> {
+    pub fn new(
+        input: &Input,
+        specs: &[StepSpec],
+        reading: &Reading,
+        host: &'a dyn Host,
+        store: &'a dyn Store,
+    ) -> Result<Self> {
+        let mut options = read::Options {
+            frame: reading.frame,
+            once: read::sniff(&input.bytes) == Some(Format::Jpeg),
+            ..host.read_options()
+        };
+        if options.once && !reading.exact {
+            // A file that cannot be inspected cannot be decoded either, which gives the better error.
+            let scaling = read::inspect(&input.bytes, &options).ok().and_then(|info| {
+                let op_context = OpContext::new(info.space.clone(), host, store);
+                first_scaling(specs, crate::pixels::Shape::rgb8(info.width, info.height), &op_context)
+            });
+            options.shrink_to = scaling.map(|scaling| (scaling.width, scaling.height));
+        }
+        let read::Decoded { pixels, info, notices } = input.decode(&options)?;
+        let op_context = OpContext::new(info.space.clone(), host, store);
+        input.notices.iter().cloned().chain(notices).for_each(|notice| op_context.notify(notice));
+        let before = Meter::new(pixels.clone(), &info.space);
+        let full = pixels.shape().sized(info.width, info.height);
+        let reduced = options.shrink_to.is_some() && full != pixels.shape();
+        let mut canvas =
+            if reduced { Canvas::reduced(before.clone(), full) } else { Canvas::new(before.clone()) };
+        let mut resolved = Vec::new();
+        for spec in specs {
+            let performed = canvas.perform(spec, &op_context)?;
+            spec.resolution(&performed.resolved).into_iter().for_each(|note| op_context.notify(note));
+            resolved.extend(Some(performed.resolved).filter(|spec| !spec.calls.is_empty()));
+        }
+        let picture = canvas.picture();
+        let after = if Arc::ptr_eq(&picture, &(before.clone() as Source)) {
+            before.clone()
+        } else {
+            Meter::new(picture, &info.space)
+        };
+        Ok(Self {
+            info,
+            op_context,
+            resolved,
+            reduced,
+            source: input.bytes.clone(),
+            decoded: pixels,
+            before,
+            after,
+        })
+    }
+
+    pub fn document(&self) -> Document<'_> {
+        Document {
+            pixels: self.after.clone(),
+            info: &self.info,
+            source: &self.source,
+            steps: &self.resolved,
+            op_context: &self.op_context,
+        }
+    }
+
+    /// The stats of the file as it was decoded. Ask after saving, when they are nearly free.
+    pub fn before(&self) -> Result<Stats> {
+        self.before.stats()
+    }
+
+    pub fn after(&self) -> Result<Stats> {
+        self.after.stats()
+    }
+
+    /// All that reading and editing had to say. `fix` makes a command from a gentler step.
+    pub fn notices(
+        &self,
+        specs: &[StepSpec],
+        fix: Option<&dyn Fn(&StepSpec) -> Suggestion>,
+    ) -> Result<Vec<Notice>> {
+        let mut notices = self.op_context.take_notices();
+        let whole = match specs {
+            [spec] => spec.clone(),
+            _ => StepSpec::of(specs.iter().flat_map(|spec| spec.calls.clone()).collect()),
+        };
+        let start = Canvas::new(self.decoded.clone());
+        notices.extend(clipping_warnings(
+            &whole,
+            [&self.before()?, &self.after()?],
+            &start,
+            &self.op_context,
+            fix,
+        ));
+        notices.extend(self.decoded.damage());
+        Ok(notices)
+    }
+}
