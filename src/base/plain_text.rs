@@ -1,53 +1,97 @@
 //! Reads a text file the same however an editor saved it.
 
-use std::borrow::Cow;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::base::error::{Error, Result};
 
-/// UTF-8 or UTF-16, with or without a byte-order mark, as text whose lines all end in `\n`.
-/// Bytes that are neither are read as Latin-1, which is what old Windows editors mostly wrote.
+/// UTF-8, UTF-16 with its byte-order mark, or Windows-1252, as text whose lines all end in `\n`. Anything
+/// else is refused, since a guess among the other code pages could change a caption or a name unnoticed.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let text: Cow<str> = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => bytes.iter().copied().map(char::from).collect::<String>().into(),
-        },
-    };
-    // Old DOS editors end a file with Ctrl-Z.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    let plain =
-        |text: String, ending: &str| if text.contains(ending) { text.replace(ending, "\n") } else { text };
-    Ok(["\r\r\n", "\r\n", "\r"].into_iter().fold(text.into(), plain))
+    let encoding = encoding_of(bytes);
+    if ![UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].contains(&encoding) {
+        return Err(refusal(format!("The text is not Unicode; it may be {}.", encoding.name())));
+    }
+    decode_as(encoding, bytes)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok().filter(|_| rest.is_empty()).map(Cow::from).ok_or_else(|| {
-        Error::invalid("The file starts as UTF-16 text but is damaged.").hint("Save it again as UTF-8.")
-    })
+/// [`decode`] for a format whose meaning is all in ASCII, so that its comments may be in any code page.
+pub fn decode_leniently(bytes: &[u8]) -> Result<String> {
+    decode_as(encoding_of(bytes), bytes)
+}
+
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding,
+        // The detector would say the same, many times more slowly.
+        None if str::from_utf8(bytes).is_ok() => UTF_8,
+        None => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A Western domain tells it to expect Windows-1252 when a few letters are all it has to go on.
+            detector.guess(Some(b"fr"), Utf8Detection::Deny)
+        }
+    }
+}
+
+fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<String> {
+    let (text, malformed) = encoding.decode_with_bom_removal(bytes);
+    if malformed {
+        return Err(refusal(format!("The text is damaged {}.", encoding.name())));
+    }
+    if text.starts_with('\0') || (!is_utf16(bytes) && text.contains('\0')) {
+        return Err(zero_bytes());
+    }
+    // Old DOS editors end a file with Ctrl-Z.
+    let mut text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned();
+    for ending in ["\r\r\n", "\r\n", "\r"] {
+        if text.contains(ending) {
+            text = text.replace(ending, "\n");
+        }
+    }
+    Ok(text)
+}
+
+pub fn zero_bytes() -> Error {
+    refusal("The text is full of zero bytes, like UTF-32, or UTF-16 with no byte-order mark.".into())
+}
+
+fn refusal(message: String) -> Error {
+    Error::invalid(message).hint("Save it again as UTF-8.")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn utf16(order: fn(u16) -> [u8; 2], text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
+    }
+
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let wide =
-            |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
-        let files = [
-            "\u{feff}café\r\nb\r\n".into(),
-            b"caf\xe9\rb\r".to_vec(),
-            wide(u16::to_le_bytes, "\u{feff}café\r\nb\r\n"),
-            wide(u16::to_be_bytes, "café\nb\n"),
-        ];
-        for file in files {
-            assert_eq!(decode(&file).unwrap(), "café\nb\n");
+        for text in ["café", "© 2026 Müller – 5 €", "“Ærø”", "São João.jpg", "Ñandú ½", "é", "Þórð", "naïve…"]
+        {
+            let marked = format!("\u{feff}{text}\r\nb\r\n");
+            let western = WINDOWS_1252.encode(&format!("{text}\rb\r")).0.into_owned();
+            let wide = [utf16(u16::to_le_bytes, &marked), utf16(u16::to_be_bytes, &marked)];
+            for file in wide.into_iter().chain([western, marked.into()]) {
+                assert_eq!(decode(&file), Ok(format!("{text}\nb\n")));
+            }
         }
+    }
+
+    #[test]
+    fn other_encodings_are_refused_not_misread() {
+        let russian = encoding_rs::WINDOWS_1251.encode("--text 'Привет из Москвы'").0;
+        let japanese = encoding_rs::SHIFT_JIS.encode("--text '東京の写真です'").0;
+        for file in [&*russian, &japanese, &utf16(u16::to_le_bytes, "--invert"), b"\xff\xfea"] {
+            assert!(decode(file).is_err(), "{file:?}");
+        }
+        assert!(decode_leniently(&japanese).unwrap().starts_with("--text"));
     }
 }

@@ -13,19 +13,24 @@ pub fn read(workspace: &Workspace, typed: &Path) -> Result<Vec<(usize, PathBuf)>
     } else {
         disk::read(&workspace.input_path(typed)?, limits::FILE_LIST_BYTES)?
     };
-    let text = plain_text::decode(&bytes).map_err(|error| error.within(typed.display()))?;
-    let zeros = |bytes: &[u8]| memchr::memchr_iter(0, bytes).count();
-    if !text.contains('\0') {
-        let exists = |name: &str| workspace.input_path(name.as_ref()).is_ok_and(|path| path.exists());
-        let names = text
-            .lines()
-            .map(|line| if unwrapped(line) == line || exists(line) { line } else { unwrapped(line) });
-        return numbered(names.map(str::as_bytes), typed);
+    let within = |error: Error| error.within(typed.display());
+    let zeros = memchr::memchr_iter(0, &bytes).count();
+    // What `find -print0` wrote is exact, whatever the names hold.
+    if zeros > 0 && !plain_text::is_utf16(&bytes) {
+        if zeros * 3 > bytes.len() && zeros > 3 {
+            return Err(within(plain_text::zero_bytes()));
+        }
+        let exact = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        return numbered(exact.split(|&byte| byte == 0), typed);
     }
-    // What `find -print0` wrote is exact, whatever the names hold; UTF-16 has zeros of its own.
-    let exact = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let names = if zeros(&bytes) == zeros(text.as_bytes()) { exact } else { text.as_bytes() };
-    numbered(names.split(|&byte| byte == 0), typed)
+    let text = plain_text::decode(&bytes).map_err(within)?;
+    if text.contains('\0') {
+        return numbered(text.split('\0').map(str::as_bytes), typed);
+    }
+    let exists = |name: &str| workspace.input_path(name.as_ref()).is_ok_and(|path| path.exists());
+    let names =
+        text.lines().map(|line| if unwrapped(line) == line || exists(line) { line } else { unwrapped(line) });
+    numbered(names.map(str::as_bytes), typed)
 }
 
 fn numbered<'a>(names: impl Iterator<Item = &'a [u8]>, list: &Path) -> Result<Vec<(usize, PathBuf)>> {

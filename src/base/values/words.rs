@@ -5,12 +5,12 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, 61))
 }
 
-/// `text` in at most `most` characters, the last of which is an ellipsis if any were cut.
-pub fn shortened(text: &str, most: usize) -> String {
-    if text.chars().count() <= most {
+/// `text` in at most `limit` characters, the last of which is an ellipsis if any were cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    if text.chars().count() <= limit {
         text.into()
     } else {
-        text.chars().take(most - 1).chain(['…']).collect()
+        text.chars().take(limit - 1).chain(['…']).collect()
     }
 }
 

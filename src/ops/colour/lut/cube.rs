@@ -16,7 +16,7 @@ pub struct Cube {
 
 impl Cube {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = plain_text::decode(bytes)?;
+        let text = plain_text::decode_leniently(bytes)?;
         if text.contains('\0') {
             return Err(mistake("This is not a text file, as a .cube file is."));
         }
