@@ -4,6 +4,9 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::TempPath;
 
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::limits;
@@ -54,8 +57,7 @@ pub fn write(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
         let create = |name: &Path| File::create_new(name);
         let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), create)?;
         fill(file.as_file_mut(), path, bytes, durability)?;
-        file.persist(path)?;
-        Ok(())
+        persist(file.into_temp_path(), path)
     };
     attempt().at("write", path)
 }
@@ -65,7 +67,52 @@ fn fill(file: &mut File, replacing: &Path, bytes: &[u8], durability: Durability)
         file.set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;
-    if durability == Durability::Synced { file.sync_data() } else { Ok(()) }
+    if durability == Durability::Synced { sync(file, File::sync_data) } else { Ok(()) }
+}
+
+/// Calls `fully`, or plain `fsync` where that is refused, as macOS's full sync is on a network share.
+fn sync(file: &File, fully: fn(&File) -> io::Result<()>) -> io::Result<()> {
+    match fully(file) {
+        #[cfg(unix)]
+        Err(error) if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::EINVAL | libc::ENOTTY)) => {
+            // SAFETY: the descriptor stays open for the call, and no memory is passed.
+            let status = unsafe { libc::fsync(std::os::fd::AsRawFd::as_raw_fd(file)) };
+            if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+        }
+        result => result,
+    }
+}
+
+/// Unlike `tempfile`'s own, this works on Windows with a long path, and while `path` is being read.
+fn persist(mut temporary: TempPath, path: &Path) -> io::Result<()> {
+    rename(&temporary, path)?;
+    temporary.disable_cleanup(true);
+    Ok(())
+}
+
+/// Renames a file or a folder. Windows refuses while a viewer, an indexer or a virus scanner has it open,
+/// which is often only for a moment.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    if cfg!(windows) { while_in_use(|| fs::rename(from, to)) } else { fs::rename(from, to) }
+}
+
+/// Repeats `attempt` for about a second while Windows says that something is in use.
+fn while_in_use(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let mut pauses = (0..10).map(|doublings| Duration::from_millis(1 << doublings));
+    loop {
+        match attempt() {
+            Err(error) if matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) => {
+                let Some(pause) = pauses.next() else {
+                    let message = format!("{error}; close any program that has it, or a file in it, open");
+                    return Err(io::Error::new(error.kind(), message));
+                };
+                std::thread::sleep(pause);
+            }
+            result => return result,
+        }
+    }
 }
 
 /// Fills a file that has no name yet and only then names it, so that a kill leaves nothing half
@@ -90,7 +137,8 @@ fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Resu
     match link(path) {
         // Only a rename can replace a file, and that needs a name to start from.
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), link)?.persist(path)?;
+            let named = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), link)?;
+            persist(named.into_temp_path(), path)?;
             Ok(true)
         }
         linked => Ok(linked.is_ok()),
@@ -146,4 +194,31 @@ pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// The same as names, without those that are not Unicode.
 pub fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     paths_in(folder).filter_map(|path| Some(path.file_name()?.to_str()?.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rename_outlasts_a_brief_refusal_and_explains_a_lasting_one() {
+        let mut refusals = [5, 32].into_iter().map(io::Error::from_raw_os_error);
+        assert!(while_in_use(|| refusals.next().map_or(Ok(()), Err)).is_ok());
+        let lasting = while_in_use(|| Err(io::Error::from_raw_os_error(32))).unwrap_err();
+        assert!(lasting.to_string().contains("close any program"));
+        let mut attempts = 0;
+        let missing = while_in_use(|| {
+            attempts += 1;
+            Err(io::ErrorKind::NotFound.into())
+        });
+        assert!(missing.is_err() && attempts == 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_share_without_a_full_sync_gets_a_plain_one() {
+        let file = tempfile::tempfile().unwrap();
+        assert!(sync(&file, |_| Err(io::Error::from_raw_os_error(libc::ENOTSUP))).is_ok());
+        assert!(sync(&file, |_| Err(io::Error::from_raw_os_error(libc::EIO))).is_err());
+    }
 }

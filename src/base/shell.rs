@@ -1,4 +1,6 @@
-//! Joins and splits words the way a POSIX shell reads them.
+//! Joins and splits words the way a shell reads them. What is stored, such as a recipe, is always in POSIX
+//! form. Commands that are offered or passed in follow the platform, so that Windows paths keep their
+//! backslashes.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -44,10 +46,24 @@ pub fn quote_path(path: &Path) -> String {
 }
 
 fn quote_os(word: &OsStr) -> String {
+    if cfg!(windows) {
+        return quote_for_windows(&word.to_string_lossy());
+    }
     word.to_str().map_or_else(|| quote_bytes(word.as_encoded_bytes()), quote)
 }
 
-/// [`join`] for words that need not be Unicode.
+/// Double quotes, which are all that cmd.exe reads, and which PowerShell reads too.
+fn quote_for_windows(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"-_./\:+=".contains(c)) {
+        return word.into();
+    }
+    // A backslash just before the closing quote would escape it.
+    let (body, backslashes) = word.split_at(word.trim_end_matches('\\').len());
+    let body = body.replace(is_unprintable, " ").replace('"', "\"\"");
+    format!("\"{body}\"{backslashes}")
+}
+
+/// A command line for this platform's shell, from words that need not be Unicode.
 pub fn join_os(words: &[OsString]) -> String {
     words.iter().map(|word| quote_os(word)).collect::<Vec<_>>().join(" ")
 }
@@ -63,6 +79,33 @@ pub fn split(text: &str) -> Option<Vec<String>> {
     Some(words.iter().map(|word| word.replace('\0', "#")).collect())
 }
 
+/// The words of a command line in this platform's form, as [`join_os`] writes it.
+pub fn split_command(text: &str) -> Option<Vec<String>> {
+    if cfg!(windows) { split_for_windows(text) } else { split(text) }
+}
+
+/// Either kind of quote groups, and stands for itself when doubled. A backslash is an ordinary character,
+/// which `shlex` has no setting for.
+fn split_for_windows(text: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut open_quote = None;
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match open_quote {
+            Some(quote) if c == quote && chars.next_if_eq(&quote).is_none() => open_quote = None,
+            None if c == '"' || c == '\'' => {
+                open_quote = Some(c);
+                word.get_or_insert_default();
+            }
+            None if c.is_whitespace() => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(c),
+        }
+    }
+    words.extend(word);
+    open_quote.is_none().then_some(words)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,6 +114,17 @@ mod tests {
     fn quoted_words_split_back_into_themselves() {
         let words = ["--text", "it's $HOME; `x`", "", "#fff", "10%,90%", "a b", "~", "brightness>=5"];
         assert_eq!(shlex::split(&join(words)).unwrap(), words);
+    }
+
+    #[test]
+    fn windows_paths_keep_their_backslashes() {
+        let words = split_for_windows(r"open C:\Users\me\a.jpg --text 'a b'").unwrap();
+        assert_eq!(words, ["open", r"C:\Users\me\a.jpg", "--text", "a b"]);
+        let words = [r"C:\My Photos\", r"\\nas\a.jpg", "it's \"so\"", "", "10%,90%"];
+        let line = words.map(quote_for_windows).join(" ");
+        assert_eq!(line, r#""C:\My Photos"\ \\nas\a.jpg "it's ""so""" "" "10%,90%""#);
+        assert_eq!(split_for_windows(&line).unwrap(), words);
+        assert_eq!(split_for_windows("--text \"open"), None);
     }
 
     #[test]

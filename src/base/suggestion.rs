@@ -57,7 +57,7 @@ impl Suggestion {
 
     /// Reads back a command that was stored as text. None unless it prints as the same text again.
     pub fn parse(line: &str) -> Option<Self> {
-        let command = Self::Command(collect(shell::split(line.strip_prefix("image ")?)?));
+        let command = Self::Command(collect(shell::split_command(line.strip_prefix("image ")?)?));
         (command.to_string() == line).then_some(command)
     }
 

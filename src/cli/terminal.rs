@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{Reset, Style};
+use anstyle::{Ansi256Color, Color, Reset, Style};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::analysis::views;
@@ -36,7 +36,9 @@ enum Graphics {
     Kitty,
     Iterm,
     /// Two pixels to a character, which any terminal with colour can show.
-    HalfBlocks,
+    HalfBlocks {
+        true_colour: bool,
+    },
 }
 
 impl Graphics {
@@ -46,11 +48,14 @@ impl Graphics {
         let variable = |name| std::env::var(name).unwrap_or_default();
         // A multiplexer inherits the variables of the terminal around it, but does not pass on pictures.
         let multiplexed = ["TMUX", "STY", "ZELLIJ"].into_iter().any(|name| !variable(name).is_empty());
+        // Windows Terminal has true colour, but does not say so in the usual way.
+        let true_colour = matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit")
+            || !variable("WT_SESSION").is_empty();
         match (variable("TERM").as_str(), variable("TERM_PROGRAM").as_str()) {
-            _ if multiplexed => Self::HalfBlocks,
+            _ if multiplexed => Self::HalfBlocks { true_colour },
             ("xterm-kitty" | "xterm-ghostty", _) => Self::Kitty,
             (_, "iTerm.app" | "WezTerm") => Self::Iterm,
-            _ => Self::HalfBlocks,
+            _ => Self::HalfBlocks { true_colour },
         }
     }
 }
@@ -64,7 +69,8 @@ pub fn draw(answer: &Answer) {
     if let Some(drawing) =
         answer.presentation.picture.as_deref().filter(|_| wanted && watched).and_then(drawing)
     {
-        let _ = stdout.lock().write_all(drawing.as_bytes());
+        // This also turns on escape codes in the classic Windows console.
+        let _ = AutoStream::always(stdout.lock()).write_all(drawing.as_bytes());
     }
 }
 
@@ -79,7 +85,7 @@ fn drawing(path: &Path) -> Option<String> {
     match Graphics::announced() {
         Graphics::Iterm => iterm(&picture, size),
         Graphics::Kitty => kitty(&picture, size),
-        Graphics::HalfBlocks => half_blocks(&picture, size),
+        Graphics::HalfBlocks { true_colour } => half_blocks(&picture, size, true_colour),
     }
 }
 
@@ -111,13 +117,37 @@ fn kitty(picture: &Picture, Size { width, height }: Size) -> Option<String> {
     Some(codes + "\n")
 }
 
-fn half_blocks(picture: &Picture, Size { width, height }: Size) -> Option<String> {
+fn half_blocks(picture: &Picture, Size { width, height }: Size, true_colour: bool) -> Option<String> {
     let small = resample::resize(picture, width.into(), u32::from(height) * 2).ok()?;
     let colour = |x, y| {
         let [red, green, blue, _] = small.get(x, y).map(|sample| (sample * 255.0).round() as u8);
-        Some((red, green, blue).into())
+        Some(if true_colour { (red, green, blue).into() } else { nearest_of_256([red, green, blue]) })
     };
     let cell = |x, y| format!("{}▀", Style::new().fg_color(colour(x, y)).bg_color(colour(x, y + 1)));
     let row = |y| format!("{}{Reset}\n", (0..small.width()).map(|x| cell(x, y)).collect::<String>());
     Some((0..small.height()).step_by(2).map(row).collect())
+}
+
+/// The nearest of xterm's cube of 216 colours and ramp of 24 greys.
+fn nearest_of_256(colour: [u8; 3]) -> Color {
+    let palette = |index: u8| match index.checked_sub(232) {
+        Some(grey) => [8 + 10 * grey; 3],
+        None => [36, 6, 1].map(|place| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / place % 6)]),
+    };
+    let distance = |&index: &u8| -> u32 {
+        palette(index).into_iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    };
+    Ansi256Color((16..=255).min_by_key(distance).unwrap_or(16)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_terminal_without_true_colour_gets_the_nearest_of_its_own() {
+        for (colour, index) in [([255, 0, 0], 196), ([90, 140, 210], 68), ([128, 128, 128], 244)] {
+            assert_eq!(nearest_of_256(colour), Ansi256Color(index).into());
+        }
+    }
 }

@@ -77,7 +77,8 @@ fn the_picture_is_drawn_only_on_a_terminal_with_colour() {
     }
     let env = TestEnv::with(blocks());
     let drawn = |line: &str| {
-        env.shell_ok(&format!("TERM=xterm-256color script -qec '{line}' /dev/null")).contains("\x1b[48;2;")
+        env.shell_ok(&format!("TERM=xterm-256color COLORTERM=truecolor script -qec '{line}' /dev/null"))
+            .contains("\x1b[48;2;")
     };
     assert!(drawn("image show") && drawn("image view"));
     assert!(!drawn("NO_COLOR=1 image show") && !drawn("image view --json") && !drawn("image show | cat"));
@@ -102,7 +103,7 @@ fn a_terminal_that_announces_pictures_gets_them() {
     env.write("sent.jpg", BASE64_STANDARD.decode(file).unwrap());
     assert!(super::number(&env.ok("diff sent.jpg photo.png")["psnr"]) > 30.0);
     let inside_tmux = shown("TERM=tmux-256color TERM_PROGRAM=iTerm.app TMUX=1");
-    assert!(inside_tmux.contains("\x1b[48;2;") && !inside_tmux.contains("1337;File"));
+    assert!(inside_tmux.contains("\x1b[48;5;") && !inside_tmux.contains("1337;File"));
     assert!(!shown("TERM=xterm-kitty NO_COLOR=1").contains('\x1b'));
 }
 
