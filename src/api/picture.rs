@@ -128,6 +128,7 @@ impl<'a> Picture<'a> {
         let exported = self.rendered(|rendering| {
             let mut saved =
                 target.encode(&rendering.document(), self.reading.frame, Suggestion::again_with)?;
+            self.workspace.monitor.check()?;
             saved.store()?;
             let before = Some(rendering.before()?).filter(|_| !rendering.reduced);
             Ok(Exported { saved, before, after: rendering.after()? })
@@ -143,8 +144,9 @@ impl<'a> Picture<'a> {
             let store = store_for(workspace, &steps.0)?;
             let rendering = Rendering::new(input, &steps.0, reading, *workspace, store.as_ref())?;
             let result = read(&rendering)?;
-            let fix = |gentler: &StepSpec| Suggestion::correction(steps.words(), gentler.words());
-            let mut notices = rendering.notices(&steps.0, Some(&fix))?;
+            let fix =
+                |gentler: &[StepSpec]| Suggestion::correction(steps.words(), Steps(gentler.into()).words());
+            let mut notices = rendering.notices(Some(&fix))?;
             notices.retain(|notice| !is_superseded(notice));
             if !steps.0.is_empty() && rendering.resolved.is_empty() && !notices.iter().any(Notice::is_warning)
             {

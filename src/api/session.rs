@@ -13,7 +13,7 @@ use crate::codecs::read;
 use crate::export::{Document, Saved, Target, usual_format};
 use crate::pixels::gather;
 use crate::session::workspace::Input;
-use crate::session::{self, Content, Naming, Opening, Outcome, Picked, Workspace};
+use crate::session::{self, Content, Naming, Opening, Origin, Outcome, Picked, Workspace};
 use crate::step::StepSpec;
 
 /// A picture being edited step by step. Each change is on disk when its call returns, and other
@@ -57,9 +57,8 @@ impl<'a> Session<'a> {
         workspace.notify_all(input.notices.clone());
         Opening {
             naming: Naming::After(input.stem()),
-            description: input.describe(),
+            origin: input.path.clone().map_or_else(|| Origin::Memory(input.describe()), Origin::File),
             bytes: input.bytes,
-            path: input.path,
             frame: None,
             fresh: false,
             confirm: workspace.confirm,
@@ -131,15 +130,13 @@ impl<'a> Session<'a> {
         let source = self.stored.source()?;
         let info = read::inspect(&source, &self.stored.read_options())?;
         let steps: Vec<StepSpec> = self.stored.steps().iter().map(|step| step.resolved.clone()).collect();
-        let document = Document {
-            pixels: self.stored.picture()?,
-            info: &info,
-            source: &source,
-            steps: &steps,
-            op_context: &self.stored.op_context(),
-        };
-        let mut saved = target.encode(&document, origin.frame, Suggestion::edit)?;
+        let op_context = &self.stored.op_context();
+        let mut saved = self.stored.read_picture(|pixels| {
+            let document = Document { pixels, info: &info, source: &source, steps: &steps, op_context };
+            target.encode(&document, origin.frame, Suggestion::edit)
+        })?;
 
+        self.workspace.monitor.check()?;
         let announced = self.stored.announce(Content::Picture, &saved.on_disk());
         saved.store()?;
         self.stored.record_written(announced);

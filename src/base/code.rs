@@ -35,7 +35,6 @@ pub enum Code {
     AmbiguousName,
     BadApiKey,
     BatchFailed,
-    #[allow(dead_code)]
     Cancelled,
     CannotRevise,
     CheckFailed,

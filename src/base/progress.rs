@@ -1,7 +1,12 @@
-//! How far a long job has got. Jobs report here, and a front end with somewhere to draw shows it.
+//! How a caller follows long work and cancels it.
 
+use std::fmt;
 use std::io::{self, Read};
-use std::sync::OnceLock;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::base::code::Code;
+use crate::base::error::{Error, Result};
 
 /// A long job, by what there is to count.
 pub enum Job {
@@ -10,25 +15,58 @@ pub enum Job {
 }
 
 /// Takes each amount as it is done. Dropping it ends the display.
-pub type Meter = Box<dyn Fn(u64) + Send + Sync>;
+pub type Advance = Box<dyn Fn(u64) + Send + Sync>;
 
-static DISPLAY: OnceLock<fn(Job) -> Meter> = OnceLock::new();
+type Display = dyn Fn(Job) -> Advance + Send + Sync;
 
-/// Has `display` show every job from now on. Without this, none is shown.
-pub fn show_with(display: fn(Job) -> Meter) {
-    DISPLAY.get_or_init(|| display);
+/// One command's line to its caller. Clones share it; the default one shows nothing.
+#[derive(Clone, Default)]
+pub struct Monitor {
+    cancelled: Arc<AtomicBool>,
+    display: Option<Arc<Display>>,
 }
 
-pub struct Progress(Option<Meter>);
-
-impl Progress {
-    pub fn start(job: Job) -> Self {
-        Self(DISPLAY.get().map(|display| display(job)))
+impl Monitor {
+    /// The same monitor, with `display` showing each job.
+    #[must_use]
+    pub fn showing(self, display: impl Fn(Job) -> Advance + Send + Sync + 'static) -> Self {
+        Self { display: Some(Arc::new(display)), ..self }
     }
 
+    /// Stops the work before its next operation, paid call, file or commit.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Call this before anything that costs money, takes long or cannot be taken back.
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() {
+            return Err(Error::new(Code::Cancelled, "The command was cancelled.").hint("Run it again."));
+        }
+        Ok(())
+    }
+
+    pub fn start(&self, job: Job) -> Progress {
+        Progress(self.display.as_ref().map(|display| display(job)))
+    }
+}
+
+impl fmt::Debug for Monitor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Monitor").field("cancelled", &self.cancelled).finish_non_exhaustive()
+    }
+}
+
+pub struct Progress(Option<Advance>);
+
+impl Progress {
     pub fn advance(&self, amount: u64) {
-        if let Some(meter) = &self.0 {
-            meter(amount);
+        if let Some(advance) = &self.0 {
+            advance(amount);
         }
     }
 

@@ -75,8 +75,9 @@ impl Job {
         ledger.begin()?;
         let worker = Worker { workspace, job: self, signature: &plan.signature, ledger: &ledger };
         let memory = self.memory.unwrap_or(DEFAULT_MEMORY);
-        let outcomes =
-            pool::run(&plan.tasks, self.workers, memory, |task, memory| worker.perform(task, memory))?;
+        let outcomes = pool::run(&plan.tasks, self.workers, memory, &workspace.monitor, |task, memory| {
+            worker.perform(task, memory)
+        })?;
 
         let mut summary = Summary::of_run(workspace, self, &plan, &outcomes, &folder);
         workspace.notify_all(ledger.introduction());

@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use crate::base::error::{Error, Result};
-use crate::base::progress::{Job, Progress};
+use crate::base::progress::{Job, Monitor};
 use crate::base::sync::locked;
 use crate::base::values;
 
@@ -54,12 +54,13 @@ pub fn run<T: Sync, R: Send + Sync>(
     tasks: &[T],
     jobs: Option<u16>,
     budget: u64,
+    monitor: &Monitor,
     work: impl Fn(&T, &Memory) -> R + Sync,
 ) -> Result<Vec<R>> {
     let cores = rayon::current_num_threads();
     let workers = jobs.map_or(cores, usize::from).min(tasks.len()).max(1);
     let memory = Memory { budget, in_use: Mutex::new(0), freed: Condvar::new() };
-    let progress = Progress::start(Job::Files(tasks.len() as u64));
+    let progress = monitor.start(Job::Files(tasks.len() as u64));
     let next = AtomicUsize::new(0);
     let results = tasks.iter().map(|_| OnceLock::new()).collect::<Vec<_>>();
     let take_tasks = || {

@@ -71,7 +71,7 @@ impl Worker<'_> {
         } else {
             Some(rendering.before())
         };
-        let notices = rendering.notices(&self.job.steps, None)?.into_iter().chain(saved.notices.clone());
+        let notices = rendering.notices(None)?.into_iter().chain(saved.notices.clone());
         let (warnings, notes) = notices
             .filter(|notice| !is_superseded(notice))
             .map(|notice| Notice { fix: None, ..notice })
@@ -89,6 +89,7 @@ impl Worker<'_> {
             stats: rendering.after()?,
             warnings,
         };
+        self.workspace.monitor.check()?;
         self.ledger.append(&entry)?;
         saved.store()?;
         Ok(Done { entry: Arc::new(entry), skipped: false, notes })

@@ -2,9 +2,9 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::base::progress::{Job, Meter};
+use crate::base::progress::{Advance, Job};
 
-pub fn show(job: Job) -> Meter {
+pub fn show(job: Job) -> Advance {
     let (total, title, template) = match job {
         Job::Files(count) => (count, String::new(), "{wide_bar} {pos}/{len}, {eta} left"),
         Job::Download { title, bytes } => {

@@ -12,9 +12,10 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anstream::AutoStream;
+use anstream::stream::{AsLockedWrite, RawStream};
 use anstyle::{AnsiColor, Style};
 
-use crate::base::progress;
+use crate::base::progress::Monitor;
 use crate::commands::{self, Answer, Globals};
 use crate::session::workspace::StandardInput;
 
@@ -23,10 +24,10 @@ pub use kernels::time_kernel;
 /// Runs the `image` command with `words` as its arguments, prints the answer, and returns the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     process::prepare();
-    progress::show_with(bar::show);
+    let monitor = Monitor::default().showing(bar::show);
     let standard_input =
         if io::stdin().is_terminal() { StandardInput::Terminal } else { StandardInput::Piped };
-    let inherited = Globals { standard_input, ..Globals::default() };
+    let inherited = Globals { standard_input, monitor, ..Globals::default() };
     let answer = commands::run(inherited, &words.into_iter().collect::<Vec<_>>());
     #[cfg(feature = "mcp")]
     let answer = match answer.presentation.serve.then(|| mcp::serve(answer.globals.clone())) {
@@ -58,10 +59,12 @@ fn print(answer: &Answer) -> io::Result<()> {
 }
 
 /// Colours the marks that start lines, on a terminal that wants colour.
-fn write<S: anstream::stream::RawStream>(mut stream: S, text: &str) -> io::Result<()> {
+fn write<S: RawStream + AsLockedWrite>(mut stream: S, text: &str) -> io::Result<()> {
     if !stream.is_terminal() || AutoStream::choice(&stream) == anstream::ColorChoice::Never {
         return stream.write_all(text.as_bytes());
     }
+    // This also turns on escape codes in the classic Windows console.
+    let mut stream = AutoStream::always(stream);
     let marks = [('✓', AnsiColor::Green), ('⚠', AnsiColor::Yellow), ('✗', AnsiColor::Red)];
     text.lines().try_for_each(|line| {
         let style = marks

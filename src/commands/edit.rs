@@ -69,7 +69,7 @@ fn run(
         [step] => format!("Step {} on {}: {}", step.number, session.name(), values::brief(&step.typed)),
         [first, .., last] => format!("Steps {} to {} on {}", first.number, last.number, session.name()),
     };
-    let mut report = Changed::new(context, headline, &session.stored, before).with_steps(context, &outcome);
+    let mut report = Changed::new(context, headline, &session.stored, before).with_steps(&outcome);
     if outcome.steps.is_empty() {
         let explained = context.notices().iter().any(Notice::is_warning);
         let warning = nothing_to_do(&steps.0);

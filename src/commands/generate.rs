@@ -15,7 +15,7 @@ use crate::external::services::{Aspect, Provider};
 use crate::host::{AiChoice, Host, OpContext, Permission};
 use crate::ops::ai::{PromptRequest, check_prompt, seed};
 use crate::pixels::Space;
-use crate::session::{AssetStore, Naming, Opening, check_name};
+use crate::session::{AssetStore, Naming, Opening, Origin, check_name};
 
 pub const COMMAND: Command = Command {
     name: "generate",
@@ -75,8 +75,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Opened> {
 
     let opening = Opening {
         bytes: Arc::new(op_context.load_asset(&purchase.name)?),
-        path: None,
-        description: format!("the prompt {}", quoted(prompt)),
+        origin: Origin::Memory(format!("the prompt {}", quoted(prompt))),
         frame: None,
         naming: context
             .named_session()

@@ -17,14 +17,13 @@ use crate::analysis::stats::Stats;
 use crate::analysis::views;
 use crate::analysis::views::sheet::{Layout, Tile};
 use crate::api::Steps;
-use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, quoted};
 use crate::pixels::{Rows, Space, gather};
-use crate::render::clipping_warnings;
+use crate::render::Edit;
 
 pub const COMMAND: Command = Command {
     name: "try",
@@ -76,25 +75,21 @@ fn run(context: &Context, destination: Destination, Candidates(specs): Candidate
     let mut tiles = vec![tile(session.picture()?.as_ref(), space, layout, "Now".into(), &before)?];
     let mut candidates = Vec::new();
     for (label, steps) in ('A'..).zip(&specs) {
-        let spec = &steps.0[0];
-        let mut canvas = start.clone();
-        let op_context = lookup.op_context(space);
         let within = |error| of_candidate(label, error);
-        let resolved = canvas.perform(spec, &op_context).map_err(within)?.resolved;
-        let picture = gather(&canvas.picture()).map_err(within)?;
-        let stats = Stats::measure(picture.as_ref(), space)?;
-        let notices =
-            op_context.take_notices().into_iter().filter(|notice| notice.code != NoticeCode::Resolved);
-        let clipped = clipping_warnings(spec, [&before, &stats], &start, &op_context, None);
-        let notices = notices.chain(clipped).chain(spec.resolution(&resolved));
-        let (warnings, notes) = notices
+        let edit = Edit::perform(start.clone(), Some(before), &steps.0, &lookup.op_context(space))
+            .map_err(within)?;
+        let picture = gather(&edit.picture()).map_err(within)?;
+        let stats = edit.after()?;
+        let (warnings, notes) = edit
+            .notices(None)?
+            .into_iter()
             .map(|notice| Notice { fix: notice.fix.map(|fix| context.place(fix)), ..notice })
             .partition(Notice::is_warning);
         tiles.push(tile(picture.as_ref(), space, layout, format!("{label}: {steps}"), &stats)?);
         candidates.push(Candidate {
             label,
             operations: steps.to_string(),
-            resolved: resolved.to_string(),
+            resolved: Steps(edit.resolved()).to_string(),
             command: context.place(Suggestion::edit(steps.words())),
             stats,
             warnings,

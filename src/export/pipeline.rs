@@ -1,16 +1,13 @@
 //! One file's way from bytes to a finished picture when no session is kept.
 
-use std::sync::Arc;
-
 use super::Document;
-use crate::analysis::stats::{Meter, Stats};
+use crate::analysis::stats::Stats;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
-use crate::base::suggestion::Suggestion;
 use crate::codecs::{Format, Info, read};
 use crate::host::{Host, MemoryStore, OpContext, Store};
 use crate::pixels::Source;
-use crate::render::{Canvas, clipping_warnings, first_scaling};
+use crate::render::{Canvas, Edit, Fix, first_scaling};
 use crate::session::workspace::Input;
 use crate::session::{AssetStore, Workspace};
 use crate::step::StepSpec;
@@ -42,8 +39,7 @@ pub struct Rendering<'a> {
     pub reduced: bool,
     source: read::Bytes,
     decoded: Source,
-    before: Arc<Meter>,
-    after: Arc<Meter>,
+    edit: Edit<'a>,
 }
 
 impl<'a> Rendering<'a> {
@@ -70,38 +66,18 @@ impl<'a> Rendering<'a> {
         let read::Decoded { pixels, info, notices } = input.decode(&options)?;
         let op_context = OpContext::new(info.space.clone(), host, store);
         input.notices.iter().cloned().chain(notices).for_each(|notice| op_context.notify(notice));
-        let before = Meter::new(pixels.clone(), &info.space);
         let full = pixels.shape().sized(info.width, info.height);
         let reduced = options.shrink_to.is_some() && full != pixels.shape();
-        let mut canvas =
-            if reduced { Canvas::reduced(before.clone(), full) } else { Canvas::new(before.clone()) };
-        let mut resolved = Vec::new();
-        for spec in specs {
-            let performed = canvas.perform(spec, &op_context)?;
-            spec.resolution(&performed.resolved).into_iter().for_each(|note| op_context.notify(note));
-            resolved.extend(Some(performed.resolved).filter(|spec| !spec.calls.is_empty()));
-        }
-        let picture = canvas.picture();
-        let after = if Arc::ptr_eq(&picture, &(before.clone() as Source)) {
-            before.clone()
-        } else {
-            Meter::new(picture, &info.space)
-        };
-        Ok(Self {
-            info,
-            op_context,
-            resolved,
-            reduced,
-            source: input.bytes.clone(),
-            decoded: pixels,
-            before,
-            after,
-        })
+        let canvas =
+            if reduced { Canvas::reduced(pixels.clone(), full) } else { Canvas::new(pixels.clone()) };
+        let edit = Edit::perform(canvas, None, specs, &op_context)?;
+        let resolved = edit.resolved();
+        Ok(Self { info, op_context, resolved, reduced, source: input.bytes.clone(), decoded: pixels, edit })
     }
 
     pub fn document(&self) -> Document<'_> {
         Document {
-            pixels: self.after.clone(),
+            pixels: self.edit.picture(),
             info: &self.info,
             source: &self.source,
             steps: &self.resolved,
@@ -111,32 +87,16 @@ impl<'a> Rendering<'a> {
 
     /// The stats of the file as it was decoded. Ask after saving, when they are nearly free.
     pub fn before(&self) -> Result<Stats> {
-        self.before.stats()
+        self.edit.before()
     }
 
     pub fn after(&self) -> Result<Stats> {
-        self.after.stats()
+        self.edit.after()
     }
 
     /// All that reading and editing had to say. `fix` makes a command from a gentler step.
-    pub fn notices(
-        &self,
-        specs: &[StepSpec],
-        fix: Option<&dyn Fn(&StepSpec) -> Suggestion>,
-    ) -> Result<Vec<Notice>> {
-        let mut notices = self.op_context.take_notices();
-        let whole = match specs {
-            [spec] => spec.clone(),
-            _ => StepSpec::of(specs.iter().flat_map(|spec| spec.calls.clone()).collect()),
-        };
-        let start = Canvas::new(self.decoded.clone());
-        notices.extend(clipping_warnings(
-            &whole,
-            [&self.before()?, &self.after()?],
-            &start,
-            &self.op_context,
-            fix,
-        ));
+    pub fn notices(&self, fix: Option<Fix>) -> Result<Vec<Notice>> {
+        let mut notices = self.edit.notices(fix)?;
         notices.extend(self.decoded.damage());
         Ok(notices)
     }

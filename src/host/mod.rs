@@ -10,6 +10,7 @@ pub use store::{MemoryStore, Store};
 
 use crate::base::error::Result;
 use crate::base::limits::PixelLimit;
+use crate::base::progress::Monitor;
 use crate::codecs::read;
 
 /// The ways in which a step can reach outside the program.
@@ -34,6 +35,11 @@ pub trait Host: Sync {
     /// Where downloaded models are kept.
     fn models_folder(&self) -> PathBuf;
     fn pixel_limit(&self) -> PixelLimit;
+
+    /// How the caller follows the work and cancels it.
+    fn monitor(&self) -> Monitor {
+        Monitor::default()
+    }
 
     /// The options for decoding a file within this host's limits.
     fn read_options(&self) -> read::Options {

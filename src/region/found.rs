@@ -106,7 +106,8 @@ fn locally<T>(
     run: impl FnOnce(&dyn Rows, &Library, &mut Vec<Notice>) -> Result<T>,
 ) -> Result<T> {
     let online = context.host.permit(Permission::Download).is_ok();
-    let library = Library::new(context.host.models_folder(), &|name| context.host.variable(name), online);
+    let mut library = Library::new(context.host.models_folder(), &|name| context.host.variable(name), online);
+    library.monitor = context.host.monitor();
     let mut notices = Vec::new();
     let result = run(context.space.srgb_source(picture).as_ref(), &library, &mut notices);
     notices.into_iter().for_each(|notice| context.notify(notice));

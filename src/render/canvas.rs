@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::blend::blend;
 use super::run::{RunLength, fuse};
+use super::watch::{Role, Watch};
+use crate::analysis::stats::Meter;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::rounded;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Scaling, Tone};
-use crate::pixels::{Mask, Rect, Shape, Source, crop, gather, resample};
+use crate::ops::{Action, Call, Clipping, Scaling, Tone};
+use crate::pixels::{Mask, Rect, Shape, Source, Space, crop, gather, resample};
 use crate::step::StepSpec;
 
 /// Streams are chained at most this deep, which bounds the stack and the open strips.
@@ -38,12 +40,46 @@ pub struct Selection {
     pub bounds: Rect,
 }
 
+#[derive(Clone)]
 pub struct Performed {
     /// What to store and replay. It has no calls if every value was neutral.
     pub resolved: StepSpec,
     /// The same with the calls that had nothing to do on this picture, but might on another.
     pub complete: StepSpec,
     pub selection: Option<Selection>,
+}
+
+/// What the calls of one step share while they are applied.
+struct Pass<'a> {
+    context: &'a OpContext<'a>,
+    watch: &'a mut Watch,
+    blending: Option<Blending>,
+    /// Each call so far, once resolved, with whether it did anything.
+    done: Vec<(Call, bool)>,
+}
+
+/// How a step's result is mixed with the picture before it.
+#[derive(Clone)]
+struct Blending {
+    under: Source,
+    /// The meter that `under` is read through, if the watch may need one.
+    meter: Option<Arc<Meter>>,
+    selection: Option<Selection>,
+    strength: f32,
+}
+
+impl Blending {
+    fn apply(&self, over: Source) -> Result<Source> {
+        blend(self.under.clone(), over, self.selection.clone(), self.strength)
+    }
+
+    /// A meter for the whole picture when the step has got as far as `over`.
+    fn meter(&self, over: Source, space: &Space) -> Result<Arc<Meter>> {
+        match &self.meter {
+            Some(meter) if Arc::ptr_eq(&over, &self.under) => Ok(meter.clone()),
+            _ => Ok(Meter::new(self.apply(over)?, space)),
+        }
+    }
 }
 
 impl Performed {
@@ -87,7 +123,9 @@ impl Canvas {
 
     /// Swaps in a stored copy of [`Self::base`].
     pub fn set_base(&mut self, stored: Source) {
-        (self.base, self.shown, self.stages) = (stored, None, 0);
+        self.base = stored;
+        self.shown = None;
+        self.stages = 0;
     }
 
     /// Swaps in a stored copy of [`Self::picture`].
@@ -95,32 +133,57 @@ impl Canvas {
         if self.tones.is_empty() { self.set_base(stored) } else { self.shown = Some(stored) }
     }
 
-    /// Performs one step, as typed or as resolved earlier.
+    /// Puts a meter on the picture, which whatever follows then reads it through.
+    pub(super) fn meter(&mut self, space: &Space) -> Arc<Meter> {
+        let meter = Meter::new(self.picture(), space);
+        if self.tones.is_empty() {
+            self.base = meter.clone();
+        } else {
+            self.shown = Some(meter.clone());
+        }
+        meter
+    }
+
+    /// Performs one step, as typed or as resolved earlier, and measures nothing.
     pub fn perform(&mut self, spec: &StepSpec, context: &OpContext) -> Result<Performed> {
+        self.perform_watched(spec, context, &mut Watch::default())
+    }
+
+    pub(super) fn perform_watched(
+        &mut self,
+        spec: &StepSpec,
+        context: &OpContext,
+        watch: &mut Watch,
+    ) -> Result<Performed> {
         let mut context = context.clone();
         context.ai = spec.ai.clone();
         let mut options = spec.clone();
-        let mut calls = Vec::new();
         if spec.strength == Some(0.0) {
-            return Ok(Performed::new(options, calls, None));
+            return Ok(Performed::new(options, Vec::new(), None));
         }
         if !spec.is_blended() {
-            self.run(&spec.calls, &context, &mut calls)?;
-            return Ok(Performed::new(options, calls, None));
+            let mut pass = Pass { context: &context, watch, blending: None, done: Vec::new() };
+            self.run(&spec.calls, false, &mut pass)?;
+            return Ok(Performed::new(options, pass.done, None));
         }
         let before = self.settled()?;
         let solid = spec.calls.iter().any(|call| call.operation().is_ok_and(|op| op.solid));
         let selection = Selection::of(&mut options, solid, &before, &context)?;
         context.region = selection.as_ref().map(|selection| selection.mask.clone());
-        let mut inner = Self::new(before.clone());
-        inner.run(&spec.calls, &context, &mut calls)?;
-        if calls.iter().any(|(_, changed)| *changed) {
-            let strength = spec.strength.unwrap_or(100.0) as f32 / 100.0;
+        let meter = watch.has_runs().then(|| self.meter(&context.space));
+        let strength = spec.strength.unwrap_or(100.0) as f32 / 100.0;
+        let blending = Blending { under: self.picture(), meter, selection: selection.clone(), strength };
+        let mut inner = Self::new(self.picture());
+        watch.end_run();
+        let mut pass = Pass { context: &context, watch, blending: Some(blending.clone()), done: Vec::new() };
+        inner.run(&spec.calls, false, &mut pass)?;
+        pass.watch.end_run();
+        if pass.done.iter().any(|(_, changed)| *changed) {
             // The blend reads what lies under it twice, so a chain of blends would double each time.
             self.stages = MAX_STAGES;
-            self.replace(blend(before, inner.picture(), selection.clone(), strength)?);
+            self.replace(blending.apply(inner.picture())?);
         }
-        Ok(Performed::new(options, calls, selection))
+        Ok(Performed::new(options, pass.done, selection))
     }
 
     /// [`Self::perform`] for a later frame of an animation, which may lack what the step's region selects.
@@ -131,10 +194,24 @@ impl Canvas {
         }
     }
 
-    /// Applies `calls` and adds each, once resolved, to `done`, with whether it did anything.
-    fn run(&mut self, calls: &[Call], context: &OpContext, done: &mut Vec<(Call, bool)>) -> Result<()> {
+    /// Applies `calls`. They are `exempt` if they stand for an operation that clips on purpose.
+    fn run(&mut self, calls: &[Call], exempt: bool, pass: &mut Pass) -> Result<()> {
+        let context = pass.context;
         for call in calls {
-            let changed = match call.action()? {
+            context.host.monitor().check()?;
+            let clipping = if exempt { Clipping::Intended } else { call.operation()?.clipping };
+            let action = call.action()?;
+            let is_colour = matches!(action, Action::Affine(_) | Action::Colour(_));
+            let new_run = match action {
+                Action::Nothing | Action::Resolve(_) => None,
+                _ => pass.watch.new_run(Role::of(clipping, is_colour), || match &pass.blending {
+                    Some(blending) => blending.meter(self.picture(), &context.space),
+                    None if is_colour => Ok(self.meter(&context.space)),
+                    // A filter settles the canvas, which would drop a meter that was put on it earlier.
+                    None => self.settled().map(|_| self.meter(&context.space)),
+                })?,
+            };
+            let changed = match action {
                 Action::Nothing => continue,
                 Action::Affine(map) => self.colour(vec![Tone::Affine(map)], true)?,
                 Action::Colour(tones) => self.colour(tones(context)?, false)?,
@@ -149,11 +226,14 @@ impl Canvas {
                 }
                 Action::Resolve(resolve) => {
                     let chosen = resolve(&self.settled()?, context)?;
-                    self.run(&chosen, context, done)?;
+                    self.run(&chosen, matches!(clipping, Clipping::Intended), pass)?;
                     continue;
                 }
             };
-            done.push((call.clone(), changed));
+            if changed {
+                pass.watch.record(call, new_run)?;
+            }
+            pass.done.push((call.clone(), changed));
         }
         Ok(())
     }
@@ -183,7 +263,7 @@ impl Canvas {
         Ok(changed)
     }
 
-    /// The picture now, in memory if reading it again and again would be dear.
+    /// The picture now, in memory if reading it again and again would be expensive.
     fn settled(&mut self) -> Result<Source> {
         if self.base.reach() > 0 || self.stages >= MAX_STAGES {
             self.set_base(gather(&self.base)?);
@@ -197,7 +277,7 @@ impl Canvas {
 }
 
 impl Selection {
-    /// Makes the step's mask, and records in `script` what a replay needs to make it again. A `solid`
+    /// Makes the step's mask, and records in `spec` what a replay needs to make it again. A `solid`
     /// one takes wholly every pixel that the region touches.
     pub fn of(
         spec: &mut StepSpec,

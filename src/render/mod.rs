@@ -3,9 +3,13 @@
 mod blend;
 mod canvas;
 mod clipping;
+mod edit;
 mod plan;
 mod run;
+mod softening;
+mod watch;
 
 pub use canvas::{Canvas, Performed, Selection};
-pub use clipping::{clipping_warnings, still_clipped};
+pub use clipping::still_clipped;
+pub use edit::{Edit, Fix};
 pub use plan::{Plan, first_scaling, only_turn};

@@ -86,6 +86,15 @@ impl Plan {
         (0..point).rev().filter(|&start| self.bases[start + 1] >= start)
     }
 
+    /// The points worth storing for going back: for the original and each step, the nearest one from which
+    /// its picture, and all later ones, can be rendered exactly. They are in order, each once.
+    pub fn stops(&self) -> Vec<usize> {
+        let mut stops: Vec<usize> =
+            (0..=self.step_ends.len()).map(|count| self.base(self.after(count))).collect();
+        stops.dedup();
+        stops
+    }
+
     pub fn units(&self, from: usize, to: usize) -> &[StepSpec] {
         &self.units[from..to]
     }

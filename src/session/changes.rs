@@ -1,7 +1,10 @@
 //! The ways in which a session's list of steps changes: edit, revise, reset, undo and redo.
 
+use std::slice;
+
 use super::history::{Change, Kind};
 use super::recording_host::RecordingHost;
+use super::replay::Verify;
 use super::{Session, Step};
 use crate::analysis::stats::Stats;
 use crate::base::code::{Code, NoticeCode};
@@ -10,7 +13,7 @@ use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
 use crate::pixels::Rect;
-use crate::render::{Canvas, Performed, Selection, clipping_warnings};
+use crate::render::{Canvas, Edit, Performed, Selection};
 use crate::step::StepSpec;
 
 /// What an edit or a revision did, beyond the new state.
@@ -34,36 +37,39 @@ enum Pending {
 }
 
 impl Pending {
-    /// Draws the step on `canvas`. Its stats and warnings are still to be set.
-    fn perform(
-        self,
-        canvas: &mut Canvas,
-        context: &OpContext,
+    /// Sets the step up on `canvas`. Its stats and warnings are still to be set.
+    fn perform<'a>(
+        &self,
+        canvas: Canvas,
+        before: Stats,
+        context: &OpContext<'a>,
         next_number: u32,
-    ) -> Result<(Step, Option<Selection>)> {
-        let (performed, step) = match self {
-            Self::Typed(number, typed) => (
-                canvas.perform(&typed, context)?,
-                Step { number: number.unwrap_or(next_number), typed, ..Step::default() },
-            ),
+    ) -> Result<(Step, Edit<'a>)> {
+        let perform = |spec| Edit::perform(canvas, Some(before), slice::from_ref(spec), context);
+        let (step, edit) = match self {
+            Self::Typed(number, typed) => {
+                let number = number.unwrap_or(next_number);
+                (Step { number, typed: typed.clone(), ..Step::default() }, perform(typed)?)
+            }
             Self::Replayed(step) => {
-                let replay = canvas.perform(step.complete.as_ref().unwrap_or(&step.resolved), context);
-                (replay.map_err(|error| error.within(format!("Step {} would fail", step.number)))?, *step)
+                let edit = perform(step.complete.as_ref().unwrap_or(&step.resolved));
+                (
+                    *step.clone(),
+                    edit.map_err(|error| error.within(format!("Step {} would fail", step.number)))?,
+                )
             }
         };
-        let Performed { resolved, complete, selection } = performed;
-        Ok((
-            Step { complete: Some(complete).filter(|complete| *complete != resolved), resolved, ..step },
-            selection,
-        ))
+        let Performed { resolved, complete, .. } = edit.steps()[0].clone();
+        let complete = Some(complete).filter(|complete| *complete != resolved);
+        Ok((Step { complete, resolved, ..step }, edit))
     }
 }
 
 impl Session<'_> {
-    /// Adds one step for each script, as one change that one `undo` reverses.
+    /// Adds one step for each spec, all or none, as one change that one `undo` reverses.
     pub fn edit(&mut self, specs: Vec<StepSpec>) -> Result<Outcome> {
-        let pending = specs.into_iter().map(|spec| Pending::Typed(None, spec)).collect();
-        self.change(Kind::Edit, self.steps().len(), pending)
+        let pending: Vec<_> = specs.into_iter().map(|spec| Pending::Typed(None, spec)).collect();
+        self.retrying(|session| session.change(Kind::Edit, session.steps().len(), &pending))
     }
 
     /// Replaces step `number`, or drops it, and replays the later ones.
@@ -72,21 +78,26 @@ impl Session<'_> {
         let index = self.index_of(number)?;
         self.check_services(index, spec.as_ref())?;
         let replayed = steps[index + 1..].iter().map(|&step| Pending::Replayed(step.clone().into()));
-        let pending =
+        let pending: Vec<_> =
             spec.map(|spec| Pending::Typed(Some(number), spec)).into_iter().chain(replayed).collect();
-        self.change(Kind::Revise(number), index, pending)
+        self.retrying(|session| session.change(Kind::Revise(number), index, &pending))
     }
 
     /// Goes back to the original, as a change that `undo` reverses.
     pub fn reset(&mut self) -> Result<()> {
-        self.push(Change { kind: Kind::Reset, keep: 0, steps: Vec::new() })
+        self.retrying(|session| session.push(Change { kind: Kind::Reset, keep: 0, steps: Vec::new() }))
     }
 
     /// Undoes or redoes until the first `position` changes are in effect.
     pub fn go_to(&mut self, position: usize) -> Result<()> {
         let mut record = self.record.clone();
         record.history.position = position.min(record.history.changes.len());
-        self.commit(record)
+        self.retrying(|session| {
+            if position < session.record.history.position {
+                session.store_checkpoints(&record).inspect_err(|_| session.tidy())?;
+            }
+            session.commit(record.clone())
+        })
     }
 
     /// Where step `number` stands among the steps in effect.
@@ -100,7 +111,7 @@ impl Session<'_> {
         })
     }
 
-    fn change(&mut self, kind: Kind, keep: usize, pending: Vec<Pending>) -> Result<Outcome> {
+    fn change(&mut self, kind: Kind, keep: usize, pending: &[Pending]) -> Result<Outcome> {
         let (steps, outcome) = self.make_steps(kind, keep, pending).inspect_err(|_| self.tidy())?;
         if kind != Kind::Edit || !steps.is_empty() {
             self.push(Change { kind, keep, steps })?;
@@ -125,76 +136,56 @@ impl Session<'_> {
     }
 
     /// Performs `pending` after the first `keep` steps, and leaves the last picture in the cache.
-    fn make_steps(&mut self, kind: Kind, keep: usize, pending: Vec<Pending>) -> Result<(Vec<Step>, Outcome)> {
+    fn make_steps(&mut self, kind: Kind, keep: usize, pending: &[Pending]) -> Result<(Vec<Step>, Outcome)> {
         if kind != Kind::Edit && !matches!(pending.first(), Some(Pending::Typed(..))) {
             self.check_coordinates(keep, None)?;
         }
         let mut steps: Vec<Step> = self.steps().into_iter().take(keep).cloned().collect();
         let plan = self.record.plan(&steps)?;
-        let mut canvas = self.canvas_at(&plan, plan.end())?;
-        let kept = self.kept.clone();
-        let recording_host = RecordingHost::new(self.host, kept.as_ref());
-        let context = OpContext::new(self.space.clone(), &recording_host, kept.as_ref());
+        let mut canvas = self.canvas_at(&plan, plan.end(), Verify::OnRead)?;
+        let assets = self.assets.clone();
+        let host = RecordingHost::new(self.host, assets.as_ref());
+        let context = OpContext::new(self.space.clone(), &host, assets.as_ref());
         let mut outcome = Outcome::default();
-        let count = pending.len();
-        for (index, pending) in pending.into_iter().enumerate() {
+        // Nothing is said of a step until all have been made, since a later one may fail.
+        let mut said = Vec::new();
+        for (index, next) in pending.iter().enumerate() {
             let start = canvas.clone();
             let before = steps.last().map_or(self.record.origin.stats, |step| step.stats);
-            let typed = matches!(pending, Pending::Typed(..));
+            let typed = matches!(next, Pending::Typed(..));
             let next_number = self.record.history.last_number + 1 + outcome.steps.len() as u32;
-            let (mut step, selection) = pending.perform(&mut canvas, &context, next_number)?;
-            step.files.extend(recording_host.take_files());
-            let mut notices = context.take_notices();
+            let (mut step, mut edit) = next.perform(canvas, before, &context, next_number)?;
+            step.files.extend(host.take_files());
             if typed && kind != Kind::Edit {
                 self.check_coordinates(keep, Some(&step))?;
             } else if typed && step.resolved.calls.is_empty() {
-                notices.into_iter().for_each(|notice| self.notify(notice));
+                said.extend(edit.notices(None)?);
+                canvas = edit.into_canvas();
                 continue;
             }
-            step.stats = if index + 1 == count {
-                self.store(&mut canvas, &steps, &step, &mut notices)?
-            } else {
-                Stats::measure(canvas.picture().as_ref(), &self.space)?
-            };
-            let fix =
-                |gentler: &StepSpec| Suggestion::command("revise").arg(step.number).args(gentler.words());
-            notices.extend(clipping_warnings(
-                &step.typed,
-                [&before, &step.stats],
-                &start,
-                &context,
-                Some(&fix),
-            ));
+            if index + 1 == pending.len() {
+                edit.store(|canvas| self.store(canvas, &steps, &step, &context))?;
+            }
+            step.stats = edit.after()?;
+            let revise = Suggestion::command("revise").arg(step.number);
+            let notices = edit.notices(Some(&|gentler| revise.clone().args(gentler[0].words())))?;
             step.warnings = notices.iter().filter(|notice| notice.is_warning()).cloned().collect();
-            self.notify_of(&step, typed, notices);
+            let alone = typed && (kind != Kind::Edit || pending.len() == 1);
+            // The notes of a replayed step were shown when it was made.
+            let fresh = notices.into_iter().filter(|notice| typed || notice.is_warning());
+            said.extend(fresh.map(|notice| addressed(notice, step.number, alone)));
+            let selection = edit.steps()[0].selection.clone();
+            canvas = edit.into_canvas();
             if typed {
-                outcome.region = selection
-                    .map(|selection| self.measure_region(&selection, start, &mut canvas))
-                    .transpose()?;
+                if let Some(selection) = selection {
+                    outcome.region = Some(self.measure_region(&selection, start, &mut canvas)?);
+                }
                 outcome.steps.push(step.clone());
             }
             steps.push(step);
         }
+        said.into_iter().for_each(|notice| self.notify(notice));
         Ok((steps.split_off(keep), outcome))
-    }
-
-    /// Passes on what a step has to say, giving each warning a fix. A replayed step's notes are old news.
-    fn notify_of(&self, step: &Step, typed: bool, notices: Vec<Notice>) {
-        for mut notice in notices.into_iter().filter(|notice| typed || notice.is_warning()) {
-            if notice.is_warning() {
-                notice.fix.get_or_insert_with(|| {
-                    if typed {
-                        Suggestion::command("undo")
-                    } else {
-                        Suggestion::command("revise").arg(step.number).arg("--drop")
-                    }
-                });
-            }
-            if !typed {
-                notice.message.insert_str(0, &format!("Step {}: ", step.number));
-            }
-            self.notify(notice);
-        }
     }
 
     /// Stores the picture after `step`, and first the one where its colour run began if that is new.
@@ -203,7 +194,7 @@ impl Session<'_> {
         canvas: &mut Canvas,
         earlier: &[Step],
         step: &Step,
-        notices: &mut Vec<Notice>,
+        context: &OpContext,
     ) -> Result<Stats> {
         let plan = self.record.plan(earlier.iter().chain([step]))?;
         let end = plan.end();
@@ -216,7 +207,7 @@ impl Session<'_> {
         if stats == earlier.last().map_or(self.record.origin.stats, |last| last.stats)
             && before.map(|before| before.trailer()).transpose()? == Some(frame.trailer()?)
         {
-            notices.push(Notice::warning(
+            context.notify(Notice::warning(
                 NoticeCode::NoChange,
                 "This step changed nothing: every pixel is as it was.",
             ));
@@ -237,4 +228,16 @@ impl Session<'_> {
         };
         Ok(RegionOutcome { bounds: *bounds, before: measure(&mut before)?, after: measure(after)? })
     }
+}
+
+/// `notice` with a fix if it is a warning, and with its step's number unless that step was typed `alone`.
+fn addressed(mut notice: Notice, step: u32, alone: bool) -> Notice {
+    if notice.is_warning() && notice.fix.is_none() {
+        let drop = Suggestion::command("revise").arg(step).arg("--drop");
+        notice.fix = Some(if alone { Suggestion::command("undo") } else { drop });
+    }
+    if !alone {
+        notice.message.insert_str(0, &format!("Step {step}: "));
+    }
+    notice
 }

@@ -1,12 +1,13 @@
 //! Starts a session, or finds the one that already holds the same file.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::frames::Frames;
 use super::history::History;
 use super::names::name_from;
-use super::record::{FORMAT, Origin, SOURCE};
+use super::origin::Origin;
+use super::record::{FORMAT, Original, SOURCE};
 use super::replay::origin_key;
 use super::staging::ParkReason;
 use super::{AssetStore, Home, Record, Session, check_name};
@@ -23,10 +24,7 @@ use crate::render::Plan;
 /// A picture to start from.
 pub struct Opening {
     pub bytes: read::Bytes,
-    /// The file's absolute path; none if the session will hold the only copy.
-    pub path: Option<PathBuf>,
-    /// Where a picture with no path came from, such as `standard input`.
-    pub description: String,
+    pub origin: Origin,
     pub frame: Option<u32>,
     pub naming: Naming,
     /// Start again even if a session already holds this file.
@@ -47,19 +45,12 @@ pub enum Picked {
     Resumed,
 }
 
-impl Opening {
-    fn source(&self) -> String {
-        self.path.as_ref().map_or(self.description.clone(), |path| path.to_string_lossy().into())
-    }
-}
-
 impl<'a> Session<'a> {
     pub fn open(home: &'a Home, opening: &Opening, host: &'a dyn Host) -> Result<(Self, Picked)> {
         let content = digest(&[&opening.bytes]);
-        let source = opening.source();
         let holds_it = |name: &str| {
             let same = |Record { origin, .. }| {
-                origin.digest == content && origin.source == source && origin.frame == opening.frame
+                origin.digest == content && origin.source.is(&opening.origin) && origin.frame == opening.frame
             };
             home.has(name) && home.record(name).is_ok_and(same)
         };
@@ -113,7 +104,7 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
     let (info, stats, notices) = std::thread::scope(|scope| {
         let copy = scope.spawn(|| disk::write(&folder.join(SOURCE), &opening.bytes, Durability::Synced));
         let decoded =
-            read::decode(&opening.bytes, &options).map_err(|error| error.within(opening.source()))?;
+            read::decode(&opening.bytes, &options).map_err(|error| error.within(&opening.origin))?;
         let read::Decoded { pixels, info, mut notices } = decoded;
         let (_, stats) = frames.add(plan.key(0), pixels.as_ref(), &info.space)?;
         notices.extend(pixels.damage());
@@ -124,9 +115,8 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
         let name = digest(&[icc]);
         AssetStore::within(folder).put(&name, icc).map(|()| name)
     };
-    let origin = Origin {
-        source: opening.source(),
-        is_file: opening.path.is_some(),
+    let origin = Original {
+        source: opening.origin.clone(),
         digest: content,
         format: info.format,
         frame: opening.frame,

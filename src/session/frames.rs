@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Home;
+use super::checkpoints::Wanted;
 use super::frame::Frame;
 use crate::analysis::stats::Stats;
 use crate::base::code::NoticeCode;
@@ -24,17 +25,6 @@ pub const CURRENT: &str = "current.png";
 pub const PREVIEW: &str = "preview.jpg";
 const PUBLIC: [&str; 3] = [ORIGINAL, PREVIOUS, CURRENT];
 const CACHE: &str = "cache";
-/// Frames that nothing asks for stay while there are fewer than this, which makes a second undo quick.
-const COMFORTABLE: usize = 4;
-
-/// The keys that a state of the session wants on disk.
-pub struct Wanted {
-    pub original: String,
-    pub previous: Option<String>,
-    pub current: String,
-    /// At most three more that save a replay: where colour runs began, and what `redo` shows.
-    pub useful: Vec<String>,
-}
 
 pub struct Frames {
     folder: PathBuf,
@@ -102,7 +92,7 @@ impl Frames {
             let folder = home.private("set-aside")?;
             let mut places = (1..).map(|count| folder.join(format!("{session}-{count}-{name}")));
             let aside = places.find(|place| place.symlink_metadata().is_err()).unwrap_or_default();
-            fs::rename(&path, &aside).at("move", &path)?;
+            disk::rename(&path, &aside).at("move", &path)?;
             let message = format!(
                 "{name} was changed by another program, or damaged, so it was moved aside and rebuilt. The changed file can be opened."
             );
@@ -136,24 +126,15 @@ impl Frames {
             fs::write(&path, preview).at("write", &path)?;
             moves.push((Some(path), self.folder.join(PREVIEW)));
         }
-        let private = self.private_keys(wanted, &keys).into_iter().map(|key| self.link(key, key));
+        let private = wanted.private(&self.keys()).into_iter().map(|key| self.link(key, key));
         Ok(Staged { moves, private: private.collect::<Result<_>>()? })
     }
 
-    /// The frames to keep that will have no public name: the useful ones, then the newest others.
-    fn private_keys<'a>(&'a self, wanted: &'a Wanted, public: &[Option<&str>]) -> Vec<&'a str> {
-        let mut others: Vec<&Arc<Frame>> = self.found.iter().map(|(_, frame)| frame).collect();
-        others.sort_by_cached_key(|frame| std::cmp::Reverse(frame.modified()));
-        let useful =
-            wanted.useful.iter().filter(|key| self.holder(key).is_some()).map(|key| (key.as_str(), true));
-        let mut private = Vec::new();
-        for (key, useful) in useful.chain(others.into_iter().map(|frame| (frame.key(), false))) {
-            let room = public.iter().flatten().count() + private.len() < COMFORTABLE;
-            if (useful || room) && !public.contains(&Some(key)) && !private.contains(&key) {
-                private.push(key);
-            }
-        }
-        private
+    /// The key of every frame, the newest first.
+    fn keys(&self) -> Vec<&str> {
+        let mut frames: Vec<&Arc<Frame>> = self.found.iter().map(|(_, frame)| frame).collect();
+        frames.sort_by_cached_key(|frame| std::cmp::Reverse(frame.modified()));
+        frames.into_iter().map(|frame| frame.key()).collect()
     }
 
     /// Gives the frame with `key` the further name `name` in the cache.
@@ -190,7 +171,7 @@ impl Frames {
     pub fn publish(&mut self, staged: Staged) -> Result<()> {
         self.withdraw_previous(&staged);
         for (from, to) in &staged.moves {
-            from.as_ref().map_or(Ok(()), |from| fs::rename(from, to)).at("write", to)?;
+            from.as_ref().map_or(Ok(()), |from| disk::rename(from, to)).at("write", to)?;
         }
         let unwanted = disk::paths_in(&self.cached("")).filter(|path| !staged.private.contains(path));
         let unfinished = disk::names_in(&self.folder).filter(|name| name.starts_with(UNFINISHED));

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use super::{Record, check_name};
 use crate::base::disk;
-use crate::base::error::{AtPath, Result};
+use crate::base::error::{AtPath, Error, Result};
 
 #[derive(Clone)]
 pub struct Home {
@@ -93,6 +93,26 @@ impl Home {
         let (file, _) = self.lock_file(name).ok()?;
         file.try_lock().ok()?;
         self.acquire_lock(name, file).ok()
+    }
+
+    /// The session that `fits` among `stem`, `stem-2` and so on, or else the first free name, locked.
+    pub(super) fn unique_name(&self, stem: &str, fits: impl Fn(&str) -> bool) -> Result<(String, Lock)> {
+        let numbered = |name: &str| {
+            name.strip_prefix(stem)
+                .and_then(|rest| rest.strip_prefix('-'))
+                .is_some_and(|n| n.parse::<u32>().is_ok())
+        };
+        let known = self.names().into_iter().filter(|name| (name == stem || numbered(name)) && fits(name));
+        let candidates =
+            (1..u32::MAX).map(|count| if count == 1 { stem.into() } else { format!("{stem}-{count}") });
+        for name in known.chain(candidates.filter(|name| !self.has(name) || fits(name))) {
+            // Another command may take the name before the lock is ours.
+            let lock = self.lock(&name)?;
+            if !self.has(&name) || fits(&name) {
+                return Ok((name, lock));
+            }
+        }
+        Err(Error::internal("every session name is taken"))
     }
 
     /// No holder of a lock ever sees a replacement that a kill left half done.

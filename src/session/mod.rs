@@ -2,6 +2,7 @@
 
 mod asset_store;
 mod changes;
+mod checkpoints;
 mod create;
 mod eviction;
 mod frame;
@@ -9,12 +10,14 @@ mod frames;
 mod history;
 mod home;
 mod names;
+mod origin;
 mod page;
 mod recent;
 mod record;
 mod recording_host;
 mod replay;
 mod revision;
+mod saved_file;
 mod saves;
 mod staging;
 pub mod workspace;
@@ -45,6 +48,7 @@ pub use frame::Frame;
 pub use history::{Change, Step};
 pub use home::Home;
 pub use names::check_name;
+pub use origin::Origin;
 pub use record::Record;
 pub use saves::Content;
 pub use workspace::Workspace;
@@ -57,7 +61,7 @@ pub struct Session<'a> {
     folder: PathBuf,
     record: Record,
     frames: Frames,
-    kept: Arc<AssetStore>,
+    assets: Arc<AssetStore>,
     space: Space,
     home: &'a Home,
     host: &'a dyn Host,
@@ -78,14 +82,14 @@ impl<'a> Session<'a> {
         let mut notices = Vec::new();
         let record = Record::recover(&folder, &mut notices)?;
         let frames = Frames::scan(&folder);
-        let kept = Arc::new(AssetStore::within(&folder));
+        let assets = Arc::new(AssetStore::within(&folder));
         notices.extend(frames.set_aside_foreign(home, name)?);
         let mut session = Self {
             name: name.into(),
             folder,
             record,
             frames,
-            kept,
+            assets,
             space: Space::SRGB,
             home,
             host,
@@ -93,18 +97,18 @@ impl<'a> Session<'a> {
             _lock: lock,
         };
         session.space = session.load_space()?;
-        session.repair()?;
+        session.retrying(Self::repair)?;
         session.record_interrupted_save();
         Ok(session)
     }
 
     fn load_space(&self) -> Result<Space> {
         let Some(name) = self.record.origin.profile.clone() else { return Ok(Space::SRGB) };
-        if let Some(space) = self.kept.get(&name)?.and_then(|icc| Space::from_icc(&icc)) {
+        if let Some(space) = self.assets.get(&name)?.and_then(|icc| Space::from_icc(&icc)) {
             return Ok(space);
         }
         let space = read::inspect(&self.source()?, &self.read_options())?.space;
-        self.kept.put(&name, space.icc().unwrap_or_default())?;
+        self.assets.put(&name, space.icc().unwrap_or_default())?;
         self.notify(Notice::note(
             NoticeCode::Rebuilt,
             "Restored the session's colour profile from its source.",
@@ -156,7 +160,7 @@ impl<'a> Session<'a> {
 
     /// The surroundings for replaying this session's steps.
     pub fn op_context(&self) -> OpContext<'_> {
-        OpContext::new(self.space.clone(), self.host, self.kept.as_ref())
+        OpContext::new(self.space.clone(), self.host, self.assets.as_ref())
     }
 
     /// How the source was, and must again be, decoded.
@@ -171,7 +175,8 @@ impl<'a> Session<'a> {
         if let Some(bytes) = origin.own_copy(&self.folder) {
             return Ok(bytes);
         }
-        let original = origin.is_file.then(|| self.host.read_file(&origin.source, limits::FILE_BYTES));
+        let original =
+            origin.source.path().map(|path| self.host.read_file(&path.to_string_lossy(), limits::FILE_BYTES));
         let original = original.and_then(|bytes| origin.if_same(bytes));
         let bytes = original.ok_or_else(|| {
             let message = format!(

@@ -1,6 +1,5 @@
 //! What a session may be called.
 
-use super::home::{Home, Lock};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, shell, values};
 
@@ -38,26 +37,4 @@ pub fn name_from(text: &str) -> String {
         .trim_start_matches(['.', '-', ' '])
         .trim_end_matches(['.', ' ']);
     if name.is_empty() || is_device(name) { "picture".into() } else { name.into() }
-}
-
-impl Home {
-    /// The session that `fits` among `stem`, `stem-2` and so on, or else the first free name, locked.
-    pub(super) fn unique_name(&self, stem: &str, fits: impl Fn(&str) -> bool) -> Result<(String, Lock)> {
-        let numbered = |name: &str| {
-            name.strip_prefix(stem)
-                .and_then(|rest| rest.strip_prefix('-'))
-                .is_some_and(|n| n.parse::<u32>().is_ok())
-        };
-        let known = self.names().into_iter().filter(|name| (name == stem || numbered(name)) && fits(name));
-        let candidates =
-            (1..u32::MAX).map(|count| if count == 1 { stem.into() } else { format!("{stem}-{count}") });
-        for name in known.chain(candidates.filter(|name| !self.has(name) || fits(name))) {
-            // Another command may take the name before the lock is ours.
-            let lock = self.lock(&name)?;
-            if !self.has(&name) || fits(&name) {
-                return Ok((name, lock));
-            }
-        }
-        Err(Error::internal("every session name is taken"))
-    }
 }

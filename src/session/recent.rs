@@ -15,7 +15,7 @@ use crate::base::{limits, values};
 const FILE: &str = "recent.json";
 /// Session names never start with a dot.
 const LOCK: &str = ".recent";
-const MOST: usize = 1000;
+const MAX_VISITS: usize = 1000;
 
 /// One `open` or `use`. Closing a session empties its name but keeps the folder known.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ impl Home {
         self.update_visits(|visits| {
             visits.retain(|old| *old != visit && !(old.folder == visit.folder && old.name.is_empty()));
             visits.push(visit);
-            visits.drain(..visits.len().saturating_sub(MOST));
+            visits.drain(..visits.len().saturating_sub(MAX_VISITS));
         })
     }
 

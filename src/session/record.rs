@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::history::History;
-use super::saves::Save;
+use super::origin::Origin;
+use super::saved_file::Save;
 use crate::analysis::stats::Stats;
 use crate::base::code::{Code, NoticeCode};
 use crate::base::digest::digest;
@@ -27,7 +28,7 @@ pub const SOURCE: &str = "source";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub format: u64,
-    pub origin: Origin,
+    pub origin: Original,
     pub history: History,
     /// The last save to each path, oldest first.
     #[serde(default)]
@@ -38,11 +39,9 @@ pub struct Record {
 
 /// The picture as it was opened.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Origin {
-    /// The file's absolute path, or in words where the picture came from.
-    pub source: String,
-    /// Whether `source` is a path. If not, the session holds the only copy.
-    pub is_file: bool,
+pub struct Original {
+    #[serde(flatten)]
+    pub source: Origin,
     /// Of the file's bytes.
     pub digest: String,
     pub format: Format,
@@ -57,7 +56,7 @@ pub struct Origin {
     pub warnings: Vec<Notice>,
 }
 
-impl Origin {
+impl Original {
     /// The copy of the source that the session in `folder` keeps; none if it is missing or damaged.
     pub(super) fn own_copy(&self, folder: &Path) -> Option<read::Bytes> {
         self.if_same(disk::read(&folder.join(SOURCE), limits::FILE_BYTES))
@@ -157,7 +156,7 @@ impl Record {
     }
 
     pub fn source_path(&self) -> Option<PathBuf> {
-        self.origin.is_file.then(|| self.origin.source.clone().into())
+        self.origin.source.path().map(Into::into)
     }
 }
 

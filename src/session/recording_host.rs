@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use crate::base::digest::digest;
 use crate::base::error::Result;
 use crate::base::limits::PixelLimit;
+use crate::base::progress::Monitor;
 use crate::base::sync::locked;
 use crate::host::{Host, Permission, Store};
 
@@ -40,12 +41,16 @@ impl Host for RecordingHost<'_> {
         self.host.variable(name)
     }
 
-    fn permit(&self, outside: Permission) -> Result<()> {
-        self.host.permit(outside)
+    fn permit(&self, permission: Permission) -> Result<()> {
+        self.host.permit(permission)
     }
 
     fn models_folder(&self) -> PathBuf {
         self.host.models_folder()
+    }
+
+    fn monitor(&self) -> Monitor {
+        self.host.monitor()
     }
 
     fn pixel_limit(&self) -> PixelLimit {

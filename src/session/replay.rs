@@ -1,16 +1,26 @@
 //! Gets any state of a session from the nearest frame, and keeps the frames in step with the record.
 
-use super::frames::{Frames, Wanted};
+use super::checkpoints::{self, MAX_FRAMES, Wanted};
+use super::frames::Frames;
 use super::history::History;
 use super::{Record, Session, Step};
 use crate::analysis::stats::Stats;
-use crate::base::code::NoticeCode;
+use crate::base::code::{Code, NoticeCode};
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::codecs::read;
 use crate::pixels::Source;
 use crate::render::{Canvas, Plan};
+
+/// When the rows of a frame are checked against their checksums.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verify {
+    /// As they are read, by work that is done again if one fails.
+    OnRead,
+    /// Before the frame is used, so that no later read fails. A damaged frame is passed over.
+    First,
+}
 
 impl Record {
     pub(super) fn plan<'s>(&self, steps: impl IntoIterator<Item = &'s Step>) -> Result<Plan> {
@@ -25,15 +35,26 @@ impl Record {
         let at = |position: usize| self.plan(self.history.steps_at(position));
         let now = at(*position)?;
         let before = position.checked_sub(1).map(at).transpose()?;
+        let two_back = position.checked_sub(2).map(at).transpose()?;
         let next = (*position < changes.len()).then(|| at(position + 1)).transpose()?;
         let end = |plan: &Plan| plan.key(plan.end()).to_string();
         let base = |plan: &Plan| plan.key(plan.base(plan.end())).to_string();
-        let useful = [Some(base(&now)), next.as_ref().map(end), next.as_ref().or(before.as_ref()).map(base)];
+        // One undo is often taken back at once; further back, the room is better spent on checkpoints.
+        let redo = next.as_ref().filter(|_| position + 1 == changes.len());
         Ok(Wanted {
             original: now.key(0).into(),
             previous: before.as_ref().map(end),
             current: end(&now),
-            useful: useful.into_iter().flatten().collect(),
+            needed: [Some(base(&now)), redo.map(end), two_back.as_ref().map(base)]
+                .into_iter()
+                .flatten()
+                .collect(),
+            stops: now.stops().into_iter().map(|point| now.key(point).into()).collect(),
+            spare: next
+                .iter()
+                .flat_map(|plan| [end(plan), base(plan)])
+                .chain(before.as_ref().map(base))
+                .collect(),
         })
     }
 }
@@ -48,34 +69,51 @@ impl Session<'_> {
         self.picture_after(&self.steps())
     }
 
+    /// Gives `work` the current picture, and saves the pass that [`Self::picture`] spends on checking it.
+    /// If the frame turns out to be damaged, `work` is done again on a replay.
+    pub fn read_picture<T>(&self, work: impl Fn(Source) -> Result<T>) -> Result<T> {
+        let plan = self.record.plan(self.steps())?;
+        match self.picture_at(&plan, plan.end(), Verify::OnRead).and_then(&work) {
+            Err(error) if error.code == Code::FrameDamaged => work(self.picture()?),
+            result => result,
+        }
+    }
+
     /// The picture that `steps` give, such as the first few of those in effect. Nothing is stored.
     pub fn picture_after(&self, steps: &[&Step]) -> Result<Source> {
         let plan = self.record.plan(steps.iter().copied())?;
-        self.picture_at(&plan, plan.end())
+        self.picture_at(&plan, plan.end(), Verify::First)
     }
 
     /// The current picture, ready for more steps, which then give exactly what `edit` would.
     pub fn canvas(&self) -> Result<Canvas> {
         let plan = self.record.plan(self.steps())?;
-        self.canvas_at(&plan, plan.end())
+        self.canvas_at(&plan, plan.end(), Verify::First)
     }
 
-    pub(super) fn canvas_at(&self, plan: &Plan, point: usize) -> Result<Canvas> {
+    pub(super) fn canvas_at(&self, plan: &Plan, point: usize, verify: Verify) -> Result<Canvas> {
         let base = plan.base(point);
-        let mut canvas = self.replay(plan, self.picture_at(plan, base)?, base, point)?;
-        if let Some(frame) = self.frames.get(plan.key(point)) {
+        let mut canvas = self.replay(plan, self.picture_at(plan, base, verify)?, base, point)?;
+        if base < point
+            && let Some(frame) = self.stored(plan.key(point), verify)
+        {
             canvas.set_picture(frame);
         }
         Ok(canvas)
     }
 
-    fn picture_at(&self, plan: &Plan, point: usize) -> Result<Source> {
+    fn stored(&self, key: &str, verify: Verify) -> Option<Source> {
+        let frame = self.frames.get(key).filter(|frame| verify == Verify::OnRead || frame.is_sound())?;
+        Some(frame)
+    }
+
+    fn picture_at(&self, plan: &Plan, point: usize, verify: Verify) -> Result<Source> {
         let mut stored = [point]
             .into_iter()
             .chain(plan.starts_for(point))
-            .filter_map(|at| Some((at, self.frames.get(plan.key(at))?)));
-        let (start, picture): (usize, Source) = match stored.next() {
-            Some((start, frame)) => (start, frame),
+            .filter_map(|at| Some((at, self.stored(plan.key(at), verify)?)));
+        let (start, picture) = match stored.next() {
+            Some(nearest) => nearest,
             None => (0, read::decode(&self.source()?, &self.read_options())?.pixels),
         };
         Ok(self.replay(plan, picture, start, point)?.picture())
@@ -96,13 +134,50 @@ impl Session<'_> {
         Ok(canvas)
     }
 
+    /// Stores some of the pictures on the way to that of `record`, so that going further back replays little.
+    pub(super) fn store_checkpoints(&mut self, record: &Record) -> Result<()> {
+        let plan = record.plan(record.history.steps())?;
+        if self.frames.get(plan.key(plan.end())).is_some() {
+            return Ok(());
+        }
+        let stops = plan.stops();
+        let held: Vec<bool> = stops.iter().map(|&point| self.frames.get(plan.key(point)).is_some()).collect();
+        for stop in checkpoints::to_store(&held, plan.base(plan.end()) < plan.end()) {
+            let picture = self.picture_at(&plan, stops[stop], Verify::OnRead)?;
+            self.frames.add(plan.key(stops[stop]), picture.as_ref(), &self.space)?;
+        }
+        Ok(())
+    }
+
+    /// Does `work`, and if it meets a damaged frame, rebuilds that and does it again.
+    pub(super) fn retrying<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        let mut result = work(self);
+        for _ in 0..MAX_FRAMES {
+            if !result.as_ref().is_err_and(|error| error.code == Code::FrameDamaged) {
+                break;
+            }
+            // The failed read has marked the frame, so a scan no longer finds it.
+            result = self.rescan().and_then(|()| work(self));
+        }
+        result
+    }
+
+    fn rescan(&mut self) -> Result<()> {
+        self.frames = Frames::scan(&self.folder);
+        self.frames
+            .set_aside_foreign(self.home, &self.name)?
+            .into_iter()
+            .for_each(|notice| self.notify(notice));
+        self.repair()
+    }
+
     /// Renders the frames that `record` cannot do without, and says whether any was missing.
     fn render_missing(&mut self, record: &Record) -> Result<bool> {
         let plan = record.plan(record.history.steps())?;
         let mut rendered = false;
         for point in [0, plan.end()] {
             if self.frames.get(plan.key(point)).is_none() {
-                let picture = self.picture_at(&plan, point)?;
+                let picture = self.picture_at(&plan, point, Verify::OnRead)?;
                 let (_, stats) = self.frames.add(plan.key(point), picture.as_ref(), &self.space)?;
                 let recorded = if point == plan.end() { record.stats() } else { record.origin.stats };
                 self.check_replay(&recorded, &stats);
@@ -144,6 +219,7 @@ impl Session<'_> {
     pub(super) fn commit(&mut self, record: Record) -> Result<()> {
         let attempt = self.render_missing(&record).and_then(|_| {
             let staged = self.frames.stage(&record.wanted()?)?;
+            self.host.monitor().check()?;
             self.frames.withdraw_previous(&staged);
             record.commit(&self.folder).map(|()| staged)
         });

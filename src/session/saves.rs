@@ -8,6 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::saved_file::Save;
 use super::{Record, Session};
 use crate::base::code::NoticeCode;
 use crate::base::digest::digest;
@@ -17,29 +18,6 @@ use crate::base::{disk, limits};
 const ANNOUNCED: &str = "saving.json";
 /// Bytes of a file whose digest takes well under a millisecond.
 const QUICK_TO_READ: u64 = 500_000;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Save {
-    pub path: String,
-    pub step: u32,
-    /// See [`super::history::History::fingerprint`].
-    pub fingerprint: String,
-    pub bytes: u64,
-    /// Of the file's bytes, to tell whether it is still ours.
-    pub digest: String,
-}
-
-impl Save {
-    /// Whether a plain file of the right size is there. Reading a pipe in its place would never end.
-    fn is_present(&self) -> bool {
-        fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() == self.bytes)
-    }
-
-    fn is_intact(&self) -> bool {
-        let is_ours = |bytes: Vec<u8>| digest(&[&bytes]) == self.digest;
-        self.is_present() && disk::read(Path::new(&self.path), self.bytes).is_ok_and(is_ours)
-    }
-}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Content {
@@ -77,7 +55,7 @@ impl Record {
     /// What only a save would preserve.
     fn work(&self) -> Option<String> {
         match self.history.steps().len() {
-            0 if self.origin.is_file => None,
+            0 if self.origin.source.path().is_some() => None,
             0 => Some("a picture that was never saved".into()),
             1 => Some("1 unsaved step".into()),
             count => Some(format!("{count} unsaved steps")),

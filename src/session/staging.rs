@@ -1,8 +1,9 @@
 //! How a whole session arrives, leaves, or takes another's place, in steps that a kill may part.
 //!
-//! Only renames are used, so every system behaves alike. To replace a session, the old one is
-//! *parked*, the new one takes its name, which is the commit, and the parked one meets its fate.
-//! Whoever next takes the session's lock finishes that, or puts the parked one back.
+//! To replace a session, the old one is *parked*, the new one takes its name, which is the commit, and the
+//! parked one is renamed or discarded. Whoever next takes the session's lock finishes that, or puts the
+//! parked one back. Windows refuses to rename a folder while a file in it is open; the command then fails
+//! before anything has changed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ pub enum ParkReason {
 impl ParkReason {
     const ALL: [Self; 2] = [Self::Discarded, Self::Renamed];
 
-    /// The fate is told by where the session is parked, so that it needs no record of its own.
+    /// The reason is told by where the session is parked, so that it needs no record of its own.
     fn parking(self) -> &'static str {
         match self {
             Self::Discarded => "staging/to-discard",
@@ -51,9 +52,9 @@ impl Home {
         let sessions = self.private("sessions")?;
         let folder = self.session_folder(name);
         if folder.is_dir() {
-            fs::rename(&folder, self.private(old.parking())?.join(name)).at("replace", &folder)?;
+            disk::rename(&folder, &self.private(old.parking())?.join(name)).at("replace", &folder)?;
         }
-        let installed = fs::rename(built, &folder).at("create", &folder);
+        let installed = disk::rename(built, &folder).at("create", &folder);
         let renamed = self.settle(name, lock);
         disk::sync_folder(&sessions);
         installed.and(renamed)
@@ -92,7 +93,7 @@ impl Home {
     /// Ends a replacement one way or the other, and returns the new name of a renamed session.
     pub(super) fn settle(&self, name: &str, _lock: &Lock) -> Result<Option<String>> {
         let Some((parked, reason)) = self.parked(name) else { return Ok(None) };
-        let move_to = |name: &str| fs::rename(&parked, self.session_folder(name)).at("move", &parked);
+        let move_to = |name: &str| disk::rename(&parked, &self.session_folder(name)).at("move", &parked);
         match reason {
             _ if !self.session_folder(name).is_dir() => move_to(name).map(|()| None),
             ParkReason::Discarded => self.discard(name, &parked).map(|()| None),
@@ -107,7 +108,7 @@ impl Home {
     /// Moves `folder` out of sight first, so that half a session is never taken for one.
     fn discard(&self, name: &str, folder: &Path) -> Result<()> {
         let leaving = self.empty_place(LEAVING, name)?;
-        fs::rename(folder, &leaving).at("remove", folder)?;
+        disk::rename(folder, &leaving).at("remove", folder)?;
         disk::sync_folder(disk::folder_of(folder));
         fs::remove_dir_all(&leaving).at("remove", &leaving)
     }

@@ -2,6 +2,7 @@
 
 mod harness;
 
+mod advice;
 mod ai;
 mod batches;
 mod compose;

@@ -6,10 +6,19 @@ use std::path::Path;
 use image::DynamicImage;
 use serde_json::Value;
 
-use crate::harness::{TestEnv, codes, distance, load, scene};
+use crate::harness::{TestEnv, codes, distance, files_under, load, scene};
 
 fn env() -> TestEnv {
     TestEnv::with(scene(64, 48))
+}
+
+/// Flips a bit among the rows of a frame, and leaves its modification time as it was.
+fn damage_unseen(path: &Path) {
+    let mut bytes = fs::read(path).unwrap();
+    let time = path.metadata().unwrap().modified().unwrap();
+    bytes[3000] ^= 0x40;
+    fs::write(path, bytes).unwrap();
+    fs::File::open(path).unwrap().set_modified(time).unwrap();
 }
 
 fn numbers(env: &TestEnv) -> Vec<u64> {
@@ -188,12 +197,7 @@ fn a_frame_that_another_program_changed_is_set_aside_and_rebuilt() {
 fn damage_that_leaves_no_trace_outside_the_rows_is_caught_when_they_are_read() {
     let env = env();
     env.ok("edit --flip h");
-    let path = env.session_file("current.png");
-    let mut bytes = fs::read(&path).unwrap();
-    let time = path.metadata().unwrap().modified().unwrap();
-    bytes[3000] ^= 0x40;
-    fs::write(&path, bytes).unwrap();
-    fs::File::open(&path).unwrap().set_modified(time).unwrap();
+    damage_unseen(&env.session_file("current.png"));
     env.ok("edit --flip h");
     assert_eq!(env.current(), scene(64, 48).into());
 }
@@ -266,4 +270,34 @@ fn past_the_budget_the_least_recently_used_caches_go() {
         !env.session_file("current.png").exists() && env.home().join("sessions/newer/current.png").exists()
     );
     assert_eq!(codes(&env.ok("use photo"), "notes"), ["REBUILT"]);
+}
+
+#[test]
+fn walking_back_a_long_history_shows_each_picture_again() {
+    let env = env();
+    let mut pictures = Vec::new();
+    for round in 0..7 {
+        for edit in
+            [format!("--blur 1 --in 9x9+{}+9", round * 7), "--gamma 1.1".into(), "--flip h --hue 9".into()]
+        {
+            pictures.push(env.current());
+            env.ok(&format!("edit {edit}"));
+        }
+    }
+    for wanted in pictures.iter().rev() {
+        assert_eq!(codes(&env.ok("undo"), "warnings"), [""; 0]);
+        assert_eq!(&env.current(), wanted);
+        let public =
+            ["0.png", "prev.png", "current.png"].iter().filter(|name| env.session_file(name).exists());
+        assert!(public.count() + files_under(&env.session_file("cache")).len() <= 6);
+    }
+}
+
+#[test]
+fn a_picture_is_saved_whole_from_a_frame_that_is_damaged_unseen() {
+    let env = env();
+    env.ok("edit --flip h");
+    damage_unseen(&env.session_file("current.png"));
+    env.ok("save -o out.png");
+    assert_eq!(env.get("out.png"), DynamicImage::from(scene(64, 48)).fliph());
 }

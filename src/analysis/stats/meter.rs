@@ -33,6 +33,11 @@ impl Meter {
         Ok(Tally::finish(tallies.iter().map(|(_, tally)| Tally(tally.0)), self.shape()))
     }
 
+    /// Whether every row has been read, so that the stats cost nothing more.
+    pub fn is_complete(&self) -> bool {
+        !locked(&self.counted).contains(&false)
+    }
+
     /// Marks `rows` as counted and returns the runs among them that were not.
     fn claim(&self, rows: Range<u32>) -> Vec<Range<u32>> {
         let mut counted = locked(&self.counted);

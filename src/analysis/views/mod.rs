@@ -42,6 +42,19 @@ pub fn enlarged(view: Picture, (width, height): (u32, u32)) -> Picture {
     Picture::from_fn(shape, |x, y| view.get(x / times, y / times))
 }
 
+/// A view as a JPEG of at most `limit` bytes, if any quality gets there. Its size, and so its coordinates, stay.
+#[cfg(feature = "mcp")]
+pub fn jpeg_within(view: &Picture, limit: usize) -> Result<Option<Vec<u8>>> {
+    for quality in [88, 80, 65, 50, 35, 20, 10] {
+        let settings = jpeg::Settings { quality, full_chroma: quality > 80, grey: false, optimise: true };
+        let bytes = jpeg::encode(view, &settings, None, &Metadata::default())?;
+        if bytes.len() <= limit {
+            return Ok(Some(bytes));
+        }
+    }
+    Ok(None)
+}
+
 /// A view as a JPEG that keeps small coloured marks crisp.
 pub fn jpeg(view: &Picture) -> Result<Vec<u8>> {
     let settings = jpeg::Settings { quality: 88, full_chroma: true, grey: false, optimise: false };

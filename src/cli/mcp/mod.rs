@@ -1,9 +1,12 @@
 //! Serves the commands over the Model Context Protocol, on standard input and output.
 
+mod progress;
+mod tool;
 mod tools;
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
@@ -16,15 +19,20 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::analysis::views;
 use crate::base::code::Code;
-use crate::base::disk;
 use crate::base::error::{Error, Result};
+use crate::base::progress::Monitor;
 use crate::base::suggestion::Suggestion;
+use crate::base::{disk, limits};
 use crate::codecs::{Format, read};
 use crate::commands::{self, Answer, Globals};
 use crate::guides;
+use crate::pixels::Space;
 use crate::session::workspace::StandardInput;
 
 const GUIDES: &str = "image://guides/";
+/// Hosts refuse a result over 1 MB, and base64 adds a third.
+const MAX_PICTURE_BYTES: usize = 700_000;
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 const MARKDOWN: &str = "text/markdown";
 
 /// Answers requests until the host closes the connection. `globals` hold for every call.
@@ -51,6 +59,15 @@ struct Server {
     globals: Globals,
 }
 
+/// Stops a command whose answer nobody waits for any more.
+struct CancelOnDrop(Monitor);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
@@ -63,32 +80,54 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list()))
+        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(tool::Tool::listing).collect()))
     }
 
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let name = request.name.to_string();
+        let Some(tool) = tools::find(&name) else {
+            let message = format!("There is no tool {name:?}. Pass any command to the run tool.");
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let tracker = progress::Tracker::default();
+        let monitor = Monitor::default().showing({
+            let tracker = tracker.clone();
+            move |job| tracker.track(job)
+        });
+        let _cancel_on_return = CancelOnDrop(monitor.clone());
         // Consent is given call by call, never to the server.
         let inherited = Globals {
             json: true,
             confirm: false,
             served: true,
             standard_input: StandardInput::Unavailable,
+            monitor,
             ..self.globals.clone()
         };
-        let name = request.name.to_string();
-        let words = tools::words(&name, &request.arguments.unwrap_or_default());
-        let call = move || match words {
+        let words = tool.words(&request.arguments.unwrap_or_default());
+        let mut call = tokio::task::spawn_blocking(move || match words {
             Ok(words) => {
                 result(commands::run(inherited, &Vec::from_iter(words.into_iter().map(OsString::from))))
             }
             Err(error) => result(Answer { command: name, ..Answer::failure(error) }),
-        };
-        let outcome = tokio::task::spawn_blocking(call).await;
-        outcome.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        });
+        loop {
+            tokio::select! {
+                outcome = &mut call => {
+                    return outcome.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None));
+                }
+                () = context.ct.cancelled() => return Err(ErrorData::internal_error("Cancelled.", None)),
+                () = tokio::time::sleep(PROGRESS_INTERVAL) => {}
+            }
+            if let Some(token) = context.meta.get_progress_token() {
+                // A host that has gone is noticed by the connection itself.
+                let _ = context.peer.notify_progress(tracker.notification(token)).await;
+            }
+        }
     }
 
     async fn list_resources(
@@ -132,12 +171,17 @@ fn result(mut answer: Answer) -> CallToolResult {
     if answer.status() == 0 { CallToolResult::success(content) } else { CallToolResult::error(content) }
 }
 
+/// The picture at `path`, compressed further if it is too large for a reply.
 fn picture_block(path: &Path) -> Option<ContentBlock> {
-    let bytes = disk::read(path, views::MAX_BYTES as u64).ok()?;
-    let kind = match read::sniff(&bytes)? {
-        Format::Jpeg => "image/jpeg",
-        Format::Png => "image/png",
-        _ => return None,
-    };
-    Some(ContentBlock::image(BASE64_STANDARD.encode(bytes), kind))
+    let bytes = disk::read(path, limits::FILE_BYTES).ok()?;
+    let block = |bytes: &[u8], kind| Some(ContentBlock::image(BASE64_STANDARD.encode(bytes), kind));
+    match read::sniff(&bytes).filter(|_| bytes.len() <= MAX_PICTURE_BYTES) {
+        Some(Format::Jpeg) => block(&bytes, "image/jpeg"),
+        Some(Format::Png) => block(&bytes, "image/png"),
+        _ => {
+            let pixels = read::decode(&bytes.into(), &read::Options::default()).ok()?.pixels;
+            let view = views::thumbnail(pixels.as_ref(), &Space::SRGB, (views::LONG_SIDE, views::LONG_SIDE));
+            block(&views::jpeg_within(&view.ok()?, MAX_PICTURE_BYTES).ok()??, "image/jpeg")
+        }
+    }
 }

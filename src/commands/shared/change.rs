@@ -48,7 +48,7 @@ impl Changed {
     }
 
     /// Adds what the new steps came to.
-    pub fn with_steps(mut self, context: &Context, outcome: &Outcome) -> Self {
+    pub fn with_steps(mut self, outcome: &Outcome) -> Self {
         self.region = outcome.region.as_ref().map(|region| ChangedRegion {
             bounds: region.bounds.into(),
             stats: region.after,
@@ -58,7 +58,6 @@ impl Changed {
             self.operations = Some(step.typed.to_string());
             self.resolved = Some(step.resolved.to_string());
         }
-        context.notify_all(outcome.steps.iter().filter_map(|step| step.typed.resolution(&step.resolved)));
         self
     }
 }

@@ -35,6 +35,7 @@ impl Context {
         let mut workspace = Workspace::create(globals.root.as_deref(), globals.max_pixels.as_deref())?;
         workspace.confirm = globals.confirm;
         workspace.standard_input = globals.standard_input;
+        workspace.monitor = globals.monitor.clone();
         Ok(Self { globals, workspace, site: Mutex::new(site), example })
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::error::{Error, Result};
+use crate::base::progress::Monitor;
 use crate::session::workspace::StandardInput;
 
 #[derive(Clone, Default, clap::Args)]
@@ -27,6 +28,8 @@ pub struct Globals {
     pub served: bool,
     #[arg(skip)]
     pub standard_input: StandardInput,
+    #[arg(skip)]
+    pub monitor: Monitor,
 }
 
 impl Globals {

@@ -87,7 +87,7 @@ fn resumed(context: &Context, session: &Session, opening: &Opening) -> Notice {
     let list =
         steps.iter().map(|step| format!("{}: {}", step.number, step.typed)).collect::<Vec<_>>().join("; ");
     let fresh = Suggestion::command("open")
-        .path(opening.path.as_deref().unwrap_or("-".as_ref()))
+        .path(opening.origin.path().unwrap_or("-".as_ref()))
         .arg("--fresh")
         .args(opening.frame.iter().flat_map(|frame| ["--frame".into(), frame.to_string()]))
         .args(context.globals.session.iter().flat_map(|name| ["--session", name]));

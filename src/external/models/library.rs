@@ -12,7 +12,7 @@ use crate::base::code::{Code, NoticeCode};
 use crate::base::disk::{self, Durability, describe_bytes};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
-use crate::base::progress::{Job, Progress};
+use crate::base::progress::{Job, Monitor};
 use crate::base::sync::locked;
 use crate::external::http;
 use crate::external::services::Variables;
@@ -29,6 +29,8 @@ pub struct Library {
     folder: PathBuf,
     /// Absent when the network may not be used.
     hub: Option<String>,
+    /// Shows the downloads.
+    pub monitor: Monitor,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +47,7 @@ impl Library {
     pub fn new(folder: PathBuf, variables: Variables<'_>, online: bool) -> Self {
         let set = |name| variables(name).filter(|value| !value.is_empty());
         let hub = online.then(|| set("HF_ENDPOINT").unwrap_or_else(|| HUB.into()));
-        Self { given: set("IMAGE_MODELS").map(PathBuf::from), folder, hub }
+        Self { given: set("IMAGE_MODELS").map(PathBuf::from), folder, hub, monitor: Monitor::default() }
     }
 
     /// Every model and whether it is ready, without using the network.
@@ -108,7 +110,8 @@ impl Library {
             .hub
             .as_ref()
             .ok_or_else(|| failed(Code::ModelMissing, "this command may not use the network"))?;
-        let bytes = receive(model, hub).map_err(|reason| failed(Code::ModelMissing, &reason))?;
+        let bytes =
+            receive(model, hub, &self.monitor).map_err(|reason| failed(Code::ModelMissing, &reason))?;
         if !is_pinned(model, &bytes) {
             return Err(failed(Code::ModelDamaged, "what arrived does not match the pinned checksum"));
         }
@@ -116,14 +119,14 @@ impl Library {
     }
 }
 
-fn receive(model: &Model, hub: &str) -> Result<Vec<u8>, String> {
+fn receive(model: &Model, hub: &str, monitor: &Monitor) -> Result<Vec<u8>, String> {
     let client = http::client(http::Redirects::Followed, SILENCE).map_err(|error| error.message)?;
     let response = client.get(model.address(hub)).send().map_err(|cause| http::root_cause(&cause))?;
     if !response.status().is_success() {
         return Err(format!("the server answered {}", response.status()));
     }
     let title = format!("Downloading {} ({})", model.name, model.licence);
-    let progress = Progress::start(Job::Download { title, bytes: model.bytes });
+    let progress = monitor.start(Job::Download { title, bytes: model.bytes });
     let mut bytes = Vec::new();
     let outcome = progress.counting(response).take(model.bytes + 1).read_to_end(&mut bytes);
     outcome.map(|_| bytes).map_err(|cause| http::root_cause(&cause))

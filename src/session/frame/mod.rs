@@ -46,11 +46,15 @@ impl Frame {
         path.symlink_metadata().ok().filter(|found| found.is_file())?;
         let frame = Self::from_file(File::open(path).ok()?)?;
         if !frame.is_stamped() {
-            frame.trailer().ok()?;
-            map_strips(frame.shape.height, strip_rows(&frame, 1), |rows| frame.read(rows).map(drop)).ok()?;
-            frame.stamp();
+            frame.is_sound().then(|| frame.stamp())?;
         }
         Some(frame)
+    }
+
+    /// Reads the whole frame, and says whether every checksum holds.
+    pub fn is_sound(&self) -> bool {
+        let read = |rows| self.read(rows).map(drop);
+        self.trailer().is_ok() && map_strips(self.shape.height, strip_rows(self, 1), read).is_ok()
     }
 
     fn from_file(file: File) -> Option<Self> {
@@ -102,7 +106,7 @@ impl Frame {
     }
 
     /// `rows` in runs short enough to stay in the cache between being checksummed and being moved.
-    fn weaves<'a>(
+    fn row_layouts<'a>(
         &'a self,
         rows: Range<u32>,
         pattern: &'a [(usize, usize)],
@@ -151,7 +155,7 @@ impl Rows for Frame {
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         let shape = self.shape.sized(self.shape.width, rows.len() as u32);
         let mut bytes = Vec::with_capacity(shape.row_bytes() * rows.len());
-        for row_layout in self.weaves(rows, &layout::row_pattern(shape)) {
+        for row_layout in self.row_layouts(rows, &layout::row_pattern(shape)) {
             let start = bytes.len();
             if row_layout.read(&mut bytes).ok() != Some(layout::framing(shape, &bytes[start..])) {
                 return Err(self.damaged());

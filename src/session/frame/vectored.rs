@@ -1,6 +1,6 @@
 //! Moves rows between a file, where framing lies among their samples, and memory, where it does not.
 //!
-//! Linux does the weaving as it copies, which saves a whole pass over the pixels each way.
+//! Linux interleaves the two as it copies, which saves a whole pass over the pixels each way.
 
 use std::fs::File;
 use std::io;

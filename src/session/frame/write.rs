@@ -74,7 +74,7 @@ impl Frame {
         let mut adler = Adler32::new();
         let row_bytes = self.shape.row_bytes();
         let mut rest = strip.bytes();
-        for row_layout in self.weaves(top..top + strip.height(), &layout::row_pattern(self.shape)) {
+        for row_layout in self.row_layouts(top..top + strip.height(), &layout::row_pattern(self.shape)) {
             let rows;
             (rows, rest) = rest.split_at(row_layout.repeats * row_bytes);
             for row in rows.chunks(row_bytes) {

@@ -11,6 +11,7 @@ use crate::base::code::Code;
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::limits::PixelLimit;
 use crate::base::notice::{Notice, Notices};
+use crate::base::progress::Monitor;
 use crate::base::suggestion::Suggestion;
 use crate::base::sync::locked;
 use crate::base::{disk, values};
@@ -38,6 +39,7 @@ pub struct Workspace {
     /// Whether files may be replaced and unsaved steps discarded.
     pub(crate) confirm: bool,
     pub(crate) standard_input: StandardInput,
+    pub(crate) monitor: Monitor,
     root: Option<Root>,
     limit: PixelLimit,
     notices: Notices,
@@ -87,6 +89,7 @@ impl Workspace {
             here,
             confirm: false,
             standard_input: StandardInput::default(),
+            monitor: Monitor::default(),
             root,
             limit: PixelLimit::default(),
             notices: Notices::default(),
@@ -225,6 +228,7 @@ impl Host for Workspace {
     }
 
     fn permit(&self, permission: Permission) -> Result<()> {
+        self.monitor.check()?;
         self.refuse_if_confined(match permission {
             Permission::Service => "Calling an image service",
             Permission::Download => "Downloading a model",
@@ -234,6 +238,10 @@ impl Host for Workspace {
 
     fn models_folder(&self) -> PathBuf {
         self.home.folder().join("models")
+    }
+
+    fn monitor(&self) -> Monitor {
+        self.monitor.clone()
     }
 
     fn pixel_limit(&self) -> PixelLimit {

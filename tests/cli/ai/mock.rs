@@ -26,6 +26,14 @@ impl Mock {
         Self::start(|order, _| oblige(order))
     }
 
+    /// Calls `wait` before each answer.
+    pub fn obliging_after(wait: impl Fn() + Send + 'static) -> Self {
+        Self::start(move |order, _| {
+            wait();
+            oblige(order)
+        })
+    }
+
     pub(super) fn always(answer: Answer) -> Self {
         Self::start(move |_, _| answer.clone())
     }

@@ -1,5 +1,8 @@
 //! The package, the MCP server, completions, and the confinement of `--root`.
 
+#[cfg(feature = "mcp")]
+mod mcp;
+
 use std::fs;
 
 use crate::harness::{TestEnv, installed, scene, skipped};

@@ -1,0 +1,3 @@
+//! What answers warn of and recommend has to be true.
+
+mod clipping;
