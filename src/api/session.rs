@@ -60,6 +60,7 @@ impl<'a> Session<'a> {
             origin: input.path.clone().map_or_else(|| Origin::Memory(input.describe()), Origin::File),
             bytes: input.bytes,
             frame: None,
+            render: None,
             fresh: false,
             confirm: workspace.confirm,
         }

@@ -17,12 +17,15 @@ pub const ANIMATION_STILLS: u64 = 4;
 /// Bytes of an SVG, once unzipped.
 #[cfg(feature = "svg")]
 pub const SVG_BYTES: u64 = 100_000_000;
-/// How long an SVG may take to read, and to draw.
-#[cfg(feature = "svg")]
-pub const SVG_TIME: Duration = Duration::from_secs(20);
-/// SVGs past their time that a batch or a server may still be drawing before it refuses more.
-#[cfg(feature = "svg")]
-pub const SVG_OVERDUE: usize = 4;
+/// How long an SVG or a PDF page may take to read, and to draw.
+#[cfg(any(feature = "svg", feature = "pdf"))]
+pub const DRAWING_TIME: Duration = Duration::from_secs(20);
+/// Drawings past their time that a batch or a server may still be at work on before it refuses more.
+#[cfg(any(feature = "svg", feature = "pdf"))]
+pub const DRAWINGS_OVERDUE: usize = 4;
+/// Bytes of the drawing commands of one PDF page, once inflated.
+#[cfg(feature = "pdf")]
+pub const PDF_CONTENT_BYTES: u64 = 250_000_000;
 /// Any radius, sigma or feather, in pixels.
 pub const RADIUS: f64 = 1000.0;
 /// Characters of drawn text or of `--raw` options.

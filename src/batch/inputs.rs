@@ -138,6 +138,8 @@ impl Search<'_> {
                 Ok(entry) if entry.path().is_dir() => {
                     self.passed_over[1] += usize::from(entry.depth() == depth)
                 }
+                // A document among pictures is taken only when it is named, or matched by a pattern.
+                Ok(entry) if Format::from_path(entry.path()) == Some(Format::Pdf) => self.passed_over[0] += 1,
                 Ok(entry) => self.add_entry(entry.path(), base),
                 Err(cause) => {
                     let path = cause.path().unwrap_or(folder).to_owned();

@@ -192,10 +192,11 @@ fn signature(workspace: &Workspace, job: &Job) -> Result<String> {
     let Job { reading, saving, .. } = job;
     let steps: Vec<String> = specs.iter().map(StepSpec::to_string).collect();
     Ok(digest(&[format!(
-        "{} {steps:?} {} {:?} {saving:?}",
+        "{} {steps:?} {} {:?} {:?} {saving:?}",
         env!("CARGO_PKG_VERSION"),
         reading.exact,
-        reading.frame
+        reading.frame,
+        reading.render
     )
     .as_bytes()]))
 }

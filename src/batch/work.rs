@@ -96,7 +96,12 @@ impl Worker<'_> {
     }
 
     fn options(&self) -> read::Options {
-        read::Options { frame: self.job.reading.frame, once: true, ..self.workspace.read_options() }
+        read::Options {
+            frame: self.job.reading.frame,
+            render: self.job.reading.render,
+            once: true,
+            ..self.workspace.read_options()
+        }
     }
 
     fn need(&self, input: &Input) -> u64 {

@@ -5,6 +5,7 @@ pub fn prepare() {
     if std::env::var_os("IMAGE_TRACE_PANICS").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
+    crate::codecs::read::contain_decoder_panics();
     // Past a limit on file size a write should fail, like one to a full disk, not kill the process.
     #[cfg(unix)]
     // SAFETY: ignoring a signal installs no handler.

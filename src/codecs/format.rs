@@ -20,13 +20,14 @@ pub enum Format {
     Heic,
     Jxl,
     Svg,
+    Pdf,
     Raw,
 }
 
 impl Format {
     pub const WRITABLE: [Self; 8] =
         [Self::Jpeg, Self::Png, Self::Webp, Self::Avif, Self::Gif, Self::Tiff, Self::Bmp, Self::Ico];
-    pub const READ_ONLY: [Self; 4] = [Self::Heic, Self::Jxl, Self::Svg, Self::Raw];
+    pub const READ_ONLY: [Self; 5] = [Self::Heic, Self::Jxl, Self::Svg, Self::Pdf, Self::Raw];
 
     /// The endings of such files, the usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
@@ -42,6 +43,7 @@ impl Format {
             Self::Heic => &["heic", "heif", "hif"],
             Self::Jxl => &["jxl"],
             Self::Svg => &["svg", "svgz"],
+            Self::Pdf => &["pdf"],
             Self::Raw => {
                 &["dng", "cr2", "cr3", "crw", "nef", "nrw", "arw", "raf", "orf", "rw2", "pef", "srw"]
             }
@@ -58,6 +60,11 @@ impl Format {
     /// The format that a file's name claims.
     pub fn from_path(path: &Path) -> Option<Self> {
         Self::from_extension(&path.extension()?.to_string_lossy())
+    }
+
+    /// Whether such a file is drawn, at any size, and not decoded.
+    pub fn is_vector(self) -> bool {
+        matches!(self, Self::Svg | Self::Pdf)
     }
 
     pub fn is_writable(self) -> bool {
@@ -79,6 +86,7 @@ impl fmt::Display for Format {
             Self::Heic => "HEIC",
             Self::Jxl => "JPEG XL",
             Self::Svg => "SVG",
+            Self::Pdf => "PDF",
             Self::Raw => "camera raw",
         })
     }

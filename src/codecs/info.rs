@@ -5,7 +5,17 @@ use super::metadata::Metadata;
 use crate::pixels::Space;
 use crate::pixels::turn::Turn;
 
+/// A PNG's `gAMA` and `cHRM` chunks, in their own unit of 1/100,000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PngColour {
+    /// The exponent from light to encoded values.
+    pub gamma: Option<u32>,
+    /// The x and y of white, red, green and blue.
+    pub chromaticities: Option<[u32; 8]>,
+}
+
 #[derive(Clone)]
+#[allow(dead_code)]
 pub struct Info {
     pub format: Format,
     /// The upright size at full resolution.
@@ -13,6 +23,14 @@ pub struct Info {
     pub height: u32,
     /// The space of the decoded pixels: the file's own if it is an RGB matrix profile, else sRGB.
     pub space: Space,
+    /// The chunks that `space` was made from, if it was.
+    pub png_colour: Option<PngColour>,
+    /// Bits a sample, as stored.
+    pub bits: u8,
+    /// The file stores a palette.
+    pub indexed: bool,
+    /// A WebP that is stored without loss.
+    pub lossless: bool,
     /// The file stores shades of grey, so a result that is still grey is saved as grey.
     pub grey: bool,
     /// Frames or pages; 1 for a still picture.
@@ -36,6 +54,10 @@ impl Info {
             width,
             height,
             space: Space::SRGB,
+            png_colour: None,
+            bits: 8,
+            indexed: false,
+            lossless: false,
             grey: false,
             frames: 1,
             animated: false,

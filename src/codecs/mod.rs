@@ -1,5 +1,6 @@
 //! Picture files: bytes to pixels and back. Nothing here knows about paths or sessions.
 
+mod decoder;
 mod fields;
 mod format;
 mod info;
@@ -12,4 +13,4 @@ pub mod write;
 mod xml;
 
 pub use format::Format;
-pub use info::Info;
+pub use info::{Info, PngColour};

@@ -77,6 +77,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Opened> {
         bytes: Arc::new(op_context.load_asset(&purchase.name)?),
         origin: Origin::Memory(format!("the prompt {}", quoted(prompt))),
         frame: None,
+        render: None,
         naming: context
             .named_session()
             .map_or_else(|| Naming::After(free_name(context, prompt)), Naming::Exactly),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::shared::context::Context;
 use super::shared::opened::Opened;
+use super::shared::reading_flags::PageFlags;
 use super::shared::spec::{Command, Group, Handler};
 use crate::api;
 use crate::base::error::Result;
@@ -17,7 +18,8 @@ pub const COMMAND: Command = Command {
     usage: "PATH [--fresh]",
     summary: "Start editing a picture, and list the commands",
     details: "The file itself is never changed: edits go to a session named after it, until you save. Opening \
-              the same unchanged file again resumes that session. A PATH of - reads standard input.",
+              the same unchanged file again resumes that session. A PATH of - reads standard input. A PDF \
+              opens one page at a time: choose it with --frame.",
     examples: &[
         "image open photo.jpg",
         "image open photo.jpg --fresh",
@@ -36,13 +38,12 @@ struct Arguments {
     /// Start again from the file; unsaved steps are kept in a session of another name
     #[arg(long)]
     fresh: bool,
-    /// Make a still of this frame or page, counted from 1
-    #[arg(long, alias = "page", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    frame: Option<u32>,
+    #[command(flatten)]
+    page: PageFlags,
 }
 
-fn run(context: &Context, Arguments { path, fresh, frame }: Arguments) -> Result<Opened> {
+fn run(context: &Context, Arguments { path, fresh, page }: Arguments) -> Result<Opened> {
     let usual = api::Session::opening(context, Input::read(context, &path)?);
     let naming = context.named_session().map_or(usual.naming, Naming::Exactly);
-    Opened::start(context, &Opening { naming, frame, fresh, ..usual })
+    Opened::start(context, &Opening { naming, frame: page.frame, render: page.render, fresh, ..usual })
 }

@@ -44,7 +44,7 @@ pub fn encode(document: &Document, shape: Shape, options: &Options) -> Result<En
             .hint("Undo that step, or save the first frame as PNG, or open one frame with --frame 1"));
     }
     let op_context = document.op_context.quiet();
-    let reading = document.op_context.host.read_options();
+    let reading = document.op_context.read_options();
     let began_opaque = OnceCell::new();
     let replay = |frame: Picture| -> Result<Source> {
         // The steps met an opaque first frame without alpha, and some fill new areas according to that.

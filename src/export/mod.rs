@@ -42,6 +42,13 @@ pub struct Document<'a> {
     pub op_context: &'a OpContext<'a>,
 }
 
+impl Document<'_> {
+    /// Whether this is an SVG or a PDF page with no steps, which is drawn afresh at each size.
+    fn is_drawing(&self) -> bool {
+        self.info.format.is_vector() && self.steps.is_empty()
+    }
+}
+
 /// Whether a notice from reading only foretells what saving then says exactly.
 pub fn is_superseded(notice: &Notice) -> bool {
     [NoticeCode::Animation, NoticeCode::Pages].contains(&notice.code)
@@ -52,7 +59,7 @@ impl Target {
     /// `add_edit` makes the command that a file which is too large needs.
     pub fn encode(&self, document: &Document, frame: Option<u32>, add_edit: AddEdit) -> Result<Saved> {
         let mut document = document.clone();
-        if self.places.len() > 1 || self.options.max_bytes.is_some() {
+        if (self.places.len() > 1 || self.options.max_bytes.is_some()) && !document.is_drawing() {
             // A stream may be readable only once.
             document.pixels = gather(&document.pixels)?;
         }
@@ -82,7 +89,9 @@ impl Job<'_> {
                 "--sizes {} enlarges a picture {} wide, which adds no detail.",
                 shape.width, full.width
             );
-            self.notices.notify(Notice::warning(NoticeCode::Enlarged, message));
+            if !self.document.is_drawing() {
+                self.notices.notify(Notice::warning(NoticeCode::Enlarged, message));
+            }
         }
         let encoded = self.encode(shape, options)?;
         if let Some(cap) = options.max_bytes.filter(|&cap| encoded.bytes.len() as u64 > cap) {
@@ -139,5 +148,6 @@ fn resized(pixels: &Source, shape: Shape) -> Result<Source> {
     if pixels.shape().bounds() == shape.bounds() {
         return Ok(pixels.clone());
     }
-    Ok(resample::resize(pixels.as_ref(), shape.width, shape.height)?.into_source())
+    let resample = || Ok(resample::resize(pixels.as_ref(), shape.width, shape.height)?.into_source());
+    pixels.redrawn(shape.width, shape.height).unwrap_or_else(resample)
 }

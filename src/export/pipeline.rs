@@ -19,6 +19,8 @@ pub struct Reading {
     pub exact: bool,
     /// The one frame or page to take, counted from 1.
     pub frame: Option<u32>,
+    /// The size at which an SVG or a PDF page is drawn.
+    pub render: Option<read::RenderSize>,
 }
 
 /// Where the steps keep what they need. Paid results go to disk, so that a run that fails or is
@@ -52,6 +54,7 @@ impl<'a> Rendering<'a> {
     ) -> Result<Self> {
         let mut options = read::Options {
             frame: reading.frame,
+            render: reading.render,
             once: read::sniff(&input.bytes) == Some(Format::Jpeg),
             ..host.read_options()
         };

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{LIMIT, SMALL, accepted};
 use crate::codecs::metadata::{Metadata, Policy, Target};
-use crate::codecs::read::colour::{Colours, Model};
 use crate::codecs::read::{self, Bytes, Options};
+use crate::codecs::read::{Colours, Model};
 use crate::codecs::{Format, Info, jpeg, write};
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, Source, gather};

@@ -36,11 +36,30 @@ pub struct OpContext<'a> {
     /// needs it only to do less work or to know where to look.
     pub region: Option<Arc<Mask>>,
     notices: Notices,
+    reader: read::Revision,
 }
 
 impl<'a> OpContext<'a> {
     pub fn new(space: Space, host: &'a dyn Host, store: &'a dyn Store) -> Self {
-        Self { space, host, store, ai: AiChoice::default(), region: None, notices: Notices::default() }
+        Self {
+            space,
+            host,
+            store,
+            ai: AiChoice::default(),
+            region: None,
+            notices: Notices::default(),
+            reader: read::Revision::default(),
+        }
+    }
+
+    /// The same, decoding files by the rules that a session was opened with.
+    #[must_use]
+    pub fn read_by(self, reader: read::Revision) -> Self {
+        Self { reader, ..self }
+    }
+
+    pub fn read_options(&self) -> read::Options {
+        read::Options { revision: self.reader, ..self.host.read_options() }
     }
 
     /// The same surroundings for a trial whose notices nobody should see.
@@ -87,8 +106,9 @@ impl<'a> OpContext<'a> {
 
     /// The same, with a vector file drawn at the size `draw_at`.
     pub fn decode_at(&self, bytes: &read::Bytes, draw_at: Option<(u32, u32)>) -> Result<Picture> {
-        let options = read::Options { draw_at, ..self.host.read_options() };
-        let read::Decoded { pixels, info, .. } = read::decode(bytes, &options)?;
+        let options = read::Options { draw_at, ..self.read_options() };
+        let read::Decoded { pixels, info, notices } = read::decode(bytes, &options)?;
+        notices.into_iter().filter(Notice::is_warning).for_each(|warning| self.notify(warning));
         let whole = gather(&pixels)?;
         drop(pixels);
         let mut picture = Arc::unwrap_or_clone(whole);

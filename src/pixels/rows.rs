@@ -29,6 +29,11 @@ pub trait Rows: Send + Sync {
         None
     }
 
+    /// The picture drawn afresh at another size, if it is an SVG or a PDF page that nothing has changed.
+    fn redrawn(&self, _width: u32, _height: u32) -> Option<Result<Source>> {
+        None
+    }
+
     /// The whole picture, if it already is in memory.
     fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
         None

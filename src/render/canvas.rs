@@ -221,8 +221,12 @@ impl Canvas {
                     let nominal = self.nominal.take();
                     let shape = nominal.unwrap_or(self.base.shape());
                     let scaling = scaling(shape, context)?;
-                    warn_of_enlarging(call, shape, scaling, context);
-                    self.filter(|picture| scale(picture, scaling, context))? || nominal.is_some()
+                    self.filter(|picture| {
+                        redraw(picture, scaling).unwrap_or_else(|| {
+                            warn_of_enlarging(call, shape, scaling, context);
+                            scale(picture, scaling, context)
+                        })
+                    })? || nominal.is_some()
                 }
                 Action::Resolve(resolve) => {
                     let chosen = resolve(&self.settled()?, context)?;
@@ -302,6 +306,13 @@ impl Selection {
         Error::invalid("The region selects nothing in this picture.")
             .suggest("See the forms with", Suggestion::help("in"))
     }
+}
+
+/// An SVG or a PDF page that nothing has changed yet is drawn at the new size, not resampled.
+fn redraw(picture: &Source, scaling: Scaling) -> Option<Result<Source>> {
+    let whole = picture.shape().sized(scaling.width, scaling.height);
+    let drawn = (whole != picture.shape()).then(|| picture.redrawn(whole.width, whole.height))??;
+    Some(drawn.map(|drawn| crop(&drawn, scaling.crop.unwrap_or(whole.bounds()))))
 }
 
 fn scale(picture: &Source, scaling: Scaling, context: &OpContext) -> Result<Source> {

@@ -26,6 +26,7 @@ pub struct Opening {
     pub bytes: read::Bytes,
     pub origin: Origin,
     pub frame: Option<u32>,
+    pub render: Option<read::RenderSize>,
     pub naming: Naming,
     /// Start again even if a session already holds this file.
     pub fresh: bool,
@@ -50,7 +51,10 @@ impl<'a> Session<'a> {
         let content = digest(&[&opening.bytes]);
         let holds_it = |name: &str| {
             let same = |Record { origin, .. }| {
-                origin.digest == content && origin.source.is(&opening.origin) && origin.frame == opening.frame
+                origin.digest == content
+                    && origin.source.is(&opening.origin)
+                    && origin.frame == opening.frame
+                    && origin.render == opening.render
             };
             home.has(name) && home.record(name).is_ok_and(same)
         };
@@ -96,7 +100,8 @@ fn replacement_note(name: &str, renamed: Option<String>) -> Notice {
 
 /// Writes a whole new session into `folder`.
 fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> Result<Vec<Notice>> {
-    let options = read::Options { frame: opening.frame, once: true, ..host.read_options() };
+    let options =
+        read::Options { frame: opening.frame, render: opening.render, once: true, ..host.read_options() };
     fs::create_dir(folder).at("create", folder)?;
     let plan = Plan::new(&origin_key(&content, opening.frame), [])?;
     let mut frames = Frames::scan(folder);
@@ -120,6 +125,8 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
         digest: content,
         format: info.format,
         frame: opening.frame,
+        render: opening.render,
+        reader: options.revision,
         profile: info.space.icc().map(keep).transpose()?,
         stats,
         warnings: notices.iter().filter(|notice| notice.is_warning()).cloned().collect(),

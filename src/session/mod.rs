@@ -160,12 +160,18 @@ impl<'a> Session<'a> {
 
     /// The surroundings for replaying this session's steps.
     pub fn op_context(&self) -> OpContext<'_> {
-        OpContext::new(self.space.clone(), self.host, self.assets.as_ref())
+        OpContext::new(self.space.clone(), self.host, self.assets.as_ref()).read_by(self.record.origin.reader)
     }
 
     /// How the source was, and must again be, decoded.
     pub fn read_options(&self) -> read::Options {
-        read::Options { frame: self.record.origin.frame, ..self.host.read_options() }
+        let origin = &self.record.origin;
+        read::Options {
+            frame: origin.frame,
+            render: origin.render,
+            revision: origin.reader,
+            ..self.host.read_options()
+        }
     }
 
     /// The bytes of the file that was opened. A damaged copy is restored from the file, if that is unchanged.

@@ -48,6 +48,12 @@ pub struct Original {
     /// The frame or page that was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frame: Option<u32>,
+    /// The size that an SVG or a PDF page was asked to be drawn at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub render: Option<read::RenderSize>,
+    /// The rules by which the source, and the files that steps hold, are decoded.
+    #[serde(default = "read::Revision::first")]
+    pub reader: read::Revision,
     /// The name of the kept colour profile.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,

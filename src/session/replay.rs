@@ -116,6 +116,12 @@ impl Session<'_> {
             Some(nearest) => nearest,
             None => (0, read::decode(&self.source()?, &self.read_options())?.pixels),
         };
+        let picture = match start {
+            0 if self.record.origin.format.is_vector() => {
+                read::redrawable(picture, &self.source()?, &self.read_options())
+            }
+            _ => picture,
+        };
         Ok(self.replay(plan, picture, start, point)?.picture())
     }
 

@@ -73,6 +73,10 @@ impl Rows for Meter {
         self.source.reach()
     }
 
+    fn redrawn(&self, width: u32, height: u32) -> Option<Result<Source>> {
+        self.source.redrawn(width, height)
+    }
+
     fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
         self.source.clone().in_memory()
     }

@@ -3,9 +3,9 @@
 use super::segments::{self, APP, MAX_BODY, Segment, number, put};
 use crate::base::error::{Error, Result};
 use crate::base::limits::METADATA_BYTES;
+use crate::codecs::decoder::blocks::{self, IPTC_RESOURCE};
 use crate::codecs::metadata::Metadata;
 use crate::codecs::metadata::exif::starts_block;
-use crate::codecs::read::blocks::{self, IPTC_RESOURCE};
 
 /// A kind of segment: its marker, and the signature that its body starts with.
 #[derive(Clone, Copy)]

@@ -5,8 +5,9 @@ use super::quality::{self, Steps};
 use super::segments::{self, Segment, number};
 use crate::base::error::{Error, Result};
 use crate::codecs::Format;
-use crate::codecs::read::colour::{self, Colours};
-use crate::codecs::read::{self};
+use crate::codecs::decoder::colour::{self, Colours};
+use crate::codecs::decoder::{self, Revision};
+use crate::codecs::tags::Tags;
 
 /// The 64 coefficients of 8 by 8 samples.
 pub type Block = [i16; 64];
@@ -99,13 +100,13 @@ impl<'a> Header<'a> {
         let mut segments = Vec::new();
         let mut all = segments::walk(bytes);
         while segments.last().is_none_or(|last: &Segment| last.marker != segments::SCAN) {
-            segments.push(all.next().ok_or_else(|| read::cut_short(Format::Jpeg))?);
+            segments.push(all.next().ok_or_else(|| decoder::cut_short(Format::Jpeg))?);
         }
         let start = segments.iter().find(|segment| segments::is_frame(segment.marker));
         let (start, frame) = start
             .and_then(|start| Some((*start, Frame::parse(start.body)?)))
             .filter(|(_, frame)| frame.width > 0 && frame.height > 0)
-            .ok_or_else(|| read::damaged(Format::Jpeg, "its header gives no valid size"))?;
+            .ok_or_else(|| decoder::damaged(Format::Jpeg, "its header gives no valid size"))?;
         let model = model(&frame, &segments)?;
         Ok(Self { segments, coding: start.marker, precision: start.body[0], frame, model })
     }
@@ -143,15 +144,21 @@ impl<'a> Header<'a> {
     }
 
     /// The size, colours and metadata, in the terms that all formats share.
-    pub fn describe(&self) -> read::Header {
+    pub fn describe(&self) -> decoder::Header {
+        self.describe_as(Revision::default())
+    }
+
+    pub fn describe_as(&self, revision: Revision) -> decoder::Header {
         let model = match self.model {
             Model::Grey => colour::Model::Grey,
             Model::YCbCr | Model::Rgb => colour::Model::Rgb,
             Model::Cmyk | Model::Ycck => colour::Model::Cmyk,
         };
-        let colours = Colours::new(annotations::profile(&self.segments).as_deref(), model);
-        read::Header { colours, ..read::Header::plain(Format::Jpeg, self.frame.width, self.frame.height) }
-            .oriented_by(annotations::metadata(&self.segments))
+        let metadata = annotations::metadata(&self.segments);
+        let exif = metadata.exif.as_deref().filter(|_| revision >= Revision::Second).and_then(Tags::first);
+        let colours = Colours::with_exif(annotations::profile(&self.segments).as_deref(), exif, model);
+        let plain = decoder::Header::plain(Format::Jpeg, self.frame.width, self.frame.height);
+        decoder::Header { colours, bits: self.precision, ..plain }.oriented_by(metadata)
     }
 }
 

@@ -9,7 +9,7 @@ mod encode;
 mod header;
 mod huffman;
 mod quality;
-mod segments;
+pub(super) mod segments;
 #[cfg(test)]
 mod tests;
 mod transform;

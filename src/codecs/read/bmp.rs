@@ -5,11 +5,13 @@ use std::io::Cursor;
 use image::codecs::bmp::BmpDecoder;
 use image::{ImageDecoder, ImageError};
 
-use super::colour::{Colours, Model};
-use super::opened::{Header, Opened, Scan, require_most};
-use super::{Bytes, Options, blocks, check_size, cursor, cut_short, damaged, samples, unsupported};
 use crate::base::error::{Error, Result};
 use crate::codecs::Format;
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{
+    Bytes, Header, Opened, Options, StoredPixels, blocks, check_size, cursor, cut_short, damaged,
+    require_most, samples, unsupported,
+};
 use crate::codecs::fields::Fields;
 use crate::pixels::{Picture, zeroed};
 
@@ -32,13 +34,14 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let mut decoder = BmpDecoder::new(cursor(bytes)).map_err(|cause| failure(Format::Bmp, cause))?;
     let (width, height) = decoder.dimensions();
     let mut header = Header::plain(Format::Bmp, width, height);
+    header.indexed = decoder.get_palette().is_some();
     header.colours = Colours::new(decoder.icc_profile().ok().flatten().as_deref(), Model::Rgb);
     header.metadata.dpi = blocks::dpi_from_metres(fields.at(RESOLUTION)).filter(|_| modern);
     let promised = promised_length(fields, width, height).filter(|&length| modern && length > bytes.len());
     let bytes = bytes.clone();
     Ok(Opened::still(header, move || match promised {
         Some(length) => padded(&bytes, length),
-        None => picture(Format::Bmp, decoder).map(Scan::from),
+        None => picture(Format::Bmp, decoder).map(StoredPixels::from),
     }))
 }
 
@@ -49,13 +52,13 @@ fn promised_length(fields: Fields, width: u32, height: u32) -> Option<usize> {
     matches!(fields.at(COMPRESSION).u32()?, 0 | 3).then_some(length)
 }
 
-fn padded(file: &[u8], length: usize) -> Result<Scan> {
+fn padded(file: &[u8], length: usize) -> Result<StoredPixels> {
     let decoded = file.len() as f64 / length as f64;
     require_most(Format::Bmp, decoded)?;
     let mut whole = file.to_vec();
     whole.resize(length, 0x80);
     let decoder = BmpDecoder::new(Cursor::new(whole)).map_err(|cause| failure(Format::Bmp, cause))?;
-    Ok(Scan { picture: picture(Format::Bmp, decoder)?, decoded })
+    Ok(StoredPixels { picture: picture(Format::Bmp, decoder)?, decoded })
 }
 
 pub fn failure(format: Format, cause: ImageError) -> Error {

@@ -5,16 +5,17 @@ use std::time::Duration;
 
 use gif::{ColorOutput, DecodeOptions, DecodingError, DisposalMethod, MemoryLimit, Repeat};
 
-use super::animation::{Canvas, Disposal, Frames, Patch};
-use super::colour::{Colours, Model};
-use super::opened::{Header, Opened, Scan, require_most};
-use super::{Bytes, Options, Shared, cursor, cut_short, damaged};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::codecs::Format;
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{
+    Bytes, Compositor, Disposal, Frames, Header, Opened, Options, Patch, SharedBytes, StoredPixels, cursor,
+    cut_short, damaged, require_most,
+};
 use crate::pixels::{Picture, Shape};
 
-type Decoder = gif::Decoder<Cursor<Shared>>;
+type Decoder = gif::Decoder<Cursor<SharedBytes>>;
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let mut decoder = start(bytes, true)?;
@@ -40,13 +41,14 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
         Repeat::Finite(repeats) => u32::from(repeats) + 1,
     };
     let mut header = Header::plain(Format::Gif, width, height).animated(whole, plays, cut);
+    header.indexed = true;
     header.colours = Colours::new(decoder.icc_profile(), Model::Rgb);
     header.metadata.xmp = decoder.xmp_metadata().map(<[u8]>::to_vec);
     let bytes = bytes.clone();
     let options = *options;
     Ok(Opened::moving(header, move || {
         let mut decoder = start(&bytes, false)?;
-        let mut canvas = Canvas::new(width, height, false);
+        let mut canvas = Compositor::new(width, height, false);
         Ok(Box::new(std::iter::repeat_with(move || frame(&mut decoder, &mut canvas, &options))) as Frames)
     }))
 }
@@ -68,7 +70,11 @@ fn start(bytes: &Bytes, skim: bool) -> Result<Decoder> {
     options.read_info(cursor(bytes)).map_err(failure)
 }
 
-fn frame(decoder: &mut Decoder, canvas: &mut Canvas, options: &Options) -> Result<(Scan, Duration)> {
+fn frame(
+    decoder: &mut Decoder,
+    canvas: &mut Compositor,
+    options: &Options,
+) -> Result<(StoredPixels, Duration)> {
     let frame = decoder.next_frame_info().map_err(failure)?.ok_or_else(|| cut_short(Format::Gif))?.clone();
     options.limit.check(frame.width, frame.height)?;
     let mut picture = Picture::new(Shape::rgba8(frame.width.into(), frame.height.into()));
@@ -85,5 +91,5 @@ fn frame(decoder: &mut Decoder, canvas: &mut Canvas, options: &Options) -> Resul
     };
     let picture =
         canvas.show(&Patch { picture, x: frame.left.into(), y: frame.top.into(), blend: true, disposal });
-    Ok((Scan { picture, decoded }, Duration::from_millis(u64::from(frame.delay) * 10)))
+    Ok((StoredPixels { picture, decoded }, Duration::from_millis(u64::from(frame.delay) * 10)))
 }

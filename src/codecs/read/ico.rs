@@ -6,12 +6,12 @@ use std::sync::Arc;
 use image::ImageDecoder;
 use image::codecs::ico::IcoDecoder;
 
-use super::opened::{Header, Opened, Scan};
-use super::{Bytes, Options, bmp, cut_short, png};
+use super::{bmp, png};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::codecs::Format;
+use crate::codecs::decoder::{Bytes, Header, Opened, Options, StoredPixels, cut_short};
 use crate::codecs::fields::Fields;
 
 const HEADER_BYTES: usize = 6;
@@ -66,13 +66,13 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let largest = largest.ok_or_else(|| cut_short(Format::Ico))?;
     let entry = if options.frame.is_some() { &entries[options.frame_index(count.into())?] } else { largest };
     let mut opened = if is_png(entry.data) {
-        png::open(&Arc::new(entry.data.to_vec()))?
+        png::open(&Arc::new(entry.data.to_vec()), options)?
     } else {
         let decoder =
             IcoDecoder::new(Cursor::new(entry.alone())).map_err(|cause| bmp::failure(Format::Ico, cause))?;
         let (width, height) = decoder.dimensions();
         Opened::still(Header::plain(Format::Ico, width, height), || {
-            bmp::picture(Format::Ico, decoder).map(Scan::from)
+            bmp::picture(Format::Ico, decoder).map(StoredPixels::from)
         })
     };
     let header = &mut opened.header;

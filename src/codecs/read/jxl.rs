@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use jxl_oxide::{AllocTracker, AuxBoxData, FrameBufferSample, JxlImage, Render};
 
-use super::animation::Frames;
-use super::colour::{Colours, Model};
-use super::opened::{Header, Opened, Scan, require_most};
-use super::{Bytes, Options, blocks, cut_short, damaged, samples};
 use crate::base::error::{Error, Result};
 use crate::codecs::Format;
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{
+    Bytes, Frames, Header, Opened, Options, StoredPixels, blocks, cut_short, damaged, require_most, samples,
+};
 use crate::pixels::{Picture, Sample, zeroed};
 
 /// The decoder's working memory for each pixel that the limit allows, and for its tables.
@@ -29,7 +29,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
             let decoded = promised.map_or(0.0, |promised| (length as f64 / promised as f64).min(0.99));
             require_most(Format::Jxl, decoded)?;
             let render = image.render_loading_frame().map_err(|_| cut_short(Format::Jxl))?;
-            Ok(Scan { picture: picture(&image, &render, &colours), decoded })
+            Ok(StoredPixels { picture: picture(&image, &render, &colours), decoded })
         }));
     }
     let animation = image.image_header().metadata.animation.as_ref();
@@ -57,6 +57,7 @@ fn failure(cause: Box<dyn std::error::Error + Send + Sync>) -> Error {
 /// The decoder sets pixels upright itself, so the header has no turn.
 fn header(image: &JxlImage) -> Header {
     let mut header = Header::plain(Format::Jxl, image.width(), image.height());
+    header.bits = image.image_header().metadata.bit_depth.bits_per_sample() as u8;
     let model = match image.pixel_format() {
         layout if layout.is_grayscale() => Model::Grey,
         layout if layout.has_black() => Model::Cmyk,

@@ -2,14 +2,14 @@
 
 use memchr::memmem;
 
-use super::opened::{Header, Opened};
 use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, ScratchDir};
-use super::{Bytes, Options, blocks, cut_short, samples, tiff};
+use super::tiff;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::codecs::Format;
+use crate::codecs::decoder::{Bytes, Header, Opened, Options, blocks, cut_short, samples};
 use crate::codecs::metadata::{Metadata, exif};
 use crate::codecs::tags::{EXIF, GPS, Tags};
 use crate::pixels::Picture;

@@ -15,6 +15,7 @@ const TEXT_START: usize = 65_536;
 const SIGNATURES: &[(&[u8], Format)] = &[
     (b"\xff\xd8\xff", Format::Jpeg),
     (png::SIGNATURE, Format::Png),
+    (b"%PDF-", Format::Pdf),
     (b"GIF87a", Format::Gif),
     (b"GIF89a", Format::Gif),
     (b"\xff\x0a", Format::Jxl),
@@ -33,8 +34,7 @@ const EXPORT: &str = "Export it as PNG, JPEG or TIFF from a program that opens i
 const VIDEO: (&str, &str) = ("a video", "Take a frame from it first: ffmpeg -i VIDEO -frames:v 1 frame.png");
 
 /// Other things that people open by mistake: how each starts, what it is, and what to do.
-const STRANGERS: &[(&[u8], (&str, &str))] = &[
-    (b"%PDF", ("a PDF document", "Turn its pages into pictures first: pdftoppm -png -r 200 FILE page")),
+const OTHER_FILES: &[(&[u8], (&str, &str))] = &[
     (b"version https://git-lfs", ("a Git LFS pointer", "Fetch the real file with: git lfs pull")),
     (b"\x1a\x45\xdf\xa3", VIDEO),
     (b"\x89PNG", ("a PNG damaged by a transfer in text mode", "Copy it again as binary data.")),
@@ -67,8 +67,18 @@ pub fn sniff(bytes: &[u8]) -> Option<Format> {
         [_, _, _, _, b'f', b't', b'y', b'p', ..] => by_brand(bytes),
         [b'B', b'M', ..] if matches!(Fields::little(bytes).at(14).u32(), Some(12..=124)) => Some(Format::Bmp),
         [0, 0, 1 | 2, 0, 1..=255, 0, ..] => Some(Format::Ico),
-        _ => root_element(&text_start(bytes)).filter(|name| *name == b"svg").map(|_| Format::Svg),
+        _ => match root_element(&text_start(bytes)) {
+            Some(name) => (name == b"svg").then_some(Format::Svg),
+            None => is_prefixed_pdf(bytes).then_some(Format::Pdf),
+        },
     }
+}
+
+/// Servers and mail programs leave bytes before a PDF's signature, which its readers skip. An archive
+/// that holds one has binary fields there.
+fn is_prefixed_pdf(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(1024)];
+    memmem::find(start, b"%PDF-").is_some_and(|at| !start[..at].contains(&0))
 }
 
 /// The format, or an error that says what the file is instead.
@@ -82,9 +92,9 @@ pub fn require(bytes: &[u8]) -> Result<Format> {
 fn describe(bytes: &[u8]) -> (&'static str, &'static str) {
     const AGAIN: &str = "Download, copy or export it again.";
     const FORMATS: &str =
-        "Use JPEG, PNG, WebP, GIF, TIFF, BMP, ICO, AVIF, HEIC, JPEG XL, SVG or a camera's raw file.";
-    if let Some((_, stranger)) = STRANGERS.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return *stranger;
+        "Use JPEG, PNG, WebP, GIF, TIFF, BMP, ICO, AVIF, HEIC, JPEG XL, SVG, PDF or a camera's raw file.";
+    if let Some((_, other)) = OTHER_FILES.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return *other;
     }
     let start = &bytes[..bytes.len().min(1024)];
     let is_html = |tag: &[u8]| memmem::find(&start.to_ascii_lowercase(), tag).is_some();

@@ -6,10 +6,10 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::Options;
 use crate::base::code::Code;
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::{limits, program};
+use crate::codecs::decoder::Options;
 
 pub struct SystemDecoder {
     pub library: &'static str,
@@ -38,6 +38,9 @@ impl SystemDecoder {
     }
 
     pub fn how_to_install(&self) -> String {
+        if cfg!(windows) {
+            return format!("Install {}, and add the folder of {}.exe to PATH.", self.library, self.names[0]);
+        }
         let command = if cfg!(target_os = "macos") {
             ["brew install", self.homebrew]
         } else {
@@ -78,10 +81,10 @@ impl ScratchDir {
     }
 
     /// What the program printed. The error for a failure holds its last complaint.
-    pub fn run(&self, program: &Path, arguments: &[&str], most: u64) -> Result<Vec<u8>> {
+    pub fn run(&self, program: &Path, arguments: &[&str], limit: u64) -> Result<Vec<u8>> {
         let mut command = Command::new(program);
         let output =
-            program::run(command.args(arguments).current_dir(self.path()), &[], most, limits::PROGRAM_TIME)?;
+            program::run(command.args(arguments).current_dir(self.path()), &[], limit, limits::PROGRAM_TIME)?;
         if output.status.success() && !output.stdout.is_empty() {
             return Ok(output.stdout);
         }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use libwebp_sys::{self as webp, VP8StatusCode, WEBP_CSP_MODE};
 
-use super::animation::{Canvas, Disposal, Frames, Patch};
-use super::colour::{Colours, Model};
-use super::opened::{Header, Opened, Scan, require_most};
-use super::{Bytes, blocks, cut_short, damaged, samples};
 use crate::base::error::Result;
 use crate::codecs::Format;
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{
+    Bytes, Compositor, Disposal, Frames, Header, Opened, Patch, StoredPixels, blocks, cut_short, damaged,
+    require_most, samples,
+};
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
 use crate::pixels::{Picture, Shape};
@@ -41,6 +42,7 @@ pub fn open(bytes: &Bytes) -> Result<Opened> {
     let exif = find(b"EXIF").and_then(blocks::exif);
     let metadata = Metadata { exif, xmp: find(b"XMP ").map(<[u8]>::to_vec), ..Metadata::default() };
     let mut header = Header::plain(Format::Webp, shape.width, shape.height).oriented_by(metadata);
+    header.lossless = is_lossless(bytes);
     header.colours = Colours::new(find(b"ICCP"), Model::Rgb);
     let Some(control) = find(b"ANIM") else {
         let bytes = bytes.clone();
@@ -54,7 +56,20 @@ pub fn open(bytes: &Bytes) -> Result<Opened> {
     Ok(Opened::moving(header, move || Ok(frames(bytes, shape))))
 }
 
-fn shape_of(data: &[u8]) -> Result<Shape> {
+/// Whether the still, or every frame, is coded as VP8L.
+fn is_lossless(file: &[u8]) -> bool {
+    const FRAME_HEADER_BYTES: usize = 16;
+    let is_lossy = |chunk: Chunk| match chunk.name {
+        b"ANMF" => {
+            let mut fields = Fields::little(chunk.data).at(FRAME_HEADER_BYTES);
+            std::iter::from_fn(|| next_chunk(&mut fields)).any(|inner| inner.name == b"VP8 ")
+        }
+        name => name == b"VP8 ",
+    };
+    !chunks(file).any(is_lossy)
+}
+
+pub fn shape_of(data: &[u8]) -> Result<Shape> {
     // SAFETY: the struct is plain numbers, for which zero is valid, and libwebp reads only `data`.
     let (status, features) = unsafe {
         let mut features = std::mem::zeroed();
@@ -71,7 +86,7 @@ fn shape_of(data: &[u8]) -> Result<Shape> {
 }
 
 /// Decodes incrementally, which yields the top of a truncated picture.
-fn scan(data: &[u8], shape: Shape) -> Result<Scan> {
+pub fn scan(data: &[u8], shape: Shape) -> Result<StoredPixels> {
     let mut picture = Picture::new(shape);
     let mode = if shape.alpha { WEBP_CSP_MODE::MODE_RGBA } else { WEBP_CSP_MODE::MODE_RGB };
     let target = picture.bytes_mut();
@@ -88,11 +103,11 @@ fn scan(data: &[u8], shape: Shape) -> Result<Scan> {
     let decoded = f64::from(rows) / f64::from(shape.height);
     require_most(Format::Webp, decoded)?;
     samples::blank_from(&mut picture, rows as u32);
-    Ok(Scan { picture, decoded })
+    Ok(StoredPixels { picture, decoded })
 }
 
 fn frames(bytes: Bytes, shape: Shape) -> Frames {
-    let mut canvas = Canvas::new(shape.width, shape.height, false);
+    let mut canvas = Compositor::new(shape.width, shape.height, false);
     let mut left = bytes.len() - FILE_HEADER_BYTES;
     Box::new(std::iter::from_fn(move || {
         let mut fields = Fields::little(&bytes[bytes.len() - left..]);
@@ -102,15 +117,15 @@ fn frames(bytes: Bytes, shape: Shape) -> Frames {
     }))
 }
 
-fn frame(mut fields: Fields, bounds: Shape, canvas: &mut Canvas) -> Result<(Scan, Duration)> {
+fn frame(mut fields: Fields, bounds: Shape, canvas: &mut Compositor) -> Result<(StoredPixels, Duration)> {
     let [x, y, _width, _height, delay] = [(); 5].map(|()| fields.number(3).unwrap_or(0));
     let flags = fields.u8().unwrap_or(0);
     let shape = Shape { alpha: true, ..shape_of(fields.rest)? };
     if shape.width > bounds.width || shape.height > bounds.height {
         return Err(damaged(Format::Webp, "a frame is larger than the picture"));
     }
-    let Scan { picture, decoded } = scan(fields.rest, shape)?;
+    let StoredPixels { picture, decoded } = scan(fields.rest, shape)?;
     let disposal = if flags & 1 == 0 { Disposal::Keep } else { Disposal::Clear };
     let patch = Patch { picture, x: x as u32 * 2, y: y as u32 * 2, blend: flags & 2 == 0, disposal };
-    Ok((Scan { picture: canvas.show(&patch), decoded }, Duration::from_millis(delay)))
+    Ok((StoredPixels { picture: canvas.show(&patch), decoded }, Duration::from_millis(delay)))
 }

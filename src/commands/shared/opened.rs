@@ -90,6 +90,7 @@ fn resumed(context: &Context, session: &Session, opening: &Opening) -> Notice {
         .path(opening.origin.path().unwrap_or("-".as_ref()))
         .arg("--fresh")
         .args(opening.frame.iter().flat_map(|frame| ["--frame".into(), frame.to_string()]))
+        .args(opening.render.iter().flat_map(|size| ["--render".into(), size.to_string()]))
         .args(context.globals.session.iter().flat_map(|name| ["--session", name]));
     let message = format!(
         "Resumed with {} in effect ({}). To start from the file instead, use --fresh.",

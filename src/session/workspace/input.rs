@@ -163,5 +163,12 @@ fn near_miss(path: &Path) -> Option<PathBuf> {
         let slips = strsim::damerau_levenshtein(&lower(other.file_name()), &lower(path.file_name()));
         if lower(other.file_stem()) == lower(path.file_stem()) { slips.min(1) } else { slips }
     };
-    pictures.into_iter().min_by_key(distance).filter(|other| distance(other) <= 2)
+    // In a short name, another letter makes another name; and other digits make another photo.
+    let allowed = (lower(path.file_stem()).chars().count() / 3).min(2);
+    let digits = |path: &Path| lower(path.file_stem()).replace(|c: char| !c.is_ascii_digit(), "");
+    let is_slip = |other: &PathBuf| {
+        lower(other.file_stem()) == lower(path.file_stem())
+            || (distance(other) <= allowed && digits(other) == digits(path))
+    };
+    pictures.into_iter().filter(is_slip).min_by_key(distance)
 }

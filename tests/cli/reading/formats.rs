@@ -129,7 +129,7 @@ fn an_svg_draws_text_on_a_clear_ground_and_loads_nothing_from_outside() {
         ),
     );
     let (answer, picture) = open(&env, "a.svg");
-    assert_eq!(codes(&answer, "warnings"), ["SVG_LINK_SKIPPED"]);
+    assert_eq!(codes(&answer, "warnings"), ["SVG_LINK_SKIPPED", "NOT_DRAWN"]);
     assert_eq!(quarters(&picture)[3][3], 0);
     assert!(picture.pixels().any(|(_, _, pixel)| pixel.0 == [0, 0, 0, 255]));
 }

@@ -5,8 +5,13 @@ mod doctor;
 mod formats;
 mod frames;
 mod paths;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod refusals;
+#[cfg(feature = "svg")]
+mod svg;
 mod system;
+mod tiff;
 
 use std::path::Path;
 
@@ -75,4 +80,18 @@ fn assert_quarters(name: &str, picture: &DynamicImage, wanted: [[u8; 3]; 4], tol
         .zip(wanted)
         .all(|(got, wanted)| got.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= tolerance));
     assert!(near, "{name}: {got:?} is not {wanted:?}");
+}
+
+/// Makes the current session one that names no reader, and has it rebuild its frames.
+fn as_first_release(env: &TestEnv) {
+    let record = env.session_file("session.json");
+    let mut json: Value = serde_json::from_slice(&std::fs::read(&record).unwrap()).unwrap();
+    json["origin"].as_object_mut().unwrap().remove("reader").unwrap();
+    std::fs::write(&record, json.to_string()).unwrap();
+    for file in crate::harness::files_under(record.parent().unwrap()) {
+        if file.extension().is_some_and(|ending| ending == "png") {
+            std::fs::remove_file(file).unwrap();
+        }
+    }
+    env.ok("show");
 }

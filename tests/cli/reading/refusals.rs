@@ -11,7 +11,7 @@ fn what_is_no_picture_is_named() {
     let cases: [(&[u8], &str); 7] = [
         (b"", "empty"),
         (b"<!DOCTYPE html><html><svg></svg>", "HTML page"),
-        (b"%PDF-1.7", "PDF"),
+        (b"%!PS-Adobe-3.0", "PostScript"),
         (b"\0\0\0\x14ftypisom\0\0\0\0mp41", "video"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (b"BMW service history and notes\n", "text"),

@@ -5,10 +5,10 @@ use libjpeg_turbo_rs::{JpegCoefficients, read_coefficients};
 
 use super::scan::Scan;
 use crate::codecs::Format;
+use crate::codecs::decoder;
 use crate::codecs::jpeg::header::{Block, Frame, Header};
 use crate::codecs::jpeg::quality::Steps;
 use crate::codecs::jpeg::segments;
-use crate::codecs::read;
 
 pub enum Blocks {
     /// Decoded as they are needed.
@@ -63,7 +63,7 @@ pub fn stored(bytes: &[u8], header: &Header) -> Option<JpegCoefficients> {
     if header.precision != 8 || lossless || header.splits_components() || !segments::is_complete(bytes) {
         return None;
     }
-    let stored = read::guarded(Format::Jpeg, || Ok(read_coefficients(bytes).ok())).ok()??;
+    let stored = decoder::guarded(Format::Jpeg, || Ok(read_coefficients(bytes).ok())).ok()??;
     let (frame, (across, down)) = (&header.frame, header.frame.units());
     let mut pairs = stored.components.iter().zip(&frame.components);
     let covers = pairs

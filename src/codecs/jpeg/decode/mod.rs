@@ -19,18 +19,18 @@ use super::header::{Header, Model};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
-use crate::codecs::read::{self, Bytes, Decoded, Options};
+use crate::codecs::decoder::{self, Bytes, Decoded, Options, Revision};
 use crate::codecs::{Format, Info};
 use crate::pixels::turn::Turn;
 use crate::pixels::{Picture, Rows, Shape, Source, gather};
 
 /// What the headers say, without decoding.
-pub fn inspect(bytes: &[u8]) -> Result<Info> {
+pub fn inspect(bytes: &[u8], revision: Revision) -> Result<Info> {
     let header = Header::parse(bytes)?;
-    Ok(info(&header, header.describe()))
+    Ok(info(&header, header.describe_as(revision)))
 }
 
-fn info(header: &Header, described: read::Header) -> Info {
+fn info(header: &Header, described: decoder::Header) -> Info {
     let frame = &header.frame;
     let jpeg_full_chroma = header.model != Model::Grey && frame.unit() == (8, 8);
     Info { jpeg_quality: header.quality(), jpeg_full_chroma, ..described.info() }
@@ -38,7 +38,7 @@ fn info(header: &Header, described: read::Header) -> Info {
 
 pub fn decode(bytes: &Bytes, options: &Options) -> Result<Decoded> {
     let header = Header::parse(bytes)?;
-    let described = header.describe();
+    let described = header.describe_as(options.revision);
     let colours = described.colours.clone();
     let info = info(&header, described);
     options.limit.check(info.width, info.height)?;
@@ -69,7 +69,7 @@ fn upright(
     let short = coded.blocks.scan().filter(|scan| scan.looks_short());
     if let Some(scan) = short {
         scan.survey();
-        read::require_most(Format::Jpeg, scan.present())?;
+        decoder::require_most(Format::Jpeg, scan.present())?;
     }
     let wanted = options.shrink_to.map(|(width, height)| turn.shape(Shape::rgb8(width, height)));
     let stream: Source = Arc::new(stream);
@@ -85,7 +85,7 @@ fn upright(
 
 fn damage(coded: &Coded) -> Option<Notice> {
     let scan = coded.blocks.scan()?;
-    read::partial(scan.present()).or_else(|| (!scan.is_sound()).then(garbled))
+    decoder::partial(scan.present()).or_else(|| (!scan.is_sound()).then(garbled))
 }
 
 fn garbled() -> Notice {

@@ -13,10 +13,10 @@ use super::blocks::Blocks;
 use super::plane::{Plane, Risk, Scratch};
 use crate::base::error::Result;
 use crate::base::sync::locked;
+use crate::codecs::decoder::colour::Colours;
 use crate::codecs::jpeg::header::{Frame, Model};
 use crate::codecs::jpeg::quality::Steps;
-use crate::codecs::read::colour::Colours;
-use crate::codecs::{Format, read};
+use crate::codecs::{Format, decoder};
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Rows, Shape};
 
@@ -81,7 +81,7 @@ impl Stream {
             let reachable = scan.reachable(row);
             let band = self.reachable_band(reachable);
             if !scan.is_whole(reachable) {
-                read::require_most(Format::Jpeg, scan.present())?;
+                decoder::require_most(Format::Jpeg, scan.present())?;
             }
             if reachable == row {
                 return Ok(band);

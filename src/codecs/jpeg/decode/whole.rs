@@ -7,10 +7,10 @@ use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::notice::Notice;
+use crate::codecs::decoder::colour::{Colours, Model};
 use crate::codecs::jpeg::header::Header;
 use crate::codecs::jpeg::segments::{self, Segment};
-use crate::codecs::read::colour::{Colours, Model};
-use crate::codecs::{Format, read};
+use crate::codecs::{Format, decoder};
 use crate::pixels::{Picture, Shape};
 
 pub fn decode(bytes: &[u8], header: &Header, colours: &Colours) -> Result<(Picture, Option<Notice>)> {
@@ -22,7 +22,7 @@ pub fn decode(bytes: &[u8], header: &Header, colours: &Colours) -> Result<(Pictu
 
     let shape = Shape::rgb8(header.frame.width, header.frame.height);
     if image.data.len() != shape.pixels() * format.bytes_per_pixel() {
-        return Err(read::damaged(Format::Jpeg, "it gives two different sizes"));
+        return Err(decoder::damaged(Format::Jpeg, "it gives two different sizes"));
     }
     if !inks {
         let mut picture = Picture::from_samples(shape, image.data);
@@ -39,7 +39,7 @@ fn lenient(bytes: &[u8], format: PixelFormat) -> Result<Image> {
     let decoder = Decoder::new(bytes).map(|decoder| decoder.with_lenient(true).with_output_format(format));
     decoder.and_then(|decoder| decoder.decode_image()).map_err(|cause| match cause {
         JpegError::AllocationFailed { bytes, .. } => limits::out_of_memory(bytes),
-        cause => read::damaged(Format::Jpeg, cause),
+        cause => decoder::damaged(Format::Jpeg, cause),
     })
 }
 
@@ -69,7 +69,7 @@ fn judge(
             }
             // The crate answers these with a blank picture.
             DecodeWarning::UnsupportedRecovered { detail } => {
-                return Err(read::damaged(Format::Jpeg, detail));
+                return Err(decoder::damaged(Format::Jpeg, detail));
             }
             DecodeWarning::HuffmanError { .. } => garbled = true,
             _ => {}
@@ -81,13 +81,13 @@ fn judge(
         _ if header.is_progressive() => {
             // The first passes give no more than a blur. One with detail must be followed by another.
             if scans(bytes).skip_while(|scan| !matches!(scan.body, [.., 1..=63, _])).nth(1).is_none() {
-                return Err(read::cut_short(Format::Jpeg));
+                return Err(decoder::cut_short(Format::Jpeg));
             }
             truncated(
                 "The file is truncated or damaged: the picture is all there, but not all of its detail.",
             )
         }
-        Some(share) => read::require_most(Format::Jpeg, share).map(|()| read::partial(share)),
+        Some(share) => decoder::require_most(Format::Jpeg, share).map(|()| decoder::partial(share)),
         // Arithmetic decoding cannot tell where its data runs out.
         None => truncated("The file is truncated: the bottom of the picture may be missing."),
     }

@@ -12,10 +12,10 @@ use rav1d::include::dav1d::picture::Dav1dPicture;
 use rav1d::src::lib as dav1d;
 
 use super::containment::contained;
-use super::planes::{Plane, Planes, Signal};
+use super::planes::{Planes, SamplePlane, Signal};
 use crate::base::error::Result;
 use crate::codecs::Format;
-use crate::codecs::read::damaged;
+use crate::codecs::decoder::damaged;
 
 pub fn signal(data: &[u8]) -> Option<Signal> {
     let data = data.to_vec();
@@ -38,21 +38,21 @@ fn sequence_header(data: &[u8]) -> Option<Signal> {
 pub struct Decoder {
     /// None before the first picture, and after a failure.
     context: Option<Context>,
-    most: u64,
+    limit: u64,
 }
 
 impl Decoder {
-    /// A decoder for pictures of at most `most` pixels.
-    pub fn new(most: u64) -> Self {
-        Self { context: None, most }
+    /// A decoder for pictures of at most `limit` pixels.
+    pub fn new(limit: u64) -> Self {
+        Self { context: None, limit }
     }
 
     pub fn decode(&mut self, data: &[u8]) -> Result<Planes> {
         let context = self.context.take();
-        let most = self.most;
+        let limit = self.limit;
         let data = data.to_vec();
-        let outcome = contained(most, move || {
-            let mut context = context.or_else(|| Context::open(most))?;
+        let outcome = contained(limit, move || {
+            let mut context = context.or_else(|| Context::open(limit))?;
             Some((context.picture(&data)?, context))
         });
         let (planes, context) =
@@ -68,7 +68,7 @@ struct Context(Option<Dav1dContext>);
 unsafe impl Send for Context {}
 
 impl Context {
-    fn open(most: u64) -> Option<Self> {
+    fn open(limit: u64) -> Option<Self> {
         let mut settings = MaybeUninit::<Dav1dSettings>::uninit();
         let mut context = Self(None);
         // SAFETY: the call fills all of `settings`.
@@ -80,9 +80,9 @@ impl Context {
         // Room for two needs two threads.
         settings.max_frame_delay = 2;
         settings.n_threads =
-            if most < 1_000_000 { 2 } else { rayon::current_num_threads().clamp(2, 16) as i32 };
+            if limit < 1_000_000 { 2 } else { rayon::current_num_threads().clamp(2, 16) as i32 };
         settings.all_layers = 0;
-        settings.frame_size_limit = most.try_into().unwrap_or(u32::MAX);
+        settings.frame_size_limit = limit.try_into().unwrap_or(u32::MAX);
         // SAFETY: with no callback nothing is logged; the default writes to standard error.
         settings.logger = unsafe { Dav1dLogger::new(None, None) };
         // SAFETY: both pointers are to live values of the right types.
@@ -144,7 +144,7 @@ unsafe fn copy_planes(picture: &Dav1dPicture) -> Option<Planes> {
                 }
             }
         }
-        Some(Plane { values, stride })
+        Some(SamplePlane { values, stride })
     };
     let chroma =
         if picture.p.layout == DAV1D_PIXEL_LAYOUT_I400 { None } else { Some([plane(1)?, plane(2)?]) };

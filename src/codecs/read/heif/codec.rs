@@ -1,18 +1,19 @@
 //! Picks the decoder for a coded item, among those that were built in.
 
 use super::items::Item;
+use super::lacking::lacking;
 use super::planes::{Planes, Signal};
-use crate::base::code::Code;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 
-/// The file is sound, but another decoder is needed for `feature`.
-pub fn lacking(feature: impl std::fmt::Display) -> Error {
-    Error::new(Code::DecoderMissing, format!("The built-in decoder cannot read this file ({feature})."))
-        .hint("Export it again as PNG or JPEG.")
-}
-
-pub fn is_lacking(error: &Error) -> bool {
-    error.code == Code::DecoderMissing
+/// Bits a sample, as the decoder's configuration gives them.
+pub fn bits(item: &Item) -> u8 {
+    let byte = |name, index: usize| item.property(name)?.get(index).copied();
+    match (byte(b"hvcC", 17), byte(b"av1C", 2)) {
+        (Some(over_eight), _) => 8 + (over_eight & 7),
+        (_, Some(flags)) if flags & 0x60 == 0x60 => 12,
+        (_, Some(flags)) if flags & 0x40 != 0 => 10,
+        _ => 8,
+    }
 }
 
 pub fn is_monochrome(item: &Item) -> bool {
@@ -38,13 +39,13 @@ pub fn padded(width: u32, height: u32) -> u64 {
     (u64::from(width) + PADDING) * (u64::from(height) + PADDING)
 }
 
-/// Decodes a picture of at most `most` pixels.
-pub fn decode(item: &Item, data: &[u8], most: u64) -> Result<Planes> {
+/// Decodes a picture of at most `limit` pixels.
+pub fn decode(item: &Item, data: &[u8], limit: u64) -> Result<Planes> {
     match item.kind {
         #[cfg(feature = "avif")]
-        b"av01" => super::av1::Decoder::new(most).decode(data),
+        b"av01" => super::av1::Decoder::new(limit).decode(data),
         #[cfg(feature = "heic")]
-        b"hvc1" => super::hevc::decode(item, data, most),
+        b"hvc1" => super::hevc::decode(item, data, limit),
         kind => Err(lacking(format!("pictures of type {}", kind.escape_ascii()))),
     }
 }

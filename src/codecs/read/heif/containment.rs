@@ -1,15 +1,18 @@
 //! Keeps a panic inside `rav1d` from ending or hanging the program.
 //!
 //! Such a panic cannot be caught: unwinding into one of the crate's `extern "C"` functions aborts, and
-//! a worker that dies leaves its caller waiting for ever. So the panic hook, which runs before any
-//! unwinding, puts the thread to sleep for good, and the caller stops waiting for it. The sleeper holds
-//! the hook's lock, so nothing may replace the hook afterwards.
+//! a worker that dies leaves its caller waiting for ever. The wait has a time limit, which needs no hook.
+//! The abort can only be stopped by the panic hook, which runs before any unwinding: [`install_hook`] adds
+//! one that parks the thread for good. The program installs it; a library's host decides for itself. A
+//! parked thread holds the hook's lock, so nothing may replace the hook afterwards.
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{panic, thread};
+
+use crate::base::limits;
 
 /// The names of the crate's own workers start with this too.
 const THREAD: &str = "rav1d";
@@ -19,11 +22,10 @@ static PANICS: AtomicUsize = AtomicUsize::new(0);
 
 /// What `work` on so many `pixels` gives; none if it, or a worker that it waits for, panics.
 pub fn contained<T: Send + 'static>(pixels: u64, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(stop_panicking_threads);
+    let deadline = Instant::now() + limits::PROGRAM_TIME + Duration::from_micros(pixels);
     let (before, (sender, receiver)) = (PANICS.load(Ordering::Relaxed), mpsc::channel());
     thread::Builder::new().name(THREAD.into()).spawn(move || drop(sender.send(work()))).ok()?;
-    while PANICS.load(Ordering::Relaxed) == before {
+    while PANICS.load(Ordering::Relaxed) == before && Instant::now() < deadline {
         match receiver.recv_timeout(POLL) {
             Err(RecvTimeoutError::Timeout) => {}
             outcome => return outcome.ok(),
@@ -33,7 +35,12 @@ pub fn contained<T: Send + 'static>(pixels: u64, work: impl FnOnce() -> T + Send
     receiver.recv_timeout(Duration::from_secs(2) + Duration::from_micros(pixels)).ok()
 }
 
-fn stop_panicking_threads() {
+pub fn install_hook() {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(park_panicking_threads);
+}
+
+fn park_panicking_threads() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         report(panic);
@@ -67,6 +74,7 @@ mod tests {
             let run = itself.arg("containment::tests").env(ALONE, "1").output().unwrap();
             return assert_eq!(run.status.code(), Some(SURVIVED), "{run:?}");
         }
+        install_hook();
         let worker = || thread::Builder::new().name("rav1d-worker-0".into()).spawn(|| entry_point());
         let waiting = thread::spawn(move || contained(0, move || worker().unwrap().join().is_ok()));
         let failed = contained(0, || entry_point()).is_none() && waiting.join().unwrap().is_none();

@@ -5,13 +5,13 @@
 
 use heic_rs::hevc::{self, ChromaFormat};
 
-use super::codec::lacking;
 use super::items::Item;
-use super::planes::{Plane, Planes, Signal};
+use super::lacking::lacking;
+use super::planes::{Planes, SamplePlane, Signal};
 use crate::base::error::Result;
 use crate::codecs::Format;
+use crate::codecs::decoder::damaged;
 use crate::codecs::fields::{Bits, Fields};
-use crate::codecs::read::damaged;
 
 const SEQUENCE_PARAMETERS: u8 = 33;
 
@@ -39,12 +39,12 @@ fn units<'a>(item: &Item<'a>, data: &'a [u8]) -> Option<(Units<'a>, Units<'a>)> 
     Some(units.into_iter().partition(|unit| matches!(unit_type(unit), 32..=34)))
 }
 
-pub fn decode(item: &Item, data: &[u8], most: u64) -> Result<Planes> {
+pub fn decode(item: &Item, data: &[u8], limit: u64) -> Result<Planes> {
     let (sets, slices) =
         units(item, data).ok_or_else(|| damaged(Format::Heic, "its coding parameters are missing"))?;
     for set in sets.iter().filter(|set| unit_type(set) == SEQUENCE_PARAMETERS) {
         let size = coded_size(&mut Bits::new(&unescaped(set)));
-        if size.is_none_or(|(width, height, _)| u64::from(width) * u64::from(height) > most) {
+        if size.is_none_or(|(width, height, _)| u64::from(width) * u64::from(height) > limit) {
             return Err(damaged(Format::Heic, "its picture is larger than it says"));
         }
     }
@@ -58,12 +58,12 @@ pub fn decode(item: &Item, data: &[u8], most: u64) -> Result<Planes> {
         heic_rs::Error::Unsupported(feature) => lacking(feature),
         cause => damaged(Format::Heic, cause),
     })?;
-    let chroma = [frame.cb, frame.cr].map(|values| Plane { values, stride: frame.c_stride as usize });
+    let chroma = [frame.cb, frame.cr].map(|values| SamplePlane { values, stride: frame.c_stride as usize });
     Ok(Planes {
         width: frame.width,
         height: frame.height,
         bits: frame.bit_depth.into(),
-        luma: Plane { values: frame.y, stride: frame.y_stride as usize },
+        luma: SamplePlane { values: frame.y, stride: frame.y_stride as usize },
         chroma: (frame.chroma != ChromaFormat::Monochrome).then_some(chroma),
         halved: [frame.chroma.x_shift() == 1, frame.chroma.y_shift() == 1],
     })

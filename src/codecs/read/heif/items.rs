@@ -187,3 +187,8 @@ impl<'a> Items<'a> {
         std::iter::once(self.primary).chain(self.items.iter().filter(alone).map(|(&id, _)| id)).collect()
     }
 }
+
+/// The data of the `colr` box of this kind.
+pub fn colour_box<'a>(item: &Item<'a>, kind: &[u8; 4]) -> Option<&'a [u8]> {
+    item.properties.iter().filter(|(name, _)| name == b"colr").find_map(|(_, data)| data.strip_prefix(kind))
+}

@@ -4,11 +4,12 @@
 mod av1;
 mod codec;
 #[cfg(feature = "avif")]
-mod containment;
+pub mod containment;
 mod geometry;
 #[cfg(feature = "heic")]
 mod hevc;
 mod items;
+mod lacking;
 mod planes;
 #[cfg(feature = "avif")]
 mod sequence;
@@ -17,18 +18,18 @@ mod tiles;
 use std::fs;
 use std::sync::Arc;
 
-use items::{Item, Items};
+use items::{Item, Items, colour_box};
 use tiles::Reader;
 
-use super::colour::{Colours, Model};
-use super::opened::{Header, Opened, Scan};
+use super::png;
 use super::system::{INPUT, LIBHEIF, ScratchDir};
-use super::{Bytes, Options, blocks, check_size, png};
 use crate::base::code::NoticeCode;
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::codecs::Format;
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{Bytes, Header, Opened, Options, StoredPixels, blocks, check_size};
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
 use crate::pixels::turn::Turn;
@@ -54,7 +55,7 @@ pub fn open(format: Format, bytes: &Bytes, options: &Options) -> Result<Opened> 
     let turn = header.turn;
     let alone = pictures.len() == 1;
     Ok(Opened::still(header, move || match Reader::new(format, &bytes, &options)?.scan(id, crop) {
-        Err(error) if alone && codec::is_lacking(&error) => from_system(&bytes, turn, &options, error),
+        Err(error) if alone && lacking::is_lacking(&error) => from_system(&bytes, turn, &options, error),
         result => result,
     }))
 }
@@ -66,7 +67,11 @@ fn header(reader: &Reader, id: u32) -> Result<(Header, Rect)> {
     let Geometry { crop, turn } = Geometry::of(item, width, height);
     let colours = colours(reader, id)?;
     let metadata = metadata(&reader.items, id);
-    Ok((Header { colours, turn, metadata, ..Header::plain(reader.format, crop.width, crop.height) }, crop))
+    let bits = codec::bits(reader.first_tile(id)?);
+    Ok((
+        Header { colours, bits, turn, metadata, ..Header::plain(reader.format, crop.width, crop.height) },
+        crop,
+    ))
 }
 
 /// A grid may leave its colours to its tiles.
@@ -79,10 +84,6 @@ fn colours(reader: &Reader, id: u32) -> Result<Colours> {
         .find_map(|item| colour_box(item, b"prof").or_else(|| colour_box(item, b"rICC")));
     let signal = reader.signal(id)?;
     Ok(Colours::with_code_points(icc, signal.primaries, signal.transfer, model))
-}
-
-fn colour_box<'a>(item: &Item<'a>, kind: &[u8; 4]) -> Option<&'a [u8]> {
-    item.properties.iter().filter(|(name, _)| name == b"colr").find_map(|(_, data)| data.strip_prefix(kind))
 }
 
 /// The container alone says how to turn the picture; EXIF's orientation only repeats it.
@@ -107,13 +108,13 @@ fn sequence_notice(file: &[u8]) -> Option<Notice> {
 }
 
 /// Asks libheif for a picture that uses a coding tool which the built-in decoder lacks.
-fn from_system(file: &[u8], turn: Turn, options: &Options, lack: Error) -> Result<Scan> {
+fn from_system(file: &[u8], turn: Turn, options: &Options, lack: Error) -> Result<StoredPixels> {
     const OUTPUT: &str = "output.png";
     let program = LIBHEIF.require(&format!("{} It", lack.message), options)?;
-    let bench = ScratchDir::new(file)?;
-    bench.run(&program, &[INPUT, OUTPUT], limits::METADATA_BYTES as u64)?;
-    let path = bench.path().join(OUTPUT);
-    let opened = png::open(&Arc::new(fs::read(&path).at("read", &path)?))?;
+    let scratch = ScratchDir::new(file)?;
+    scratch.run(&program, &[INPUT, OUTPUT], limits::METADATA_BYTES as u64)?;
+    let path = scratch.path().join(OUTPUT);
+    let opened = png::open(&Arc::new(fs::read(&path).at("read", &path)?), options)?;
     check_size(Format::Heic, opened.header.width, opened.header.height, options)?;
     // libheif has set it upright already, and three more of any turn undo it.
     let upright = opened.scan(0)?.picture.into_source();

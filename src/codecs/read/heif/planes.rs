@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::codecs::Format;
+use crate::codecs::decoder::damaged;
 use crate::codecs::fields::Fields;
-use crate::codecs::read::damaged;
 use crate::pixels::{Picture, Sample, Shape};
 
 /// How coded values are to be read.
@@ -49,7 +49,7 @@ impl Signal {
     }
 }
 
-pub struct Plane {
+pub struct SamplePlane {
     pub values: Vec<u16>,
     pub stride: usize,
 }
@@ -58,9 +58,9 @@ pub struct Planes {
     pub width: u32,
     pub height: u32,
     pub bits: u32,
-    pub luma: Plane,
+    pub luma: SamplePlane,
     /// None in a grey picture.
-    pub chroma: Option<[Plane; 2]>,
+    pub chroma: Option<[SamplePlane; 2]>,
     /// Whether chroma is halved across, and down.
     pub halved: [bool; 2],
 }
@@ -110,7 +110,7 @@ impl Planes {
     }
 
     /// Row `y` of a chroma plane at full resolution, interpolated between the nearest samples.
-    fn chroma_row(&self, plane: &Plane, y: usize) -> Vec<f32> {
+    fn chroma_row(&self, plane: &SamplePlane, y: usize) -> Vec<f32> {
         let [across, down] = self.halved;
         let width = (self.width as usize).div_ceil(1 + usize::from(across));
         let line = |y: usize| &plane.values[y * plane.stride..][..width];

@@ -10,14 +10,12 @@ use super::{codec, tiles};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::codecs::Format;
+use crate::codecs::decoder::{Bytes, Frames, Header, Opened, cut_short};
 use crate::codecs::fields::Fields;
-use crate::codecs::read::animation::Frames;
-use crate::codecs::read::opened::{Header, Opened};
-use crate::codecs::read::{Bytes, cut_short};
 use crate::pixels::Rect;
 
 /// One more frame than the limit allows is enough to know that it is passed.
-const MOST: usize = limits::FRAMES as usize + 1;
+const MAX_SAMPLES: usize = limits::FRAMES as usize + 1;
 
 pub struct Sequence {
     file: Bytes,
@@ -53,9 +51,9 @@ impl Sequence {
         let whole = self.colour.iter().take_while(|place| place.end <= self.file.len()).count();
         let header = header.animated(whole as u32, self.plays, whole < self.colour.len());
         Opened::moving(header, move || {
-            let most = codec::padded(width, height);
-            let mut colour = Decoder::new(most);
-            let mut alpha = Decoder::new(most);
+            let limit = codec::padded(width, height);
+            let mut colour = Decoder::new(limit);
+            let mut alpha = Decoder::new(limit);
             let frame = move |index: usize| -> Result<_> {
                 let picture = |decoder: &mut Decoder, places: &[Range<usize>], signal| {
                     let data = places.get(index).and_then(|place| self.file.get(place.clone()));
@@ -95,7 +93,7 @@ fn places(track: &[u8]) -> Option<Vec<Range<usize>>> {
     let (offsets, word) =
         table(track, b"stco").zip(Some(4)).or_else(|| table(track, b"co64").zip(Some(8)))?;
     let fixed = sizes.u32()?;
-    let count = (sizes.u32()? as usize).min(MOST);
+    let count = (sizes.u32()? as usize).min(MAX_SAMPLES);
     let mut offsets = offsets.at(4);
     let mut places = Vec::new();
     let mut held = 0;
@@ -122,7 +120,7 @@ fn delays(track: &[u8]) -> Option<Vec<Duration>> {
     let ticks_a_second = after_dates(find(track, &[b"mdia", b"mdhd"])?)?.1.u32()?;
     let mut runs = table(track, b"stts")?.at(4);
     let runs = std::iter::from_fn(|| Some((runs.u32()?, runs.u32()?)));
-    let ticks = runs.flat_map(|(count, ticks)| std::iter::repeat_n(ticks, count as usize)).take(MOST);
+    let ticks = runs.flat_map(|(count, ticks)| std::iter::repeat_n(ticks, count as usize)).take(MAX_SAMPLES);
     ticks.map(|ticks| Duration::from_secs(ticks.into()).checked_div(ticks_a_second)).collect()
 }
 

@@ -4,14 +4,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::items::{Item, Items};
+use super::codec;
+use super::items::{Item, Items, colour_box};
 use super::planes::Signal;
-use super::{codec, colour_box};
 use crate::base::error::{Error, Result};
 use crate::codecs::Format;
+use crate::codecs::decoder::{Options, StoredPixels, check_size, cut_short, damaged, require_most, samples};
 use crate::codecs::fields::Fields;
-use crate::codecs::read::opened::{Scan, require_most};
-use crate::codecs::read::{Options, check_size, cut_short, damaged, samples};
 use crate::pixels::{Picture, Rect, Sample};
 
 pub struct Reader<'a> {
@@ -47,8 +46,8 @@ impl<'a> Reader<'a> {
         Ok(stated.or_else(|| codec::signal(tile, &self.items.data(tile)?)).unwrap_or_default())
     }
 
-    pub fn scan(&self, id: u32, crop: Rect) -> Result<Scan> {
-        let Scan { mut picture, decoded } = self.assemble(id, self.signal(id)?)?;
+    pub fn scan(&self, id: u32, crop: Rect) -> Result<StoredPixels> {
+        let StoredPixels { mut picture, decoded } = self.assemble(id, self.signal(id)?)?;
         let is_alpha = |item: &Item| {
             let kind = item.property(b"auxC").and_then(|data| Fields::big(data).at(4).text());
             matches!(
@@ -62,7 +61,7 @@ impl<'a> Reader<'a> {
                 samples::unpremultiply(&mut picture);
             }
         }
-        Ok(Scan {
+        Ok(StoredPixels {
             picture: if crop == picture.shape().bounds() { picture } else { picture.crop(crop) },
             decoded,
         })
@@ -80,11 +79,11 @@ impl<'a> Reader<'a> {
         codec::decode(item, &data, codec::padded(across, down))?.picture(self.format, signal, width, height)
     }
 
-    fn assemble(&self, id: u32, signal: Signal) -> Result<Scan> {
+    fn assemble(&self, id: u32, signal: Signal) -> Result<StoredPixels> {
         let item = self.item(id)?;
         let (width, height) = self.size(item)?;
         if item.kind != b"grid" {
-            return self.coded(item, signal, width, height).map(Scan::from);
+            return self.coded(item, signal, width, height).map(StoredPixels::from);
         }
         let tiles = self.places(id, width, height)?;
         let present = tiles.iter().take_while(|(tile, _)| tile.is_whole()).count();
@@ -102,7 +101,7 @@ impl<'a> Reader<'a> {
         if let Some((_, place)) = tiles.get(present) {
             samples::blank_from(&mut picture, place.y);
         }
-        Ok(Scan { picture, decoded })
+        Ok(StoredPixels { picture, decoded })
     }
 
     /// A grid's tiles, each with the part of the picture that it covers.

@@ -4,12 +4,11 @@ use std::io::Read;
 
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::codecs::Format;
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{Header, Revision, blocks, cut_short, damaged, unsupported};
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
-use crate::codecs::read::colour::{Colours, Model};
-use crate::codecs::read::opened::Header;
-use crate::codecs::read::{blocks, cut_short, damaged, unsupported};
+use crate::codecs::{Format, PngColour};
 
 /// The unit of a resolution that is more than an aspect ratio.
 const METRES: u8 = 1;
@@ -26,28 +25,22 @@ fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     chunks.take_while(|(name, _)| name != b"IEND")
 }
 
-pub fn header(file: &[u8]) -> Result<Header> {
+pub fn header(file: &[u8], revision: Revision) -> Result<Header> {
     let mut fields = match chunks(file).next() {
         Some((b"IHDR", data)) => Fields::big(data),
         Some((b"CgBI", _)) => return Err(unsupported(Format::Png, "Apple's private CgBI layout")),
         Some(_) => return Err(damaged(Format::Png, "it does not start with a header")),
         None => return Err(cut_short(Format::Png)),
     };
-    let (Some(width), Some(height), Some(kind)) = (fields.u32(), fields.u32(), fields.at(1).u8()) else {
+    let (Some(width), Some(height), Some(&[bits, kind])) = (fields.u32(), fields.u32(), fields.take(2))
+    else {
         return Err(cut_short(Format::Png));
     };
     let model = if matches!(kind, 0 | 4) { Model::Grey } else { Model::Rgb };
-    let find = |wanted: &[u8]| chunks(file).find(|(name, _)| *name == wanted).map(|(_, data)| data);
-    // A profile that does not inflate is passed on as it is, to be reported as damaged.
-    let icc = find(b"iCCP").map(|data| profile(data).unwrap_or_else(|| data.to_vec()));
-    let colours = match find(b"cICP") {
-        Some(&[primaries, transfer, ..]) => {
-            Colours::with_code_points(icc.as_deref(), primaries.into(), transfer.into(), model)
-        }
-        _ => Colours::new(icc.as_deref(), model),
-    };
-    let mut header = Header { colours, ..Header::plain(Format::Png, width, height) };
-    if let Some(mut control) = find(b"acTL").map(Fields::big) {
+    let colours = colours(file, model, revision);
+    let mut header =
+        Header { colours, bits, indexed: kind == 3, ..Header::plain(Format::Png, width, height) };
+    if let Some(mut control) = find(file, b"acTL").map(Fields::big) {
         let present = chunks(file).filter(|(name, _)| name == b"fcTL").count() as u32;
         let promised = control.u32().unwrap_or(0);
         let plays = control.u32().unwrap_or(0);
@@ -57,6 +50,33 @@ pub fn header(file: &[u8]) -> Result<Header> {
         }
     }
     Ok(header.oriented_by(metadata(file)))
+}
+
+fn find<'a>(file: &'a [u8], wanted: &[u8]) -> Option<&'a [u8]> {
+    chunks(file).find(|(name, _)| *name == wanted).map(|(_, data)| data)
+}
+
+/// The chunks rank in the order `cICP`, `iCCP`, `sRGB`, then `gAMA` with `cHRM`.
+fn colours(file: &[u8], model: Model, revision: Revision) -> Colours {
+    const UNSPECIFIED: u8 = 2;
+    // A profile that does not inflate is passed on as it is, to be reported as damaged.
+    let icc = find(file, b"iCCP").map(|data| profile(data).unwrap_or_else(|| data.to_vec()));
+    let is_first = revision == Revision::First;
+    if let Some(code_points @ &[primaries, transfer, ..]) = find(file, b"cICP") {
+        let icc = icc.filter(|_| is_first || primaries == UNSPECIFIED || transfer == UNSPECIFIED);
+        let mut colours = Colours::with_code_points(icc.as_deref(), primaries.into(), transfer.into(), model);
+        colours.narrow_range = !is_first && code_points.get(3) == Some(&0);
+        return colours;
+    }
+    if is_first || icc.is_some() || find(file, b"sRGB").is_some() {
+        return Colours::new(icc.as_deref(), model);
+    }
+    let numbers = |name: &[u8]| {
+        let numbers = find(file, name).unwrap_or_default().as_chunks().0;
+        numbers.iter().copied().map(u32::from_be_bytes).collect::<Vec<_>>()
+    };
+    let gamma = numbers(b"gAMA").first().copied();
+    Colours::from_png_chunks(PngColour { gamma, chromaticities: numbers(b"cHRM").try_into().ok() }, model)
 }
 
 fn profile(data: &[u8]) -> Option<Vec<u8>> {

@@ -7,17 +7,18 @@ use std::time::Duration;
 
 use png::{BitDepth, BlendOp, DisposeOp, InterlaceInfo, Transformations};
 
-use super::animation::{Canvas, Disposal, Frames, Patch};
-use super::opened::{Opened, Scan, require_most};
-use super::{Bytes, Shared, cursor, cut_short, damaged, samples};
 use crate::base::error::{Error, Result};
 use crate::codecs::Format;
+use crate::codecs::decoder::{
+    Bytes, Compositor, Disposal, Frames, Opened, Options, Patch, SharedBytes, StoredPixels, cursor,
+    cut_short, damaged, require_most, samples,
+};
 use crate::pixels::{Sample, zeroed};
 
-type Reader = png::Reader<Cursor<Shared>>;
+type Reader = png::Reader<Cursor<SharedBytes>>;
 
-pub fn open(bytes: &Bytes) -> Result<Opened> {
-    let header = chunks::header(bytes)?;
+pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
+    let header = chunks::header(bytes, options.revision)?;
     let bytes = bytes.clone();
     Ok(match header.plays {
         Some(_) => Opened::moving(header, move || frames(start(&bytes)?)),
@@ -45,7 +46,7 @@ fn start(bytes: &Bytes) -> Result<Reader> {
     decoder.read_info().map_err(failure)
 }
 
-fn scan(reader: &mut Reader, width: u32, height: u32) -> Result<Scan> {
+fn scan(reader: &mut Reader, width: u32, height: u32) -> Result<StoredPixels> {
     if reader.output_color_type().1 == BitDepth::Sixteen {
         scan_as(reader, width, height, u16::from_be)
     } else {
@@ -53,7 +54,12 @@ fn scan(reader: &mut Reader, width: u32, height: u32) -> Result<Scan> {
     }
 }
 
-fn scan_as<T: Sample>(reader: &mut Reader, width: u32, height: u32, native: impl Fn(T) -> T) -> Result<Scan> {
+fn scan_as<T: Sample>(
+    reader: &mut Reader,
+    width: u32,
+    height: u32,
+    native: impl Fn(T) -> T,
+) -> Result<StoredPixels> {
     let channels = reader.output_color_type().0.samples();
     let mut values = zeroed::<T>(width as usize * height as usize * channels);
     let target: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
@@ -79,7 +85,7 @@ fn scan_as<T: Sample>(reader: &mut Reader, width: u32, height: u32, native: impl
     if !interlaced {
         samples::blank_from(&mut picture, (filled / row_bytes) as u32);
     }
-    Ok(Scan { picture, decoded })
+    Ok(StoredPixels { picture, decoded })
 }
 
 /// Returns how many bytes the file held. Each pass also covers the pixels of later ones, so that a
@@ -99,7 +105,7 @@ fn read_passes(reader: &mut Reader, target: &mut [u8], row_bytes: usize, pixel_b
 fn frames(mut reader: Reader) -> Result<Frames> {
     let (width, height) = reader.info().size();
     let is_16_bit = reader.output_color_type().1 == BitDepth::Sixteen;
-    let mut canvas = Canvas::new(width, height, is_16_bit);
+    let mut canvas = Compositor::new(width, height, is_16_bit);
     // With no control chunk before it, the first picture is a stand-in and not part of the animation.
     let mut first = reader.info().frame_control;
     Ok(Box::new(std::iter::repeat_with(move || {
@@ -107,7 +113,7 @@ fn frames(mut reader: Reader) -> Result<Frames> {
             Some(control) => control,
             None => *reader.next_frame_info().map_err(failure)?,
         };
-        let Scan { picture, decoded } = scan(&mut reader, control.width, control.height)?;
+        let StoredPixels { picture, decoded } = scan(&mut reader, control.width, control.height)?;
         let picture = canvas.show(&Patch {
             picture: picture.convert(true, is_16_bit),
             x: control.x_offset,
@@ -120,6 +126,6 @@ fn frames(mut reader: Reader) -> Result<Frames> {
             },
         });
         let per_second = if control.delay_den == 0 { 100 } else { control.delay_den.into() };
-        Ok((Scan { picture, decoded }, Duration::from_secs(control.delay_num.into()) / per_second))
+        Ok((StoredPixels { picture, decoded }, Duration::from_secs(control.delay_num.into()) / per_second))
     })))
 }

@@ -5,23 +5,20 @@ use std::io::Read;
 use libjpeg_turbo_rs as turbo;
 use weezl::{BitOrder, LzwStatus};
 
+use super::extent::Extent;
 use super::fax::Fax;
-use super::photometric::YCBCR;
+use super::old_jpeg::OldJpeg;
 use crate::base::error::Result;
 use crate::codecs::Format;
+use crate::codecs::decoder::unsupported;
 use crate::codecs::fields::Fields;
-use crate::codecs::read::unsupported;
+use crate::codecs::read::webp;
 use crate::codecs::tags::{self, Tags};
+use crate::pixels::Shape;
 
-/// The size of a chunk once expanded.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    pub width: usize,
-    /// The rows that lie inside the page, out of `stored_rows`.
-    pub rows: usize,
-    pub stored_rows: usize,
-    pub row_bytes: usize,
-}
+/// The photometric interpretation of luma and chroma.
+pub const YCBCR: u32 = 6;
+pub const OLD_JPEG: u32 = 6;
 
 enum Method {
     None,
@@ -31,6 +28,9 @@ enum Method {
     Fax(Fax),
     /// With the segments that go before each chunk's own.
     Jpeg(Vec<u8>),
+    OldJpeg(OldJpeg),
+    Lzma,
+    Webp,
 }
 
 pub struct Compression {
@@ -40,7 +40,7 @@ pub struct Compression {
 }
 
 impl Compression {
-    pub fn read(page: &Tags) -> Result<Self> {
+    pub fn read(file: &[u8], page: &Tags) -> Result<Self> {
         let ycbcr = page.number(tags::PHOTOMETRIC) == Some(YCBCR);
         let refused = |name: &str| Err(unsupported(Format::Tiff, format!("{name} compression")));
         let bits = page.number(tags::BITS).unwrap_or(1);
@@ -56,16 +56,17 @@ impl Compression {
             7 => Method::Jpeg(jpeg_start(page.bytes(tags::JPEG_TABLES), ycbcr)),
             8 | 32946 => Method::Deflate,
             32773 => Method::PackBits,
-            6 => return refused("the obsolete form of JPEG"),
+            OLD_JPEG => Method::OldJpeg(OldJpeg::read(file, page)?),
             34712 | 33003 | 33005 => return refused("JPEG 2000"),
-            34925 => return refused("LZMA"),
+            34925 => Method::Lzma,
             50000 => return refused("Zstandard"),
-            50001 => return refused("WebP"),
+            50001 if bits != 8 => return refused(&format!("{bits}-bit WebP")),
+            50001 => Method::Webp,
             other => return refused(&format!("type {other}")),
         };
         let mut factors = page.numbers(tags::SUBSAMPLING).map(|factor| factor.clamp(1, 4) as usize);
         let samples = page.number(tags::SAMPLES).unwrap_or(1);
-        let subsampled = ycbcr && samples >= 3 && !matches!(method, Method::Jpeg(_));
+        let subsampled = ycbcr && samples >= 3 && !matches!(method, Method::Jpeg(_) | Method::OldJpeg(_));
         let subsampling = [(); 2].map(|()| if subsampled { factors.next().unwrap_or(2) } else { 1 });
         if subsampling != [1, 1] && (samples, bits, page.number(tags::PLANAR).unwrap_or(1)) != (3, 8, 1) {
             return Err(unsupported(Format::Tiff, "subsampled colour that is not three interleaved bytes"));
@@ -91,6 +92,11 @@ impl Compression {
             Method::PackBits => unpack_runs(data, length),
             Method::Fax(fax) => fax.expand(data, extent),
             Method::Jpeg(start) => jpeg(start, data, extent).unwrap_or_default(),
+            Method::OldJpeg(old) => {
+                jpeg(&jpeg_start(None, false), &old.file(data, extent), extent).unwrap_or_default()
+            }
+            Method::Lzma => unxz(data, length),
+            Method::Webp => webp_rows(data, extent).unwrap_or_default(),
         };
         bytes.truncate(length);
         if self.subsampling == [1, 1] { bytes } else { upsample(&bytes, self.subsampling, extent) }
@@ -124,6 +130,29 @@ fn inflate(data: &[u8], length: usize) -> Vec<u8> {
     // What came out before an error is kept, and its length tells the caller.
     let _ = flate2::bufread::ZlibDecoder::new(data).take(length as u64).read_to_end(&mut bytes);
     bytes
+}
+
+fn unxz(data: &[u8], length: usize) -> Vec<u8> {
+    /// Four times what the strongest preset needs.
+    const MEMORY_KB: u32 = 256 * 1024;
+    let mut bytes = Vec::new();
+    // What came out before an error is kept, and its length tells the caller.
+    let _ = lzma_rust2::XzReader::new_mem_limit(data, false, MEMORY_KB)
+        .take(length as u64)
+        .read_to_end(&mut bytes);
+    bytes
+}
+
+/// Each chunk is a whole WebP file.
+fn webp_rows(data: &[u8], extent: Extent) -> Option<Vec<u8>> {
+    /// A tile may be taller than its page.
+    const SLACK: usize = 2048;
+    let stored = webp::shape_of(data).ok()?;
+    let shape = Shape { alpha: extent.row_bytes == 4 * extent.width, ..stored };
+    let fits = shape.row_bytes() == extent.row_bytes && shape.height as usize <= extent.stored_rows + SLACK;
+    let pixels = fits.then(|| webp::scan(data, shape).ok())??;
+    let rows = (pixels.decoded * f64::from(shape.height)).round() as usize;
+    Some(pixels.picture.bytes()[..rows * extent.row_bytes].to_vec())
 }
 
 fn unpack_runs(data: &[u8], length: usize) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 
 use fax::maps::{Mode, black, mode, white};
 
-use super::compression::Extent;
+use super::extent::Extent;
 use crate::codecs::fields::Bits;
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::compression::{Compression, Extent};
+use super::compression::{Compression, OLD_JPEG};
+use super::extent::Extent;
+use super::old_jpeg;
 use super::unpack::{Number, Packing};
 use crate::base::error::Result;
 use crate::codecs::Format;
+use crate::codecs::decoder::{Options, check_size, damaged, unsupported};
 use crate::codecs::fields::Fields;
-use crate::codecs::read::{Options, check_size, damaged, unsupported};
 use crate::codecs::tags::{self, Tags};
 use crate::pixels::{Sample, zeroed};
 
@@ -33,7 +35,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn read(page: &Tags, options: &Options) -> Result<Self> {
+    pub fn read(file: &[u8], page: &Tags, options: &Options) -> Result<Self> {
         let number = |tag, default| page.number(tag).unwrap_or(default);
         let (width, height) = (number(tags::WIDTH, 0), number(tags::HEIGHT, 0));
         check_size(Format::Tiff, width, height, options)?;
@@ -41,12 +43,13 @@ impl Layout {
         let chunk_height = number(tags::TILE_HEIGHT, number(tags::STRIP_ROWS, height)).min(height);
         let chunk_height = if chunk_height == 0 { height } else { chunk_height };
         check_size(Format::Tiff, chunk_width, height, options)?;
-        let samples = number(tags::SAMPLES, 1) as usize;
+        let is_old_jpeg = number(tags::COMPRESSION, 1) == OLD_JPEG;
+        let samples = if is_old_jpeg { old_jpeg::samples(page) } else { number(tags::SAMPLES, 1) } as usize;
         if !(1..=MAX_SAMPLES).contains(&samples) {
             return Err(unsupported(Format::Tiff, format!("{samples} channels")));
         }
         let planar = number(tags::PLANAR, 1) == 2;
-        let packing = Packing::read(page, if planar { 1 } else { samples })?;
+        let packing = Packing::read(page, if planar { 1 } else { samples }, options.revision)?;
         let (offsets, lengths) = match page.bytes(tags::TILE_OFFSETS) {
             Some(_) => (tags::TILE_OFFSETS, tags::TILE_BYTES),
             None => (tags::STRIP_OFFSETS, tags::STRIP_BYTES),
@@ -63,7 +66,7 @@ impl Layout {
             samples,
             bits: packing.bits,
             number: packing.number,
-            compression: Compression::read(page)?,
+            compression: Compression::read(file, page)?,
             chunk_width,
             chunk_height,
             planar,

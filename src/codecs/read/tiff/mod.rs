@@ -4,8 +4,10 @@
 //! compressed data goes to the crates beneath it.
 
 mod compression;
+mod extent;
 mod fax;
 mod layout;
+mod old_jpeg;
 mod photometric;
 mod unpack;
 
@@ -14,14 +16,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use photometric::Photometric;
 use unpack::Number;
 
-use super::colour::Colours;
-use super::opened::{Header, Opened, Scan, require_most};
-use super::{Bytes, Options, blocks, samples};
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::codecs::Format;
+use crate::codecs::decoder::colour::Colours;
+use crate::codecs::decoder::{Bytes, Header, Opened, Options, StoredPixels, blocks, require_most, samples};
 use crate::codecs::metadata::Metadata;
 use crate::codecs::tags::{self, Tags};
 use crate::pixels::{Picture, Sample, Shape};
@@ -34,19 +35,43 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
         return Err(Error::unreadable("The TIFF file is truncated or damaged: its directory is missing."));
     }
     let page = pages[options.frame_index(pages.len() as u32)?];
-    let layout = Layout::read(&page, options)?;
-    let photometric = Photometric::read(&page, &layout)?;
+    let layout = Layout::read(bytes, &page, options)?;
+    let photometric = Photometric::read(&page, &layout, options.revision)?;
     let mut header = Header::plain(Format::Tiff, layout.width, layout.height).oriented_by(metadata(page));
     header.frames = pages.len() as u32;
-    header.colours = photometric.colours(page.bytes(tags::PROFILE));
-    if layout.number == Number::Float {
-        let message = "Floating-point samples became 16 bits: 0 is black, and 1 or more is white.";
-        header.notices.push(Notice::note(NoticeCode::FloatConverted, message));
-    }
+    header.colours = photometric.colours(page, options.revision);
+    header.bits = layout.bits as u8;
+    header.indexed = photometric.is_indexed();
+    header.notices.extend(number_notice(layout.number));
+    header.notices.extend(channels_notice(layout.samples - photometric.channels()));
     let bytes = bytes.clone();
     let colours = header.colours.clone();
     let scan = if layout.bits > 8 { scan::<u16> } else { scan::<u8> };
     Ok(Opened::still(header, move || scan(&bytes, &layout, &photometric, &colours)))
+}
+
+fn number_notice(number: Number) -> Option<Notice> {
+    match number {
+        Number::Float => {
+            let message = "Floating-point samples became 16 bits: 0 is black, and 1 or more is white.";
+            Some(Notice::note(NoticeCode::FloatConverted, message))
+        }
+        Number::Signed => {
+            let message =
+                "The samples are signed: 0 or less is black, and the highest possible value is white.";
+            Some(Notice::note(NoticeCode::SignedConverted, message))
+        }
+        Number::Unsigned | Number::Centred => None,
+    }
+}
+
+fn channels_notice(unused: usize) -> Option<Notice> {
+    let channels = if unused == 1 { "1 extra channel".into() } else { format!("{unused} extra channels") };
+    let message = format!(
+        "Left out {channels} that the TIFF does not mark as transparency. If that is what it holds, export \
+         the file again with an alpha channel."
+    );
+    (unused > 0).then(|| Notice::warning(NoticeCode::ChannelsDropped, message))
 }
 
 /// Thumbnails, the levels of a pyramid and masks have directories too, but are not pages.
@@ -95,7 +120,7 @@ fn scan<T: Sample>(
     layout: &Layout,
     photometric: &Photometric,
     colours: &Colours,
-) -> Result<Scan> {
+) -> Result<StoredPixels> {
     let Layout { width, height, .. } = *layout;
     let shape = Shape { width, height, alpha: photometric.has_alpha(), is_16_bit: size_of::<T>() == 2 };
     let lost = AtomicU32::new(0);
@@ -109,5 +134,5 @@ fn scan<T: Sample>(
         target.copy_from_slice(band.bytes());
         Ok(())
     })?;
-    Ok(Scan { picture, decoded: share(lost.into_inner()) })
+    Ok(StoredPixels { picture, decoded: share(lost.into_inner()) })
 }

@@ -1,14 +1,16 @@
 //! What a page's samples mean, and how they become RGB.
 
+use super::compression::{OLD_JPEG, YCBCR};
 use super::layout::Layout;
 use crate::base::error::Result;
 use crate::codecs::Format;
-use crate::codecs::read::colour::{Colours, Model};
-use crate::codecs::read::{damaged, samples, unsupported};
+use crate::codecs::decoder::colour::{Colours, Model};
+use crate::codecs::decoder::{Revision, damaged, samples, unsupported};
+use crate::codecs::fields::Fields;
 use crate::codecs::tags::{self, Tags};
 use crate::pixels::{Picture, Sample, srgb_from_linear};
 
-pub const YCBCR: u32 = 6;
+const REFERENCE_BLACK_WHITE: u16 = 532;
 
 enum Kind {
     WhiteIsZero,
@@ -16,7 +18,8 @@ enum Kind {
     Rgb,
     Palette(Vec<[f32; 3]>),
     Cmyk,
-    YCbCr,
+    /// With the levels of black and white, or of no and full chroma, if they are not the whole range.
+    YCbCr(Option<[[f32; 2]; 3]>),
     /// `signed` tells CIE's encoding of a* and b* from ICC's.
     Lab {
         signed: bool,
@@ -36,17 +39,21 @@ pub struct Photometric {
 }
 
 impl Photometric {
-    pub fn read(page: &Tags, layout: &Layout) -> Result<Self> {
+    pub fn read(page: &Tags, layout: &Layout, revision: Revision) -> Result<Self> {
         let usual = if layout.samples >= 3 { 2 } else { u32::from(layout.bits > 1) };
         let kind = match page.number(tags::PHOTOMETRIC).unwrap_or(usual) {
             0 => Kind::WhiteIsZero,
             1 | 4 => Kind::BlackIsZero,
             2 | YCBCR if layout.samples < 3 => Kind::BlackIsZero,
+            // Old-style JPEG holds YCbCr, whatever its writer declared.
+            2 if page.number(tags::COMPRESSION) == Some(OLD_JPEG) => Kind::YCbCr(None),
             2 => Kind::Rgb,
             3 => Kind::Palette(palette(page)),
             5 => Kind::Cmyk,
             YCBCR if layout.compression.is_jpeg() => Kind::Rgb,
-            YCBCR => Kind::YCbCr,
+            YCBCR => Kind::YCbCr(
+                reference_levels(page).filter(|_| revision >= Revision::Second && layout.bits == 8),
+            ),
             code @ (8 | 9) => Kind::Lab { signed: code == 8 },
             other => return Err(unsupported(Format::Tiff, format!("colour model {other}"))),
         };
@@ -74,18 +81,23 @@ impl Photometric {
     pub fn channels(&self) -> usize {
         let colour = match self.kind {
             Kind::WhiteIsZero | Kind::BlackIsZero | Kind::Palette(_) => 1,
-            Kind::Rgb | Kind::YCbCr | Kind::Lab { .. } => 3,
+            Kind::Rgb | Kind::YCbCr(_) | Kind::Lab { .. } => 3,
             Kind::Cmyk => 4,
         };
         colour + usize::from(self.has_alpha())
     }
 
-    pub fn colours(&self, icc: Option<&[u8]>) -> Colours {
+    pub fn is_indexed(&self) -> bool {
+        matches!(self.kind, Kind::Palette(_))
+    }
+
+    pub fn colours(&self, page: Tags, revision: Revision) -> Colours {
+        let icc = page.bytes(tags::PROFILE);
         match self.kind {
             Kind::WhiteIsZero | Kind::BlackIsZero => Colours::new(icc, Model::Grey),
             Kind::Cmyk => Colours::new(icc, Model::Cmyk),
             Kind::Lab { .. } => Colours::new(None, Model::Rgb).converted_from("Lab"),
-            _ => Colours::new(icc, Model::Rgb),
+            _ => Colours::with_exif(icc, (revision >= Revision::Second).then_some(page), Model::Rgb),
         }
     }
 
@@ -102,7 +114,7 @@ impl Photometric {
         match &self.kind {
             Kind::BlackIsZero | Kind::Rgb => {}
             Kind::WhiteIsZero => pixels.for_each(|pixel| samples::invert(&mut pixel[0])),
-            Kind::YCbCr => pixels.for_each(from_ycbcr),
+            Kind::YCbCr(levels) => pixels.for_each(|pixel| from_ycbcr(pixel, *levels)),
             Kind::Lab { signed } => pixels.for_each(|pixel| from_lab(pixel, *signed)),
             Kind::Palette(table) => {
                 let last = 2.0_f32.powi(layout.bits as i32) - 1.0;
@@ -138,12 +150,27 @@ fn palette(page: &Tags) -> Vec<[f32; 3]> {
     (0..count).map(|index| [0, 1, 2].map(|c| values[c * count + index] as f32 / full)).collect()
 }
 
-/// Full-range ITU-R BT.601, as in JPEG.
-fn from_ycbcr<T: Sample>(pixel: &mut [T]) {
+/// The levels, if they are those of video or near them. Writers also put nonsense in this tag.
+fn reference_levels(page: &Tags) -> Option<[[f32; 2]; 3]> {
+    let mut fields = Fields::new(page.bytes(REFERENCE_BLACK_WHITE)?, page.big_endian);
+    let mut ratio = || Some(fields.u32()? as f32 / fields.u32()? as f32);
+    let mut pair = || Some([ratio()?, ratio()?]);
+    let levels @ [[black, white], blue, red] = [pair()?, pair()?, pair()?];
+    let is_chroma = |[none, full]: [f32; 2]| none == 128.0 && (192.0..=255.0).contains(&full);
+    let is_narrow = (1.0..64.0).contains(&black) && (192.0..=255.0).contains(&white);
+    (is_narrow && is_chroma(blue) && is_chroma(red)).then_some(levels)
+}
+
+/// ITU-R BT.601, as in JPEG.
+fn from_ycbcr<T: Sample>(pixel: &mut [T], levels: Option<[[f32; 2]; 3]>) {
+    const SPANS: [f32; 3] = [255.0, 127.0, 127.0];
     let middle = (T::FULL + 1.0) / 2.0;
-    let luma = pixel[0].level();
-    let blue = pixel[1].level() - middle;
-    let red = pixel[2].level() - middle;
+    let [luma, blue, red] = match levels {
+        Some(levels) => {
+            [0, 1, 2].map(|c| (pixel[c].level() - levels[c][0]) * SPANS[c] / (levels[c][1] - levels[c][0]))
+        }
+        None => [pixel[0].level(), pixel[1].level() - middle, pixel[2].level() - middle],
+    };
     let rgb = [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue];
     pixel[..3].copy_from_slice(&rgb.map(T::nearest));
 }

@@ -2,15 +2,18 @@
 
 use crate::base::error::Result;
 use crate::codecs::Format;
+use crate::codecs::decoder::{Revision, unsupported};
 use crate::codecs::fields::{Bits, Fields};
-use crate::codecs::read::unsupported;
 use crate::codecs::tags::{self, Tags};
 use crate::pixels::Sample;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Number {
     Unsigned,
+    /// Zero is black, and so is whatever is below it.
     Signed,
+    /// Signed, with the lowest value as black.
+    Centred,
     Float,
 }
 
@@ -33,20 +36,21 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub fn read(page: &Tags, interleaved: usize) -> Result<Self> {
+    pub fn read(page: &Tags, interleaved: usize, revision: Revision) -> Result<Self> {
         let bits = page.number(tags::BITS).unwrap_or(1);
         let number = match (page.number(tags::SAMPLE_FORMAT).unwrap_or(1), bits) {
             _ if page.numbers(tags::BITS).any(|other| other != u64::from(bits)) => {
                 return Err(unsupported(Format::Tiff, "channels of different depths"));
             }
             (1 | 4, 1..=16 | 24 | 32) => Number::Unsigned,
+            (2, 8 | 16 | 32) if revision == Revision::First => Number::Centred,
             (2, 8 | 16 | 32) => Number::Signed,
             (3, 16 | 32 | 64) => Number::Float,
             (kind, _) => return Err(unsupported(Format::Tiff, format!("{bits}-bit samples of kind {kind}"))),
         };
         // Only the dictionary methods predict; other files may still carry the tag.
         let predicts =
-            matches!(page.number(tags::COMPRESSION), Some(5 | 8 | 32946)) && bits.is_multiple_of(8);
+            matches!(page.number(tags::COMPRESSION), Some(5 | 8 | 32946 | 34925)) && bits.is_multiple_of(8);
         let predictor = match page.number(tags::PREDICTOR) {
             Some(2) if predicts => Predictor::Samples,
             Some(3) if predicts => Predictor::Bytes,
@@ -80,9 +84,14 @@ impl Packing {
             if self.predictor == Predictor::Samples {
                 accumulate(&mut row, self.interleaved, |a, b| a.wrapping_add(b) & mask);
             }
-            let sign = if self.number == Number::Signed { mask / 2 + 1 } else { 0 };
+            let sign = if self.number == Number::Centred { mask / 2 + 1 } else { 0 };
             match self.number {
                 Number::Float => samples.extend(row.iter().map(|&bits| T::from_unit(float(bits, self.bits)))),
+                Number::Signed => {
+                    let highest = mask / 2;
+                    let unit = |value: u64| if value > highest { 0.0 } else { value as f32 / highest as f32 };
+                    samples.extend(row.iter().map(|&value| T::from_unit(unit(value))));
+                }
                 _ => {
                     samples.extend(row.iter().map(|&value| T::nearest((value ^ sign) as u32 as f32 * scale)))
                 }

@@ -111,7 +111,7 @@ fn parse(call: &Call) -> Result<Action> {
 }
 
 fn own_shape(bytes: &read::Bytes, context: &OpContext) -> Result<Shape> {
-    let info = read::inspect(bytes, &context.host.read_options())?;
+    let info = read::inspect(bytes, &context.read_options())?;
     Ok(Shape::rgba8(info.width, info.height))
 }
 

@@ -2,11 +2,10 @@
 
 use std::sync::OnceLock;
 
-use moxcms::{
-    CicpProfile, ColorProfile, LocalizableString, MatrixCoefficients, ProfileText, curve_from_gamma,
-};
+use moxcms::{CicpProfile, ColorProfile, MatrixCoefficients};
 
-use super::{tabulate, widen};
+use super::profiles;
+use super::scale::{tabulate, widen};
 use crate::pixels::{Sample, luma, srgb_from_linear};
 
 const DISPLAY_P3: u16 = 12;
@@ -47,19 +46,12 @@ pub fn profile(primaries: u16, transfer: u16) -> Option<Vec<u8>> {
     };
     let mut profile = with_primaries(primaries).or_else(|| gamma.map(|_| ColorProfile::new_srgb()))?;
     if let Some(gamma) = gamma {
-        let curve = Some(curve_from_gamma(gamma));
-        (profile.red_trc, profile.green_trc, profile.blue_trc) = (curve.clone(), curve.clone(), curve);
+        profiles::set_gamma(&mut profile, gamma);
     }
     if gamma.is_some() || profile.description.is_none() {
-        let name = format!("RGB (primaries {primaries}, transfer {transfer})");
-        let name = LocalizableString::new("en".into(), "US".into(), name);
-        profile.description = Some(ProfileText::Localizable(vec![name]));
+        profile = profiles::named(profile, format!("RGB (primaries {primaries}, transfer {transfer})"));
     }
-    profile.cicp = None;
-    let mut icc = profile.encode().ok()?;
-    // The encoder stamps the time, but the same file must always give the same profile.
-    icc.get_mut(24..36)?.copy_from_slice(&[0x07, 0xd0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0]);
-    Some(icc)
+    profiles::encode(profile)
 }
 
 pub struct Hdr {

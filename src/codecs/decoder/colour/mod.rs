@@ -3,6 +3,8 @@
 //! An RGB matrix profile stays with the picture. Anything else is converted to sRGB, with a note.
 
 mod code_points;
+mod profiles;
+mod scale;
 mod tables;
 
 use std::sync::Arc;
@@ -13,6 +15,8 @@ use tables::{Lookup, Tone};
 
 use crate::base::code::NoticeCode;
 use crate::base::notice::Notice;
+use crate::codecs::PngColour;
+use crate::codecs::tags::{self, Tags};
 use crate::pixels::{Picture, Sample, Space, by_layout};
 
 use code_points::Hdr;
@@ -41,12 +45,23 @@ pub struct Colours {
     /// The space that the pixels are in once converted.
     pub space: Space,
     pub notice: Option<Notice>,
+    /// The chunks that `space` was made from, if it was.
+    pub png_colour: Option<PngColour>,
+    /// Black and white are stored at video's levels.
+    pub narrow_range: bool,
     conversion: Option<Arc<Conversion>>,
 }
 
 impl Colours {
     pub fn new(icc: Option<&[u8]>, model: Model) -> Self {
-        let plain = Self { model, space: Space::SRGB, notice: None, conversion: None };
+        let plain = Self {
+            model,
+            space: Space::SRGB,
+            notice: None,
+            png_colour: None,
+            narrow_range: false,
+            conversion: None,
+        };
         let Some(icc) = icc.filter(|icc| !icc.is_empty()) else {
             let message = "Converted from CMYK to sRGB. The file has no profile, so colours are approximate.";
             return Self { notice: (model == Model::Cmyk).then(|| converted(message)), ..plain };
@@ -82,6 +97,27 @@ impl Colours {
         }
     }
 
+    /// From a PNG's `gAMA` and `cHRM` chunks. Most files that have them only mean sRGB by them.
+    pub fn from_png_chunks(chunks: PngColour, model: Model) -> Self {
+        let chromaticities = chunks.chromaticities.filter(|_| model == Model::Rgb);
+        let chunks = PngColour { chromaticities, ..chunks };
+        let plain = Self::new(None, model);
+        match profiles::of_png(chunks).and_then(|icc| Space::from_icc(&icc)) {
+            Some(space) if !space.is_srgb() => Self { space, png_colour: Some(chunks), ..plain },
+            _ => plain,
+        }
+    }
+
+    /// From a profile, or else from the EXIF under `main`: a camera set to Adobe RGB embeds none.
+    pub fn with_exif(icc: Option<&[u8]>, main: Option<Tags>, model: Model) -> Self {
+        if icc.is_some() || model != Model::Rgb || main.and_then(names_adobe_rgb) != Some(true) {
+            return Self::new(icc, model);
+        }
+        let message = "The file has no profile, and is read as Adobe RGB because its EXIF says so.";
+        let notice = Some(Notice::note(NoticeCode::ProfileAssumed, message));
+        Self { notice, ..Self::new(profiles::adobe_rgb().as_deref(), model) }
+    }
+
     fn converting(self, conversion: Conversion, from: &str) -> Self {
         Self { conversion: Some(Arc::new(conversion)), ..self.converted_from(from) }
     }
@@ -96,13 +132,16 @@ impl Colours {
         Self { notice: Some(Notice::warning(NoticeCode::ProfileIgnored, message)), ..self }
     }
 
-    /// Whether [`Self::apply`] changes anything.
+    /// Whether [`Self::apply`] converts to another space.
     pub fn converts(&self) -> bool {
         self.conversion.is_some() && self.model != Model::Cmyk
     }
 
     /// Converts RGB pixels, or grey ones held as RGB, to [`Self::space`].
     pub fn apply(&self, picture: &mut Picture) {
+        if self.narrow_range {
+            by_layout!(picture.shape(), expand_range(picture));
+        }
         if let Some(conversion) = self.conversion.as_deref().filter(|_| self.converts()) {
             by_layout!(picture.shape(), conversion.apply(picture));
         }
@@ -124,6 +163,19 @@ impl Colours {
                 *pixel = [cyan, magenta, yellow].map(|ink| T::from_unit((1.0 - ink.unit()) * paper));
             }
         }
+    }
+}
+
+/// DCF's mark is the interoperability index `R03`. Some cameras write the colour space 2 instead.
+fn names_adobe_rgb(main: Tags) -> Option<bool> {
+    const SRGB: u32 = 1;
+    const ADOBE_RGB: u32 = 2;
+    const INDEX: u16 = 1;
+    let exif = main.at(main.number(tags::EXIF)?.into())?;
+    match exif.number(tags::COLOUR_SPACE) {
+        Some(SRGB) => Some(false),
+        Some(ADOBE_RGB) => Some(true),
+        _ => Some(exif.at(exif.number(tags::INTEROPERABILITY)?.into())?.bytes(INDEX)?.starts_with(b"R03")),
     }
 }
 
@@ -158,12 +210,10 @@ impl Conversion {
     }
 }
 
-/// A sample on the 16-bit scale, on which all tables here are built.
-fn widen<T: Sample>(sample: T) -> u16 {
-    (Into::<u32>::into(sample) * (65_535 / Into::<u32>::into(T::MAX))) as u16
-}
-
-/// `curve`, from 0 to 1, at each 16-bit value.
-fn tabulate(curve: impl Fn(f32) -> f32) -> Vec<f32> {
-    (0..=u16::MAX).map(|value| curve(value.unit())).collect()
+/// Stretches video's range, 16 to 235 at eight bits, over the whole scale.
+fn expand_range<T: Sample, const N: usize>(picture: &mut Picture) {
+    let step = (T::FULL + 1.0) / 256.0;
+    for sample in picture.pixels_mut::<T, N>().iter_mut().flat_map(|pixel| &mut pixel[..3]) {
+        *sample = T::from_unit((sample.level() / step - 16.0) / 219.0);
+    }
 }

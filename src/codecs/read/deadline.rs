@@ -1,4 +1,4 @@
-//! Holds the renderer to a time limit, though it cannot be interrupted.
+//! Holds the SVG and PDF renderers to a time limit, though they cannot be interrupted.
 //!
 //! Work that is overdue is left to run, and ends with the process. In one that lasts, such as a server
 //! or a batch, it gets only time that nothing else wants, and only so much of it may pile up.
@@ -7,15 +7,16 @@ use std::sync::{Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::too_complex;
 use crate::base::error::{Error, Result};
-use crate::base::limits::SVG_OVERDUE;
+use crate::base::limits::{DRAWING_TIME, DRAWINGS_OVERDUE};
 use crate::base::sync::locked;
 use crate::codecs::Format;
-use crate::codecs::read::guarded;
+use crate::codecs::decoder::guarded;
 
 /// Parsing and drawing both recurse through nested elements.
 const STACK_BYTES: usize = 256 << 20;
+
+pub static DEADLINE: Deadline = Deadline::new(DRAWING_TIME);
 
 pub struct Deadline {
     time: Duration,
@@ -27,28 +28,36 @@ impl Deadline {
         Self { time, overdue: Mutex::new(Vec::new()) }
     }
 
-    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    pub fn run<T: Send + 'static>(
+        &self,
+        format: Format,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         self.check_backlog()?;
         let (sender, receiver) = mpsc::channel();
-        let worker = move || drop(sender.send(guarded(Format::Svg, work)));
+        let worker = move || drop(sender.send(guarded(format, work)));
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
         receiver.recv_timeout(self.time).unwrap_or_else(|_| {
             #[cfg(target_os = "linux")]
             lower_priority(&thread);
             locked(&self.overdue).push(thread);
-            Err(too_complex(&format!("takes over {} seconds to draw", self.time.as_secs())))
+            Err(too_complex(format, &format!("takes over {} seconds to draw", self.time.as_secs())))
         })
     }
 
     fn check_backlog(&self) -> Result<()> {
         let mut overdue = locked(&self.overdue);
         overdue.retain(|thread| !thread.is_finished());
-        if overdue.len() < SVG_OVERDUE {
+        if overdue.len() < DRAWINGS_OVERDUE {
             return Ok(());
         }
-        let message = format!("{} SVGs that took too long are still being drawn.", overdue.len());
+        let message = format!("{} files that took too long are still being drawn.", overdue.len());
         Err(Error::limit(message).hint("Leave those out, and start the batch or the server again."))
     }
+}
+
+pub fn too_complex(format: Format, how: &str) -> Error {
+    Error::limit(format!("The {format} {how}.")).hint("Simplify it, or export it as PNG from its editor.")
 }
 
 #[cfg(target_os = "linux")]
@@ -65,12 +74,15 @@ mod tests {
     #[test]
     fn overdue_work_piles_up_only_so_far_and_is_forgotten_once_it_ends() {
         let deadline = Deadline::new(Duration::ZERO);
-        let held = (0..=SVG_OVERDUE).map(|_| {
+        let held = (0..=DRAWINGS_OVERDUE).map(|_| {
             let (hold, wait) = mpsc::channel::<()>();
-            (hold, deadline.run(move || Ok(wait.recv())).unwrap_err().message)
+            (hold, deadline.run(Format::Svg, move || Ok(wait.recv())).unwrap_err().message)
         });
         let (holds, messages): (Vec<_>, Vec<_>) = held.unzip();
-        assert!(messages[SVG_OVERDUE - 1].contains("takes over") && messages[SVG_OVERDUE].contains("still"));
+        assert!(
+            messages[DRAWINGS_OVERDUE - 1].contains("takes over")
+                && messages[DRAWINGS_OVERDUE].contains("still")
+        );
         drop(holds);
         while !locked(&deadline.overdue).iter().all(JoinHandle::is_finished) {
             thread::sleep(Duration::from_millis(5));

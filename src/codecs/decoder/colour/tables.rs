@@ -7,7 +7,7 @@ use moxcms::{
     TransformOptions,
 };
 
-use super::{tabulate, widen};
+use super::scale::{tabulate, widen};
 use crate::pixels::{Sample, luma, srgb_from_linear, srgb_to_linear};
 
 pub struct Tone {

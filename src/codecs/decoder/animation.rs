@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::opened::Scan;
+use super::stored::StoredPixels;
 use crate::base::error::Result;
 use crate::pixels::{Picture, Rect, Sample, Shape};
 
@@ -20,7 +20,7 @@ pub struct Frame {
 }
 
 /// A decoder's composited frames, with their delays.
-pub type Frames = Box<dyn Iterator<Item = Result<(Scan, Duration)>>>;
+pub type Frames = Box<dyn Iterator<Item = Result<(StoredPixels, Duration)>>>;
 
 /// What becomes of a patch's area once its frame has been shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,9 +41,9 @@ pub struct Patch {
     pub disposal: Disposal,
 }
 
-pub struct Canvas(Picture);
+pub struct Compositor(Picture);
 
-impl Canvas {
+impl Compositor {
     pub fn new(width: u32, height: u32, is_16_bit: bool) -> Self {
         Self(Picture::new(Shape { width, height, alpha: true, is_16_bit }))
     }
