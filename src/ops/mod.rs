@@ -11,6 +11,7 @@ mod detail;
 mod geometry;
 mod op;
 mod raw;
+mod retouch;
 
 pub use action::{Action, Affine, Curve, Map, Scaling, Tone, resized_under_blend};
 pub use auto::{Finding, diagnose};
@@ -19,7 +20,7 @@ pub use op::{Clipping, Group, Motion, Op, Setting, Value, ValueKind};
 
 /// Every operation, in the order of the reference page.
 pub fn all() -> impl Iterator<Item = &'static Op> {
-    [geometry::OPS, auto::OPS, colour::OPS, detail::OPS, compose::OPS, ai::OPS, raw::OPS]
+    [geometry::OPS, auto::OPS, colour::OPS, detail::OPS, retouch::OPS, compose::OPS, ai::OPS, raw::OPS]
         .into_iter()
         .flatten()
         .copied()

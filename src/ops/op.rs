@@ -178,14 +178,23 @@ pub enum Group {
     Basic,
     Advanced,
     Detail,
+    Retouch,
     Compose,
     Ai,
     Raw,
 }
 
 impl Group {
-    pub const ALL: [Self; 7] =
-        [Self::Geometry, Self::Basic, Self::Advanced, Self::Detail, Self::Compose, Self::Ai, Self::Raw];
+    pub const ALL: [Self; 8] = [
+        Self::Geometry,
+        Self::Basic,
+        Self::Advanced,
+        Self::Detail,
+        Self::Retouch,
+        Self::Compose,
+        Self::Ai,
+        Self::Raw,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -193,6 +202,7 @@ impl Group {
             Self::Basic => "Edit (color - L1 basic)",
             Self::Advanced => "Edit (color - L2 advanced)",
             Self::Detail => "Edit (detail)",
+            Self::Retouch => "Edit (one thing, with --in)",
             Self::Compose => "Edit (text and overlays)",
             Self::Ai => "Edit (AI)",
             Self::Raw => "Edit (L3 ImageMagick)",

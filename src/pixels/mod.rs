@@ -3,6 +3,7 @@
 pub mod blur;
 mod colour;
 mod ease;
+mod fill;
 pub mod gaussian;
 mod mask;
 mod picture;
@@ -21,6 +22,7 @@ pub mod unsharp;
 
 pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
 pub use ease::ease;
+pub use fill::Fill;
 pub use mask::Mask;
 pub use picture::{Picture, zeroed};
 pub use places::{Area, Length, Placement, Point, split_size};

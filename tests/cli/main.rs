@@ -8,6 +8,7 @@ mod batches;
 mod compose;
 mod detail;
 mod editing;
+mod edits;
 mod faults;
 mod geometry;
 mod guards;

@@ -2,6 +2,14 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::values;
+use crate::ops::{Call, Setting};
+
+pub const SETTING: Setting = Setting::new(
+    "blend",
+    "MODE",
+    "normal (default), multiply, screen, overlay, soft-light, hard-light, darken, lighten, \
+     color-dodge, color-burn, difference, exclusion or add",
+);
 
 /// Gives one channel from its value under and in the overlay, each 0 to 1.
 pub type Mix = fn(f32, f32) -> f32;
@@ -21,8 +29,9 @@ const MODES: &[(&str, Mix)] = &[
     ("add", |under, over| (under + over).min(1.0)),
 ];
 
-/// None for `normal`, which only covers.
-pub fn named(name: &str) -> Result<Option<Mix>> {
+/// The call's `--blend`; none for `normal`, which only covers.
+pub fn of(call: &Call) -> Result<Option<Mix>> {
+    let name = call.setting(SETTING.name).unwrap_or("normal");
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace("colour", "color");
     if ["normal", "over"].contains(&plain(name).as_str()) {
         return Ok(None);
@@ -32,6 +41,20 @@ pub fn named(name: &str) -> Result<Option<Mix>> {
         Error::invalid(format!("{} is not a blend mode.", values::quoted(name)))
             .hint(format!("Use one of: normal, {}.", names.join(", ")))
     })
+}
+
+/// One straight RGBA colour laid on another.
+#[inline]
+pub fn composite(under: [f32; 4], over: [f32; 4], mix: Option<Mix>) -> [f32; 4] {
+    if over[3] <= 0.0 {
+        return under;
+    }
+    let alpha = over[3] + under[3] * (1.0 - over[3]);
+    let channel = |c: usize| {
+        let mixed = mix.map_or(over[c], |mix| over[c] + (mix(under[c], over[c]) - over[c]) * under[3]);
+        under[c] + (mixed - under[c]) * (over[3] / alpha)
+    };
+    [channel(0), channel(1), channel(2), alpha]
 }
 
 fn screen(under: f32, over: f32) -> f32 {

@@ -1,13 +1,13 @@
 //! Operations that draw on the picture: text, overlays and annotations.
 
 mod arrow;
-mod blend_mode;
+pub(super) mod blend_mode;
+mod drop_shadow;
 mod overlay;
 mod rectangle;
-mod style;
+pub(super) mod style;
 mod text;
 
 use super::Op;
-pub(super) use style::opacity;
 
-pub const OPS: &[&Op] = &[&text::OP, &overlay::OP, &rectangle::OP, &arrow::OP];
+pub const OPS: &[&Op] = &[&text::OP, &overlay::OP, &rectangle::OP, &arrow::OP, &drop_shadow::OP];

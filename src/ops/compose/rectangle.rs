@@ -10,7 +10,7 @@ use crate::pixels::{Area, Colour, Placement};
 use crate::text::Drawing;
 
 /// Far outside any picture, and near enough for the rasteriser's arithmetic.
-const FARTHEST: f64 = 1e7;
+const MAX_COORDINATE: f64 = 1e7;
 
 pub const OP: Op = Op {
     name: "box",
@@ -64,7 +64,7 @@ fn parse(call: &Call) -> Result<Action> {
     let call = call.clone();
     Ok(Action::filter(move |source, context| {
         let shape = source.shape();
-        let edges = area.edges(shape).map(|edge| edge.clamp(-FARTHEST, FARTHEST) as f32);
+        let edges = area.edges(shape).map(|edge| edge.clamp(-MAX_COORDINATE, MAX_COORDINATE) as f32);
         let radius = radius.on(shape) as f32;
         // The inside replaces the middle of a solid shape, which leaves the line.
         let parts = [(0.0, line.colour), (if lined { line.thickness(shape) } else { 0.0 }, fill)];

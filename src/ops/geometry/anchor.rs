@@ -6,7 +6,7 @@ use crate::ops::Call;
 use crate::pixels::{Length, Placement, Point, Shape};
 
 /// No typed coordinate or distance is larger, which keeps later arithmetic exact.
-const FARTHEST: f64 = crate::base::limits::SIDE as f64;
+const MAX_COORDINATE: f64 = crate::base::limits::SIDE as f64;
 
 pub const SIDES: &str = "center, top, bottom, left, right, a corner such as bottom-right";
 
@@ -82,7 +82,7 @@ fn side(text: &str) -> Option<Anchor> {
 /// Exactly `N` points, whose numbers are divided by commas, spaces or semicolons.
 pub fn points<const N: usize>(text: &str) -> Option<[Point; N]> {
     let parts = text.split([',', ' ', ';', '(', ')']).filter(|part| !part.is_empty());
-    let near = |part| Length::parse(part).filter(|length| length.amount().abs() <= FARTHEST);
+    let near = |part| Length::parse(part).filter(|length| length.amount().abs() <= MAX_COORDINATE);
     let lengths: Vec<Length> = parts.map(near).collect::<Option<_>>()?;
     (lengths.len() == 2 * N)
         .then(|| std::array::from_fn(|at| Point { x: lengths[2 * at], y: lengths[2 * at + 1] }))
@@ -105,13 +105,15 @@ impl Distance {
     }
 
     pub fn read(text: &str) -> Option<Self> {
-        Length::parse(text).filter(|length| (0.0..=FARTHEST).contains(&length.amount())).map(Self)
+        Length::parse(text).filter(|length| (0.0..=MAX_COORDINATE).contains(&length.amount())).map(Self)
     }
 
     pub fn setting(call: &Call, name: &str) -> Result<Option<Self>> {
         let malformed = |text| {
             let text = values::quoted(text);
-            Error::invalid(format!("--{name} takes 0 to {FARTHEST} pixels or a percentage, not {text}."))
+            Error::invalid(format!(
+                "--{name} takes 0 to {MAX_COORDINATE} pixels or a percentage, not {text}."
+            ))
         };
         call.setting(name).map(|text| Self::read(text).ok_or_else(|| malformed(text))).transpose()
     }

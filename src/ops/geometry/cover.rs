@@ -1,6 +1,7 @@
 //! `--cover`: fills a box exactly and crops what hangs over.
 
 use super::anchor::{self, Anchor};
+use super::filter::{self, Filter};
 use super::focus::{self, Focus};
 use super::size;
 use crate::base::code::NoticeCode;
@@ -23,7 +24,7 @@ pub const OP: Op = Op {
     range: "WxH in pixels",
     example: "400x210",
     extremes: &["1x1", "300x1 --at bottom", "1x300 --at 100%,0", "50x50 --at content"],
-    settings: &[focus::AT],
+    settings: &[focus::AT, filter::SETTING],
     motion: Motion::Moves,
     usual: size::usual_box,
     placement: anchor::placement,
@@ -33,10 +34,11 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let (width, height) = size::exact(call.text()).ok_or_else(|| misread(call))?;
+    let filter = Filter::of(call)?;
     let focus = Focus::of(call)?;
     let call = call.clone();
     Ok(match focus {
-        Focus::Fixed(anchor) => Action::scale(move |shape, context| {
+        Focus::Fixed(anchor) => filter.scale(move |shape, context| {
             context.check_size(width, height)?;
             covering(shape, (width as u32, height as u32), anchor, context)
         }),

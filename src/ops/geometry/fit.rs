@@ -1,5 +1,6 @@
 //! `--fit`: shrinks a picture to lie within a box.
 
+use super::filter::{self, Filter};
 use super::resize::scaled;
 use super::size::{self, Size};
 use crate::base::error::Result;
@@ -17,6 +18,7 @@ pub const OP: Op = Op {
     range: "WxH in pixels",
     example: "400x400",
     extremes: &["1x1", "x1", "1000000x1000000"],
+    settings: &[filter::SETTING],
     motion: Motion::Scales,
     usual: |text| size::usual_box(text).filter(|usual| usual.contains('x')),
     parse,
@@ -26,5 +28,5 @@ pub const OP: Op = Op {
 fn parse(call: &Call) -> Result<Action> {
     let size = Size::read(call.text()).filter(|size| !matches!(size, Size::Percent(_)));
     let size = size.ok_or_else(|| call.malformed())?;
-    Ok(Action::scale(move |shape, context| scaled(shape, size.factor(shape).min(1.0), context)))
+    Ok(Filter::of(call)?.scale(move |shape, context| scaled(shape, size.factor(shape).min(1.0), context)))
 }

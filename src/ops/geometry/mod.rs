@@ -1,26 +1,28 @@
 //! Operations that change a picture's size, shape or orientation.
 
+pub(super) mod affine;
 pub(super) mod anchor;
 mod border;
 mod cover;
 mod crop;
-mod drop_shadow;
+pub(super) mod filter;
 mod fit;
 mod flatten;
 mod flip;
 mod focus;
 mod interest;
-mod margins;
+pub(super) mod margins;
 mod pad;
 mod perspective;
 pub(super) mod resize;
 pub(super) mod rotate;
 mod round;
+pub(super) mod shear;
 pub(super) mod size;
 mod straighten;
 mod stretch;
 mod trim;
-mod warp;
+pub(super) mod warp;
 
 use super::Op;
 
@@ -34,10 +36,10 @@ pub const OPS: &[&Op] = &[
     &rotate::OP,
     &straighten::OP,
     &flip::OP,
+    &shear::OP,
     &perspective::OP,
     &pad::OP,
     &border::OP,
     &round::OP,
-    &drop_shadow::OP,
     &flatten::OP,
 ];

@@ -1,5 +1,6 @@
 //! `--perspective`: makes a rectangle of something photographed at an angle.
 
+use super::filter::{self, Filter};
 use super::warp::Warp;
 use super::{anchor, size};
 use crate::base::code::NoticeCode;
@@ -8,7 +9,7 @@ use crate::base::notice::Notice;
 use crate::base::values;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
-use crate::pixels::{Colour, Point, Source, resample};
+use crate::pixels::{Colour, Point, Source};
 
 pub const OP: Op = Op {
     name: "perspective",
@@ -32,6 +33,7 @@ pub const OP: Op = Op {
     settings: &[
         Setting::new("size", "WxH", "the result's size; default from the corners"),
         Setting::new("color", "COLOR", "what fills parts outside the picture; default transparent"),
+        filter::SETTING,
     ],
     motion: Motion::Moves,
     clipping: Clipping::Intended,
@@ -51,7 +53,8 @@ fn parse(call: &Call) -> Result<Action> {
     });
     let size = size.transpose()?;
     let fill = call.setting_colour("color")?.unwrap_or(Colour::CLEAR);
-    Ok(Action::filter(move |source, context| rectify(source, points, size, fill, context)))
+    let filter = Filter::of(call)?;
+    Ok(Action::filter(move |source, context| rectify(source, points, size, fill, filter, context)))
 }
 
 fn rectify(
@@ -59,6 +62,7 @@ fn rectify(
     points: [Point; 4],
     size: Option<(f64, f64)>,
     fill: Colour,
+    filter: Filter,
     context: &OpContext,
 ) -> Result<Source> {
     let shape = source.shape();
@@ -82,11 +86,9 @@ fn rectify(
         context.space.encode(fill)
     });
     let matrix = from_unit_square(corners).map(|[x, y, one]| [x / width, y / height, one]);
-    let warped = Warp { matrix, width: width as u32, height: height as u32, outside }.apply(source)?;
-    if wanted == (width, height) {
-        return Ok(warped);
-    }
-    Ok(resample::resize(warped.as_ref(), wanted.0 as u32, wanted.1 as u32)?.into_source())
+    let warped =
+        Warp { matrix, width: width as u32, height: height as u32, outside }.apply(source, filter)?;
+    filter.resize(warped, wanted.0 as u32, wanted.1 as u32)
 }
 
 /// The corners as typed if they run clockwise. Nobody wants the mirrored or twisted picture that

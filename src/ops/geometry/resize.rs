@@ -1,5 +1,6 @@
 //! `--resize`: a new size with the same aspect ratio.
 
+use super::filter::{self, Filter};
 use super::size::Size;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
@@ -15,14 +16,15 @@ pub const OP: Op = Op {
     group: Group::Geometry,
     summary: "Change the size, keeping the aspect ratio",
     details: "800 sets the width, x600 the height, 800x600 fits inside that box and 50% scales. It uses a \
-              Lanczos3 filter, and clear pixels never bleed into their neighbours. Resize late, then \
+              Lanczos3 filter, and clear pixels never bleed into their neighbours. For pixel art add --filter nearest. Resize late, then \
               sharpen.",
     keywords: "smaller, larger, bigger, shrink, enlarge, downscale, upscale, thumbnail, dimensions, \
-               resolution",
+               resolution, nearest neighbour, pixel art",
     value: Value::Required("SIZE"),
     range: "800, x600, 800x600 or 50%",
     example: "800",
-    extremes: &["1", "x1", "0.01%", "300%"],
+    extremes: &["1", "x1", "0.01%", "300%", "300% --filter nearest"],
+    settings: &[filter::SETTING],
     featured: true,
     motion: Motion::Scales,
     usual: |text| Size::read(text).map(|size| size.to_string()),
@@ -32,7 +34,7 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let size = Size::read(call.text()).ok_or_else(|| misread(call))?;
-    Ok(Action::scale(move |shape, context| {
+    Ok(Filter::of(call)?.scale(move |shape, context| {
         let scaling = scaled(shape, size.factor(shape), context)?;
         if let Size::Inside(width, height) = size
             && (f64::from(scaling.width), f64::from(scaling.height)) != (width, height)

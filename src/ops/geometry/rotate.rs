@@ -1,5 +1,6 @@
 //! `--rotate`: turns the picture clockwise.
 
+use super::filter::{self, Filter};
 use super::warp::{Warp, turned_size};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
@@ -21,8 +22,8 @@ pub const OP: Op = Op {
     value: Value::Required("DEG"),
     range: "-360 to 360, clockwise",
     example: "90",
-    extremes: &["-270", "180", "45", "-0.01", "359.9 --color red"],
-    settings: &[CORNERS],
+    extremes: &["-270", "180", "45", "-0.01 --filter nearest", "359.9 --color red"],
+    settings: &[CORNERS, filter::SETTING],
     featured: true,
     motion: Motion::Moves,
     clipping: Clipping::Intended,
@@ -54,11 +55,12 @@ pub fn direction(degrees: f64) -> String {
 fn parse(call: &Call) -> Result<Action> {
     let degrees = degrees(call.text()).ok_or_else(|| call.malformed())?;
     let fill = call.setting_colour("color")?.unwrap_or(Colour::CLEAR);
+    let filter = Filter::of(call)?;
     if let Some(turn) = exact(degrees) {
         return Ok(Action::Turn(turn));
     }
     Ok(Action::filter(move |source, context| {
-        let turned = rotated(source, degrees, fill, context)?;
+        let turned = rotated(source, degrees, fill, filter, context)?;
         let shape = turned.shape();
         let in_jpeg = if fill == Colour::CLEAR { " (white in a JPEG)" } else { "" };
         let message = format!(
@@ -78,7 +80,13 @@ fn exact(degrees: f64) -> Option<Turn> {
 }
 
 /// `source` turned clockwise on a canvas that holds all of it.
-pub fn rotated(source: &Source, degrees: f64, fill: Colour, context: &OpContext) -> Result<Source> {
+pub fn rotated(
+    source: &Source,
+    degrees: f64,
+    fill: Colour,
+    filter: Filter,
+    context: &OpContext,
+) -> Result<Source> {
     if let Some(turn) = exact(degrees) {
         return turn.apply(source.clone());
     }
@@ -86,5 +94,5 @@ pub fn rotated(source: &Source, degrees: f64, fill: Colour, context: &OpContext)
     let (width, height) = (width.ceil(), height.ceil());
     context.check_size(width, height)?;
     let size = (width as u32, height as u32);
-    Warp::turning(source.shape(), degrees, size, Some(context.space.encode(fill))).apply(source)
+    Warp::turning(source.shape(), degrees, size, Some(context.space.encode(fill))).apply(source, filter)
 }

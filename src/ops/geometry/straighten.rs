@@ -1,5 +1,6 @@
 //! `--straighten`: levels a tilted picture and crops off the empty corners.
 
+use super::filter::{self, Filter};
 use super::rotate::{DEGREES, direction};
 use super::size;
 use super::warp::{Warp, turned_size};
@@ -26,33 +27,38 @@ pub const OP: Op = Op {
     range: "-45 to 45, clockwise, or auto",
     example: "2",
     extremes: &["45", "-45", "0.01", "auto"],
+    settings: &[filter::SETTING],
     motion: Motion::Moves,
     usual: |text| values::number_in(text, DEGREES).map(|degrees| degrees.to_string()),
     parse,
     ..Op::BASE
 };
 
-const STEEPEST: f64 = 45.0;
+const MAX_DEGREES: f64 = 45.0;
 
 fn parse(call: &Call) -> Result<Action> {
+    let filter = Filter::of(call)?;
     if call.value.is_none() || call.text().eq_ignore_ascii_case("auto") {
-        return Ok(Action::resolve(measure));
+        let call = call.clone();
+        return Ok(Action::resolve(move |source, context| measure(&call, source, context)));
     }
     let degrees = values::number_in(call.text(), DEGREES).ok_or_else(|| call.malformed())?;
-    if degrees.abs() > STEEPEST {
+    if degrees.abs() > MAX_DEGREES {
         return Err(Error::invalid("--straighten must be between -45 and 45; --rotate turns further."));
     }
     Ok(if degrees == 0.0 {
         Action::Nothing
     } else {
-        Action::filter(move |source, context| straighten(source, degrees, context))
+        Action::filter(move |source, context| straighten(source, degrees, filter, context))
     })
 }
 
-fn measure(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
+fn measure(call: &Call, source: &Source, context: &OpContext) -> Result<Vec<Call>> {
     let measured = tilt::measure(source.as_ref())?;
-    let notice = match measured.map(|degrees| values::rounded(degrees.clamp(-STEEPEST, STEEPEST), 2)) {
-        Some(degrees) if degrees.abs() >= 0.05 => return Ok(vec![Call::new(OP.name, degrees)]),
+    let notice = match measured.map(|degrees| values::rounded(degrees.clamp(-MAX_DEGREES, MAX_DEGREES), 2)) {
+        Some(degrees) if degrees.abs() >= 0.05 => {
+            return Ok(vec![Call { value: Some(degrees.to_string()), ..call.clone() }]);
+        }
         Some(_) => Notice::note(NoticeCode::AlreadyLevel, "The picture is already level."),
         None => Notice::warning(
             NoticeCode::NoTiltFound,
@@ -63,7 +69,7 @@ fn measure(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
     Ok(Vec::new())
 }
 
-fn straighten(source: &Source, degrees: f64, context: &OpContext) -> Result<Source> {
+fn straighten(source: &Source, degrees: f64, filter: Filter, context: &OpContext) -> Result<Source> {
     let shape = source.shape();
     let (width, height) = (f64::from(shape.width), f64::from(shape.height));
     // A box fits in the turned picture exactly when the box, turned back, fits in the picture.
@@ -76,5 +82,5 @@ fn straighten(source: &Source, degrees: f64, context: &OpContext) -> Result<Sour
         size::share_lost(size, shape)
     );
     context.notify(Notice::note(NoticeCode::Straightened, message));
-    Warp::turning(shape, degrees, size, None).apply(source)
+    Warp::turning(shape, degrees, size, None).apply(source, filter)
 }

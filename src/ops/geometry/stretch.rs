@@ -1,5 +1,6 @@
 //! `--stretch`: an exact size, whatever the aspect ratio.
 
+use super::filter::{self, Filter};
 use super::size;
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
@@ -17,6 +18,7 @@ pub const OP: Op = Op {
     range: "WxH in pixels",
     example: "400x200",
     extremes: &["1x1", "2000x1", "1x2000", "1000000x1000000"],
+    settings: &[filter::SETTING],
     motion: Motion::Scales,
     usual: |text| size::exact(text).and(size::usual_box(text)),
     parse,
@@ -25,7 +27,7 @@ pub const OP: Op = Op {
 
 fn parse(call: &Call) -> Result<Action> {
     let (width, height) = size::exact(call.text()).ok_or_else(|| call.malformed())?;
-    Ok(Action::scale(move |shape, context| {
+    Ok(Filter::of(call)?.scale(move |shape, context| {
         context.check_size(width, height)?;
         let widening = (width / f64::from(shape.width)) / (height / f64::from(shape.height));
         let (percent, way) = if widening > 1.0 { (widening, "wider") } else { (widening.recip(), "taller") };

@@ -1,8 +1,9 @@
 //! Resamples a picture through a rotation or a perspective, with a Catmull-Rom filter on
-//! premultiplied values.
+//! premultiplied values. imageproc has a warp too, but it neither streams nor premultiplies.
 
 use std::ops::Range;
 
+use super::filter::Filter;
 use crate::base::error::Result;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::simd::vectorised;
@@ -36,15 +37,30 @@ impl Warp {
     }
 
     /// The caller checks the pixel limit.
-    pub fn apply(self, source: &Source) -> Result<Source> {
+    pub fn apply(self, source: &Source, filter: Filter) -> Result<Source> {
         let whole = gather(source)?;
         let alpha = whole.shape().alpha || self.outside.is_some_and(|colour| colour[3] < 1.0);
         let shape = Shape { alpha, ..whole.shape().sized(self.width, self.height) };
         Ok(map_rows(shape, 0, move |rows| {
-            let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
+            let strip = shape.sized(shape.width, rows.len() as u32);
+            if filter == Filter::Nearest {
+                return Ok(Picture::from_fn(strip, |x, y| self.nearest(&whole, x, rows.start + y)));
+            }
+            let mut strip = Picture::new(strip);
             by_layout!(whole.shape(), self.fill(&whole, rows, &mut strip));
             Ok(strip)
         }))
+    }
+
+    fn nearest(&self, whole: &Picture, x: u32, y: u32) -> [f32; 4] {
+        let (x, y) = self.place(x, y);
+        // A centre that lands on the line between two pixels must not be left to rounding error.
+        let [x, y] = [x, y].map(|at| (at + 1e-7).floor());
+        let column = x.clamp(0.0, f64::from(whole.width() - 1));
+        let row = y.clamp(0.0, f64::from(whole.height() - 1));
+        self.outside
+            .filter(|_| column != x || row != y)
+            .unwrap_or_else(|| whole.get(column as u32, row as u32))
     }
 
     fn fill<T: Sample, const N: usize>(&self, whole: &Picture, rows: Range<u32>, strip: &mut Picture) {

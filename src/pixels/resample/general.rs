@@ -11,6 +11,7 @@ use crate::pixels::{Picture, Rect, Rows, Sample, Shape};
 
 /// The filter overshoots at an edge. Were alpha clipped there and colour not, the edge would glow.
 const HEADROOM: f32 = 0.8;
+const MAX_INTERMEDIATE_PIXELS: u64 = 25_000_000;
 
 /// Sets `target` to `part` of `source` as it would be at `size`.
 pub(super) fn fill(
@@ -21,13 +22,14 @@ pub(super) fn fill(
     target: &mut [u8],
 ) -> Result<()> {
     let from = source.shape();
-    let (across, down) =
-        (f64::from(from.width) / f64::from(size[0]), f64::from(from.height) / f64::from(size[1]));
-    let (left, top, bottom) =
-        (f64::from(part.x) * across, f64::from(part.y) * down, f64::from(part.bottom()) * down);
+    let across = f64::from(from.width) / f64::from(size[0]);
+    let down = f64::from(from.height) / f64::from(size[1]);
+    let left = f64::from(part.x) * across;
+    let top = f64::from(part.y) * down;
+    let bottom = f64::from(part.bottom()) * down;
     let support = filter.support * down.max(1.0);
-    let (first, last) =
-        ((top - support).floor().max(0.0) as u32, ((bottom + support).ceil() as u32).min(from.height));
+    let first = (top - support).floor().max(0.0) as u32;
+    let last = ((bottom + support).ceil() as u32).min(from.height);
     // Rounding must not push the window past the band.
     let offset = top - f64::from(first);
     let breadth = (f64::from(part.width) * across).min(f64::from(from.width) - left);
@@ -36,23 +38,31 @@ pub(super) fn fill(
         fast_image_resize::Filter::new("ours", filter.weight, filter.support).map_err(Error::internal)?;
     let options =
         ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Custom(filter))).use_alpha(false);
-    let band = resize_band(
-        source.read(first..last)?,
-        from.sized(part.width, part.height),
-        &options.crop(left, offset, breadth, span),
-    )?;
+    let band = source.read(first..last)?;
+    let shape = from.sized(part.width, part.height);
+    // The crate widens first. Where that would take much memory, the band is first made as low as the result.
+    let band = if across < 1.0
+        && down > 1.0
+        && u64::from(part.width) * u64::from(last - first) > MAX_INTERMEDIATE_PIXELS
+    {
+        let lower = from.sized(from.width, part.height);
+        let lower = resize_band(band, lower, &options.crop(0.0, offset, from.width.into(), span))?;
+        resize_band(lower, shape, &options.crop(left, 0.0, breadth, part.height.into()))?
+    } else {
+        resize_band(band, shape, &options.crop(left, offset, breadth, span))?
+    };
     target.copy_from_slice(band.bytes());
     Ok(())
 }
 
 fn resize_band(band: Picture, shape: Shape, options: &ResizeOptions) -> Result<Picture> {
-    let is_16_bit = Shape { is_16_bit: true, ..shape };
+    let deep = Shape { is_16_bit: true, ..shape };
     let mut band = band.convert(shape.alpha, true);
     if !shape.alpha {
-        return Ok(convolve::<U16x3>(&band, is_16_bit, options)?.convert(false, shape.is_16_bit));
+        return Ok(convolve::<U16x3>(&band, deep, options)?.convert(false, shape.is_16_bit));
     }
     scale_pixels(&mut band, |alpha| [alpha * HEADROOM, HEADROOM]);
-    let mut resized = convolve::<U16x4>(&band, is_16_bit, options)?;
+    let mut resized = convolve::<U16x4>(&band, deep, options)?;
     scale_pixels(&mut resized, |alpha| [if alpha > 0.0 { alpha.recip() } else { 0.0 }, HEADROOM.recip()]);
     Ok(resized.convert(true, shape.is_16_bit))
 }

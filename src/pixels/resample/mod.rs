@@ -9,7 +9,7 @@ mod plain;
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
-use super::{Picture, Rect, Rows, Source, map_rows};
+use super::{Picture, Rect, Rows, Source, crop, gather, map_rows};
 use crate::base::error::Result;
 use plain::Resampler;
 
@@ -60,6 +60,30 @@ pub fn shrink_to(source: &dyn Rows, side: u32) -> Result<Picture> {
 /// Only `part` of what [`resize`] would give, at the cost of that part, and as a stream where that is cheap.
 pub fn resize_part(source: &Source, width: u32, height: u32, part: Rect) -> Result<Source> {
     stream(source, [width, height], part, LANCZOS)
+}
+
+/// [`resize_part`] by nearest neighbour: each pixel is a copy of the one under its centre.
+pub fn nearest(source: &Source, width: u32, height: u32, part: Rect) -> Result<Source> {
+    let from = source.shape();
+    if (from.width, from.height) == (width, height) {
+        return Ok(crop(source, part));
+    }
+    let whole = gather(source)?;
+    let under = |at: u32, from: u32, to: u32| {
+        ((2 * u64::from(at) + 1) * u64::from(from) / (2 * u64::from(to))) as u32
+    };
+    let size = from.pixel_bytes();
+    let starts: Vec<usize> = part.columns().map(|x| under(x, from.width, width) as usize * size).collect();
+    Ok(map_rows(from.sized(part.width, part.height), 0, move |rows| {
+        let mut strip = Picture::new(from.sized(part.width, rows.len() as u32));
+        for (y, own) in rows.zip(0..) {
+            let row = whole.row(under(part.y + y, from.height, height));
+            for (pixel, &start) in strip.row_mut(own).chunks_mut(size).zip(&starts) {
+                pixel.copy_from_slice(&row[start..start + size]);
+            }
+        }
+        Ok(strip)
+    }))
 }
 
 fn stream(source: &Source, size: [u32; 2], part: Rect, filter: Filter) -> Result<Source> {

@@ -133,3 +133,10 @@ fn what_is_allowed_but_does_not_fit_in_memory_is_an_error() {
     let (_, error) = refusal(&env, "batch bomb.png photo.png -o out");
     assert!(error["code"] == "BATCH_FAILED" && env.path("out/photo.png").exists());
 }
+
+#[test]
+fn a_picture_may_widen_far_while_it_flattens() {
+    let env = TestEnv::with(scene(8, 400));
+    env.shell_ok("ulimit -v 1000000; image edit --stretch 1000000x1");
+    assert_eq!(env.ok("show")["stats"]["width"], 1_000_000);
+}

@@ -13,11 +13,12 @@ use crate::base::{limits, values};
 use crate::codecs::read;
 use crate::host::OpContext;
 use crate::ops::geometry::anchor::{self, Anchor, Distance};
+use crate::ops::geometry::filter::{self, Filter};
 use crate::ops::geometry::resize::scaled;
 use crate::ops::geometry::rotate::rotated;
 use crate::ops::geometry::size::Size;
 use crate::ops::{Action, Call, Clipping, Group, Op, Scaling, Setting, Value, ValueKind};
-use crate::pixels::{Colour, Picture, Shape, Source, gather, resample};
+use crate::pixels::{Colour, Picture, Shape, Source, gather};
 
 use layer::Layer;
 
@@ -61,14 +62,10 @@ pub const OP: Op = Op {
         ),
         style::WIDTH,
         style::OPACITY,
-        Setting::new(
-            "blend",
-            "MODE",
-            "normal (default), multiply, screen, overlay, soft-light, hard-light, darken, lighten, \
-                   color-dodge, color-burn, difference, exclusion or add",
-        ),
+        blend_mode::SETTING,
         Setting::switch("tile", "repeat it over the whole picture"),
         style::ANGLE,
+        filter::SETTING,
     ],
     clipping: Clipping::Intended,
     placement: anchor::placement,
@@ -91,6 +88,7 @@ struct Overlay {
     angle: f64,
     opacity: f32,
     mix: Option<Mix>,
+    filter: Filter,
     tiled: bool,
 }
 
@@ -139,7 +137,8 @@ impl Overlay {
             extent,
             angle: style::angle(call)?,
             opacity: style::opacity(call)?.unwrap_or(1.0),
-            mix: blend_mode::named(call.setting("blend").unwrap_or("normal"))?,
+            mix: blend_mode::of(call)?,
+            filter: Filter::of(call)?,
             tiled,
         })
     }
@@ -173,19 +172,17 @@ impl Overlay {
     fn picture(&self, bytes: read::Bytes, under: Shape, context: &OpContext) -> Result<Arc<Picture>> {
         let own = own_shape(&bytes, context)?;
         let Scaling { width, height, .. } = scaled(own, self.factor(own, under), context)?;
-        let mut picture = context.decode_at(&bytes, Some((width, height)))?;
+        let picture = context.decode_at(&bytes, Some((width, height)))?;
         let enlarging = f64::from(width) / f64::from(picture.width());
-        if enlarging >= 1.5 {
+        if enlarging >= 1.5 && self.filter == Filter::Smooth {
             let times = values::rounded(enlarging, 1);
             let message = format!(
                 "The overlay is enlarged {times} times and will look soft; a larger file or an SVG would not."
             );
             context.notify(Notice::warning(NoticeCode::Enlarged, message));
         }
-        if (picture.width(), picture.height()) != (width, height) {
-            picture = resample::resize(&picture, width, height)?;
-        }
-        gather(&rotated(&picture.into_source(), self.angle, Colour::CLEAR, context)?)
+        let sized = self.filter.resize(picture.into_source(), width, height)?;
+        gather(&rotated(&sized, self.angle, Colour::CLEAR, self.filter, context)?)
     }
 
     fn factor(&self, own: Shape, under: Shape) -> f64 {

@@ -1,13 +1,13 @@
 //! `--drop-shadow`: a soft shadow behind whatever is opaque.
 
-use super::anchor::{self, Distance};
-use super::margins::extended;
+use super::style::opacity;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::{limits, values};
 use crate::host::OpContext;
-use crate::ops::compose::opacity;
+use crate::ops::geometry::anchor::{self, Distance};
+use crate::ops::geometry::margins::extended;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
 use crate::pixels::{
     Colour, Mask, Picture, Point, Sample, Shape, Source, WideBlur, by_layout, gather, map_rows,

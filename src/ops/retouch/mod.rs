@@ -1,0 +1,21 @@
+//! Operations that change one thing in a picture: paint it, recolour it, move it or take it out.
+
+mod color_key;
+mod erase;
+mod paint;
+mod recolor;
+
+use std::sync::Arc;
+
+use super::Op;
+use crate::base::error::{Error, Result};
+use crate::host::OpContext;
+use crate::pixels::Mask;
+
+pub const OPS: &[&Op] = &[&paint::OP, &erase::OP, &recolor::OP, &color_key::OP];
+
+/// The step's region, for an operation that makes no sense without one.
+fn region(op: &Op, context: &OpContext) -> Result<Arc<Mask>> {
+    let missing = || Error::usage(format!("--{} needs a region, given with --in.", op.name));
+    context.region.clone().ok_or_else(|| missing().suggest("Example", op.example_command()))
+}
