@@ -29,13 +29,13 @@ impl Steps {
     /// Reads words that need no quoting, such as `["--text", caption]`.
     pub fn from_words(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Self> {
         let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
-        let parsed = step::parse(&words)?;
+        let parsed = step::parse_steps(&words)?;
         if let Some(stray) = parsed.bare.first() {
             let stray = values::quoted(&stray.to_string_lossy());
             return Err(Error::usage(format!("{stray} is not an operation or a value."))
                 .hint("Start each operation with two dashes, as in --resize 800."));
         }
-        Ok(Self([parsed.spec].into_iter().filter(|step| !step.calls.is_empty()).collect()))
+        Ok(Self(parsed.steps.into_iter().filter(|step| !step.calls.is_empty()).collect()))
     }
 
     /// Reads a recipe. It is data: every file that it names has to lie in or under its own folder.

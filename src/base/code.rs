@@ -229,6 +229,7 @@ pub enum NoticeCode {
     SvgLinkSkipped,
     TargetMet,
     TargetOutOfReach,
+    TermEmpty,
     TextFits,
     TextOverflows,
     Truncated,

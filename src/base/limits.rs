@@ -36,6 +36,12 @@ pub const TEXT_SIZE: f32 = 20_000.0;
 pub const PROMPT_CHARS: usize = 32_000;
 /// Operations in one step.
 pub const OPERATIONS: usize = 200;
+/// Terms of one region: `--in` and the flags that follow it.
+pub const REGION_TERMS: usize = 100;
+/// Points of one polygon or brush stroke.
+pub const REGION_POINTS: usize = 1000;
+/// Parts of a region that can be numbered.
+pub const PARTS: usize = 100_000;
 /// Steps in one recipe.
 pub const RECIPE_STEPS: usize = 1000;
 /// Bytes of a recipe file.

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::shared::context::Context;
 use super::shared::details::{Details, PointColour};
 use super::shared::findings::Findings;
-use super::shared::lookup::{NamedPicture, PictureLookup, typed_region};
+use super::shared::lookup::{NamedPicture, PictureLookup};
+use super::shared::region_flags::RegionFlags;
 use super::shared::report::{Bounds, Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
@@ -54,9 +55,8 @@ struct Arguments {
     /// Add channel stats, percentiles, a histogram, colours, a brightness map and the content's box
     #[arg(short, long)]
     verbose: bool,
-    /// Measure and judge only this part
-    #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
-    region: Option<String>,
+    #[command(flatten)]
+    region: RegionFlags,
     /// Give the colour of this pixel; may be repeated
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     at: Vec<Point>,
@@ -114,20 +114,21 @@ struct FileFacts {
 }
 
 fn run(context: &Context, Arguments { path, verbose, region, at }: Arguments) -> Result<Analysis> {
+    let region = region.region()?;
     let lookup = PictureLookup::new(context);
     let mut subject = lookup.file_or_current(path.as_deref())?;
     let picture = gather(&subject.pixels)?;
     subject.pixels = picture.clone();
-    let part = lookup.select(&subject, region.as_deref(), None)?;
+    let part = lookup.select(&subject, region.as_ref(), None)?;
     let mut op_context = lookup.op_context(&subject.space);
     op_context.region = part.as_ref().map(|part| part.mask.clone());
     let mut findings = ops::diagnose(&picture, &op_context)?;
     context.notify_all(lookup.used_session().and_then(|session| withdraw_blur(&mut findings, session)));
 
     let stats = subject.stats_of(part.as_ref())?;
-    let region = region.as_deref().zip(part.map(|part| part.bounds));
+    let region = region.as_ref().zip(part.map(|part| part.bounds));
     let within = match region {
-        Some((typed, bounds)) if typed == bounds.to_string() => format!(", region {bounds}"),
+        Some((typed, bounds)) if typed.to_string() == bounds.to_string() => format!(", region {bounds}"),
         Some((typed, bounds)) => format!(", region {} within {bounds}", values::brief(typed)),
         None => String::new(),
     };

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::shared::context::Context;
-use super::shared::lookup::{PictureLookup, typed_region};
+use super::shared::lookup::PictureLookup;
+use super::shared::region_flags::RegionFlags;
 use super::shared::report::{Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
@@ -18,6 +19,7 @@ use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
+use crate::region::Region;
 
 pub const COMMAND: Command = Command {
     name: "check",
@@ -46,9 +48,8 @@ struct Arguments {
     /// Check this file in place of the session's picture
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
-    /// Check only this part of the picture
-    #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
-    region: Option<String>,
+    #[command(flatten)]
+    region: RegionFlags,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,9 +89,10 @@ fn run(context: &Context, Arguments { rules, file, region }: Arguments) -> Resul
         return Err(Error::usage("Only a saved file has bytes, a format and a dpi.")
             .hint("Save the picture, then name the file with --file."));
     }
+    let region = region.region()?;
     let lookup = PictureLookup::new(context);
     let subject = lookup.file_or_current(file.as_deref())?;
-    let part = lookup.select(&subject, region.as_deref(), None)?;
+    let part = lookup.select(&subject, region.as_ref(), None)?;
     let facts = RuleInput {
         stats: subject.stats_of(part.as_ref())?,
         file: subject.file.as_ref().map(|(input, info)| (input.bytes.len() as u64, info.format)),
@@ -100,7 +102,7 @@ fn run(context: &Context, Arguments { rules, file, region }: Arguments) -> Resul
     let advice = match (&file, retargeting(&rules, &verdicts)) {
         (Some(path), _) => ("Look closer", Suggestion::command("analyze").path(path)),
         (None, Some(target)) => {
-            let within = region.iter().flat_map(|region| ["--in", region]);
+            let within = region.iter().flat_map(Region::words);
             ("To get there", Suggestion::edit(["--target", &target]).args(within))
         }
         (None, None) => ("List the operations with", Suggestion::help("ops")),

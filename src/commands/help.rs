@@ -12,6 +12,7 @@ use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
+use crate::region::Flag;
 use crate::step::STEP_OPTIONS;
 use crate::{commands, ops};
 
@@ -84,7 +85,11 @@ fn page(topic: &str) -> Result<Vec<String>> {
         (_, Some(op)) => pages::operation(op),
         _ if is_list(topic) => pages::operations(),
         _ if topic == "version" => vec![format!("image {}", env!("CARGO_PKG_VERSION"))],
-        _ if topic.starts_with("region") || STEP_OPTIONS.iter().any(|option| option.name == topic) => {
+        _ if topic.starts_with("region")
+            || topic == "then"
+            || Flag::named(topic).is_some()
+            || STEP_OPTIONS.iter().any(|option| option.name == topic) =>
+        {
             pages::regions()
         }
         _ if topic == "commands"

@@ -201,7 +201,7 @@ fn compare(lookup: &PictureLookup, pair: &[NamedPicture; 2], arguments: &Argumen
 
 /// The box of `--zoom`, or without it the whole picture.
 fn zoomed_part(lookup: &PictureLookup, subject: &NamedPicture, arguments: &Arguments) -> Result<Rect> {
-    let zoom = lookup.select(subject, arguments.flags.zoom.as_deref(), None)?;
+    let zoom = lookup.select(subject, arguments.flags.zoom.as_ref(), None)?;
     Ok(zoom.map_or(subject.pixels.shape().bounds(), |zoom| zoom.bounds))
 }
 

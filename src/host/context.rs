@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::notice::{Notice, Notices};
 use crate::base::suggestion::Suggestion;
 use crate::codecs::read;
-use crate::pixels::{Mask, Picture, Space, gather};
+use crate::pixels::{Mask, Picture, Rect, Space, gather};
 
 /// The step's choice of service and model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,13 @@ pub struct OpContext<'a> {
     /// The step's `--in` region. The result is blended through it afterwards, so an operation
     /// needs it only to do less work or to know where to look.
     pub region: Option<Arc<Mask>>,
+    /// Whether the region has `--hard`, so that the work must be exact to the pixel.
+    #[allow(dead_code, reason = "for operations that move pixels")]
+    pub hard: bool,
+    /// The box of each thing that the region found, such as a face or a word, in the order of their numbers.
+    /// It is empty where the region's parts are only its connected areas.
+    #[allow(dead_code, reason = "for operations that work on parts")]
+    pub things: Arc<[Rect]>,
     notices: Notices,
     reader: read::Revision,
 }
@@ -47,6 +54,8 @@ impl<'a> OpContext<'a> {
             store,
             ai: AiChoice::default(),
             region: None,
+            hard: false,
+            things: Arc::default(),
             notices: Notices::default(),
             reader: read::Revision::default(),
         }

@@ -14,6 +14,14 @@ pub struct Mask {
 }
 
 impl Mask {
+    /// The least weight of a pixel that is at least half selected.
+    pub const HALF: u8 = 128;
+
+    /// A mask that selects nothing.
+    pub fn empty(width: u32, height: u32) -> Self {
+        Self { width, height, weights: zeroed(width as usize * height as usize) }
+    }
+
     /// Builds a mask on all cores from weights on the scale 0 to 1.
     pub fn from_fn(width: u32, height: u32, weight_at: impl Fn(u32, u32) -> f32 + Sync) -> Self {
         let mut weights = zeroed(width as usize * height as usize);
@@ -46,6 +54,24 @@ impl Mask {
         &self.weights[y as usize * self.width as usize..][..self.width as usize]
     }
 
+    #[inline]
+    pub fn row_mut(&mut self, y: u32) -> &mut [u8] {
+        &mut self.weights[y as usize * self.width as usize..][..self.width as usize]
+    }
+
+    /// The box of the whole mask.
+    pub fn bounds(&self) -> Rect {
+        Rect::between(0, 0, self.width, self.height)
+    }
+
+    /// A copy of the part within `rect`, which must lie inside the mask.
+    #[must_use]
+    pub fn crop(&self, rect: Rect) -> Self {
+        let rows: Vec<&[u8]> =
+            rect.rows().map(|y| &self.row(y)[rect.x as usize..rect.right() as usize]).collect();
+        Self { width: rect.width, height: rect.height, weights: rows.concat() }
+    }
+
     /// One weight on the scale 0 to 1.
     #[inline]
     pub fn get(&self, x: u32, y: u32) -> f32 {
@@ -74,6 +100,21 @@ impl Mask {
     pub fn inverted(mut self) -> Self {
         self.weights.iter_mut().for_each(|weight| *weight = !*weight);
         self
+    }
+
+    /// Wholly selects each pixel whose weight is at least `least`, and drops the others.
+    #[must_use]
+    pub fn hardened(mut self, least: u8) -> Self {
+        self.weights.iter_mut().for_each(|weight| *weight = if *weight >= least { u8::MAX } else { 0 });
+        self
+    }
+
+    /// Sets each weight to what `combine` makes of it and the weight in `other`, which has the same size.
+    pub fn combine(&mut self, other: &Self, combine: impl Fn(u8, u8) -> u8) {
+        self.weights
+            .iter_mut()
+            .zip(&other.weights)
+            .for_each(|(weight, &other)| *weight = combine(*weight, other));
     }
 
     /// The mask as a grey picture, white where selected.

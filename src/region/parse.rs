@@ -1,46 +1,124 @@
-//! Reads a region as it is typed.
+//! Reads a leaf as it is typed.
 
-use std::str::FromStr;
-
-use super::{FORMS, Form, Outline, Region, Side, Tones};
+use super::by_colour::Tones;
+use super::geometry::{Outline, Side};
+use super::leaf::Leaf;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, quoted};
 use crate::base::{limits, shell};
-use crate::pixels::{Area, Length};
+use crate::pixels::{Area, Length, Point};
 
-const USUAL_TOLERANCE: f64 = 15.0;
+/// Each form as it is typed, with what it selects, for help and the reference page.
+pub const FORMS: &[(&str, &str)] = &[
+    ("WxH+X+Y", "a box, in pixels or percent from the top left; centred without +X+Y"),
+    ("ellipse:WxH+X+Y", "the ellipse that fills that box"),
+    ("polygon:X,Y X,Y X,Y ...", "the inside of a polygon"),
+    ("brush:WIDTH X,Y X,Y ...", "a round stroke through the points"),
+    ("gradient:SIDE[,LENGTH]", "full at top, bottom, left or right, fading out over LENGTH (default 100%)"),
+    ("shadows", "dark tones, fading out at middle grey"),
+    ("midtones", "tones around middle grey"),
+    ("highlights", "light tones, fading out at middle grey"),
+    ("color:COLOR[,TOLERANCE]", "colours within TOLERANCE percent of COLOR (default 15)"),
+    (
+        "wand:X,Y[,TOLERANCE]",
+        "the connected pixels within TOLERANCE percent of the colour at X,Y (default 10)",
+    ),
+    ("shapes", "in flat art, each area of one colour that is not the background"),
+    ("opaque", "what is not transparent, such as the pieces of a cut-out"),
+    ("mask:FILE", "where a picture is white or, if it has transparency, where it is opaque"),
+    ("subject", "the main person or object, found by a local model"),
+    ("background", "everything but the subject"),
+    ("faces", "an oval around each face, found by a local model"),
+    ("find:TEXT", "a box around each thing that TEXT describes; one paid call to Gemini"),
+    ("not:REGION", "everything outside another region"),
+    ("inside:REGION", "what another region encloses, without that region itself"),
+];
 
-impl FromStr for Region {
-    type Err = Error;
+/// In percent.
+const COLOUR_TOLERANCE: f64 = 15.0;
+const WAND_TOLERANCE: f64 = 10.0;
 
-    fn from_str(text: &str) -> Result<Self> {
-        let mut rest = text.trim();
-        let mut inverted = false;
-        while let Some((_, inner)) = rest.split_once(':').filter(|(name, _)| name.eq_ignore_ascii_case("not"))
-        {
-            (rest, inverted) = (inner.trim_start(), !inverted);
-        }
-        let (name, value) = rest.split_once(':').map_or((rest, None), |(name, value)| (name, Some(value)));
-        let form = match (name.to_lowercase().as_str(), value) {
-            ("ellipse", _) => Form::Area(Outline::Ellipse, ellipse(value.unwrap_or("100%x100%"))?),
-            ("gradient", _) => gradient(value.unwrap_or_default())?,
-            ("color" | "colour", _) => colour(value.unwrap_or_default())?,
-            ("mask", Some(path)) if !path.is_empty() => Form::File(path.into()),
-            ("find", _) => Form::Find(description(value.unwrap_or_default())?),
-            ("shadows", None) => Form::Tones(Tones::Shadows),
-            ("midtones", None) => Form::Tones(Tones::Midtones),
-            ("highlights", None) => Form::Tones(Tones::Highlights),
-            ("faces" | "face", None) => Form::Faces,
-            ("subject" | "foreground", None) => Form::Subject,
-            ("background", None) => {
-                inverted = !inverted;
-                Form::Subject
-            }
-            _ => Form::Area(Outline::Box, Area::parse(rest).ok_or_else(|| unknown(rest, name))?),
-        };
-        Ok(Self { form, inverted, confined: false })
+pub(super) fn leaf(text: &str) -> Result<Leaf> {
+    let (name, value) = text.split_once(':').map_or((text, None), |(name, value)| (name, Some(value)));
+    let given = value.unwrap_or_default();
+    Ok(match (name.to_lowercase().as_str(), value) {
+        ("ellipse", _) => Leaf::Area(Outline::Ellipse, ellipse(value.unwrap_or("100%x100%"))?),
+        ("polygon", _) => Leaf::Polygon(points("polygon", given, 3, "'polygon:10,10 90,20 50,80'")?),
+        ("brush", _) => brush(given)?,
+        ("gradient", _) => gradient(given)?,
+        ("color" | "colour", _) => colour(given)?,
+        ("wand", _) => wand(given)?,
+        ("mask", Some(path)) if !path.is_empty() => Leaf::File(path.into()),
+        ("find", _) => Leaf::Find(description(given)?),
+        ("shadows", None) => Leaf::Tones(Tones::Shadows),
+        ("midtones", None) => Leaf::Tones(Tones::Midtones),
+        ("highlights", None) => Leaf::Tones(Tones::Highlights),
+        ("shapes", None) => Leaf::Shapes,
+        ("opaque", None) => Leaf::Opaque,
+        ("faces" | "face", None) => Leaf::Faces,
+        ("subject" | "foreground", None) => Leaf::Subject,
+        _ => Leaf::Area(Outline::Box, Area::parse(text).ok_or_else(|| unknown(text, name))?),
+    })
+}
+
+/// At least `least` points with spaces between them, for the form `name`.
+fn points(name: &str, text: &str, least: usize, example: &str) -> Result<Vec<Point>> {
+    let invalid = |message: String| Error::invalid(message).hint(format!("Example: --in {example}"));
+    let words: Vec<&str> = text.split([' ', '\t', '\r', '\n', ';']).filter(|word| !word.is_empty()).collect();
+    if words.len() > limits::REGION_POINTS {
+        return Err(Error::limit(format!(
+            "{name}: takes at most {} points, not {}.",
+            limits::REGION_POINTS,
+            words.len()
+        ))
+        .hint("Use fewer, or draw the region in a picture and name it as mask:FILE."));
     }
+    let is_near = |point: &Point| point.x.amount().abs().max(point.y.amount().abs()) <= limits::SIDE.into();
+    let point = |word: &&str| {
+        let point = Point::parse(word).filter(is_near);
+        point.ok_or_else(|| {
+            invalid(format!("{name}: takes points as X,Y with spaces between them, not {}.", quoted(word)))
+        })
+    };
+    let points: Vec<Point> = words.iter().map(point).collect::<Result<_>>()?;
+    if points.len() < least {
+        return Err(invalid(format!("{name}: takes {least} or more points, not {}.", points.len())));
+    }
+    Ok(points)
+}
+
+fn brush(text: &str) -> Result<Leaf> {
+    const EXAMPLE: &str = "'brush:20 10,10 90,40'";
+    let (width, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text, ""));
+    let width =
+        Length::parse(width).filter(|width| width.amount() > 0.0 && width.amount() <= limits::SIDE.into());
+    let width = width.ok_or_else(|| {
+        Error::invalid("brush: takes a width, in pixels or percent of the shorter side, and then its points.")
+            .hint(format!("Example: --in {EXAMPLE}"))
+    })?;
+    Ok(Leaf::Brush { width, points: points("brush", rest, 1, EXAMPLE)? })
+}
+
+fn wand(text: &str) -> Result<Leaf> {
+    const EXAMPLE: &str = "Example: --in wand:120,80,20";
+    let (point, tolerance) = match text.rsplit_once(',').filter(|(point, _)| point.contains(',')) {
+        Some((point, tolerance)) => (point, Some(tolerance)),
+        None => (text, None),
+    };
+    let point = Point::parse(point).ok_or_else(|| {
+        Error::invalid(format!("wand: takes X,Y and an optional tolerance, not {}.", quoted(text)))
+            .hint(EXAMPLE)
+    })?;
+    Ok(Leaf::Wand(point, share("wand", tolerance, WAND_TOLERANCE).map_err(|error| error.hint(EXAMPLE))?))
+}
+
+/// A tolerance that is typed in percent, from 0 to 1.
+fn share(name: &str, text: Option<&str>, default: f64) -> Result<f32> {
+    let percent = text.map_or(Some(default), |text| values::number_in(text, &["%"]));
+    let share =
+        percent.filter(|percent| (0.0..=100.0).contains(percent)).map(|percent| percent as f32 / 100.0);
+    share.ok_or_else(|| Error::invalid(format!("The tolerance of {name}: must be between 0 and 100.")))
 }
 
 fn ellipse(text: &str) -> Result<Area> {
@@ -50,10 +128,10 @@ fn ellipse(text: &str) -> Result<Area> {
     })
 }
 
-fn gradient(text: &str) -> Result<Form> {
+fn gradient(text: &str) -> Result<Leaf> {
     let (side, length) = text.split_once(',').unwrap_or((text, "100%"));
     let length = Length::parse(length).filter(|length| length.amount() > 0.0);
-    Side::named(side).zip(length).map(|(side, length)| Form::Gradient(side, length)).ok_or_else(|| {
+    Side::named(side).zip(length).map(|(side, length)| Leaf::Gradient(side, length)).ok_or_else(|| {
         Error::invalid(format!(
             "gradient: takes top, bottom, left or right and an optional length, not {}.",
             quoted(text)
@@ -62,17 +140,15 @@ fn gradient(text: &str) -> Result<Form> {
     })
 }
 
-fn colour(text: &str) -> Result<Form> {
+fn colour(text: &str) -> Result<Leaf> {
     // The commas of `rgb(1,2,3)` belong to the colour.
     let (colour, tolerance) = match text.rsplit_once(',').filter(|(_, last)| !last.contains(')')) {
-        Some((colour, tolerance)) => (colour, values::number_in(tolerance, &["%"])),
-        None => (text, Some(USUAL_TOLERANCE)),
+        Some((colour, tolerance)) => (colour, Some(tolerance)),
+        None => (text, None),
     };
-    let tolerance = tolerance.filter(|percent| (0.0..=100.0).contains(percent)).ok_or_else(|| {
-        Error::invalid("The tolerance of color: must be between 0 and 100.")
-            .hint("Example: --in color:3a7bd5,20")
-    })?;
-    Ok(Form::Colour(colour.parse()?, tolerance as f32 / 100.0))
+    let tolerance = share("color", tolerance, COLOUR_TOLERANCE)
+        .map_err(|error| error.hint("Example: --in color:3a7bd5,20"))?;
+    Ok(Leaf::Colour(colour.parse()?, tolerance))
 }
 
 fn description(text: &str) -> Result<String> {
@@ -97,12 +173,18 @@ fn unknown(text: &str, name: &str) -> Error {
         ),
         (Some(&[x, y, width, height]), _) => format!("Did you mean --in {width}x{height}+{x}+{y}? "),
         (_, Some(near)) => format!("Did you mean --in {}? ", shell::quote(&text.replacen(name, near, 1))),
+        (Some(&[x, y]), _) => format!(
+            "For the thing at that point use --in object:{x},{y}, and for its colour --in wand:{x},{y}. "
+        ),
         _ if Side::named(text).is_some() => format!("Did you mean --in gradient:{text}? "),
         _ if text.len() < 60
             && text.contains(char::is_alphabetic)
             && text.chars().all(|c| c.is_alphabetic() || c == ' ') =>
         {
-            format!("To have Gemini look for it, use --in {}. ", shell::quote(&format!("find:{text}")))
+            format!(
+                "Point at it with --in object:X,Y or object:WxH+X+Y, or pay Gemini to look with --in {}. ",
+                shell::quote(&format!("find:{text}"))
+            )
         }
         _ => String::new(),
     };

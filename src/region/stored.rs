@@ -1,16 +1,65 @@
 //! Stores what a model, a service or a file said about a region, so that nothing is asked twice.
 
+use std::fmt;
 use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
+use serde::{Deserialize, Serialize};
 
 use crate::base::digest::digest;
 use crate::base::error::{Error, Result};
 use crate::external::services::Edges;
 use crate::host::OpContext;
 use crate::pixels::{Mask, Shape, Source, map_strips, resample, strip_rows};
+
+/// For each term of a region, the name of the asset that a replay reads, if it needs one. It is empty until the
+/// region has been selected once. As text it is the names with commas between them, so one term's is its name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Stored(Vec<Option<String>>);
+
+impl Stored {
+    pub(super) fn new(assets: Vec<Option<String>>) -> Self {
+        Self(assets)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn get(&self, term: usize) -> Option<String> {
+        self.0.get(term)?.clone()
+    }
+}
+
+impl fmt::Display for Stored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            &self.0.iter().map(|name| name.as_deref().unwrap_or_default()).collect::<Vec<_>>().join(","),
+        )
+    }
+}
+
+impl From<&str> for Stored {
+    fn from(text: &str) -> Self {
+        let names = text.split(',').map(|name| (!name.is_empty()).then(|| name.into()));
+        Self(if text.is_empty() { Vec::new() } else { names.collect() })
+    }
+}
+
+impl From<String> for Stored {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<Stored> for String {
+    fn from(stored: Stored) -> Self {
+        stored.to_string()
+    }
+}
 
 /// Keeps what `find` returns under `name`, unless something is there already.
 pub fn once(name: &str, context: &OpContext, find: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {

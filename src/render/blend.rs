@@ -1,10 +1,10 @@
 //! Mixes a step's result with the picture before it, through the step's mask.
 
-use super::Selection;
 use crate::base::error::Result;
 use crate::ops::resized_under_blend;
 use crate::pixels::blur::{premultiplied, straight};
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+use crate::region::Selection;
 
 /// `after` where `selection` is (everywhere without one), to a `strength` of 0 to 1.
 pub fn blend(before: Source, after: Source, selection: Option<Selection>, strength: f32) -> Result<Source> {

@@ -8,13 +8,13 @@ use super::run::{RunLength, fuse};
 use super::watch::{Role, Watch};
 use crate::analysis::stats::Meter;
 use crate::base::code::NoticeCode;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::notice::Notice;
-use crate::base::suggestion::Suggestion;
 use crate::base::values::rounded;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Scaling, Tone};
-use crate::pixels::{Mask, Rect, Shape, Source, Space, crop, gather, resample};
+use crate::pixels::{Shape, Source, Space, crop, gather, resample};
+use crate::region::Selection;
 use crate::step::StepSpec;
 
 /// Streams are chained at most this deep, which bounds the stack and the open strips.
@@ -31,13 +31,6 @@ pub struct Canvas {
     stages: u32,
     /// The size that `base` stands for, when it was decoded smaller for the resize that follows.
     nominal: Option<Shape>,
-}
-
-/// A step's region on the picture before it.
-#[derive(Clone)]
-pub struct Selection {
-    pub mask: Arc<Mask>,
-    pub bounds: Rect,
 }
 
 #[derive(Clone)]
@@ -167,9 +160,7 @@ impl Canvas {
             return Ok(Performed::new(options, pass.done, None));
         }
         let before = self.settled()?;
-        let solid = spec.calls.iter().any(|call| call.operation().is_ok_and(|op| op.solid));
-        let selection = Selection::of(&mut options, solid, &before, &context)?;
-        context.region = selection.as_ref().map(|selection| selection.mask.clone());
+        let selection = options.select(&before, &mut context)?;
         let meter = watch.has_runs().then(|| self.meter(&context.space));
         let strength = spec.strength.unwrap_or(100.0) as f32 / 100.0;
         let blending = Blending { under: self.picture(), meter, selection: selection.clone(), strength };
@@ -277,34 +268,6 @@ impl Canvas {
 
     fn replace(&mut self, picture: Source) {
         *self = Self { stages: self.stages + 1, ..Self::new(picture) };
-    }
-}
-
-impl Selection {
-    /// Makes the step's mask, and records in `spec` what a replay needs to make it again. A `solid`
-    /// one takes wholly every pixel that the region touches.
-    pub fn of(
-        spec: &mut StepSpec,
-        solid: bool,
-        picture: &Source,
-        context: &OpContext,
-    ) -> Result<Option<Self>> {
-        let Some(region) = spec.parsed_region()? else { return Ok(None) };
-        if spec.kept_region.is_none() {
-            spec.kept_region = region.keep(picture, context)?;
-        }
-        let feather = spec.feather.filter(|_| !solid).unwrap_or(0.0);
-        let mut mask = region.mask(spec.kept_region.as_deref(), feather, picture, context)?;
-        if solid {
-            mask.weights.iter_mut().for_each(|weight| *weight = if *weight > 0 { u8::MAX } else { 0 });
-        }
-        let bounds = mask.bounds_above(0).ok_or_else(Self::empty)?;
-        Ok(Some(Self { mask: Arc::new(mask), bounds }))
-    }
-
-    fn empty() -> Error {
-        Error::invalid("The region selects nothing in this picture.")
-            .suggest("See the forms with", Suggestion::help("in"))
     }
 }
 

@@ -9,7 +9,8 @@ mod run;
 mod softening;
 mod watch;
 
-pub use canvas::{Canvas, Performed, Selection};
+pub use crate::region::Selection;
+pub use canvas::{Canvas, Performed};
 pub use clipping::still_clipped;
 pub use edit::{Edit, Fix};
 pub use plan::{Plan, first_scaling, only_turn};

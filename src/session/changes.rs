@@ -12,7 +12,6 @@ use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
-use crate::pixels::Rect;
 use crate::render::{Canvas, Edit, Performed, Selection};
 use crate::step::StepSpec;
 
@@ -21,18 +20,21 @@ use crate::step::StepSpec;
 pub struct Outcome {
     /// The steps that were typed and made; none if all their values were neutral.
     pub steps: Vec<Step>,
-    pub region: Option<RegionOutcome>,
+    /// One for each of those steps that has a region.
+    pub regions: Vec<RegionOutcome>,
 }
 
 pub struct RegionOutcome {
-    pub bounds: Rect,
+    #[allow(dead_code, reason = "for the answer to several steps")]
+    pub step: u32,
+    pub selection: Selection,
     pub before: Stats,
     pub after: Stats,
 }
 
 /// A step to be made: one that was just typed, or an old one to replay on what is now under it.
 enum Pending {
-    Typed(Option<u32>, StepSpec),
+    Typed(Option<u32>, Box<StepSpec>),
     Replayed(Box<Step>),
 }
 
@@ -49,7 +51,7 @@ impl Pending {
         let (step, edit) = match self {
             Self::Typed(number, typed) => {
                 let number = number.unwrap_or(next_number);
-                (Step { number, typed: typed.clone(), ..Step::default() }, perform(typed)?)
+                (Step { number, typed: *typed.clone(), ..Step::default() }, perform(typed)?)
             }
             Self::Replayed(step) => {
                 let edit = perform(step.complete.as_ref().unwrap_or(&step.resolved));
@@ -68,7 +70,7 @@ impl Pending {
 impl Session<'_> {
     /// Adds one step for each spec, all or none, as one change that one `undo` reverses.
     pub fn edit(&mut self, specs: Vec<StepSpec>) -> Result<Outcome> {
-        let pending: Vec<_> = specs.into_iter().map(|spec| Pending::Typed(None, spec)).collect();
+        let pending: Vec<_> = specs.into_iter().map(|spec| Pending::Typed(None, spec.into())).collect();
         self.retrying(|session| session.change(Kind::Edit, session.steps().len(), &pending))
     }
 
@@ -79,7 +81,7 @@ impl Session<'_> {
         self.check_services(index, spec.as_ref())?;
         let replayed = steps[index + 1..].iter().map(|&step| Pending::Replayed(step.clone().into()));
         let pending: Vec<_> =
-            spec.map(|spec| Pending::Typed(Some(number), spec)).into_iter().chain(replayed).collect();
+            spec.map(|spec| Pending::Typed(Some(number), spec.into())).into_iter().chain(replayed).collect();
         self.retrying(|session| session.change(Kind::Revise(number), index, &pending))
     }
 
@@ -178,7 +180,7 @@ impl Session<'_> {
             canvas = edit.into_canvas();
             if typed {
                 if let Some(selection) = selection {
-                    outcome.region = Some(self.measure_region(&selection, start, &mut canvas)?);
+                    outcome.regions.push(self.measure_region(step.number, selection, start, &mut canvas)?);
                 }
                 outcome.steps.push(step.clone());
             }
@@ -218,15 +220,16 @@ impl Session<'_> {
 
     fn measure_region(
         &self,
-        selection: &Selection,
+        step: u32,
+        selection: Selection,
         mut before: Canvas,
         after: &mut Canvas,
     ) -> Result<RegionOutcome> {
-        let Selection { mask, bounds } = selection;
+        let Selection { mask, bounds, .. } = &selection;
         let measure = |canvas: &mut Canvas| {
             Stats::measure_within(canvas.picture().as_ref(), &self.space, mask, *bounds)
         };
-        Ok(RegionOutcome { bounds: *bounds, before: measure(&mut before)?, after: measure(after)? })
+        Ok(RegionOutcome { before: measure(&mut before)?, after: measure(after)?, step, selection })
     }
 }
 

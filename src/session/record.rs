@@ -18,7 +18,8 @@ use crate::base::suggestion::Suggestion;
 use crate::codecs::{Format, read};
 
 /// Raise this, and migrate in [`Record::parse`], for any change that an older release would misread.
-pub const FORMAT: u64 = 1;
+/// A session is written in the oldest format that holds it, so that older releases can still open it.
+pub const FORMAT: u64 = 2;
 const FILE: &str = "session.json";
 /// Written after each commit, so that losing the real file loses no step.
 const SPARE: &str = "session.spare";
@@ -140,13 +141,21 @@ impl Record {
                 Err(Error::new(Code::NewerFormat, message).hint("Install the newest version of image."))
             }
             _ => Ok(record.filter(|record| {
-                record.format == FORMAT && record.history.position <= record.history.changes.len()
+                record.format >= 1 && record.history.position <= record.history.changes.len()
             })),
         }
     }
 
+    fn oldest_format(&self) -> u64 {
+        let steps = self.history.changes.iter().flat_map(|change| &change.steps);
+        let mut specs =
+            steps.flat_map(|step| [&step.typed, &step.resolved].into_iter().chain(&step.complete));
+        if specs.any(|spec| spec.needs_format_2()) { 2 } else { 1 }
+    }
+
     pub fn commit(&self, folder: &Path) -> Result<()> {
-        let mut bytes = serde_json::to_vec(self).map_err(Error::internal)?;
+        let record = Self { format: self.oldest_format(), ..self.clone() };
+        let mut bytes = serde_json::to_vec(&record).map_err(Error::internal)?;
         bytes.push(b'\n');
         if bytes.len() as u64 > limits::SESSION_BYTES {
             return Err(Error::limit("The session's history is full.")

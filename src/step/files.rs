@@ -1,6 +1,6 @@
 //! Finds the names of files in a step, which a recipe has to carry with it.
 
-use super::StepSpec;
+use super::spec::StepSpec;
 use crate::base::error::Result;
 use crate::ops::ValueKind;
 use crate::region::Region;
@@ -16,21 +16,17 @@ impl StepSpec {
                 call.settings.iter_mut().filter_map(|(name, value)| Some((op.setting(name)?.kind, value))),
             );
         }
-        places.extend(self.region.as_mut().map(|region| (ValueKind::Region, region)));
         places.extend(self.ai.references.iter_mut().map(|path| (ValueKind::File, path)));
         for (kind, text) in places {
-            if let Some(start) = file_within(kind, text) {
-                *text = format!("{}{}", &text[..start], rename(text[start..].trim_end())?);
+            if kind.is_file(text) {
+                *text = rename(text.trim_end())?;
+            } else if kind == ValueKind::Region
+                && let Ok(region) = text.parse::<Region>()
+            {
+                *text = region.with_files_renamed(rename)?.first_term().into();
             }
         }
+        self.region = self.region.as_ref().map(|region| region.with_files_renamed(rename)).transpose()?;
         Ok(())
-    }
-}
-
-/// Where a file's name starts in `text`.
-fn file_within(kind: ValueKind, text: &str) -> Option<usize> {
-    match kind {
-        ValueKind::Region => Some(text.trim_end().len() - text.parse::<Region>().ok()?.file()?.len()),
-        _ => kind.is_file(text).then_some(0),
     }
 }

@@ -6,13 +6,15 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::json;
 
+use super::parse::{ParsedSteps, parse_steps};
+use super::spec::StepSpec;
 use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, plain_text, shell, values};
-use crate::step::{self, StepSpec};
 
-/// Raise this for any change that an older release would misread.
-pub const FORMAT: u64 = 1;
+/// Raise this for any change that an older release would misread. A recipe is written in the oldest format that
+/// holds its steps.
+pub const FORMAT: u64 = 2;
 const SHAPE: &str = r#"A recipe looks like: {"format": 1, "steps": ["--resize 1600", "--sharpen"]}"#;
 
 /// Gives the path to use for a file that a step names, or refuses it.
@@ -27,9 +29,10 @@ pub fn write(steps: &[StepSpec]) -> String {
             shell::quote(word)
         }
     };
+    let format = if steps.iter().any(|step| step.needs_format_2() || step.feathers_faces()) { 2 } else { 1 };
     let steps: Vec<String> =
         steps.iter().map(|step| step.words().iter().map(word).collect::<Vec<_>>().join(" ")).collect();
-    format!("{:#}\n", json!({ "format": FORMAT, "steps": steps }))
+    format!("{:#}\n", json!({ "format": format, "steps": steps }))
 }
 
 /// Reads and checks a recipe, however an editor saved it. A mistake is named with its line.
@@ -48,6 +51,14 @@ pub fn read(bytes: &[u8], locate: Locate) -> Result<Vec<StepSpec>> {
     let outcome =
         serde_json::Deserializer::from_str(&text).deserialize_map(Part(&mut reader, Expect::Recipe));
     outcome.map_err(|error| mistake(&error, reader.failure.take()))?;
+    if format == Some(1) {
+        // Format 1 gave faces no feather unless one was named.
+        reader
+            .steps
+            .iter_mut()
+            .filter(|step| step.feathers_faces())
+            .for_each(|step| step.feather = Some(0.0));
+    }
     Ok(reader.steps)
 }
 
@@ -71,24 +82,26 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn step(&mut self, text: &str) -> Result<()> {
-        if self.steps.len() >= limits::RECIPE_STEPS {
-            return Err(Error::limit(format!("A recipe has at most {} steps.", limits::RECIPE_STEPS))
-                .hint("Split it in two."));
-        }
         let words = shell::split(text).ok_or_else(|| invalid("A quote is not closed."))?;
         let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
-        let step::Parsed { mut spec, bare, .. } = step::parse(&words)?;
+        let ParsedSteps { steps, bare, .. } = parse_steps(&words)?;
         if let Some(stray) = bare.first() {
             return Err(invalid(format!(
                 "{} is not an operation; an AI edit is written --prompt 'TEXT'.",
                 values::quoted(&stray.to_string_lossy())
             )));
         }
-        if spec.calls.is_empty() {
-            return Err(invalid("The step has no operation."));
+        for mut spec in steps {
+            if self.steps.len() >= limits::RECIPE_STEPS {
+                return Err(Error::limit(format!("A recipe has at most {} steps.", limits::RECIPE_STEPS))
+                    .hint("Split it in two."));
+            }
+            if spec.calls.is_empty() {
+                return Err(invalid("The step has no operation."));
+            }
+            spec.rename_files(self.locate)?;
+            self.steps.push(spec);
         }
-        spec.rename_files(self.locate)?;
-        self.steps.push(spec);
         Ok(())
     }
 }
@@ -122,7 +135,7 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.1 {
             Expect::Recipe => "an object with \"format\" and \"steps\"",
-            Expect::Format => "the format 1",
+            Expect::Format => "the format 1 or 2",
             Expect::Steps => "a list of steps",
             Expect::Step => "a step in quotes",
         })
@@ -148,7 +161,11 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
     }
 
     fn visit_u64<E: de::Error>(self, format: u64) -> Result<(), E> {
-        if format == FORMAT { Ok(()) } else { Err(E::invalid_value(de::Unexpected::Unsigned(format), &self)) }
+        if (1..=FORMAT).contains(&format) {
+            Ok(())
+        } else {
+            Err(E::invalid_value(de::Unexpected::Unsigned(format), &self))
+        }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut steps: A) -> Result<(), A::Error> {

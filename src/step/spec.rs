@@ -5,13 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::base::code::NoticeCode;
-use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::shell;
 use crate::host::AiChoice;
 use crate::ops::{Call, Motion, Setting, ValueKind, flag_words};
 use crate::pixels::Placement;
-use crate::region::Region;
+use crate::region::{Region, Stored};
 
 /// Flags that belong to the whole step, wherever they are typed.
 pub const STEP_OPTIONS: &[Setting] = &[
@@ -36,10 +35,9 @@ pub const STEP_OPTIONS: &[Setting] = &[
 pub struct StepSpec {
     pub calls: Vec<Call>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub region: Option<String>,
-    /// What [`Region::keep`] returned.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub kept_region: Option<String>,
+    pub region: Option<Region>,
+    #[serde(rename = "kept_region", skip_serializing_if = "Stored::is_empty")]
+    pub stored_region: Stored,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feather: Option<f64>,
     /// In percent.
@@ -54,13 +52,6 @@ impl StepSpec {
         Self { calls, ..Self::default() }
     }
 
-    pub fn parsed_region(&self) -> Result<Option<Region>> {
-        let region: Option<Region> = self.region.as_deref().map(str::parse).transpose()?;
-        // A service redraws all that it is sent, and is promised to leave the rest exactly as it is.
-        let redrawn = self.paid_calls().next().is_some();
-        Ok(region.map(|region| if redrawn { region.confined() } else { region }))
-    }
-
     /// Whether the result is mixed with the picture before it, which also ends a colour run.
     pub fn is_blended(&self) -> bool {
         self.region.is_some() || self.strength.is_some_and(|strength| strength < 100.0)
@@ -68,25 +59,24 @@ impl StepSpec {
 
     /// How many paid calls one picture takes.
     pub fn service_calls(&self) -> usize {
-        let region = self.parsed_region().ok().flatten().is_some_and(|region| region.calls_service());
-        self.paid_calls().count() + usize::from(region)
+        self.paid_calls().count() + self.region.as_ref().map_or(0, Region::service_calls)
     }
 
-    fn paid_calls(&self) -> impl Iterator<Item = &Call> {
+    pub(super) fn paid_calls(&self) -> impl Iterator<Item = &Call> {
         self.calls.iter().filter(|call| call.operation().is_ok_and(|op| (op.calls_service)(call)))
     }
 
     /// Whether the step holds what a model or a service made of one picture. On another, such as a later
     /// frame of an animation, a replay would cut out, hide or paint over the wrong place.
     pub fn is_tied_to_picture(&self) -> bool {
-        let region = self.parsed_region().ok().flatten().is_some_and(|region| region.uses_model());
+        let region = self.region.as_ref().is_some_and(Region::uses_model);
         let call = self.calls.iter().any(|call| call.operation().is_ok_and(|op| (op.uses_model)(call)));
         region || call || self.service_calls() > 0
     }
 
     /// The closest tie of any part of the step to where the pixels lie.
     pub fn placement(&self) -> Placement {
-        let region = self.parsed_region().ok().flatten().map(|region| region.placement());
+        let region = self.region.as_ref().map(Region::placement);
         let calls = self.calls.iter().filter_map(|call| Some((call.operation().ok()?.placement)(call)));
         calls.chain(region).max().unwrap_or(Placement::Free)
     }
@@ -108,7 +98,6 @@ impl StepSpec {
     /// The words that type this step.
     pub fn words(&self) -> Vec<String> {
         let options = [
-            ("in", self.region.clone()),
             ("feather", self.feather.map(|pixels| pixels.to_string())),
             ("strength", self.strength.map(|percent| percent.to_string())),
             ("provider", self.ai.provider.clone()),
@@ -117,7 +106,8 @@ impl StepSpec {
         let references = self.ai.references.iter().map(|path| ("ref", Some(path.clone())));
         let given = options.into_iter().chain(references).filter(|(_, value)| value.is_some());
         let options = given.flat_map(|(name, value)| flag_words(name, value.as_deref()));
-        self.calls.iter().flat_map(Call::words).chain(options).collect()
+        let region = self.region.iter().flat_map(Region::words);
+        self.calls.iter().flat_map(Call::words).chain(region).chain(options).collect()
     }
 }
 

@@ -22,6 +22,7 @@ mod mistypes;
 mod properties;
 mod raw;
 mod reading;
+mod regions;
 mod saving;
 mod schemas;
 mod sessions;

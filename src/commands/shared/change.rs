@@ -49,8 +49,8 @@ impl Changed {
 
     /// Adds what the new steps came to.
     pub fn with_steps(mut self, outcome: &Outcome) -> Self {
-        self.region = outcome.region.as_ref().map(|region| ChangedRegion {
-            bounds: region.bounds.into(),
+        self.region = outcome.regions.last().map(|region| ChangedRegion {
+            bounds: region.selection.bounds.into(),
             stats: region.after,
             before: region.before,
         });

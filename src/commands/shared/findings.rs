@@ -14,6 +14,7 @@ use crate::codecs::Format;
 use crate::export::usual_format;
 use crate::ops::Finding;
 use crate::pixels::Rect;
+use crate::region::Region;
 use crate::step::StepSpec;
 
 #[derive(Serialize, JsonSchema)]
@@ -41,10 +42,10 @@ impl Findings {
         context: &Context,
         subject: &NamedPicture,
         findings: &[Finding],
-        region: Option<(&str, Rect)>,
+        region: Option<(&Region, Rect)>,
     ) -> Self {
         let step = |findings: &[Finding]| StepSpec {
-            region: region.map(|(text, _)| text.into()),
+            region: region.map(|(region, _)| region.clone()),
             // A hard edge would show as a patch.
             feather: region
                 .map(|(_, bounds)| f64::from((bounds.width.min(bounds.height) / 10).clamp(1, 100))),

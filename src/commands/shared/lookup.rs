@@ -10,8 +10,7 @@ use crate::base::error::Result;
 use crate::codecs::Info;
 use crate::host::{Host, MemoryStore, OpContext};
 use crate::pixels::{Source, Space, gather};
-use crate::region::Region;
-use crate::render::Selection;
+use crate::region::{Region, Selection};
 use crate::session::Session;
 use crate::session::workspace::Input;
 use crate::step::StepSpec;
@@ -148,13 +147,13 @@ impl<'a> PictureLookup<'a> {
     pub fn select(
         &self,
         subject: &NamedPicture,
-        region: Option<&str>,
+        region: Option<&Region>,
         feather: Option<f64>,
     ) -> Result<Option<Selection>> {
-        let op_context = self.op_context(&subject.space);
-        let mut spec = StepSpec { region: region.map(Into::into), feather, ..StepSpec::of(Vec::new()) };
-        let selection = Selection::of(&mut spec, false, &subject.pixels, &op_context)?;
-        op_context.take_notices().into_iter().for_each(|notice| self.context.notify(notice));
+        let mut op_context = self.op_context(&subject.space);
+        let mut spec = StepSpec { region: region.cloned(), feather, ..StepSpec::default() };
+        let selection = spec.select(&subject.pixels, &mut op_context)?;
+        self.context.notify_all(op_context.take_notices());
         Ok(selection)
     }
 
@@ -162,9 +161,4 @@ impl<'a> PictureLookup<'a> {
     pub fn position(&self) -> Option<Position> {
         self.used_session().map(Position::of)
     }
-}
-
-/// Checks a region as an argument is read, and keeps it as typed.
-pub fn typed_region(text: &str) -> Result<String> {
-    text.parse::<Region>().map(|_| text.into())
 }

@@ -18,6 +18,7 @@ pub mod phrase;
 pub mod reading_flags;
 pub mod recipe_flags;
 pub mod reference;
+pub mod region_flags;
 pub mod report;
 pub mod request;
 pub mod save_flags;

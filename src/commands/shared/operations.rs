@@ -23,9 +23,9 @@ pub struct StepsAndFiles {
 impl StepsAndFiles {
     /// The same, for some of a command's words.
     pub fn parse(context: &Context, words: &[OsString]) -> Result<Self> {
-        let step::Parsed { spec, bare, notices } = step::parse(words)?;
+        let step::ParsedSteps { steps, bare, notices } = step::parse_steps(words)?;
         context.notify_all(notices);
-        let steps = [spec].into_iter().filter(|spec| *spec != StepSpec::default());
+        let steps = steps.into_iter().filter(|spec| *spec != StepSpec::default());
         Ok(Self { steps: Steps(steps.collect()), files: bare })
     }
 }

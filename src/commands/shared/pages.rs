@@ -56,6 +56,13 @@ fn parser_rows(parser: &clap::Command) -> Vec<Row> {
     parser.get_arguments().filter(|argument| !argument.is_hide_set()).map(row).collect()
 }
 
+pub fn region_flag_rows() -> Vec<Row> {
+    let row = |flag: &region::Flag| {
+        (format!("--{} {}", flag.name, flag.value.unwrap_or_default()).trim_end().into(), flag.help.into())
+    };
+    region::FLAGS.iter().map(row).collect()
+}
+
 pub fn region_rows() -> Vec<Row> {
     region::FORMS.iter().map(|&(form, meaning)| (form.into(), meaning.into())).collect()
 }
@@ -175,12 +182,13 @@ pub fn operations() -> Vec<String> {
 
 pub fn regions() -> Vec<String> {
     let intro = "--in REGION limits a step to one part of the picture. The mask comes from the picture before the \
-                 step, and the result is blended through it once. A step takes one region, and no operation that \
-                 moves pixels.";
+                 step, and the result is blended through it once. A step takes one --in, and no operation that \
+                 moves the whole picture; --then starts another step.";
     let example = "Example: image edit --brightness 20 --in 50%x50%+25%+25% --feather 30";
     [
         paragraph(intro),
         section("Regions", region_rows()),
+        section("After --in, each acting on what is selected so far", region_flag_rows()),
         section("For the whole step", setting_rows(STEP_OPTIONS)),
         paragraph(example),
     ]

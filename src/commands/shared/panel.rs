@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::lookup::{NamedPicture, PictureLookup, typed_region};
+use super::lookup::{NamedPicture, PictureLookup};
+use super::region_flags::RegionFlags;
 use super::report::Bounds;
 use crate::analysis::sample::Sample;
 use crate::analysis::stats::Stats;
@@ -14,7 +15,7 @@ use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::base::values::{self, rounded};
 use crate::pixels::{Picture, Rect, Space, crop, gather};
-use crate::render::Selection;
+use crate::region::{Region, Selection};
 
 /// The pixels that a histogram is counted on.
 const HISTOGRAM_SAMPLE: u32 = 400_000;
@@ -25,16 +26,15 @@ pub struct ViewFlags {
     #[arg(long)]
     grid: bool,
     /// Show only this part, pixel for pixel
-    #[arg(long, value_name = "REGION", value_parser = typed_region)]
-    pub zoom: Option<String>,
+    #[arg(long, value_name = "REGION", value_parser = str::parse::<Region>)]
+    pub zoom: Option<Region>,
     /// Enlarge up to this many times, as far as fits, without smoothing
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
     pub magnify: Option<u32>,
-    /// Show what this region selects
-    #[arg(long = "in", value_name = "REGION", value_parser = typed_region)]
-    region: Option<String>,
+    #[command(flatten)]
+    region: RegionFlags,
     /// Soften the edge of --in, as an edit would
-    #[arg(long, value_name = "PX", requires = "region", value_parser = feather)]
+    #[arg(long, value_name = "PX", requires = RegionFlags::ID, value_parser = feather)]
     feather: Option<f64>,
     /// Paint pure white red and pure black blue
     #[arg(long)]
@@ -118,7 +118,7 @@ impl Panel {
                 .lines
                 .push(format!("Clipping: red marks pure white ({white}%), blue marks pure black ({black}%)"));
         }
-        if let Some(selection) = lookup.select(subject, flags.region.as_deref(), flags.feather)? {
+        if let Some(selection) = lookup.select(subject, flags.region.region()?.as_ref(), flags.feather)? {
             panel.add_region(&selection, shown);
         }
         if flags.grid {

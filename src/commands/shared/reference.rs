@@ -47,6 +47,7 @@ fn blocks() -> Vec<Block> {
     let tables = [
         ("For a whole step", pages::setting_rows(STEP_OPTIONS)),
         ("Regions", pages::region_rows()),
+        ("After --in", pages::region_flag_rows()),
         ("Guides", guides),
     ];
     blocks.extend(

@@ -8,9 +8,9 @@ use crate::base::notice::Notice;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Op, Setting, Value, ValueKind};
 use crate::pixels::{Colour, Mask, Picture, Placement, Sample, Source, by_layout, map_rows};
-use crate::region::Region;
+use crate::region::{Region, Stored};
 
-/// What [`Region::keep`] returned, or nothing. Its presence marks a resolved call.
+/// The region's [`Stored`] assets, which may be none. Its presence marks a resolved call.
 const KEPT: &str = "region";
 const EMPTY: &str = "The region selects nothing, so nothing was hidden.";
 
@@ -44,10 +44,10 @@ fn parse(call: &Call) -> Result<Action> {
         return Err(Error::invalid("--redact needs an opaque --color, or what it hides would show through."));
     }
     let call = call.clone();
-    let Some(kept) = call.resolved(KEPT).map(String::from) else {
+    let Some(stored) = call.resolved(KEPT).map(Stored::from) else {
         return Ok(Action::resolve(move |source, context| {
-            let kept = region.as_ref().map(|region| region.keep(source, context)).transpose()?.flatten();
-            if mask(region.as_ref(), kept.as_deref(), source, context)?.bounds_above(0).is_none() {
+            let mut stored = Stored::default();
+            if mask(region.as_ref(), &mut stored, source, context)?.is_none() {
                 return Err(Error::invalid(EMPTY).suggest("Example", OP.example_command()));
             }
             context.notify(Notice::note(
@@ -55,29 +55,29 @@ fn parse(call: &Call) -> Result<Action> {
                 "A saved file holds nothing of the redacted pixels, but a session keeps the original until \
                  `image close`.",
             ));
-            Ok(vec![call.clone().with_resolved(KEPT, kept.unwrap_or_default())])
+            Ok(vec![call.clone().with_resolved(KEPT, stored)])
         }));
     };
     Ok(Action::filter(move |source, context| {
-        let kept = Some(kept.as_str()).filter(|kept| !kept.is_empty());
-        let mask = mask(region.as_ref(), kept, source, context)?;
         // A colour that was there at first may be absent from a replay, such as a later frame.
-        if mask.bounds_above(0).is_none() {
+        let mask = mask(region.as_ref(), &mut stored.clone(), source, context)?.unwrap_or_else(|| {
             context.notify(Notice::warning(NoticeCode::NothingHidden, EMPTY));
-        }
+            Mask::empty(source.shape().width, source.shape().height).into()
+        });
         Ok(cover(source, mask, context.space.encode(colour)))
     }))
 }
 
+/// None if the region selects nothing.
 fn mask(
     region: Option<&Region>,
-    kept: Option<&str>,
+    stored: &mut Stored,
     source: &Source,
     context: &OpContext,
-) -> Result<Arc<Mask>> {
+) -> Result<Option<Arc<Mask>>> {
     match (region, &context.region) {
-        (Some(region), None) => region.mask(kept, 0.0, source, context).map(Arc::new),
-        (None, Some(mask)) => Ok(mask.clone()),
+        (Some(region), None) => Ok(region.select(stored, source, context)?.map(|selection| selection.mask)),
+        (None, Some(mask)) => Ok(Some(mask.clone())),
         // With both, only their overlap would be hidden.
         _ => Err(Error::usage("--redact takes one region, as its value or with --in.")
             .suggest("Example", OP.example_command())),

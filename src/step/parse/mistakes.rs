@@ -2,64 +2,145 @@
 
 use std::ops::Range;
 
-use super::is_flag;
+use super::words::is_flag;
 use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
-use crate::ops::{self, Call, Op, Value};
+use crate::ops::{self, Call, Op, Value, ValueKind};
 use crate::pixels::Length;
-use crate::step::STEP_OPTIONS;
+use crate::region::{FLAGS, Flag};
+use crate::step::spec::STEP_OPTIONS;
 
-/// How flags begin, such as `--darken 20`, that mean a negative value of the real operation.
-const LOWERING: [&str; 3] = ["dark", "desat", "cool"];
+/// Verbs that say what an operation does: the verb, the operation, and the sign of its value.
+const VERBS: &[(&str, &str, f64)] = &[
+    ("brighten", "brightness", 1.0),
+    ("brighter", "brightness", 1.0),
+    ("lighten", "brightness", 1.0),
+    ("darken", "brightness", -1.0),
+    ("darker", "brightness", -1.0),
+    ("saturate", "saturation", 1.0),
+    ("desaturate", "saturation", -1.0),
+    ("warm", "temperature", 1.0),
+    ("warmer", "temperature", 1.0),
+    ("cool", "temperature", -1.0),
+    ("cooler", "temperature", -1.0),
+];
 
-/// The error for the flag at `at`, which is no operation, setting or option.
-pub fn unknown_flag(name: &str, attached: Option<&str>, words: &[String], at: usize) -> Error {
-    let owners: Vec<&Op> = ops::all().filter(|op| op.setting(name).is_some()).collect();
-    if !owners.is_empty() {
-        let typed = owners.iter().find(|op| words.contains(&format!("--{}", op.name))).unwrap_or(&owners[0]);
-        let names: Vec<String> = owners.iter().take(6).map(|op| format!("--{}", op.name)).collect();
-        return Error::usage(format!(
-            "--{name} is a setting: it goes straight after {}.",
-            names.join(" or ")
-        ))
-        .suggest("See", Suggestion::help(typed.name));
+/// Flags that name a field of the file's metadata, with that field.
+const FIELDS: &[(&str, &str)] = &[
+    ("copyright", "copyright"),
+    ("artist", "artist"),
+    ("author", "artist"),
+    ("creator", "artist"),
+    ("title", "title"),
+    ("description", "caption"),
+    ("keywords", "keywords"),
+    ("rating", "rating"),
+    ("date", "date"),
+];
+
+/// The error for the flag at `at`, which is no operation, setting or option. `last` is the call before it.
+///
+/// The user's value goes into a corrected command only where the flag is surely a slip for another. An operation
+/// that is merely related may do something else with it, so only its help is offered.
+pub fn unknown_flag(
+    name: &str,
+    attached: Option<&str>,
+    words: &[String],
+    at: usize,
+    last: Option<&Call>,
+) -> Error {
+    let last_op = last.and_then(|call| call.operation().ok());
+    if let Some(flag) = Flag::named(name) {
+        return without_region(flag, last, last_op);
+    }
+    if let Some(error) = misplaced_setting(name, words, last_op) {
+        return error;
     }
     let error =
         Error::new(Code::UnknownOption, format!("There is no option {}.", values::quoted(&words[at])));
-    let Some(meant) = meant_flag(name, &words[..at]) else {
-        return error.suggest(
-            "List the operations with image help ops, or try",
-            Suggestion::command("search").arg(name),
-        );
-    };
     let next = words.get(at + 1).map(String::as_str).filter(|word| !is_flag(word));
-    let mut fixed = Call { value: attached.or(next).map(String::from), ..Call::bare(meant) };
-    if let Some(op) = ops::find(meant) {
-        if LOWERING.iter().any(|start| name.starts_with(start)) {
-            fixed.value = values::number(fixed.text()).map(|amount| (-amount.abs()).to_string());
-        }
-        if fixed.action().is_err() || op.value == Value::None {
-            return error
-                .suggest(format!("Did you mean --{meant} ({})? Example", op.summary), op.example_command());
-        }
+    let value = attached.or(next);
+    if let Some((_, field)) = FIELDS.iter().find(|(flag, _)| *flag == name) {
+        let lead = format!("To write it in the file, give save, apply or batch --set {field}=TEXT. See");
+        return error.suggest(lead, Suggestion::help("save"));
+    }
+    let fixed = match (VERBS.iter().find(|(verb, ..)| *verb == name), misspelt(name, last_op)) {
+        (Some(&(_, op, sign)), _) => Call {
+            value: value.and_then(values::number).map(|amount| (sign * amount).to_string()),
+            ..Call::bare(op)
+        },
+        (_, Some(meant)) => Call { value: value.map(String::from), ..Call::bare(meant) },
+        _ => return with_pointers(error, name),
+    };
+    if let Some(op) = ops::find(&fixed.op).filter(|op| fixed.action().is_err() || op.value == Value::None) {
+        return error
+            .suggest(format!("Did you mean --{} ({})? Example", op.name, op.summary), op.example_command());
     }
     let span = at..at + 1 + usize::from(attached.is_none() && next.is_some());
     error.suggest("Did you mean", Suggestion::correction(&words[span], fixed.words()))
 }
 
-/// The flag nearest in spelling, or else the operation that lists `name` among its keywords.
-fn meant_flag(name: &str, earlier: &[String]) -> Option<&'static str> {
-    let last = earlier.iter().rev().find_map(|word| ops::find(word.strip_prefix("--")?));
+/// The error for a flag such as `--grow` with no `--in` before it.
+fn without_region(flag: &Flag, last: Option<&Call>, last_op: Option<&Op>) -> Error {
+    let error = flag.without_region();
+    let takes_either = |op: &&Op| op.kind == ValueKind::Region && matches!(op.value, Value::Optional(_));
+    match last_op.filter(takes_either).zip(last.and_then(|call| call.value.as_deref())) {
+        Some((op, region)) => {
+            let flag = format!("--{}", op.name);
+            error.suggest("Did you mean", Suggestion::correction([&flag, region], [&flag, "--in", region]))
+        }
+        None if flag.name == "shrink" => {
+            error.suggest("To make the picture smaller, see", Suggestion::help("resize"))
+        }
+        None => error,
+    }
+}
+
+/// The error for a setting of some operation that is not the one before it.
+fn misplaced_setting(name: &str, words: &[String], last_op: Option<&Op>) -> Option<Error> {
+    let owners: Vec<&Op> = ops::all().filter(|op| op.setting(name).is_some()).collect();
+    let typed = owners.iter().find(|op| words.contains(&format!("--{}", op.name)));
+    let topic = typed.copied().or(last_op).unwrap_or(owners.first()?);
+    let names: Vec<String> = owners.iter().take(6).map(|op| format!("--{}", op.name)).collect();
+    let message = match last_op {
+        Some(op) if typed.is_none() => {
+            format!("--{} has no setting --{name}, which goes with {}.", op.name, names.join(" or "))
+        }
+        _ => format!("--{name} is a setting: it goes straight after {}.", names.join(" or ")),
+    };
+    Some(Error::usage(message).suggest("See", Suggestion::help(topic.name)))
+}
+
+/// Every flag that may come next.
+fn known_flags(last_op: Option<&Op>) -> impl Iterator<Item = &'static str> {
     let settings =
-        last.into_iter().flat_map(|op| op.settings).chain(STEP_OPTIONS).map(|setting| setting.name);
-    let spellings = ops::all().flat_map(|op| op.aliases.iter().copied().chain([op.name]));
-    let by_keyword =
-        || ops::all().find(|op| op.keywords.split([',', ' ']).any(|word| word == name)).map(|op| op.name);
-    let near = values::nearest(name, spellings.chain(settings))
-        .map(|near| ops::find(near).map_or(near, |op| op.name));
-    near.filter(|near| strsim::damerau_levenshtein(name, near) <= 2).or_else(by_keyword).or(near)
+        last_op.into_iter().flat_map(|op| op.settings).chain(STEP_OPTIONS).map(|setting| setting.name);
+    let operations = ops::all().flat_map(|op| op.aliases.iter().copied().chain([op.name]));
+    operations.chain(settings).chain(FLAGS.iter().map(|flag| flag.name)).chain(["then"])
+}
+
+/// The flag that `name` is a letter or two from, or the start of.
+fn misspelt(name: &str, last_op: Option<&Op>) -> Option<&'static str> {
+    let slips = if name.len() > 7 { 2 } else { 1 };
+    let near = values::nearest(name, known_flags(last_op))?;
+    let is_slip =
+        strsim::damerau_levenshtein(name, near) <= slips || (name.len() > 3 && near.starts_with(name));
+    is_slip.then(|| ops::find(near).map_or(near, |op| op.name))
+}
+
+/// Points to the help of an operation that is related to `name`, and to the search.
+fn with_pointers(error: Error, name: &str) -> Error {
+    let by_keyword = ops::all().find(|op| op.keywords.split([',', ' ']).any(|word| word == name));
+    let error = match by_keyword.or_else(|| values::nearest(name, known_flags(None)).and_then(ops::find)) {
+        Some(op) => error.suggest(
+            format!("The nearest is --{} ({}). See", op.name, op.summary),
+            Suggestion::help(op.name),
+        ),
+        None => error.suggest("List the operations with", Suggestion::help("ops")),
+    };
+    error.or_suggest("Or try", Suggestion::command("search").arg(name))
 }
 
 /// Catches a value typed as several words, such as `--resize 800 600`. `span` is the flag and its value.

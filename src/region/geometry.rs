@@ -1,10 +1,9 @@
 //! Regions that geometry alone decides: boxes, ellipses and gradients.
 
-use rayon::prelude::*;
-
+use super::parts::Patch;
 use crate::base::error::{Error, Result};
 use crate::external::services::Edges;
-use crate::pixels::{Area, Length, Mask, Sample, Shape, ease};
+use crate::pixels::{Area, Length, Mask, Rect, Shape, ease};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outline {
@@ -40,39 +39,33 @@ pub fn area(outline: Outline, area: Area, shape: Shape) -> Result<Mask> {
         );
         return Err(Error::invalid(message).hint("Give WxH+X+Y from the top left, such as 50%x50%+25%+25%."));
     }
-    Ok(draw(outline, &[area.edges(shape)], shape))
+    let mut mask = Mask::empty(shape.width, shape.height);
+    draw(outline, area.edges(shape), shape).iter().for_each(|patch| patch.add_to(&mut mask));
+    Ok(mask)
 }
 
-/// The union of boxes given as shares of the picture, each grown to whole pixels.
-pub fn boxes(outline: Outline, boxes: &[Edges], shape: Shape) -> Mask {
+/// A box given as shares of the picture, grown to whole pixels. None if it lies off the picture.
+pub fn share_of(outline: Outline, [left, top, right, bottom]: Edges, shape: Shape) -> Option<Patch> {
     // A share such as 0.3 is not exact in binary, and must not claim the next pixel.
     const SLACK: f64 = 1e-6;
-    let (width, height) = (f64::from(shape.width), f64::from(shape.height));
-    let in_pixels = |&[left, top, right, bottom]: &Edges| {
-        let [left, top] = [left * width, top * height].map(|edge| (edge + SLACK).floor());
-        let [right, bottom] = [right * width, bottom * height].map(|edge| (edge - SLACK).ceil());
-        [left, top, right, bottom]
-    };
-    draw(outline, &boxes.iter().map(in_pixels).collect::<Vec<_>>(), shape)
+    let width = f64::from(shape.width);
+    let height = f64::from(shape.height);
+    let [left, top] = [left * width, top * height].map(|edge| (edge + SLACK).floor());
+    let [right, bottom] = [right * width, bottom * height].map(|edge| (edge - SLACK).ceil());
+    draw(outline, [left, top, right, bottom], shape)
 }
 
-/// `boxes` are in whole pixels, and may reach outside the picture.
-fn draw(outline: Outline, boxes: &[[f64; 4]], shape: Shape) -> Mask {
-    let mut weights = vec![0; shape.pixels()];
-    weights.par_chunks_mut(shape.width as usize).enumerate().for_each(|(y, row)| {
-        let y = y as f64 + 0.5;
-        for &edges @ [left, _, right, _] in
-            boxes.iter().filter(|[_, top, _, bottom]| (*top..*bottom).contains(&y))
-        {
-            for (x, weight) in row.iter_mut().enumerate().take(right as usize).skip(left as usize) {
-                *weight = match outline {
-                    Outline::Box => u8::MAX,
-                    Outline::Ellipse => u8::from_unit(in_ellipse(edges, x as f64 + 0.5, y)).max(*weight),
-                };
-            }
-        }
-    });
-    Mask { width: shape.width, height: shape.height, weights }
+/// `edges` are in whole pixels, and may reach outside the picture.
+fn draw(outline: Outline, edges: [f64; 4], shape: Shape) -> Option<Patch> {
+    let [left, top, right, bottom] = edges.map(|edge| edge as u32);
+    let bounds = Rect::between(left, top, right, bottom).intersect(shape.bounds())?;
+    let mask = match outline {
+        Outline::Box => Mask::empty(bounds.width, bounds.height).inverted(),
+        Outline::Ellipse => Mask::from_fn(bounds.width, bounds.height, |x, y| {
+            in_ellipse(edges, f64::from(bounds.x + x) + 0.5, f64::from(bounds.y + y) + 0.5)
+        }),
+    };
+    Some(Patch { bounds, mask })
 }
 
 /// How much of the pixel centred on `x`, `y` the ellipse covers, from its distance to the outline.
