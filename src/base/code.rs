@@ -141,6 +141,7 @@ pub enum NoticeCode {
     CroppedToFill,
     Damaged,
     DataFolderUnwritable,
+    DelayRaised,
     DepthReduced,
     DetailLost,
     Distorted,

@@ -18,6 +18,7 @@ mod jpeg;
 mod layers;
 mod limits;
 mod looking;
+mod making;
 mod mistypes;
 mod properties;
 mod raw;
