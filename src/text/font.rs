@@ -3,6 +3,7 @@
 use harfrust::font::Blob;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
+use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{Path, PathBuilder};
 
@@ -16,6 +17,8 @@ const BUILT_IN: &[(&str, Data)] = &[
     ("serifbold", dejavu::serif::bold),
     ("mono", dejavu::sans_mono::regular),
     ("monobold", dejavu::sans_mono::bold),
+    ("geist", || include_bytes!("../../assets/fonts/Geist-Regular.ttf")),
+    ("geistbold", || include_bytes!("../../assets/fonts/Geist-Bold.ttf")),
 ];
 
 #[derive(Clone)]
@@ -25,14 +28,21 @@ pub struct Font {
     /// Which font of a collection this is.
     pub index: u32,
     pub built_in_name: Option<&'static str>,
+    /// Whether its colour glyphs are drawn, and not their plain outlines.
+    pub in_colour: bool,
 }
 
 impl Font {
-    /// None unless `bytes` is a TrueType or OpenType font with outlines.
+    /// None unless `bytes` is a TrueType or OpenType font with outlines or colour glyphs.
     pub fn new(bytes: impl Into<Blob>, index: u32) -> Option<Self> {
         let bytes = bytes.into();
-        FontRef::from_index(&bytes, index).ok()?.outline_glyphs().format()?;
-        Some(Self { face: harfrust::Font::new(bytes.clone(), index)?, bytes, index, built_in_name: None })
+        let tables = FontRef::from_index(&bytes, index).ok()?;
+        let in_colour = has_colour(&tables);
+        if !in_colour {
+            tables.outline_glyphs().format()?;
+        }
+        let face = harfrust::Font::new(bytes.clone(), index)?;
+        Some(Self { face, bytes, index, built_in_name: None, in_colour })
     }
 
     pub fn sans() -> Self {
@@ -41,7 +51,15 @@ impl Font {
 
     /// Takes the names of CSS and DejaVu's own as well.
     pub fn built_in(name: &str) -> Option<Self> {
-        let aliases = [("dejavu", ""), ("sansserif", "sans"), ("sansmono", "mono"), ("monospace", "mono")];
+        let aliases = [
+            ("dejavu", ""),
+            ("sansserif", "sans"),
+            ("sansmono", "mono"),
+            ("monospace", "mono"),
+            ("modern", "geist"),
+            ("geistsans", "geist"),
+            ("regular", ""),
+        ];
         let name =
             aliases.iter().fold(normalised_name(name), |name, (alias, usual)| name.replace(alias, usual));
         let name = if name == "bold" { "sansbold" } else { &name };
@@ -64,7 +82,11 @@ impl Font {
 
     /// A glyph in the font's own units, with y upwards; none for a blank one.
     pub(super) fn outline(&self, glyph: u32) -> Option<Path> {
-        outline(&FontRef::from_index(&self.bytes, self.index).ok()?, GlyphId::new(glyph))
+        outline(&self.tables()?, GlyphId::new(glyph))
+    }
+
+    pub(super) fn tables(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(&self.bytes, self.index).ok()
     }
 }
 
@@ -79,7 +101,17 @@ pub(super) fn can_draw(bytes: &[u8], index: u32, character: char) -> bool {
     FontRef::from_index(bytes, index).ok().and_then(drawn).is_some()
 }
 
-fn outline(font: &FontRef, glyph: GlyphId) -> Option<Path> {
+/// Whether a font file has colour glyphs, and lists `character`.
+pub(super) fn has_emoji(bytes: &[u8], index: u32, character: char) -> bool {
+    FontRef::from_index(bytes, index)
+        .is_ok_and(|font| has_colour(&font) && font.charmap().map(character).is_some())
+}
+
+fn has_colour(font: &FontRef) -> bool {
+    font.colr().is_ok() || font.cbdt().is_ok() || font.sbix().is_ok()
+}
+
+pub(super) fn outline(font: &FontRef, glyph: GlyphId) -> Option<Path> {
     let mut pen = Pen(PathBuilder::new());
     let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
     font.outline_glyphs().get(glyph)?.draw(settings, &mut pen).ok()?;

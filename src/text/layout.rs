@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tiny_skia::{Path, PathBuilder, Transform};
 use unicode_bidi::BidiInfo;
 
+use super::emoji::ColourGlyph;
 use super::shaping::{Glyph, ShapedText};
 
 /// The height of one line, and the usual distance between two.
@@ -47,7 +48,7 @@ pub struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// Wraps `passage` into lines that are at most `room` wide and `spacing` apart.
+    /// Wraps `shaped` into lines that are at most `room` wide and `spacing` apart.
     pub fn new(shaped: &'a ShapedText, room: f32, spacing: f32) -> Self {
         let mut lines = Vec::new();
         let mut splits_a_word = false;
@@ -90,9 +91,10 @@ impl<'a> Block<'a> {
     }
 
     /// Every glyph, with the block's top left at the origin and then moved by `place`. Without
-    /// `align`, each line starts on the side that it is read from. None if all of it is blank.
-    pub fn outline(&self, align: Option<Align>, place: Transform) -> Option<Path> {
-        let mut whole = PathBuilder::new();
+    /// `align`, each line starts on the side that it is read from.
+    pub fn lettering(&self, align: Option<Align>, place: Transform) -> Lettering {
+        let mut outlines = PathBuilder::new();
+        let mut colour_glyphs = Vec::new();
         let mut known = HashMap::new();
         for (number, line) in self.lines.iter().enumerate() {
             let align = align.unwrap_or(if line.right_to_left { Align::Right } else { Align::Left });
@@ -101,16 +103,38 @@ impl<'a> Block<'a> {
             let levels: Vec<_> = line.glyphs.iter().map(|glyph| glyph.level).collect();
             for glyph in BidiInfo::reorder_visual(&levels).into_iter().map(|at| &line.glyphs[at]) {
                 let font = &self.shaped.fonts[glyph.font];
-                let outline = known.entry((glyph.font, glyph.id)).or_insert_with(|| font.outline(glyph.id));
-                let (unit, (right, up)) = (font.unit(), glyph.offset);
+                let unit = font.unit();
+                let (right, up) = glyph.offset;
                 let placed = place.pre_concat(Transform::from_row(unit, 0.0, 0.0, -unit, x + right, y - up));
-                if let Some(path) = outline.clone().and_then(|path| path.transform(placed)) {
-                    whole.push_path(&path);
-                }
                 x += glyph.advance;
+                if let Some(coloured) = ColourGlyph::new(font, glyph.id, glyph.advance, placed) {
+                    colour_glyphs.push(coloured);
+                    continue;
+                }
+                let outline = known.entry((glyph.font, glyph.id)).or_insert_with(|| font.outline(glyph.id));
+                if let Some(path) = outline.clone().and_then(|path| path.transform(placed)) {
+                    outlines.push_path(&path);
+                }
             }
         }
-        whole.finish()
+        Lettering { outlines: outlines.finish(), colour_glyphs }
+    }
+}
+
+/// Glyphs in their places on a picture.
+pub struct Lettering {
+    /// All that take the text's colour; none if they are blank.
+    pub outlines: Option<Path>,
+    pub colour_glyphs: Vec<ColourGlyph>,
+}
+
+impl Lettering {
+    /// The outlines and the box of each colour glyph. None if nothing is visible.
+    pub fn extent(&self) -> Option<Path> {
+        let mut extent = PathBuilder::new();
+        let boxes = self.colour_glyphs.iter().map(|glyph| &glyph.extent);
+        self.outlines.iter().chain(boxes).for_each(|path| extent.push_path(path));
+        extent.finish()
     }
 }
 

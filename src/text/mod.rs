@@ -1,6 +1,7 @@
 //! Shapes, wraps and draws text.
 
 mod drawing;
+mod emoji;
 mod font;
 mod layout;
 mod shaping;
@@ -10,8 +11,9 @@ use tiny_skia::Transform;
 
 use crate::pixels::{Colour, Picture};
 pub use drawing::{Drawing, lay_over};
+pub use emoji::Sprites;
 pub use font::Font;
-pub use layout::{Align, Block, LINE_HEIGHT};
+pub use layout::{Align, Block, LINE_HEIGHT, Lettering};
 pub use shaping::ShapedText;
 
 /// Writes `text` on an sRGB picture in the built-in font. `x`, `y` is the top left of its first
@@ -19,7 +21,8 @@ pub use shaping::ShapedText;
 pub fn label(picture: &mut Picture, text: &str, x: f32, y: f32, size_px: f32, colour: Colour) {
     let shaped = ShapedText::new(text, vec![Font::sans()]);
     let place = Transform::from_row(size_px, 0.0, 0.0, size_px, x, y);
-    let outline = Block::new(&shaped, f32::INFINITY, LINE_HEIGHT).outline(Some(Align::Left), place);
+    let outline =
+        Block::new(&shaped, f32::INFINITY, LINE_HEIGHT).lettering(Some(Align::Left), place).outlines;
     if let Some(drawing) = outline.and_then(|path| Drawing::new(&[(path, colour.0)], 1.0, picture.shape())) {
         drawing.paint(picture, 0);
     }

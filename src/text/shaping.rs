@@ -1,13 +1,15 @@
 //! Turns Unicode text into glyphs: direction, script, font fallback, ligatures and kerning.
+//!
+//! Built on harfrust and not on parley, since a step stores its list of fonts and replays with just those.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_normalization::UnicodeNormalization;
 use unicode_script::{Script, UnicodeScript};
 
-use super::Font;
+use super::{Font, emoji};
 
 /// Lengths are in ems.
 pub(super) struct Glyph {
@@ -70,6 +72,7 @@ impl ShapedText {
 
     fn runs(&self, text: &str, levels: &[Level]) -> Vec<Run> {
         let mut runs: Vec<Run> = Vec::new();
+        let emoji_fonts = self.emoji_fonts(text);
         for (start, character) in text.char_indices() {
             let end = start + character.len_utf8();
             let level = levels[start];
@@ -77,8 +80,10 @@ impl ShapedText {
             // Accents and joiners have to be shaped with the letter before them.
             let follows = script == Script::Inherited;
             let before = runs.last().map(|run| run.font);
-            let font = before
-                .filter(|&font| follows && self.fonts[font].has(character))
+            let font = emoji_fonts
+                .get(&start)
+                .copied()
+                .or(before.filter(|&font| follows && self.fonts[font].has(character)))
                 .or_else(|| self.fonts.iter().position(|font| font.has(character)))
                 .or(before)
                 .unwrap_or(0);
@@ -94,6 +99,18 @@ impl ShapedText {
             }
         }
         runs
+    }
+
+    /// The colour font for each byte of an emoji, where there is one. It outranks fonts that come before it.
+    fn emoji_fonts(&self, text: &str) -> HashMap<usize, usize> {
+        let mut fonts = HashMap::new();
+        if self.fonts.iter().any(|font| font.in_colour) {
+            for (bytes, first) in emoji::sequences(text) {
+                let font = self.fonts.iter().position(|font| font.in_colour && font.has(first));
+                fonts.extend(bytes.filter_map(|at| Some((at, font?))));
+            }
+        }
+        fonts
     }
 
     fn shape(&mut self, text: &str, run: Run, breaks: &HashSet<usize>) -> Vec<Glyph> {

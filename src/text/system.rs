@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use fontdb::{Database, FaceInfo, Stretch, Style, Weight};
 
-use super::font::{Font, can_draw, normalised_name};
-use crate::base::values;
+use super::font::{Font, can_draw, has_emoji, normalised_name};
+use super::{ShapedText, emoji};
+use crate::base::{limits, values};
 
 static INSTALLED: LazyLock<Database> = LazyLock::new(|| {
     let mut database = Database::new();
@@ -31,15 +32,38 @@ pub fn named(name: &str) -> Option<Font> {
     load(INSTALLED.faces().filter(matches).min_by_key(|face| distance(face, weight, slanted))?)
 }
 
-/// The plainest font that can draw `character`.
-pub fn font_with_glyph(character: char) -> Option<Font> {
+/// `fonts`, followed by the installed ones that `text` needs for its emoji and its other characters.
+pub fn with_fallbacks(mut fonts: Vec<Font>, text: &str) -> Vec<Font> {
+    /// Searching every installed font is slow, so it stops after this many characters that none has.
+    const MAX_MISSES: usize = 16;
+    let limit = fonts.len() + limits::FALLBACK_FONTS;
+    let lacking = |first: &char| !fonts.iter().any(|font| font.in_colour && font.has(*first));
+    let emoji = emoji::sequences(text).into_iter().map(|(_, first)| first).find(lacking);
+    fonts.extend(emoji.and_then(|first| font_with(first, has_emoji)));
+
+    let mut misses = 0;
+    for character in ShapedText::new(text, fonts.clone()).missing {
+        if misses == MAX_MISSES || fonts.len() == limit {
+            break;
+        }
+        if !fonts.iter().any(|font| font.has(character)) {
+            let found = font_with(character, can_draw).or_else(|| font_with(character, has_emoji));
+            misses += usize::from(found.is_none());
+            fonts.extend(found);
+        }
+    }
+    fonts
+}
+
+/// The plainest font whose file passes `test` for `character`.
+fn font_with(character: char, test: fn(&[u8], u32, char) -> bool) -> Option<Font> {
     let mut faces: Vec<&FaceInfo> = INSTALLED.faces().collect();
     faces.sort_by_cached_key(|face| distance(face, Weight::NORMAL, false));
-    let draws = |face: &&FaceInfo| {
-        INSTALLED.with_face_data(face.id, |bytes, index| can_draw(bytes, index, character)) == Some(true)
+    let passes = |face: &&FaceInfo| {
+        INSTALLED.with_face_data(face.id, |bytes, index| test(bytes, index, character)) == Some(true)
     };
     // The stand-in font of macOS has a placeholder for every character.
-    faces.into_iter().filter(|face| face.post_script_name != "LastResort").find(draws).and_then(load)
+    faces.into_iter().filter(|face| face.post_script_name != "LastResort").find(passes).and_then(load)
 }
 
 /// The installed family whose name is most like `name`, if any is.

@@ -11,7 +11,7 @@ use crate::ops::Call;
 use crate::ops::compose::style;
 use crate::ops::geometry::anchor::{self, Anchor, Distance};
 use crate::pixels::{Area, Placement, Rect, Shape};
-use crate::text::{Align, Block, Drawing, LINE_HEIGHT, ShapedText};
+use crate::text::{Align, Block, Drawing, LINE_HEIGHT, Lettering, ShapedText};
 
 /// The least font size that is chosen, in pixels, since smaller cannot be read.
 const SMALLEST: f32 = 8.0;
@@ -42,7 +42,7 @@ struct Room {
 }
 
 pub struct Placed {
-    pub letters: Path,
+    pub letters: Lettering,
     /// The shape of a backdrop.
     pub plate: Option<Path>,
     /// The part of the picture that the letters lie on, if any.
@@ -82,7 +82,7 @@ impl Frame {
         })
     }
 
-    /// None if the passage has nothing visible.
+    /// None if the text has nothing visible.
     pub fn place(&self, shaped: &ShapedText, shape: Shape) -> Option<Placed> {
         let room = self.room(shape);
         let wrap = self.line_length(&room, shape);
@@ -110,14 +110,15 @@ impl Frame {
             (None, block) => block.balanced(),
         };
         let transform = self.transform(&block, size, &room);
-        let letters = block.outline(self.line_alignment(&room), transform)?;
+        let letters = block.lettering(self.line_alignment(&room), transform);
+        let extent = letters.extent()?;
         let (across, down) = self.padding;
         let plate = style::rounded_box([-across, -down, block.width + across, block.height + down], 0.2);
         // A margin is a wish and a box is a bound: text that only reaches into a margin still fits.
         let held = if matches!(self.place, Place::Within(_)) { fits(size) } else { !block.splits_a_word };
         Some(Placed {
-            bounds: Drawing::touched(&letters, shape),
-            fits: held && shows_whole(&letters, size, shape),
+            bounds: Drawing::touched(&extent, shape),
+            fits: held && shows_whole(&extent, size, shape),
             letters,
             plate: plate.and_then(|plate| plate.transform(transform)),
             size,

@@ -15,7 +15,7 @@ use crate::base::notice::Notice;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value, ValueKind};
 use crate::pixels::{Placement, Source};
-use crate::text::{Drawing, ShapedText};
+use crate::text::{Drawing, ShapedText, Sprites};
 
 use frame::Frame;
 
@@ -28,7 +28,7 @@ pub const OP: Op = Op {
               otherwise it is sized to fit and is black or white, whichever reads better, with an outline on \
               a busy ground. The answer says where it landed and whether it fits. Any script works, right to \
               left too: characters that the font lacks come from an installed font, which the session keeps. \
-              Emoji are drawn in one colour.",
+              Emoji are in colour if a colour font is installed.",
     keywords: "write, title, label, headline, words, annotate, font, meme, watermark, copyright, social card",
     value: Value::Quoted("TEXT"),
     kind: ValueKind::Text,
@@ -58,7 +58,7 @@ pub const OP: Op = Op {
         Setting::new(
             "font",
             "NAME|FILE",
-            "sans (default), serif or mono, which are built in; an installed family; or a .ttf or .otf \
+            "sans (default), modern (Geist, for cards and headlines), serif or mono, which are built in; an installed family; or a .ttf or .otf \
                    file",
         )
         .of_kind(ValueKind::NameOrFile),
@@ -116,7 +116,7 @@ fn parse(call: &Call) -> Result<Action> {
     }
     let opacity = style::opacity(call)?.unwrap_or(1.0);
     let text = Text { call: call.clone(), words, frame: Frame::of(call)?, ink: Ink::of(call)?, opacity };
-    Ok(match call.resolved(fonts::KEPT) {
+    Ok(match call.resolved(fonts::STORED) {
         _ if opacity == 0.0 => Action::Nothing,
         Some(_) => Action::filter(move |source, context| text.draw(source, context)),
         None => Action::resolve(move |source, context| Ok(vec![text.resolve(source, context)?])),
@@ -130,9 +130,9 @@ fn nothing_to_write() -> Error {
 impl Text {
     /// The call with its fonts and colours settled, so that it replays alike on any machine.
     fn resolve(&self, source: &Source, context: &OpContext) -> Result<Call> {
-        let (shaped, kept) = fonts::choose(&self.call, &self.words, context)?;
+        let (shaped, stored) = fonts::choose(&self.call, &self.words, context)?;
         let placed = self.frame.place(&shaped, source.shape()).ok_or_else(nothing_to_write)?;
-        let call = self.call.clone().with_resolved(fonts::KEPT, kept);
+        let call = self.call.clone().with_resolved(fonts::STORED, stored);
         match placed.bounds {
             Some(bounds) => self.ink.settle(call, bounds, source, context),
             // Text at a side misses only a tiny picture, which should not stop a batch.
@@ -152,15 +152,23 @@ impl Text {
         let edge = self
             .ink
             .outline(placed.size, shape)
-            .and_then(|(width, colour)| Some((edge(&placed.letters, width)?, colour)));
+            .and_then(|(width, colour)| Some((edge(placed.letters.outlines.as_ref()?, width)?, colour)));
         let plate = placed.plate.zip(self.ink.backdrop);
-        let letters = edge.into_iter().chain([(placed.letters, self.ink.colour())]);
+        let letters = edge.into_iter().chain(placed.letters.outlines.map(|path| (path, self.ink.colour())));
         let drawings = [Vec::from_iter(plate), letters.collect()].into_iter().filter_map(|fills| {
             let fills: Vec<_> =
                 fills.into_iter().map(|(path, colour)| (path, context.space.encode(colour))).collect();
             Drawing::new(&fills, self.opacity, shape)
         });
-        Ok(drawings.fold(source.clone(), |under, drawing| drawing.over(&under)))
+        let written = drawings.fold(source.clone(), |under, drawing| drawing.over(&under));
+        let emoji = Sprites::new(
+            &placed.letters.colour_glyphs,
+            self.ink.colour(),
+            self.opacity,
+            shape,
+            &context.space,
+        );
+        Ok(emoji.over(&written))
     }
 }
 

@@ -1,0 +1,131 @@
+//! Colour glyphs: which characters ask for them, and how they are put on a picture.
+
+mod bitmap;
+mod colr;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{GlyphId, MetadataProvider};
+use tiny_skia::{Path, PathBuilder, Pixmap, Transform};
+
+use super::drawing::{Drawing, lay_over};
+use super::font::Font;
+use crate::pixels::{Colour, Picture, Rect, Sample, Shape, Source, Space, by_layout, map_rows};
+
+/// How far below and above the baseline a colour glyph with no box of its own may reach, in ems.
+const REACH: [f32; 2] = [-0.3, 1.0];
+
+/// The bytes and the first character of each emoji in `text` that Unicode shows in colour.
+pub(super) fn sequences(text: &str) -> Vec<(Range<usize>, char)> {
+    const AS_TEXT: char = '\u{fe0e}';
+    static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
+        let start =
+            r"\p{Emoji_Presentation}|\p{Emoji}[\x{FE0F}\x{20E3}]|\p{Emoji_Modifier_Base}\p{Emoji_Modifier}";
+        let rest = r"[\x{FE0F}\x{20E3}\x{E0020}-\x{E007F}\p{Emoji_Modifier}]|\x{200D}\p{Emoji}";
+        Regex::new(&format!("(?:{start})(?:{rest})*")).expect("the pattern is sound")
+    });
+    // Every emoji holds a character from General Punctuation or later.
+    if text.chars().all(|character| character < '\u{2000}') {
+        return Vec::new();
+    }
+    let found = SEQUENCE.find_iter(text).filter(|found| !text[found.end()..].starts_with(AS_TEXT));
+    found.filter_map(|found| Some((found.range(), found.as_str().chars().next()?))).collect()
+}
+
+/// A glyph with colours of its own, in its place on a picture.
+pub struct ColourGlyph {
+    font: Font,
+    id: GlyphId,
+    /// From the font's units to the picture's pixels.
+    place: Transform,
+    /// Its box on the picture.
+    pub(super) extent: Path,
+}
+
+impl ColourGlyph {
+    /// None unless the font has this glyph in colour. `advance` is in ems.
+    pub(super) fn new(font: &Font, id: u32, advance: f32, place: Transform) -> Option<Self> {
+        let tables = font.tables().filter(|_| font.in_colour)?;
+        let id = GlyphId::new(id);
+        let em = font.unit().recip();
+        let edges = match tables.color_glyphs().get(id) {
+            Some(glyph) => match glyph.bounding_box(LocationRef::default(), Size::unscaled()) {
+                Some(edges) => tiny_skia::Rect::from_ltrb(edges.x_min, edges.y_min, edges.x_max, edges.y_max),
+                None => tiny_skia::Rect::from_ltrb(0.0, REACH[0] * em, advance * em, REACH[1] * em),
+            },
+            None => bitmap::Bitmap::of(&tables, id, em).map(|bitmap| bitmap.edges),
+        };
+        let extent = PathBuilder::from_rect(edges?).transform(place)?;
+        Some(Self { font: font.clone(), id, place, extent })
+    }
+
+    /// The part of it within `bounds` of the picture, in sRGB. Some glyphs take the text's `colour` in places.
+    fn draw(&self, bounds: Rect, colour: Colour) -> Option<Picture> {
+        let tables = self.font.tables()?;
+        let place = self.place.post_translate(-(bounds.x as f32), -(bounds.y as f32));
+        let blank = Pixmap::new(bounds.width, bounds.height)?;
+        let drawn = match tables.color_glyphs().get(self.id) {
+            Some(glyph) => colr::draw(&tables, &glyph, colour, place, blank),
+            None => bitmap::Bitmap::of(&tables, self.id, self.font.unit().recip())?.draw(place, blank),
+        };
+        Some(Picture::from_samples(Shape::rgba8(bounds.width, bounds.height), drawn?.take_demultiplied()))
+    }
+}
+
+/// Colour glyphs, drawn and ready to paint.
+pub struct Sprites {
+    drawn: Vec<(Rect, Picture)>,
+    opacity: f32,
+}
+
+impl Sprites {
+    /// For a picture of `shape` in `space`. `opacity` is 0 to 1.
+    pub fn new(glyphs: &[ColourGlyph], colour: Colour, opacity: f32, shape: Shape, space: &Space) -> Self {
+        let sprite = |glyph: &ColourGlyph| {
+            let bounds = Drawing::touched(&glyph.extent, shape)?;
+            let mut picture = glyph.draw(bounds, colour)?;
+            Space::SRGB.convert(&mut picture, space);
+            Some((bounds, picture))
+        };
+        Self { drawn: glyphs.iter().filter_map(sprite).collect(), opacity }
+    }
+
+    /// `source` with these painted on it.
+    pub fn over(self, source: &Source) -> Source {
+        let source = source.clone();
+        if self.drawn.is_empty() {
+            return source;
+        }
+        map_rows(source.shape(), source.reach(), move |rows| {
+            let mut strip = source.read(rows.clone())?;
+            self.paint(&mut strip, rows.start);
+            Ok(strip)
+        })
+    }
+
+    /// Paints a strip that begins at row `top` of the picture.
+    pub fn paint(&self, strip: &mut Picture, top: u32) {
+        by_layout!(strip.shape(), self.paint_pixels(strip, top));
+    }
+
+    fn paint_pixels<T: Sample, const N: usize>(&self, strip: &mut Picture, top: u32) {
+        let width = strip.width() as usize;
+        for (bounds, sprite) in &self.drawn {
+            let rows = (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width));
+            for (y, row) in rows.filter(|(y, _)| bounds.rows().contains(y)) {
+                for (pixel, ink) in
+                    row[bounds.x as usize..].iter_mut().zip(sprite.row(y - bounds.y).chunks(4))
+                {
+                    let alpha = ink[3].unit() * self.opacity;
+                    lay_over(
+                        pixel,
+                        [ink[0].unit() * alpha, ink[1].unit() * alpha, ink[2].unit() * alpha, alpha],
+                    );
+                }
+            }
+        }
+    }
+}
