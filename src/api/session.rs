@@ -7,10 +7,13 @@ use image::DynamicImage;
 use super::picture::dynamic_image;
 use super::{SaveOptions, Steps};
 use crate::analysis::stats::Stats;
+use crate::base::code::Code;
+use crate::base::digest::digest;
 use crate::base::error::{Result, caught};
 use crate::base::suggestion::Suggestion;
+use crate::base::{disk, limits};
 use crate::codecs::read;
-use crate::export::{Document, Saved, Target, usual_format};
+use crate::export::{Document, Frames, History, Saved, Target, usual_format};
 use crate::pixels::gather;
 use crate::session::workspace::Input;
 use crate::session::{self, Content, Naming, Opening, Origin, Outcome, Picked, Workspace};
@@ -130,10 +133,18 @@ impl<'a> Session<'a> {
 
         let source = self.stored.source()?;
         let info = read::inspect(&source, &self.stored.read_options())?;
-        let steps: Vec<StepSpec> = self.stored.steps().iter().map(|step| step.resolved.clone()).collect();
-        let op_context = &self.stored.op_context();
+        let steps = self.stored.steps();
+        let resolved: Vec<StepSpec> = steps.iter().map(|step| step.resolved.clone()).collect();
+        let typed: Vec<StepSpec> = steps.into_iter().map(for_further_pages).collect();
+        let history = History {
+            source: &source,
+            reading: self.stored.read_options(),
+            resolved: &resolved,
+            typed: &typed,
+            context: &self.stored.op_context(),
+        };
         let mut saved = self.stored.read_picture(|pixels| {
-            let document = Document { pixels, info: &info, source: &source, steps: &steps, op_context };
+            let document = Document { pixels, info: &info, frames: Frames::Edited(history) };
             target.encode(&document, origin.frame, Suggestion::edit)
         })?;
 
@@ -152,10 +163,24 @@ impl<'a> Session<'a> {
         }
         self.workspace.check_overwrite(path).map_err(|mut error| {
             let source = self.stored.record().source_path().and_then(|source| source.canonicalize().ok());
-            if source.is_some() && source == path.canonicalize().ok() {
-                error.message += " It is the original that this session opened.";
+            if error.code == Code::ConfirmationRequired && source.is_some() && source == path.canonicalize().ok() {
+                let is_same = |bytes: Vec<u8>| digest(&[&bytes]) == self.stored.record().origin.digest;
+                error.message += if disk::read(path, limits::FILE_BYTES).is_ok_and(is_same) {
+                    " It is the original that this session opened."
+                } else {
+                    " It has changed since this session opened it, and the session has no copy of what it holds now."
+                };
             }
             error
         })
+    }
+}
+
+/// A step as it was typed, unless it read files, of which only the resolved step has the session's copies.
+fn for_further_pages(step: &session::Step) -> StepSpec {
+    if step.files.is_empty() || step.resolved.is_tied_to_picture() {
+        step.typed.clone()
+    } else {
+        step.complete.as_ref().unwrap_or(&step.resolved).clone()
     }
 }

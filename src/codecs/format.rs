@@ -70,6 +70,24 @@ impl Format {
     pub fn is_writable(self) -> bool {
         Self::WRITABLE.contains(&self)
     }
+
+    pub fn may_animate(self) -> bool {
+        matches!(self, Self::Gif | Self::Png | Self::Webp | Self::Avif | Self::Heic | Self::Jxl)
+    }
+
+    /// Whether it can be saved with more or less loss.
+    pub fn has_quality(self) -> bool {
+        matches!(self, Self::Jpeg | Self::Webp | Self::Avif)
+    }
+
+    /// Whether it is saved with a colour profile, EXIF and XMP.
+    pub fn holds_metadata(self) -> bool {
+        self.holds_iptc() || matches!(self, Self::Webp | Self::Avif)
+    }
+
+    pub fn holds_iptc(self) -> bool {
+        matches!(self, Self::Jpeg | Self::Png | Self::Tiff)
+    }
 }
 
 impl fmt::Display for Format {

@@ -1,6 +1,21 @@
-//! The framing of a PNG file and of the zlib stream in it, for whatever writes one in parts.
+//! The framing of a PNG file and of the zlib stream in it.
+
+use super::fields::Fields;
 
 pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// The name and the data of each chunk before the last, which may be cut short. Checksums are not read.
+pub fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut fields = Fields::big(file).at(SIGNATURE.len());
+    let chunks = std::iter::from_fn(move || {
+        let length = fields.u32()?;
+        let name = fields.take(4)?;
+        let data = fields.take_up_to(length as usize);
+        fields = fields.at(4);
+        Some((name, data))
+    });
+    chunks.take_while(|(name, _)| name != b"IEND")
+}
 
 /// Appends a chunk whose data is `parts` joined.
 pub fn put_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {

@@ -81,10 +81,11 @@ fn run(
             ));
         }
     };
-    let steps = recipe.steps(context, steps)?;
+    let mut steps = recipe.steps(context, steps)?;
     recipe.check_paid_calls(context, &steps)?;
     let settings = flags.settings();
     settings.check()?;
+    settings.size_for_print(&mut steps.0);
 
     let mut picture = api::Picture::open(context, input)?.apply(&steps);
     picture.reading = reading.reading();

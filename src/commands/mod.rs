@@ -15,6 +15,7 @@ mod help;
 mod history;
 mod manual;
 mod mcp;
+mod metadata;
 mod open;
 mod package;
 mod read;
@@ -51,6 +52,7 @@ const ALL: &[&Command] = &[
     &show::COMMAND,
     &history::COMMAND,
     &analyze::COMMAND,
+    &metadata::COMMAND,
     &view::COMMAND,
     &trial::COMMAND,
     &check::COMMAND,

@@ -24,11 +24,12 @@ pub const COMMAND: Command = Command {
     summary: "Write the picture to a file, in the format of its ending",
     details: "The colour profile and the metadata are carried, except for the location and any thumbnail. A JPEG \
               that is unedited, or only turned or flipped, keeps its compressed data where its blocks allow. An \
-              animation saved as GIF or WebP gets the steps on every frame.",
+              animation saved as GIF, WebP or PNG gets the steps on every frame, and a TIFF on every page.",
     examples: &[
         "image save -o photo-edited.jpg",
         "image save -o web.webp --max-bytes 200KB --profile srgb",
         "image save -o web/photo.jpg --sizes 200,400",
+        "image save -o credited.jpg --set 'copyright=Example Studio' --quality auto",
         "image save -o favicon.ico --sizes 16,32,48",
     ],
     featured: true,

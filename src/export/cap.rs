@@ -34,7 +34,8 @@ pub fn missed(
     let size = describe_bytes(smallest.bytes.len() as u64);
     let effort = smallest.quality.map_or(String::new(), |quality| format!(" even at quality {quality}"));
     let message = format!("The {format} would be {size}{effort}, over --max-bytes {}.", describe_bytes(cap));
-    let lowest = Options { quality: smallest.quality, max_bytes: None, ..options.clone() };
+    let lowest =
+        Options { quality: smallest.quality, auto_quality: false, max_bytes: None, ..options.clone() };
     let other = match format {
         _ if smallest.quality.is_some() => "Shrink it",
         Format::Png if options.palette.is_none() => "Save as JPEG or lossy WebP, add --palette, or shrink it",

@@ -1,53 +1,37 @@
 //! Writes a finished picture to files, for `save`, `apply` and `batch` alike.
 
-mod animation;
 mod cap;
+mod document;
+mod encoding;
+mod geometry;
+mod losses;
 mod pipeline;
 mod saved;
 mod settings;
 mod target;
 
+use document::Extent;
+pub use document::{Document, Frames, History};
 pub use pipeline::{Reading, Rendering, store_for};
 use saved::File;
 pub use saved::{Saved, SavedFile};
 pub use settings::Settings;
 use target::Place;
+pub use target::{Target, usual_format};
 
 use crate::base::code::NoticeCode;
+use crate::base::disk::Durability;
 use crate::base::error::Result;
+use crate::base::limits::PixelLimit;
 use crate::base::notice::{Notice, Notices};
 use crate::base::suggestion::Suggestion;
+use crate::codecs::Format;
 use crate::codecs::write::{self, Encoded, Options};
-use crate::codecs::{Format, Info, read};
-use crate::host::OpContext;
-use crate::pixels::{Shape, Source, gather, resample};
-use crate::render::only_turn;
-use crate::step::StepSpec;
-
-pub use target::{Target, usual_format};
+use crate::pixels::{Shape, gather};
+use crate::session::workspace::paths;
 
 /// Makes the command that adds an operation, given with its value, to the picture.
 pub type AddEdit = fn([String; 2]) -> Suggestion;
-
-/// A picture to save, and how it came to be.
-#[derive(Clone)]
-pub struct Document<'a> {
-    pub pixels: Source,
-    /// Of the source.
-    pub info: &'a Info,
-    pub source: &'a read::Bytes,
-    /// Resolved.
-    pub steps: &'a [StepSpec],
-    /// For replaying the steps on further frames.
-    pub op_context: &'a OpContext<'a>,
-}
-
-impl Document<'_> {
-    /// Whether this is an SVG or a PDF page with no steps, which is drawn afresh at each size.
-    fn is_drawing(&self) -> bool {
-        self.info.format.is_vector() && self.steps.is_empty()
-    }
-}
 
 /// Whether a notice from reading only foretells what saving then says exactly.
 pub fn is_superseded(notice: &Notice) -> bool {
@@ -58,96 +42,112 @@ impl Target {
     /// Makes every file in memory. `frame` is the one that the source was opened at, if any;
     /// `add_edit` makes the command that a file which is too large needs.
     pub fn encode(&self, document: &Document, frame: Option<u32>, add_edit: AddEdit) -> Result<Saved> {
+        self.paths().try_for_each(paths::check_writable)?;
         let mut document = document.clone();
         if (self.places.len() > 1 || self.options.max_bytes.is_some()) && !document.is_drawing() {
             // A stream may be readable only once.
             document.pixels = gather(&document.pixels)?;
         }
-        let format = self.options.format;
-        let notices = Notices::from(self.notices.clone());
-        animation::loss(&document, frame, format).into_iter().for_each(|warning| notices.notify(warning));
-        let job = Job { animated: animation::is_kept(&document, frame, format), document, notices };
-        let files = self.places.iter().map(|place| job.file(place, &self.options, add_edit));
+        let job = Job {
+            extent: document.extent(frame, self.options.format),
+            document,
+            limit: self.limit,
+            add_edit,
+            notices: Notices::from(self.notices.clone()),
+        };
+        let files = self.places.iter().map(|place| job.file(place, &self.options));
         Ok(Saved { files: files.collect::<Result<_>>()?, notices: job.notices.take() })
     }
 }
 
 struct Job<'a> {
     document: Document<'a>,
-    /// Whether every frame is saved.
-    animated: bool,
+    extent: Extent,
+    limit: PixelLimit,
+    add_edit: AddEdit,
     notices: Notices,
 }
 
 impl Job<'_> {
-    fn file(&self, place: &Place, options: &Options, add_edit: AddEdit) -> Result<File> {
-        let full = self.document.pixels.shape();
-        let shape = self.shape_at(place.width.unwrap_or(full.width));
-        if shape.width > full.width {
-            self.document.op_context.check_size(shape.width.into(), shape.height.into())?;
-            let message = format!(
-                "--sizes {} enlarges a picture {} wide, which adds no detail.",
-                shape.width, full.width
-            );
-            if !self.document.is_drawing() {
-                self.notices.notify(Notice::warning(NoticeCode::Enlarged, message));
+    fn file(&self, place: &Place, options: &Options) -> Result<File> {
+        let history = self.document.history();
+        let printed = history.filter(|_| place.width.is_none());
+        let dpi = options.dpi.or_else(|| geometry::print_resolution(printed?.typed));
+        let options = &Options { dpi, ..options.clone() };
+        let (shape, encoded) = self.fitting(place, options)?;
+
+        let mut durability = Durability::Cached;
+        let mut extent = self.extent;
+        if let Some(history) = history {
+            if let Some(path) = place.path.as_deref().filter(|path| losses::holds_source(path, history)) {
+                losses::check_replacement(path, &encoded, history, options)?;
+                // It may be the only copy.
+                durability = Durability::Synced;
             }
+            if extent == Extent::FirstOnly && encoded.bytes == **history.source {
+                extent = Extent::Animation;
+            }
+            self.notify(losses::notices(&encoded.bytes, self.document.info, history, options));
         }
-        let encoded = self.encode(shape, options)?;
-        if let Some(cap) = options.max_bytes.filter(|&cap| encoded.bytes.len() as u64 > cap) {
-            let shrink = |width: u32| match place.width {
-                Some(asked) => cap::Cure::Size { asked, width },
-                None => cap::Cure::Command(add_edit(["--resize".into(), width.to_string()])),
-            };
-            let encode = |width, options: &Options| self.encode(self.shape_at(width), options);
-            return Err(cap::missed(&encoded, shape.width, cap, options, encode, shrink));
-        }
+        self.notify((extent == Extent::FirstOnly).then(|| self.document.frames_dropped()));
         let Encoded { bytes, quality, notices } = encoded;
-        notices.into_iter().for_each(|notice| self.notices.notify(notice));
+        self.notify(notices);
+
         let Shape { width, height, .. } = options.stored_shape(shape);
-        let frames = if self.animated { self.document.info.frames } else { 1 };
         let sizes = match options.format {
             Format::Ico => write::icon_sizes(&bytes),
             _ => vec![(width, height)],
         };
-        let file = SavedFile {
+        let summary = SavedFile {
             path: place.path.as_deref().unwrap_or("-".as_ref()).into(),
             bytes: bytes.len() as u64,
             sizes: sizes.into_iter().map(|(width, height)| format!("{width}x{height}")).collect(),
             format: options.format,
             width,
             height,
-            frames,
+            frames: if matches!(extent, Extent::Animation | Extent::Pages) {
+                self.document.info.frames
+            } else {
+                1
+            },
             quality,
-            dpi: options.dpi,
+            dpi,
+            source_bytes: history
+                .filter(|_| options.optimize || options.auto_quality)
+                .map(|it| it.source.len() as u64),
         };
-        Ok(File { path: place.path.clone(), bytes, summary: file })
+        Ok(File { path: place.path.clone(), bytes, durability, summary })
     }
 
-    /// The shape that `--resize` would give for `width`.
-    fn shape_at(&self, width: u32) -> Shape {
+    /// The document at the width that `place` asks for, unless it is over `--max-bytes`.
+    fn fitting(&self, place: &Place, options: &Options) -> Result<(Shape, Encoded)> {
         let full = self.document.pixels.shape();
-        full.scaled(f64::from(width) / f64::from(full.width))
+        // The shape that `--resize` would give.
+        let shape_at = |width: u32| full.scaled(f64::from(width) / f64::from(full.width));
+        let shape = shape_at(place.width.unwrap_or(full.width));
+        if shape.width > full.width {
+            self.limit.check(shape.width, shape.height)?;
+            let message = format!(
+                "--sizes {} enlarges a picture {} wide, which adds no detail.",
+                shape.width, full.width
+            );
+            self.notify(
+                (!self.document.is_drawing()).then(|| Notice::warning(NoticeCode::Enlarged, message)),
+            );
+        }
+        let encode = |width, options: &Options| self.document.encode(self.extent, shape_at(width), options);
+        let encoded = encode(shape.width, options)?;
+        let Some(cap) = options.max_bytes.filter(|&cap| encoded.bytes.len() as u64 > cap) else {
+            return Ok((shape, encoded));
+        };
+        let shrink = |width: u32| match place.width {
+            Some(asked) => cap::Cure::Size { asked, width },
+            None => cap::Cure::Command((self.add_edit)(["--resize".into(), width.to_string()])),
+        };
+        Err(cap::missed(&encoded, shape.width, cap, options, encode, shrink))
     }
 
-    fn encode(&self, shape: Shape, options: &Options) -> Result<Encoded> {
-        let Document { pixels, info, source, steps, .. } = &self.document;
-        if self.animated {
-            return animation::encode(&self.document, shape, options);
-        }
-        if let Some(turn) = only_turn(*steps).filter(|_| shape == pixels.shape())
-            && let Some(kept) = write::keep_jpeg(source, turn, info, options)?
-        {
-            return Ok(kept);
-        }
-        write::encode(&resized(pixels, shape)?, info, options)
+    fn notify(&self, notices: impl IntoIterator<Item = Notice>) {
+        notices.into_iter().for_each(|notice| self.notices.notify(notice));
     }
-}
-
-fn resized(pixels: &Source, shape: Shape) -> Result<Source> {
-    if pixels.shape().bounds() == shape.bounds() {
-        return Ok(pixels.clone());
-    }
-    let resample = || Ok(resample::resize(pixels.as_ref(), shape.width, shape.height)?.into_source());
-    pixels.redrawn(shape.width, shape.height).unwrap_or_else(resample)
 }

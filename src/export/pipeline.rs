@@ -1,13 +1,13 @@
 //! One file's way from bytes to a finished picture when no session is kept.
 
-use super::Document;
+use super::{Document, Frames, History};
 use crate::analysis::stats::Stats;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::codecs::{Format, Info, read};
 use crate::host::{Host, MemoryStore, OpContext, Store};
 use crate::pixels::Source;
-use crate::render::{Canvas, Edit, Fix, first_scaling};
+use crate::render::{Canvas, Edit, Fix, first_scaling, fitted_to_frames};
 use crate::session::workspace::Input;
 use crate::session::{AssetStore, Workspace};
 use crate::step::StepSpec;
@@ -39,7 +39,9 @@ pub struct Rendering<'a> {
     pub resolved: Vec<StepSpec>,
     /// Whether the file was decoded smaller than it is, so that `before` is not of the whole.
     pub reduced: bool,
+    typed: Vec<StepSpec>,
     source: read::Bytes,
+    options: read::Options,
     decoded: Source,
     edit: Edit<'a>,
 }
@@ -73,19 +75,32 @@ impl<'a> Rendering<'a> {
         let reduced = options.shrink_to.is_some() && full != pixels.shape();
         let canvas =
             if reduced { Canvas::reduced(pixels.clone(), full) } else { Canvas::new(pixels.clone()) };
-        let edit = Edit::perform(canvas, None, specs, &op_context)?;
+        let animation = || Ok((info.animated && reading.frame.is_none()).then(|| input.bytes.clone()));
+        let fitted = fitted_to_frames(specs, &[], animation, &op_context)?;
+        let edit = Edit::perform(canvas, None, &fitted, &op_context)?;
         let resolved = edit.resolved();
-        Ok(Self { info, op_context, resolved, reduced, source: input.bytes.clone(), decoded: pixels, edit })
+        Ok(Self {
+            info,
+            op_context,
+            resolved,
+            reduced,
+            typed: specs.to_vec(),
+            source: input.bytes.clone(),
+            options,
+            decoded: pixels,
+            edit,
+        })
     }
 
     pub fn document(&self) -> Document<'_> {
-        Document {
-            pixels: self.edit.picture(),
-            info: &self.info,
+        let history = History {
             source: &self.source,
-            steps: &self.resolved,
-            op_context: &self.op_context,
-        }
+            reading: self.options,
+            resolved: &self.resolved,
+            typed: &self.typed,
+            context: &self.op_context,
+        };
+        Document { pixels: self.edit.picture(), info: &self.info, frames: Frames::Edited(history) }
     }
 
     /// The stats of the file as it was decoded. Ask after saving, when they are nearly free.

@@ -23,6 +23,7 @@ pub struct File {
     /// None for standard output.
     pub path: Option<PathBuf>,
     pub bytes: Vec<u8>,
+    pub durability: Durability,
     pub summary: SavedFile,
 }
 
@@ -43,6 +44,9 @@ pub struct SavedFile {
     /// The resolution that was asked for.
     #[serde(skip)]
     pub dpi: Option<f64>,
+    /// Of the source, where the aim was a smaller file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_bytes: Option<u64>,
 }
 
 impl SavedFile {
@@ -57,12 +61,14 @@ impl SavedFile {
 
     /// Such as `/photos/a.jpg (JPEG, 800x600, quality 90, 81.2 KB)`.
     pub fn describe(&self) -> String {
+        let parts = if self.format == Format::Tiff { "pages" } else { "frames" };
         let facts = [
             Some(format!("{}, {}", self.format, self.sizes.join(", "))),
             self.dpi.map(|dpi| self.print_size(dpi)),
-            (self.frames > 1).then(|| format!("{} frames", self.frames)),
+            (self.frames > 1).then(|| format!("{} {parts}", self.frames)),
             self.quality.map(|quality| format!("quality {quality}")),
             Some(describe_bytes(self.bytes)),
+            self.source_bytes.map(|bytes| format!("from {}", describe_bytes(bytes))),
         ];
         let place =
             if self.path.0 == Path::new("-") { "to standard output".into() } else { self.path.to_string() };
@@ -75,7 +81,7 @@ impl Saved {
     pub fn store(&mut self) -> Result<()> {
         for file in &self.files {
             let Some(path) = &file.path else { continue };
-            self.notices.extend(paths::store(path, &file.bytes, Durability::Cached)?);
+            self.notices.extend(paths::store(path, &file.bytes, file.durability)?);
         }
         Ok(())
     }

@@ -4,6 +4,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::codecs::Format;
 use crate::codecs::write::Options;
+use crate::ops::PrintSize;
+use crate::step::StepSpec;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -27,6 +29,15 @@ impl Settings {
     pub fn check(&self) -> Result<()> {
         // PNG objects to nothing that another format accepts.
         self.sizes().and(self.options(self.format.unwrap_or(Format::Png))).map(drop)
+    }
+
+    /// Has sizes on paper among `steps` count their pixels at `--dpi`.
+    pub fn size_for_print(&self, steps: &mut [StepSpec]) {
+        let Some(dpi) = self.encoding.dpi else { return };
+        steps
+            .iter_mut()
+            .flat_map(|step| &mut step.calls)
+            .for_each(|call| PrintSize::set_default_dpi(call, dpi));
     }
 
     /// The values of `--sizes`, each once, smallest first.

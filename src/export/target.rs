@@ -5,10 +5,12 @@ use std::path::{self, Path, PathBuf};
 use super::Settings;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
+use crate::base::limits::PixelLimit;
 use crate::base::notice::Notice;
 use crate::base::values;
 use crate::codecs::Format;
 use crate::codecs::write::Options;
+use crate::host::Host;
 use crate::session::Workspace;
 
 /// Where one picture goes.
@@ -16,6 +18,7 @@ pub struct Target {
     pub(super) options: Options,
     pub(super) places: Vec<Place>,
     pub(super) notices: Vec<Notice>,
+    pub(super) limit: PixelLimit,
 }
 
 pub(super) struct Place {
@@ -47,7 +50,7 @@ impl Target {
         settings: &Settings,
     ) -> Result<Self> {
         if typed == Path::new("-") {
-            return Self::standard_output(settings);
+            return Self::standard_output(workspace, settings);
         }
         if typed.to_string_lossy().ends_with(path::is_separator) || workspace.input_path(typed)?.is_dir() {
             let ending = settings.format.unwrap_or(usual).extensions()[0];
@@ -76,10 +79,11 @@ impl Target {
             options,
             places: widths(settings, format)?.into_iter().map(place).collect::<Result<_>>()?,
             notices,
+            limit: workspace.read_options().limit,
         })
     }
 
-    fn standard_output(settings: &Settings) -> Result<Self> {
+    fn standard_output(workspace: &Workspace, settings: &Settings) -> Result<Self> {
         let format = settings.format.ok_or_else(|| {
             Error::usage("-o - has no ending to tell the format by.").hint("Name it, such as: --format png")
         })?;
@@ -91,6 +95,7 @@ impl Target {
             options: settings.options(format)?,
             places: vec![Place { path: None, width }],
             notices: Vec::new(),
+            limit: workspace.read_options().limit,
         })
     }
 

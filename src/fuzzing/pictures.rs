@@ -13,11 +13,17 @@ use crate::pixels::{Picture, Source, gather};
 /// Cleaned metadata fits, is upright, and has no location unless that was asked for.
 pub fn metadata(bytes: &[u8]) {
     let block = || Some(bytes.to_vec());
-    let source = Metadata { exif: block(), xmp: block(), iptc: block(), dpi: None };
-    let _ = (source.camera(), source.artist(), source.copyright());
+    let source = Metadata { exif: block(), xmp: block(), iptc: block(), ..Metadata::default() };
+    let _ = source.summary();
     for (policy, block_bytes) in [(Policy::NoGps, 65_000), (Policy::Keep, 400)] {
-        let target = Target { policy, width: 9, height: 6, srgb: true, dpi: source.exif_dpi(), block_bytes };
-        let cleaned = source.cleaned(&target, &mut Vec::new());
+        let target = Target {
+            policy,
+            dpi: source.exif_dpi(),
+            block_bytes,
+            source_size: [18, 12],
+            ..Target::plain(Format::Jpeg, 9, 6)
+        };
+        let cleaned = source.carried(&target, &Default::default(), &mut Vec::new());
         assert!(policy == Policy::Keep || !cleaned.has_location());
         assert_eq!(cleaned.orientation(), Turn::NONE);
         let blocks = [cleaned.exif, cleaned.xmp, cleaned.iptc];

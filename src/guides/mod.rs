@@ -34,6 +34,7 @@ pub const ALL: &[Guide] = guides![
     "print",
     "icons",
     "watermarks",
+    "credits",
     "batches",
     "ai-prompts",
     "imagemagick",

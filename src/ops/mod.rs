@@ -16,6 +16,8 @@ mod retouch;
 pub use action::{Action, Affine, Curve, Map, Scaling, Tone, resized_under_blend};
 pub use auto::{Finding, diagnose};
 pub use call::{Call, flag_words};
+pub use geometry::crop::window as crop_window;
+pub use geometry::print_size::PrintSize;
 pub use op::{Clipping, Group, Motion, Op, Setting, Value, ValueKind};
 
 /// Every operation, in the order of the reference page.

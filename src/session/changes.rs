@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
-use crate::render::{Canvas, Edit, Performed, Selection};
+use crate::render::{Canvas, Edit, Performed, Selection, fitted_to_frames};
 use crate::step::StepSpec;
 
 /// What an edit or a revision did, beyond the new state.
@@ -46,12 +46,13 @@ impl Pending {
         before: Stats,
         context: &OpContext<'a>,
         next_number: u32,
+        fit: impl FnOnce(&StepSpec) -> Result<StepSpec>,
     ) -> Result<(Step, Edit<'a>)> {
-        let perform = |spec| Edit::perform(canvas, Some(before), slice::from_ref(spec), context);
+        let perform = |spec: &StepSpec| Edit::perform(canvas, Some(before), slice::from_ref(spec), context);
         let (step, edit) = match self {
             Self::Typed(number, typed) => {
                 let number = number.unwrap_or(next_number);
-                (Step { number, typed: *typed.clone(), ..Step::default() }, perform(typed)?)
+                (Step { number, typed: *typed.clone(), ..Step::default() }, perform(&fit(typed)?)?)
             }
             Self::Replayed(step) => {
                 let edit = perform(step.complete.as_ref().unwrap_or(&step.resolved));
@@ -137,6 +138,15 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// On an animation, an operation that measures the picture must measure every frame.
+    fn fit_to_frames(&self, typed: &StepSpec, earlier: &[Step], context: &OpContext) -> Result<StepSpec> {
+        let origin = &self.record.origin;
+        let source =
+            || (origin.frame.is_none() && origin.format.may_animate()).then(|| self.source()).transpose();
+        let earlier: Vec<_> = earlier.iter().map(|step| step.resolved.clone()).collect();
+        Ok(fitted_to_frames(slice::from_ref(typed), &earlier, source, context)?.remove(0))
+    }
+
     /// Performs `pending` after the first `keep` steps, and leaves the last picture in the cache.
     fn make_steps(&mut self, kind: Kind, keep: usize, pending: &[Pending]) -> Result<(Vec<Step>, Outcome)> {
         if kind != Kind::Edit && !matches!(pending.first(), Some(Pending::Typed(..))) {
@@ -156,7 +166,8 @@ impl Session<'_> {
             let before = steps.last().map_or(self.record.origin.stats, |step| step.stats);
             let typed = matches!(next, Pending::Typed(..));
             let next_number = self.record.history.last_number + 1 + outcome.steps.len() as u32;
-            let (mut step, mut edit) = next.perform(canvas, before, &context, next_number)?;
+            let fit = |typed: &StepSpec| self.fit_to_frames(typed, &steps, &context);
+            let (mut step, mut edit) = next.perform(canvas, before, &context, next_number, fit)?;
             step.files.extend(host.take_files());
             if typed && kind != Kind::Edit {
                 self.check_coordinates(keep, Some(&step))?;

@@ -55,7 +55,7 @@ pub fn profile(segments: &[Segment]) -> Option<Vec<u8>> {
 
 pub fn metadata(segments: &[Segment]) -> Metadata {
     let iptc = joined(PHOTOSHOP.bodies(segments)).and_then(|resources| blocks::iptc(&resources));
-    Metadata { exif: exif(segments), xmp: xmp(segments), iptc, dpi: dpi(segments) }
+    Metadata { exif: exif(segments), xmp: xmp(segments), iptc, dpi: dpi(segments), texts: Vec::new() }
 }
 
 fn joined<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Option<Vec<u8>> {
@@ -106,18 +106,29 @@ pub fn start_file(rgb: bool, icc: Option<&[u8]>, metadata: &Metadata) -> Result<
         let [[x0, x1], [y0, y1]] = density;
         JFIF.put(&mut file, &[1, 1], &[metadata.dpi.is_some().into(), x0, x1, y0, y1, 0, 0]);
     }
-    let resolution = metadata.dpi.filter(|_| rgb).map(Metadata::exif_for);
-    EXIF.put_pieces(&mut file, metadata.exif.as_deref().or(resolution.as_deref()).unwrap_or_default());
+    put_description(&mut file, !rgb, icc, metadata)?;
+    Ok(file)
+}
+
+/// The profile and the metadata. Without JFIF's segment, the resolution needs an EXIF block.
+pub fn put_description(
+    file: &mut Vec<u8>,
+    has_jfif: bool,
+    icc: Option<&[u8]>,
+    metadata: &Metadata,
+) -> Result<()> {
+    let resolution = metadata.dpi.filter(|_| !has_jfif).map(Metadata::exif_for);
+    EXIF.put_pieces(file, metadata.exif.as_deref().or(resolution.as_deref()).unwrap_or_default());
     if let Some(packet) = &metadata.xmp {
-        put_xmp(&mut file, packet);
+        put_xmp(file, packet);
     }
-    put_profile(&mut file, icc.unwrap_or_default())?;
+    put_profile(file, icc.unwrap_or_default())?;
     if let Some(iptc) = &metadata.iptc {
         let length = (iptc.len() as u32).to_be_bytes();
         let padding = &[0][..iptc.len() % 2];
-        PHOTOSHOP.put_pieces(&mut file, &[IPTC_RESOURCE, &[0, 0], &length, iptc, padding].concat());
+        PHOTOSHOP.put_pieces(file, &[IPTC_RESOURCE, &[0, 0], &length, iptc, padding].concat());
     }
-    Ok(file)
+    Ok(())
 }
 
 fn put_xmp(file: &mut Vec<u8>, packet: &[u8]) {

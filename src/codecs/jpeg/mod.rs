@@ -8,6 +8,7 @@ mod decode;
 mod encode;
 mod header;
 mod huffman;
+pub mod lossless;
 mod quality;
 pub(super) mod segments;
 #[cfg(test)]

@@ -150,6 +150,7 @@ fn blocks_too_large_for_one_segment_come_back_whole() {
         xmp: block(b"<x/>"),
         iptc: block(b"\x1c"),
         dpi: Some([300.0, 150.0]),
+        ..Metadata::default()
     };
     let icc = block(b"profile");
     let file = encode(&picture(8, 8), &USUAL, icc.as_deref(), &metadata).unwrap();

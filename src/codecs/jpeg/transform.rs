@@ -35,7 +35,7 @@ pub fn transform(
 }
 
 /// None if the structure is damaged: decoding forgives much that would make a copy unreadable.
-fn copied(mut file: Vec<u8>, bytes: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn copied(mut file: Vec<u8>, bytes: &[u8]) -> Option<Vec<u8>> {
     let segments = segments::walk(bytes).take_while(|segment| segment.marker != segments::END);
     let mut frames = 0;
     for Segment { marker, body, end } in segments.filter(|segment| !segment.is_annotation()) {

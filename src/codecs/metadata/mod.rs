@@ -1,17 +1,25 @@
-//! EXIF, XMP, IPTC and resolution, as they are carried from a source to a saved file.
+//! EXIF, XMP, IPTC, PNG text and resolution: read from a source, edited, and carried to a saved file.
 
+mod carry;
 pub(super) mod exif;
+mod field;
 mod iptc;
+mod mapping;
+mod png_text;
+mod summary;
+mod target;
 #[cfg(test)]
 mod tests;
 mod xmp;
 
-use std::str::FromStr;
+use field::Date;
+pub use field::{Assignment, Edits, Field};
+pub use mapping::Mapping;
+pub use summary::{Location, Summary};
+use target::Cleaned;
+pub use target::{Policy, Target};
 
 use super::tags::{self, Directory};
-use crate::base::code::NoticeCode;
-use crate::base::error::Error;
-use crate::base::notice::Notice;
 use crate::pixels::turn::Turn;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,51 +30,10 @@ pub struct Metadata {
     pub xmp: Option<Vec<u8>>,
     /// IPTC-IIM records, without Photoshop's wrapper.
     pub iptc: Option<Vec<u8>>,
+    /// A PNG's text chunks, as keyword and text.
+    pub texts: Vec<png_text::Text>,
     /// Dots per inch across and down, as stored (before any turn).
     pub dpi: Option<[f64; 2]>,
-}
-
-/// How much of a source's metadata a saved file gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Policy {
-    Keep,
-    /// Nothing but the resolution.
-    Strip,
-    #[default]
-    NoGps,
-}
-
-impl FromStr for Policy {
-    type Err = Error;
-
-    fn from_str(word: &str) -> Result<Self, Error> {
-        match word.to_ascii_lowercase().as_str() {
-            "keep" | "all" => Ok(Self::Keep),
-            "strip" | "none" => Ok(Self::Strip),
-            "no-gps" | "nogps" | "no-location" => Ok(Self::NoGps),
-            _ => Err(Error::invalid(format!("--metadata must be keep, strip or no-gps, not {word:?}."))
-                .hint("Example: --metadata strip")),
-        }
-    }
-}
-
-/// The saved file that metadata must describe.
-#[derive(Clone, Copy, Debug)]
-pub struct Target {
-    pub policy: Policy,
-    pub width: u32,
-    pub height: u32,
-    pub srgb: bool,
-    pub dpi: Option<[f64; 2]>,
-    /// The most bytes that the format allows one block.
-    pub block_bytes: usize,
-}
-
-/// A block rewritten for a saved file.
-pub(super) struct Cleaned {
-    bytes: Vec<u8>,
-    /// Its longest values were left out to make it fit.
-    shortened: bool,
 }
 
 impl Metadata {
@@ -82,22 +49,42 @@ impl Metadata {
     }
 
     pub fn artist(&self) -> Option<String> {
-        self.credit(tags::ARTIST, "creator", iptc::BYLINE)
+        self.line(Field::Artist)
     }
 
     pub fn copyright(&self) -> Option<String> {
-        self.credit(tags::COPYRIGHT, "rights", iptc::COPYRIGHT)
+        self.line(Field::Copyright)
     }
 
-    /// One line of text, from the first block that has it under its own name for it.
-    fn credit(&self, tag: u16, property: &str, dataset: (u8, u8)) -> Option<String> {
-        const LONGEST: usize = 500;
-        let text = (self.directory().and_then(|main| main.text(tag)))
-            .or_else(|| xmp::dublin_core(self.xmp.as_deref()?, property))
-            .or_else(|| iptc::text(self.iptc.as_deref()?, dataset))?;
+    /// A field as one short line.
+    fn line(&self, field: Field) -> Option<String> {
+        const MAX_CHARS: usize = 500;
+        let text = field::joined(&self.values(field))?;
         Some(
-            text.chars().take(LONGEST).map(|letter| if letter.is_control() { ' ' } else { letter }).collect(),
+            text.chars()
+                .take(MAX_CHARS)
+                .map(|letter| if letter.is_control() { ' ' } else { letter })
+                .collect(),
         )
+    }
+
+    /// A field's values, from the first block that has any.
+    pub fn values(&self, field: Field) -> Vec<String> {
+        let exif = self.directory().map(|main| exif::values(&main, field));
+        let xmp = self.xmp.as_deref().map(|packet| xmp::values(packet, field));
+        let iptc = self.iptc.as_deref().map(|block| iptc::values(block, field));
+        // Cameras record these well, but fill a caption with their own name.
+        let is_cameras = matches!(field, Field::Artist | Field::Copyright | Field::Date);
+        let blocks = if is_cameras { [exif, xmp, iptc] } else { [xmp, iptc, exif] };
+        let mut candidates = blocks.into_iter().flatten().chain([png_text::values(&self.texts, field)]);
+        let usable = |mut values: Vec<String>| {
+            values.iter_mut().for_each(|value| value.retain(field::is_storable));
+            if field == Field::Date {
+                values = values.iter().filter_map(|text| Date::parse(text)).map(|date| date.iso()).collect();
+            }
+            Some(values).filter(|values| !values.is_empty())
+        };
+        candidates.find_map(usable).unwrap_or_default()
     }
 
     /// The resolution that the EXIF block states.
@@ -123,34 +110,10 @@ impl Metadata {
         main.set_dpi(dpi);
         main.to_bytes()
     }
+}
 
-    /// What a saved file carries. Each block is built anew from the parts that could be read, so
-    /// nothing that was dropped, or that is damaged, leaves bytes behind.
-    pub fn cleaned(&self, target: &Target, notices: &mut Vec<Notice>) -> Self {
-        if target.policy == Policy::Strip {
-            return Self { dpi: target.dpi, ..Self::default() };
-        }
-        if target.policy == Policy::NoGps && self.has_location() {
-            let message = "Removed the GPS location from the metadata. To keep it, add --metadata keep";
-            notices.push(Notice::note(NoticeCode::LocationRemoved, message));
-        }
-        let mut clean = |name, block: &Option<Vec<u8>>, rewrite: fn(&[u8], &Target) -> Option<Cleaned>| {
-            let cleaned = rewrite(block.as_deref().filter(|bytes| !bytes.is_empty())?, target);
-            let loss = match &cleaned {
-                None => Some("is damaged, so it was left out"),
-                Some(block) if block.shortened => Some("is too long for the format, so part was left out"),
-                Some(_) => None,
-            };
-            notices.extend(
-                loss.map(|loss| Notice::note(NoticeCode::MetadataDropped, format!("The {name} {loss}."))),
-            );
-            cleaned.map(|block| block.bytes).filter(|bytes| !bytes.is_empty())
-        };
-        Self {
-            exif: clean("EXIF", &self.exif, exif::clean),
-            xmp: clean("XMP", &self.xmp, xmp::clean),
-            iptc: clean("IPTC", &self.iptc, iptc::clean),
-            dpi: target.dpi,
-        }
-    }
+/// Whether a file of any format holds a C2PA manifest, which each wraps in the same JUMBF box.
+pub fn has_content_credentials(file: &[u8]) -> bool {
+    const MANIFEST_STORE: &[u8] = b"jumdc2pa\x00\x11\x00\x10\x80\x00\x00\xaa\x00\x38\x9b\x71";
+    memchr::memmem::find(file, MANIFEST_STORE).is_some()
 }

@@ -2,12 +2,15 @@
 
 use super::*;
 use crate::base::code::NoticeCode;
+use crate::codecs::Format;
 use crate::codecs::tags::kind::{LONG, SHORT, UNDEFINED};
 use crate::codecs::tags::{EXIF, Field, GPS};
 
-const TARGET: Target =
-    Target { policy: Policy::NoGps, width: 30, height: 20, srgb: true, dpi: None, block_bytes: 65_500 };
 const PLACE: &str = "Timbuktu";
+
+fn target() -> Target {
+    Target::plain(Format::Jpeg, 30, 20)
+}
 
 fn text(value: &str) -> Field {
     Field { kind: 2, bytes: format!("{value}\0").into_bytes() }
@@ -46,7 +49,7 @@ fn everything() -> Metadata {
 
 fn saved(metadata: &Metadata, target: &Target) -> (String, Vec<NoticeCode>) {
     let mut notices = Vec::new();
-    let Metadata { exif, xmp, iptc, .. } = metadata.cleaned(target, &mut notices);
+    let Metadata { exif, xmp, iptc, .. } = metadata.carried(target, &Edits::new(), &mut notices);
     let bytes: Vec<u8> = [exif, xmp, iptc].into_iter().flatten().flatten().collect();
     (String::from_utf8_lossy(&bytes).into(), notices.into_iter().map(|notice| notice.code).collect())
 }
@@ -60,7 +63,8 @@ fn exif_is_read_and_rewritten_in_either_byte_order() {
             (source.orientation(), source.camera().unwrap()),
             (Turn::clockwise(1), "NIKON D90".into())
         );
-        let cleaned = source.cleaned(&Target { dpi: Some([300.0, 72.5]), ..TARGET }, &mut Vec::new());
+        let cleaned =
+            source.carried(&Target { dpi: Some([300.0, 72.5]), ..target() }, &Edits::new(), &mut Vec::new());
         assert_eq!((cleaned.orientation(), cleaned.exif_dpi()), (Turn::NONE, Some([300.0, 72.5])));
         assert_eq!(cleaned.directory().unwrap().children[&EXIF].number(0xa002), Some(30));
     }
@@ -68,18 +72,18 @@ fn exif_is_read_and_rewritten_in_either_byte_order() {
 
 #[test]
 fn only_keep_carries_the_location_and_nothing_carries_a_maker_note() {
-    let (kept, notices) = saved(&everything(), &Target { policy: Policy::Keep, ..TARGET });
+    let (kept, notices) = saved(&everything(), &Target { policy: Policy::Keep, ..target() });
     assert_eq!((kept.matches(PLACE).count(), kept.contains("preview"), notices.len()), (4, false, 0));
-    let (usual, notices) = saved(&everything(), &TARGET);
+    let (usual, notices) = saved(&everything(), &target());
     assert_eq!((usual.contains(PLACE), usual.matches("Ada").count()), (false, 2));
     assert_eq!(notices, [NoticeCode::LocationRemoved]);
-    assert_eq!(saved(&everything(), &Target { policy: Policy::Strip, ..TARGET }).0, "");
+    assert_eq!(saved(&everything(), &Target { policy: Policy::Strip, ..target() }).0, "");
 }
 
 #[test]
 fn xmp_is_updated_and_loses_attachments_whatever_its_prefixes() {
     let elements = "<e:PixelXDimension>4000</e:PixelXDimension><my:Look>/9j/4AAQ</my:Look><!-- aside -->";
-    let (text, _) = saved(&xmp(r#"t:Orientation='6' depth:Data="hidden""#, elements), &TARGET);
+    let (text, _) = saved(&xmp(r#"t:Orientation='6' depth:Data="hidden""#, elements), &target());
     assert!(text.contains("t:Orientation='1'") && text.contains(">30</e:PixelXDimension>"), "{text}");
     assert!(!["hidden", "/9j/", "aside"].iter().any(|word| text.contains(word)), "{text}");
     roxmltree::Document::parse(&text).unwrap();
@@ -90,7 +94,7 @@ fn an_overlong_block_loses_its_longest_values_first() {
     let mut main = exif(false);
     main.fields.insert(270, text(&"long ".repeat(20_000)));
     let history = format!("<my:History>{}</my:History>", "long ".repeat(20_000));
-    let (text, notices) = saved(&Metadata { exif: Some(main.to_bytes()), ..xmp("", &history) }, &TARGET);
+    let (text, notices) = saved(&Metadata { exif: Some(main.to_bytes()), ..xmp("", &history) }, &target());
     assert!(text.contains("NIKON D90") && text.contains("Ada") && !text.contains("long"));
     assert_eq!(
         notices,
@@ -102,7 +106,7 @@ fn an_overlong_block_loses_its_longest_values_first() {
 fn endlessly_nested_xmp_is_left_out() {
     for level in ["<my:a>", "<my:a my:b='/>'>", "<my:a><!--></my:a>-->"] {
         assert_eq!(
-            saved(&xmp("", &level.repeat(100_000)), &TARGET),
+            saved(&xmp("", &level.repeat(100_000)), &target()),
             ("".into(), vec![NoticeCode::MetadataDropped])
         );
     }
@@ -117,7 +121,7 @@ fn damaged_blocks_never_panic_or_keep_a_readable_location() {
             let place = random.usize(..block.len());
             if random.bool() { block[place] = random.u8(..) } else { block.truncate(place) }
         }
-        let _ = (source.orientation(), source.camera(), source.exif_dpi());
-        assert!(!source.cleaned(&TARGET, &mut Vec::new()).has_location(), "{source:?}");
+        let _ = (source.orientation(), source.summary(), source.exif_dpi());
+        assert!(!source.carried(&target(), &Edits::new(), &mut Vec::new()).has_location(), "{source:?}");
     }
 }

@@ -1,10 +1,12 @@
 //! The kinds of value that a tag can hold.
 
 pub const BYTE: u16 = 1;
+pub const ASCII: u16 = 2;
 pub const SHORT: u16 = 3;
 pub const LONG: u16 = 4;
 pub const RATIONAL: u16 = 5;
 pub const UNDEFINED: u16 = 7;
+pub const SIGNED_RATIONAL: u16 = 10;
 
 /// Bytes of each value; none for a kind that no standard defines.
 pub fn unit_bytes(kind: u16) -> Option<usize> {

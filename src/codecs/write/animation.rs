@@ -1,15 +1,16 @@
-//! Animated GIF and WebP, written a frame at a time.
+//! Animated GIF, WebP and PNG, written a frame at a time.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::plan::Plan;
-use super::{Encoded, Options, gif, webp, within_cap};
+use super::plan::{EmbeddedMetadata, Plan};
+use super::{Encoded, Options, gif, perceptual, png, quality, webp};
 use crate::base::error::Result;
 use crate::codecs::read::{Animation, Frame};
 use crate::codecs::{Format, Info};
-use crate::pixels::{Picture, Rect, Shape, Source, gather};
+use crate::pixels::{Picture, Shape, Source, gather};
 
-/// An animation as GIF or else WebP. `start` gives the frames from the first, once for each quality
+/// An animation as GIF, PNG or else WebP. `start` gives the frames from the first, once for each quality
 /// that is tried, and `edit` makes of each a picture with the size of `shape`.
 pub fn encode_animation(
     shape: Shape,
@@ -21,28 +22,38 @@ pub fn encode_animation(
     let plan = Plan::new(shape, origin, options)?;
     let prepare = |frame: Result<Frame>| {
         let Frame { picture, delay } = frame?;
+        // A GIF's shortest delays ask for the viewer's default, not for speed.
+        let is_default =
+            origin.format == Format::Gif && options.format == Format::Gif && delay.as_millis() <= 10;
+        let delay = if is_default { Duration::ZERO } else { delay };
         let converted = gather(&plan.convert(&edit(picture)?))?;
-        Ok(Frame { picture: Arc::unwrap_or_clone(converted).convert(true, false), delay })
+        Ok(Frame { picture: Arc::unwrap_or_clone(converted).convert(true, plan.shape.is_16_bit), delay })
     };
     let mut remarks = Vec::new();
-    let mut encoded = within_cap(origin, options, |quality| {
+    let mut wanted = options.quality_for(origin);
+    if options.auto_quality
+        && wanted.is_some()
+        && let Some(first) = start()?.frames.next()
+    {
+        let trial = |sample: &Source, quality| {
+            webp::encode(sample, Some(quality), options, &EmbeddedMetadata::default())
+        };
+        wanted = perceptual::lowest_quality(&prepare(first)?.picture.into_source(), trial, &mut remarks)?
+            .or(wanted);
+    }
+    let mut encoded = quality::within_cap(wanted, options, |quality| {
         let Animation { plays, frames } = start()?;
         let frames = frames.map(prepare);
         match options.format {
             Format::Gif => gif::animate(shape, plays, frames, options, &mut remarks),
-            _ => webp::animate(shape, plays, frames, quality, &plan.labels),
+            Format::Png => {
+                let file =
+                    png::animate(plan.shape, plays, frames, options.palette, &plan.embedded, &mut remarks)?;
+                if options.optimize { png::optimized(&file) } else { Ok(file) }
+            }
+            _ => webp::animate(shape, plays, frames, quality, options, &plan.embedded),
         }
     })?;
     encoded.notices.splice(..0, plan.into_notices().into_iter().chain(remarks));
     Ok(encoded)
-}
-
-/// The box around what differs between two RGBA frames; one pixel if nothing does.
-pub fn changed(before: &Picture, after: &Picture) -> Rect {
-    let span = |y: u32| {
-        let pairs = || before.row(y).chunks_exact(4).zip(after.row(y).chunks_exact(4));
-        let (left, right) = (pairs().position(|(a, b)| a != b)?, pairs().rposition(|(a, b)| a != b)?);
-        Some(Rect::between(left as u32, y, right as u32 + 1, y + 1))
-    };
-    (0..after.height()).filter_map(span).reduce(Rect::union).unwrap_or(Rect::between(0, 0, 1, 1))
 }

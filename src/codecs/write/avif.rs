@@ -3,12 +3,14 @@
 
 use ravif::{BitDepth, Encoder, Img, RGB8, RGBA8};
 
+use super::Options;
 use super::plan::EmbeddedMetadata;
 use crate::base::error::{Error, Result};
 use crate::pixels::{Shape, Source, gather};
 
 /// From 1 to 10. Slower settings take several times as long for a few percent.
 const SPEED: u8 = 9;
+const OPTIMIZING_SPEED: u8 = 5;
 const PICTURE_ID: [u8; 2] = [0, 1];
 /// The version and flags with which most boxes begin.
 const VERSION_0: &[u8] = &[0; 4];
@@ -23,14 +25,19 @@ struct Item {
     data: Vec<u8>,
 }
 
-pub fn encode(pixels: &Source, quality: Option<u8>, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
+pub fn encode(
+    pixels: &Source,
+    quality: Option<u8>,
+    options: &Options,
+    embedded: &EmbeddedMetadata,
+) -> Result<Vec<u8>> {
     let picture = gather(pixels)?;
     let shape = pixels.shape();
     let (width, height) = (shape.width as usize, shape.height as usize);
     let encoder = Encoder::new()
         .with_quality(quality.map_or(100.0, f32::from))
         .with_alpha_quality(100.0)
-        .with_speed(SPEED)
+        .with_speed(if options.optimize { OPTIMIZING_SPEED } else { SPEED })
         .with_bit_depth(BitDepth::Eight);
     let encoded = if shape.alpha {
         let pixels: Vec<_> = picture.pixels::<u8, 4>().iter().copied().map(RGBA8::from).collect();
@@ -42,19 +49,19 @@ pub fn encode(pixels: &Source, quality: Option<u8>, labels: &EmbeddedMetadata) -
     let encoded = encoded.map_err(Error::internal)?;
     // ravif's file ends with the alpha plane and then the colour planes.
     let (rest, colour) = encoded.avif_file.split_at(encoded.avif_file.len() - encoded.color_byte_size);
-    Ok(container(&items(shape, colour, &rest[rest.len() - encoded.alpha_byte_size..], labels)))
+    Ok(container(&items(shape, colour, &rest[rest.len() - encoded.alpha_byte_size..], embedded)))
 }
 
-fn items(shape: Shape, colour: &[u8], alpha: &[u8], labels: &EmbeddedMetadata) -> Vec<Item> {
+fn items(shape: Shape, colour: &[u8], alpha: &[u8], embedded: &EmbeddedMetadata) -> Vec<Item> {
     // Marker, profile with no level limit, and layout: 8-bit 4:4:4, and 8-bit monochrome.
     const COLOUR_CODING: &[u8] = &[0x81, 0x3f, 0x00, 0];
     const ALPHA_CODING: &[u8] = &[0x81, 0x1f, 0x1c, 0];
     let size = boxed(b"ispe", &[VERSION_0, &shape.width.to_be_bytes(), &shape.height.to_be_bytes()]);
     // Primaries and curve (sRGB's, or left to the profile), then BT.601 weights at full range.
-    let space = if labels.icc.is_some() { [0, 2, 0, 2] } else { [0, 1, 0, 13] };
+    let space = if embedded.icc.is_some() { [0, 2, 0, 2] } else { [0, 1, 0, 13] };
     let mut properties =
         vec![boxed(b"av1C", &[COLOUR_CODING]), size.clone(), boxed(b"pixi", &[VERSION_0, &[3, 8, 8, 8]])];
-    properties.extend(labels.icc.map(|icc| boxed(b"colr", &[b"prof", icc])));
+    properties.extend(embedded.icc.map(|icc| boxed(b"colr", &[b"prof", icc])));
     properties.push(boxed(b"colr", &[b"nclx", &space, &[0, 6, 0x80]]));
     let mut items = vec![Item { kind: b"av01\0", relation: None, properties, data: colour.to_vec() }];
     if !alpha.is_empty() {
@@ -64,8 +71,8 @@ fn items(shape: Shape, colour: &[u8], alpha: &[u8], labels: &EmbeddedMetadata) -
         items.push(Item { kind: b"av01\0", relation: Some(b"auxl"), properties, data: alpha.to_vec() });
     }
     let description = |kind, data| Item { kind, relation: Some(b"cdsc"), properties: Vec::new(), data };
-    let exif = labels.metadata.exif.as_deref();
-    let xmp = labels.metadata.xmp.clone();
+    let exif = embedded.metadata.exif.as_deref();
+    let xmp = embedded.metadata.xmp.clone();
     // EXIF is preceded by the offset of its TIFF header.
     items.extend(exif.map(|exif| description(b"Exif\0", [&[0; 4], exif].concat())));
     items.extend(xmp.map(|xmp| description(b"mime\0application/rdf+xml\0", xmp)));

@@ -11,7 +11,7 @@ use crate::pixels::{Source, gather};
 /// Where the header states dots a metre, across and down.
 const RESOLUTION: std::ops::Range<usize> = 38..46;
 
-pub fn encode(pixels: &Source, grey: bool, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
+pub fn encode(pixels: &Source, grey: bool, embedded: &EmbeddedMetadata) -> Result<Vec<u8>> {
     let shape = pixels.shape();
     let layout = match (shape.alpha, grey) {
         (true, _) => Layout::Rgba8,
@@ -23,7 +23,7 @@ pub fn encode(pixels: &Source, grey: bool, labels: &EmbeddedMetadata) -> Result<
     BmpEncoder::new(&mut file).encode(&stored, shape.width, shape.height, layout).map_err(|cause| {
         Error::limit(format!("BMP cannot hold this picture: {cause}.")).hint("Save as PNG.")
     })?;
-    if let Some(dpi) = labels.metadata.dpi {
+    if let Some(dpi) = embedded.metadata.dpi {
         file[RESOLUTION]
             .copy_from_slice(dpi.map(|dots| samples::dots_a_metre(dots).to_le_bytes()).as_flattened());
     }

@@ -1,4 +1,5 @@
-//! Compression by libdeflate, which makes files as small as zlib's in a fraction of the time.
+//! Compression by libdeflate. For a photograph's PNG of equal size it is over twice as quick as
+//! zlib-rs, and six times as quick as flate2, with the walk below included: see `benches/saving.rs`.
 //!
 //! It only writes finished streams. To let parts that were compressed on different cores follow
 //! one another, each is walked to its last block, which is then marked as not the last.
@@ -11,6 +12,7 @@ use crate::base::error::{Error, Result};
 pub enum Effort {
     Quick = 1,
     Small = 7,
+    Smallest = 11,
 }
 
 fn compressor(effort: Effort) -> Compressor {
@@ -18,8 +20,8 @@ fn compressor(effort: Effort) -> Compressor {
 }
 
 /// A whole zlib stream.
-pub fn zlib(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut compressor = compressor(Effort::Small);
+pub fn zlib(bytes: &[u8], effort: Effort) -> Result<Vec<u8>> {
+    let mut compressor = compressor(effort);
     let mut stream = vec![0; compressor.zlib_compress_bound(bytes.len())];
     let length = compressor.zlib_compress(bytes, &mut stream).map_err(Error::internal)?;
     Ok(stream[..length].to_vec())

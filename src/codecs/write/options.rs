@@ -3,12 +3,13 @@
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
-use crate::codecs::metadata::Policy;
+use crate::codecs::metadata::{Edits, Mapping, Policy};
 use crate::codecs::{Format, Info};
 use crate::pixels::{Colour, Shape};
 
 /// Below this a byte cap is better met by a smaller picture.
 pub const LOWEST_AUTOMATIC_QUALITY: u8 = 40;
+pub const WEBP_QUALITY: u8 = 85;
 const LARGEST_ICON: u32 = 256;
 
 /// The resolution at which colour is stored.
@@ -25,11 +26,19 @@ pub struct Options {
     pub format: Format,
     /// From 1 to 100.
     pub quality: Option<u8>,
+    /// Use the lowest quality that looks the same.
+    pub auto_quality: bool,
+    /// Spend more time on a smaller file.
+    pub optimize: bool,
+    pub progressive: bool,
     pub max_bytes: Option<u64>,
     pub lossless: bool,
     /// What to lay clear areas on. Without it they stay clear, or in a JPEG become white.
     pub background: Option<Colour>,
     pub metadata: Policy,
+    pub fields: Edits,
+    /// From the upright source to the picture. Without it, tags that mark places are left out.
+    pub mapping: Option<Mapping>,
     pub dpi: Option<f64>,
     pub chroma: Option<Chroma>,
     /// The most colours that a PNG or GIF may use, from 2 to 256.
@@ -45,10 +54,15 @@ impl Default for Options {
         Self {
             format: Format::Png,
             quality: None,
+            auto_quality: false,
+            optimize: false,
+            progressive: false,
             max_bytes: None,
             lossless: false,
             background: None,
             metadata: Policy::default(),
+            fields: Edits::new(),
+            mapping: None,
             dpi: None,
             chroma: None,
             palette: None,
@@ -63,11 +77,26 @@ impl Options {
     pub fn quality_for(&self, origin: &Info) -> Option<u8> {
         let usual = match self.format {
             Format::Jpeg => origin.jpeg_quality.map_or(90, |quality| quality.clamp(80, 95)),
-            Format::Webp if !self.lossless => 85,
+            Format::Webp if self.lossless || (origin.lossless && !self.asks_for_loss()) => return None,
+            Format::Webp => WEBP_QUALITY,
             Format::Avif => 80,
             _ => return None,
         };
         Some(self.quality.unwrap_or(usual))
+    }
+
+    /// Whether a quality was asked for, in a format that has one.
+    pub fn asks_for_loss(&self) -> bool {
+        self.format.has_quality() && (self.quality.is_some() || self.auto_quality)
+    }
+
+    /// Whether a flag other than the quality rules out the source's compressed data.
+    pub(super) fn changes_pixels(&self, origin: &Info) -> bool {
+        (self.srgb && !origin.space.is_srgb())
+            || (self.chroma.is_some() && self.format == Format::Jpeg)
+            || (self.background.is_some() && origin.format != Format::Jpeg)
+            || self.palette.is_some()
+            || !self.icon_sizes.is_empty()
     }
 
     /// The size at which a picture of `shape` is stored, which differs only in an icon.
@@ -109,7 +138,7 @@ impl Options {
 
     fn check_lossless(&self) -> Result<()> {
         let lossy = [
-            ("--quality", self.quality.is_some() && matches!(self.format, Format::Jpeg | Format::Webp)),
+            ("--quality", self.asks_for_loss() && self.format != Format::Avif),
             ("--chroma 420", self.chroma == Some(Chroma::Half)),
             ("--palette", self.palette.is_some()),
         ];
@@ -127,7 +156,7 @@ impl Options {
     /// A note for each option that does no harm but has no effect in this format.
     pub(super) fn unused(&self) -> Vec<Notice> {
         let format = self.format;
-        let lossy = matches!(format, Format::Jpeg | Format::Webp | Format::Avif);
+        let has_quality = self.quality.is_some() || self.auto_quality;
         let fixed_chroma = match format {
             Format::Jpeg => self.chroma,
             Format::Webp if !self.lossless => Some(Chroma::Half),
@@ -135,7 +164,8 @@ impl Options {
         };
         let chroma = if fixed_chroma == Some(Chroma::Half) { "is always 4:2:0" } else { "is always 4:4:4" };
         let cases = [
-            ("--quality", self.quality.is_some() && !lossy, "has no quality setting"),
+            ("--quality", has_quality && !format.has_quality(), "has no quality setting"),
+            ("--progressive", self.progressive && format != Format::Jpeg, "is not written that way; JPEG is"),
             ("--chroma", self.chroma.is_some() && self.chroma != fixed_chroma, chroma),
             ("--dpi", self.dpi.is_some() && matches!(format, Format::Gif | Format::Ico), "has no resolution"),
         ];

@@ -8,19 +8,24 @@ use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
-use crate::codecs::metadata::{Metadata, Policy, Target};
-use crate::codecs::{Format, Info, jpeg};
+use crate::codecs::metadata::{Mapping, Metadata, Policy, Target};
+use crate::codecs::{Format, Info, PngColour, jpeg};
+use crate::pixels::turn::Turn;
 use crate::pixels::{Colour, Picture, Shape, Source, gather, map_rows};
 
 /// Everything in a file besides its pixels.
 #[derive(Default)]
 pub struct EmbeddedMetadata<'a> {
     pub icc: Option<&'a [u8]>,
+    /// What a PNG states in place of a profile.
+    pub png_colour: Option<PngColour>,
     pub metadata: Metadata,
 }
 
 pub struct Plan<'a> {
-    pub labels: EmbeddedMetadata<'a>,
+    /// The picture's size, and the depth at which it is stored.
+    pub shape: Shape,
+    pub embedded: EmbeddedMetadata<'a>,
     origin: &'a Info,
     options: &'a Options,
     notices: Vec<Notice>,
@@ -29,37 +34,64 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// For upright pixels of `shape`.
     pub fn new(shape: Shape, origin: &'a Info, options: &'a Options) -> Result<Self> {
+        let mapping = options.mapping.map(|mapping| Mapping::turning(origin.turn).then(mapping));
+        Self::oriented(shape, Turn::NONE, mapping, origin, options)
+    }
+
+    /// For the source's own compressed data, which keeps its orientation tag.
+    pub fn as_stored(origin: &'a Info, options: &'a Options) -> Result<Self> {
+        Self::oriented(stored_shape(origin), origin.turn, Some(Mapping::IDENTITY), origin, options)
+    }
+
+    fn oriented(
+        shape: Shape,
+        orientation: Turn,
+        mapping: Option<Mapping>,
+        origin: &'a Info,
+        options: &'a Options,
+    ) -> Result<Self> {
         options.check()?;
-        check_size(shape, options.format)?;
         let format = options.format;
+        check_size(shape, format)?;
         let space = &origin.space;
         let mut notices = options.unused();
-        let carries_profile = !matches!(format, Format::Gif | Format::Bmp | Format::Ico);
-        let icc = space.icc().filter(|_| carries_profile && (space.is_srgb() || !options.srgb));
-        if icc.is_none() && !space.is_srgb() {
-            let why = if options.srgb { String::new() } else { format!(", as {format} carries no profile") };
-            notices.push(Notice::note(
-                NoticeCode::ConvertedToSrgb,
-                format!("Converted {} to sRGB{why}.", space.name()),
-            ));
+        let keeps_space = format.holds_metadata() && (space.is_srgb() || !options.srgb);
+        let png_colour = origin.png_colour.filter(|_| keeps_space && format == Format::Png);
+        let icc = space.icc().filter(|_| keeps_space && origin.png_colour.is_none());
+        let converts = icc.is_none() && png_colour.is_none() && !space.is_srgb();
+        if converts {
+            let why = match origin.png_colour {
+                _ if options.srgb => String::new(),
+                Some(_) => ", as only PNG can state it".into(),
+                None => format!(", as {format} carries no profile"),
+            };
+            let message = format!("Converted {} to sRGB{why}.", space.name());
+            notices.push(Notice::note(NoticeCode::ConvertedToSrgb, message));
         }
-        if shape.is_16_bit && !holds_sixteen_bits(options) {
+        let is_16_bit =
+            shape.is_16_bit && matches!(format, Format::Png | Format::Tiff) && options.palette.is_none();
+        if shape.is_16_bit && !is_16_bit {
             let message = "Reduced 16 bits a channel to 8. PNG without a palette and TIFF keep all 16.";
             notices.push(Notice::note(NoticeCode::DepthReduced, message));
         }
+        let source = stored_shape(origin);
+        let transposed = mapping.map_or(origin.turn, |mapping| mapping.turn).transpose;
         let target = Target {
             policy: options.metadata,
-            width: shape.width,
-            height: shape.height,
-            srgb: icc.is_none() || space.is_srgb(),
-            dpi: options.dpi.map(|dpi| [dpi; 2]).or_else(|| upright_dpi(origin)),
-            // A JPEG segment holds 65,533 bytes, of which each block's own heading takes a few.
-            block_bytes: if format == Format::Jpeg { 65_500 } else { limits::METADATA_BYTES },
+            orientation,
+            srgb: converts || space.is_srgb(),
+            dpi: options.dpi.map(|dpi| [dpi; 2]).or_else(|| source_dpi(origin, transposed)),
+            source_size: [source.width, source.height],
+            mapping,
+            ..Target::plain(format, shape.width, shape.height)
         };
-        let metadata = carried(origin.metadata.cleaned(&target, &mut notices), options, &mut notices);
+        let mut metadata = origin.metadata.carried(&target, &options.fields, &mut notices);
+        add_resolution(&mut metadata, options);
         Ok(Self {
-            labels: EmbeddedMetadata { icc, metadata },
+            shape: Shape { is_16_bit, ..shape },
+            embedded: EmbeddedMetadata { icc, png_colour, metadata },
             origin,
             options,
             notices,
@@ -71,8 +103,12 @@ impl<'a> Plan<'a> {
     /// unless something must be known of all of them first, or they may be encoded more than once.
     pub fn prepare(&self, pixels: &Source) -> Result<(Source, bool)> {
         let pixels = self.convert(pixels);
-        let may_be_grey = self.origin.grey && self.labels.icc.is_none();
-        if !may_be_grey && !pixels.shape().alpha && self.options.max_bytes.is_none() {
+        let may_be_grey = self.origin.grey && self.embedded.icc.is_none();
+        if !may_be_grey
+            && !pixels.shape().alpha
+            && self.options.max_bytes.is_none()
+            && !self.options.auto_quality
+        {
             return Ok((pixels, false));
         }
         let whole = gather(&pixels)?;
@@ -98,10 +134,10 @@ impl<'a> Plan<'a> {
                 strip.flatten(ground)
             });
         }
-        if self.labels.icc.is_none() {
+        if self.embedded.icc.is_none() && self.embedded.png_colour.is_none() {
             pixels = space.srgb_source(&pixels);
         }
-        if pixels.shape().is_16_bit && !holds_sixteen_bits(self.options) {
+        if pixels.shape().is_16_bit && !self.shape.is_16_bit {
             let shape = Shape { is_16_bit: false, ..pixels.shape() };
             pixels = each_strip(pixels, shape, move |strip| strip.convert(shape.alpha, false));
         }
@@ -137,10 +173,6 @@ fn each_strip(
     map_rows(shape, pixels.reach(), move |rows| pixels.read(rows).map(&change))
 }
 
-fn holds_sixteen_bits(options: &Options) -> bool {
-    matches!(options.format, Format::Png | Format::Tiff) && options.palette.is_none()
-}
-
 fn check_size(shape: Shape, format: Format) -> Result<()> {
     let longest = match format {
         Format::Webp => 16_383,
@@ -156,37 +188,24 @@ fn check_size(shape: Shape, format: Format) -> Result<()> {
         .hint(format!("Save as PNG or TIFF, or shrink the picture with --fit {longest}x{longest}")))
 }
 
-fn upright_dpi(origin: &Info) -> Option<[f64; 2]> {
-    let [across, down] =
-        origin.metadata.dpi.filter(|dpi| dpi.iter().all(|dots| (1.0..=65_535.0).contains(dots)))?;
-    Some(if origin.turn.transpose { [down, across] } else { [across, down] })
+fn stored_shape(origin: &Info) -> Shape {
+    origin.turn.shape(Shape::rgb8(origin.width, origin.height))
 }
 
-/// The part of `metadata` for which the format has a place.
-fn carried(mut metadata: Metadata, options: &Options, notices: &mut Vec<Notice>) -> Metadata {
+fn source_dpi(origin: &Info, transposed: bool) -> Option<[f64; 2]> {
+    let [across, down] =
+        origin.metadata.dpi.filter(|dpi| dpi.iter().all(|dots| (1.0..=65_535.0).contains(dots)))?;
+    Some(if transposed { [down, across] } else { [across, down] })
+}
+
+/// WebP and AVIF have no place for a resolution but EXIF.
+fn add_resolution(metadata: &mut Metadata, options: &Options) {
     /// What files state when nobody chose a resolution.
     const UNCHOSEN_DPI: [f64; 2] = [72.0; 2];
-    let format = options.format;
-    let mut lost = Vec::new();
-    if matches!(format, Format::Gif | Format::Bmp | Format::Ico) {
-        lost.extend(metadata.exif.take().map(|_| "EXIF"));
-        lost.extend(metadata.xmp.take().map(|_| "XMP"));
-        // Keeping the location is not on offer here.
-        notices.retain(|notice| notice.code != NoticeCode::LocationRemoved);
-    }
-    if !matches!(format, Format::Jpeg | Format::Png | Format::Tiff) {
-        lost.extend(metadata.iptc.take().map(|_| "IPTC"));
-    }
-    if !lost.is_empty() {
-        let message =
-            format!("{format} has no place for this metadata, so it was left out: {}.", lost.join(", "));
-        notices.push(Notice::note(NoticeCode::MetadataDropped, message));
-    }
-    if matches!(format, Format::Webp | Format::Avif) && metadata.exif.is_none() {
+    if matches!(options.format, Format::Webp | Format::Avif) && metadata.exif.is_none() {
         let inherited =
             |dpi: &[f64; 2]| options.metadata != Policy::Strip && dpi.map(f64::round) != UNCHOSEN_DPI;
         metadata.exif =
             metadata.dpi.filter(|dpi| options.dpi.is_some() || inherited(dpi)).map(Metadata::exif_for);
     }
-    metadata
 }

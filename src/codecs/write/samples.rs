@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::pixels::{Picture, Sample, Shape, by_layout};
+use super::palette::{self, Indexed};
+use crate::pixels::{Picture, Rect, Sample, Shape, by_layout};
 
 pub fn is_grey(picture: &Picture) -> bool {
     fn all<T: Sample, const N: usize>(picture: &Picture) -> bool {
@@ -10,6 +11,32 @@ pub fn is_grey(picture: &Picture) -> bool {
         picture.pixels::<T, N>().par_chunks(1 << 16).all(|run| run.iter().all(grey))
     }
     by_layout!(picture.shape(), all(picture))
+}
+
+/// Whether an 8-bit picture has nothing but solid black and white.
+pub fn is_bilevel(picture: &Picture) -> bool {
+    let Shape { alpha: false, is_16_bit: false, .. } = picture.shape() else { return false };
+    let is_extreme = |pixel: &[u8; 3]| matches!(pixel, [0, 0, 0] | [255, 255, 255]);
+    picture.pixels::<u8, 3>().par_chunks(1 << 16).all(|run| run.iter().all(is_extreme))
+}
+
+/// The picture as indices, if a palette holds all of its colours.
+pub fn exact_palette(picture: &Picture) -> Option<Indexed> {
+    let rgba = (!picture.shape().is_16_bit).then(|| picture.clone().convert(true, false))?;
+    palette::fits(&rgba, None).then(|| Indexed::new(&rgba, None))
+}
+
+/// The fewest bits that a file can use to tell `count` colours apart.
+pub fn index_bits(count: usize) -> u8 {
+    [1, 2, 4].into_iter().find(|bits| count <= 1 << bits).unwrap_or(8)
+}
+
+/// Rows of `width` indices at `bits` each, the first in the highest bits. Each row starts a byte.
+pub fn packed(indices: &[u8], width: usize, bits: u8) -> Vec<u8> {
+    let pack = |group: &[u8]| {
+        group.iter().zip(1..).fold(0, |byte, (index, place): (_, u8)| byte | index << (8 - bits * place))
+    };
+    indices.chunks(width).flat_map(|row| row.chunks(usize::from(8 / bits)).map(pack)).collect()
 }
 
 /// Blackens wholly clear pixels, which would otherwise still hold a background that was removed.
@@ -49,4 +76,15 @@ pub fn reorder(samples: &mut [u8], big_endian: bool) {
 
 pub fn dots_a_metre(dpi: f64) -> u32 {
     (dpi / 0.0254).round() as u32
+}
+
+/// The box around what differs between two frames; one pixel if nothing does.
+pub fn changed(before: &Picture, after: &Picture) -> Rect {
+    let pixel_bytes = after.shape().pixel_bytes();
+    let span = |y: u32| {
+        let pairs = || before.row(y).chunks_exact(pixel_bytes).zip(after.row(y).chunks_exact(pixel_bytes));
+        let (left, right) = (pairs().position(|(a, b)| a != b)?, pairs().rposition(|(a, b)| a != b)?);
+        Some(Rect::between(left as u32, y, right as u32 + 1, y + 1))
+    };
+    (0..after.height()).filter_map(span).reduce(Rect::union).unwrap_or(Rect::between(0, 0, 1, 1))
 }

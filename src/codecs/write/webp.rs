@@ -1,10 +1,14 @@
-//! WebP, still or animated. libwebp compresses each picture; the container is put together here.
+//! WebP, still or animated. libwebp compresses each picture; the container is put together here, in
+//! safe code where its muxer would need more bindings.
 
 use libwebp_sys as libwebp;
 
-use super::animation::changed;
+use super::Options;
 use super::plan::EmbeddedMetadata;
+use super::samples::changed;
 use crate::base::error::{Error, Result};
+use crate::codecs::fields::Fields;
+use crate::codecs::metadata::Metadata;
 use crate::codecs::read::Frame;
 use crate::pixels::{Picture, Rect, Shape, Source, gather};
 
@@ -19,13 +23,18 @@ const HEADER_BYTES: usize = 12;
 const FEATURES_BYTES: usize = 18;
 
 /// Without a `quality` the file is lossless.
-pub fn encode(pixels: &Source, quality: Option<u8>, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
-    let plain = compress(gather(pixels)?.as_ref(), quality)?;
-    if labels.icc.is_none() && labels.metadata.exif.is_none() && labels.metadata.xmp.is_none() {
+pub fn encode(
+    pixels: &Source,
+    quality: Option<u8>,
+    options: &Options,
+    embedded: &EmbeddedMetadata,
+) -> Result<Vec<u8>> {
+    let plain = compress(gather(pixels)?.as_ref(), quality, options.optimize)?;
+    if embedded.icc.is_none() && embedded.metadata.exif.is_none() && embedded.metadata.xmp.is_none() {
         return Ok(plain);
     }
     let shape = pixels.shape();
-    Ok(labelled(shape, if shape.alpha { HAS_ALPHA } else { 0 }, picture_chunks(&plain), labels))
+    Ok(extended(shape, if shape.alpha { HAS_ALPHA } else { 0 }, picture_chunks(&plain), embedded))
 }
 
 /// `frames` are RGBA, and are shown `plays` times, or for ever if that is 0.
@@ -34,7 +43,8 @@ pub fn animate(
     plays: u32,
     frames: impl Iterator<Item = Result<Frame>>,
     quality: Option<u8>,
-    labels: &EmbeddedMetadata,
+    options: &Options,
+    embedded: &EmbeddedMetadata,
 ) -> Result<Vec<u8>> {
     const REPLACE_WITHOUT_BLENDING: u8 = 0x02;
     const CLEAR_GROUND: [u8; 4] = [0; 4];
@@ -55,7 +65,7 @@ pub fn animate(
         features |= if part.is_opaque() { 0 } else { HAS_ALPHA };
         let milliseconds = (delay.as_secs_f64() * 1e3).round().min(f64::from(0xff_ffff)) as u32;
         let place = [rect.x / 2, rect.y / 2, rect.width - 1, rect.height - 1, milliseconds].map(three_bytes);
-        let plain = compress(&part, quality)?;
+        let plain = compress(&part, quality, options.optimize)?;
         put_chunk(
             &mut chunks,
             b"ANMF",
@@ -63,24 +73,51 @@ pub fn animate(
         );
         shown = Some(picture);
     }
-    Ok(labelled(shape, features, &chunks, labels))
+    Ok(extended(shape, features, &chunks, embedded))
 }
 
-/// The compressed picture, and its alpha, out of a file with no labels.
+/// The WebP `source`, whose canvas is `shape`, with other metadata; none if it is damaged.
+pub fn with_metadata(source: &[u8], shape: Shape, metadata: &Metadata) -> Option<Vec<u8>> {
+    /// The byte of a lossless picture's header that has the flag for alpha, which is the same bit.
+    const LOSSLESS_FLAGS: usize = 4;
+    let length = Fields::little(source).at(4).u32()? as usize;
+    let mut fields = Fields::little(source.get(HEADER_BYTES..length.checked_add(8)?)?);
+    let mut embedded = EmbeddedMetadata { metadata: metadata.clone(), ..EmbeddedMetadata::default() };
+    let mut features = 0;
+    let mut picture = Vec::new();
+    while let Some(name) = fields.take(4) {
+        let length = fields.u32()? as usize;
+        let data = fields.take(length)?;
+        fields = fields.at(length % 2);
+        match name {
+            b"VP8X" => features |= data.first()? & (HAS_ANIMATION | HAS_ALPHA),
+            b"VP8L" => features |= data.get(LOSSLESS_FLAGS)? & HAS_ALPHA,
+            b"ICCP" => embedded.icc = Some(data),
+            _ => {}
+        }
+        if matches!(name, b"VP8 " | b"VP8L" | b"ALPH" | b"ANIM" | b"ANMF") {
+            put_chunk(&mut picture, name.try_into().ok()?, &[data]);
+        }
+    }
+    Some(extended(shape, features, &picture, &embedded))
+}
+
+/// The compressed picture, and its alpha, out of a file with no metadata.
 fn picture_chunks(plain: &[u8]) -> &[u8] {
     let chunks = &plain[HEADER_BYTES..];
     if chunks.starts_with(b"VP8X") { &chunks[FEATURES_BYTES..] } else { chunks }
 }
 
-fn labelled(shape: Shape, features: u8, picture: &[u8], labels: &EmbeddedMetadata) -> Vec<u8> {
-    let exif = labels.metadata.exif.as_deref();
-    let xmp = labels.metadata.xmp.as_deref();
-    let present = [(labels.icc, HAS_PROFILE), (exif, HAS_EXIF), (xmp, HAS_XMP)];
+/// A file in the extended format, which has room for animation and metadata.
+fn extended(shape: Shape, features: u8, picture: &[u8], embedded: &EmbeddedMetadata) -> Vec<u8> {
+    let exif = embedded.metadata.exif.as_deref();
+    let xmp = embedded.metadata.xmp.as_deref();
+    let present = [(embedded.icc, HAS_PROFILE), (exif, HAS_EXIF), (xmp, HAS_XMP)];
     let features = present.iter().fold(features, |all, (block, flag)| all | block.map_or(0, |_| *flag));
     let size = [shape.width - 1, shape.height - 1].map(three_bytes);
     let mut chunks = Vec::new();
     put_chunk(&mut chunks, b"VP8X", &[&[features, 0, 0, 0], size.as_flattened()]);
-    labels.icc.inspect(|icc| put_chunk(&mut chunks, b"ICCP", &[icc]));
+    embedded.icc.inspect(|icc| put_chunk(&mut chunks, b"ICCP", &[icc]));
     chunks.extend_from_slice(picture);
     exif.inspect(|exif| put_chunk(&mut chunks, b"EXIF", &[exif]));
     xmp.inspect(|xmp| put_chunk(&mut chunks, b"XMP ", &[xmp]));
@@ -101,12 +138,17 @@ fn put_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
     file.resize(file.len().next_multiple_of(2), 0);
 }
 
-/// An 8-bit picture as a whole file with no labels.
-fn compress(picture: &Picture, quality: Option<u8>) -> Result<Vec<u8>> {
+/// An 8-bit picture as a whole file with no metadata.
+fn compress(picture: &Picture, quality: Option<u8>, optimize: bool) -> Result<Vec<u8>> {
     let mismatch = |()| Error::internal("libwebp has another version than its bindings");
     let mut config = libwebp::WebPConfig::new().map_err(mismatch)?;
     config.thread_level = 1;
     config.lossless = quality.is_none().into();
+    if optimize {
+        // Without loss, the quality is the effort; at 100 it takes ten times as long for next to nothing.
+        config.method = 6;
+        config.quality = 90.0;
+    }
     config.quality = quality.map_or(config.quality, f32::from);
     let shape = picture.shape();
     let mut target = libwebp::WebPPicture::new().map_err(mismatch)?;

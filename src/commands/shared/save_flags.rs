@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::{limits, values};
 use crate::codecs::Format;
-use crate::codecs::metadata::Policy;
+use crate::codecs::metadata::{Assignment, Policy};
 use crate::codecs::write::{Chroma, Options};
 use crate::export::Settings;
 use crate::pixels::Colour;
@@ -14,9 +14,15 @@ pub struct SaveFlags {
     /// jpeg, png, webp, avif, gif, tiff, bmp or ico, where the file's ending does not say
     #[arg(long, value_name = "NAME", value_parser = format)]
     pub format: Option<Format>,
-    /// 1 to 100. By default a JPEG source's, held within 80 to 95, or else 90; WebP 85; AVIF 80
+    /// 1 to 100, or auto: the lowest that looks the same. By default a JPEG source's, held within 80 to 95, or else 90; WebP 85; AVIF 80
     #[arg(short, long, value_name = "N", value_parser = quality, allow_negative_numbers = true)]
-    quality: Option<u8>,
+    quality: Option<Quality>,
+    /// Spend more time on a smaller file. An unedited one loses nothing, and never grows
+    #[arg(long, alias = "optimise")]
+    optimize: bool,
+    /// A progressive JPEG, which a browser shows whole while it loads
+    #[arg(long)]
+    progressive: bool,
     /// Lower the quality, as far as 40, until the file fits in a size such as 200KB
     #[arg(long, alias = "max-size", value_name = "SIZE", value_parser = max_bytes, allow_hyphen_values = true)]
     max_bytes: Option<u64>,
@@ -29,7 +35,10 @@ pub struct SaveFlags {
     /// no-gps (default: all but the location), keep or strip. The colour profile always stays
     #[arg(long, value_name = "WHICH")]
     metadata: Option<Policy>,
-    /// The resolution to record for printing; the pixels do not change
+    /// Write copyright, artist, title, caption, keywords, rating or date; no text removes it. May be repeated
+    #[arg(long, value_name = "FIELD=TEXT", action = clap::ArgAction::Append)]
+    set: Vec<Assignment>,
+    /// The resolution to record for printing; it changes no pixel
     #[arg(long, value_name = "N", value_parser = dpi, allow_negative_numbers = true)]
     dpi: Option<f64>,
     /// A JPEG's colour resolution: 444 keeps coloured text sharp, 420 is smaller
@@ -46,10 +55,29 @@ pub struct SaveFlags {
     sizes: Vec<u32>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Quality {
+    Auto,
+    Fixed(u8),
+}
+
+impl Quality {
+    fn number(self) -> Option<u8> {
+        match self {
+            Self::Auto => None,
+            Self::Fixed(quality) => Some(quality),
+        }
+    }
+}
+
 impl SaveFlags {
     pub fn settings(self) -> Settings {
         let encoding = Options {
-            quality: self.quality,
+            quality: self.quality.and_then(Quality::number),
+            auto_quality: self.quality == Some(Quality::Auto),
+            optimize: self.optimize,
+            progressive: self.progressive,
+            fields: Assignment::merge(&self.set),
             max_bytes: self.max_bytes,
             lossless: self.lossless,
             background: self.background,
@@ -80,8 +108,11 @@ fn format(text: &str) -> Result<Format> {
         .ok_or_else(|| wrong("format", "jpeg, png, webp, avif, gif, tiff, bmp or ico", text, "webp"))
 }
 
-fn quality(text: &str) -> Result<u8> {
-    whole("quality", text, "%", [1, 100], "85").map(|quality| quality as u8)
+fn quality(text: &str) -> Result<Quality> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(Quality::Auto);
+    }
+    whole("quality", text, "%", [1, 100], "85").map(|quality| Quality::Fixed(quality as u8))
 }
 
 fn palette(text: &str) -> Result<u16> {

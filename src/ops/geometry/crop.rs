@@ -87,6 +87,15 @@ fn parse(call: &Call) -> Result<Action> {
     })
 }
 
+/// The part of a picture of `shape` that `call` keeps, if it is a crop that need not look at the picture.
+pub fn window(call: &Call, shape: Shape) -> Option<Rect> {
+    match (Crop::read(call.text()).filter(|_| call.op == OP.name)?, Focus::of(call).ok()?) {
+        (Crop::Area(area), _) if area.corner.is_some() => area.inside(shape),
+        (wanted, Focus::Fixed(anchor)) => focus::window(anchor, wanted.size(call, shape).ok()?, shape).ok(),
+        _ => None,
+    }
+}
+
 /// What a crop that had to look at the picture is stored as.
 pub fn to(rect: Rect) -> Vec<Call> {
     vec![Call::new(OP.name, rect)]

@@ -1,6 +1,7 @@
 //! `--resize`: a new size with the same aspect ratio.
 
 use super::filter::{self, Filter};
+use super::print_size::PrintSize;
 use super::size::Size;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
@@ -16,8 +17,9 @@ pub const OP: Op = Op {
     group: Group::Geometry,
     summary: "Change the size, keeping the aspect ratio",
     details: "800 sets the width, x600 the height, 800x600 fits inside that box and 50% scales. It uses a \
-              Lanczos3 filter, and clear pixels never bleed into their neighbours. For pixel art add --filter nearest. Resize late, then \
-              sharpen.",
+              Lanczos3 filter, and clear pixels never bleed into their neighbours. For pixel art add --filter \
+              nearest. Resize late, then sharpen. A size on paper, such as 6in or 35x45mm@600, counts 300 dpi \
+              unless told.",
     keywords: "smaller, larger, bigger, shrink, enlarge, downscale, upscale, thumbnail, dimensions, \
                resolution, nearest neighbour, pixel art",
     value: Value::Required("SIZE"),
@@ -27,7 +29,7 @@ pub const OP: Op = Op {
     settings: &[filter::SETTING],
     featured: true,
     motion: Motion::Scales,
-    usual: |text| Size::read(text).map(|size| size.to_string()),
+    usual: |text| Size::read(text).filter(|_| PrintSize::read(text).is_none()).map(|size| size.to_string()),
     parse,
     ..Op::BASE
 };

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::print_size::PrintSize;
 use crate::base::values;
 use crate::pixels::{Shape, split_size};
 
@@ -18,6 +19,9 @@ impl Size {
     pub fn read(text: &str) -> Option<Self> {
         let side =
             |text: &str| values::number_in(text, &["px"]).filter(|side| *side >= 1.0 && side.fract() == 0.0);
+        if let Some(print) = PrintSize::read(text) {
+            return Self::read(&print.in_pixels());
+        }
         if let Some(percent) = values::percent(text) {
             return (percent > 0.0).then_some(Self::Percent(percent));
         }
@@ -61,6 +65,10 @@ pub fn exact(text: &str) -> Option<(f64, f64)> {
 
 /// The usual spelling of a box, for which one number means a square.
 pub fn usual_box(text: &str) -> Option<String> {
+    if PrintSize::read(text).is_some() {
+        let side = text.split('@').next().filter(|_| split_size(text).is_none())?;
+        return Some(format!("{side}x{text}"));
+    }
     match Size::read(text)? {
         Size::Width(side) if split_size(text).is_none() => Some(format!("{side}x{side}")),
         size => Some(size.to_string()),

@@ -204,7 +204,7 @@ impl Workspace {
                 ))
                 .hint("Choose another name to keep it."))
             }
-            _ => Ok(()),
+            _ => paths::check_writable(path),
         }
     }
 

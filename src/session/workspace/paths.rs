@@ -1,5 +1,6 @@
 //! The paths that users type: made absolute, kept inside `--root`, and written to.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::code::{Code, NoticeCode};
@@ -44,6 +45,29 @@ fn follow(path: &Path, links: &mut u32) -> Option<PathBuf> {
         *links += 1;
         if *links > MAX_LINKS { None } else { follow(&real.join(target), links) }
     })
+}
+
+/// Fails if no file could be put at `path`, so that no work is done in vain. Nothing is left behind.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let cannot = |cause: &io::Error| Error::io("write", path, cause);
+    for place in path.ancestors() {
+        match place.metadata() {
+            Ok(_) if place == path => {}
+            Ok(_) => {
+                return tempfile::tempfile_in(place).map(drop).map_err(|cause| cannot(&cause.kind().into()));
+            }
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cannot(&cause)),
+            Err(_) if place.is_symlink() => {
+                let message =
+                    format!("Cannot write {}: {} is a link to nothing.", path.display(), place.display());
+                return Err(
+                    Error::new(Code::FileNotFound, message).hint("Mend the link, or choose another place.")
+                );
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(())
 }
 
 /// Writes a file that the user named. The note is for a folder that had to be made for it.

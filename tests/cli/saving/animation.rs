@@ -84,12 +84,76 @@ fn a_region_that_a_later_frame_lacks_leaves_that_frame_alone() {
 #[test]
 fn a_still_format_warns_unless_a_frame_was_chosen() {
     let Some(env) = moving_bar([255; 4], 0) else { return };
-    assert_eq!(codes(&env.ok("save -o first.png"), "warnings"), ["FRAMES_DROPPED"]);
-    assert_near(&seen(&env, "first.png", ""), 4, 4, [255, 0, 0], 0);
+    assert_eq!(codes(&env.ok("save -o first.bmp"), "warnings"), ["FRAMES_DROPPED"]);
+    assert_near(&seen(&env, "first.bmp", ""), 4, 4, [255, 0, 0], 0);
     env.shell_ok("convert 0.png 1.png pages.tif");
     assert_eq!(codes(&env.ok("apply pages.tif -o page.gif"), "warnings"), ["FRAMES_DROPPED"]);
     env.ok("open photo.gif --frame 2");
     assert_eq!(codes(&env.ok("save -o second.gif"), "warnings"), [""; 0]);
     let frames = frames(&env, "second.gif");
     assert_eq!((frames.len(), frames[0].get_pixel(12, 4).0), (1, [255, 0, 0, 255]));
+}
+
+/// Each frame of an APNG, and its delay in milliseconds, by a decoder that is not ours.
+fn apng_frames(env: &TestEnv, name: &str) -> Vec<(RgbaImage, u32)> {
+    use image::AnimationDecoder;
+    let decoder = image::codecs::png::PngDecoder::new(std::io::Cursor::new(env.read(name))).unwrap();
+    let timed = |frame: image::Frame| {
+        let (numerator, denominator) = frame.delay().numer_denom_ms();
+        (frame.into_buffer(), numerator / denominator)
+    };
+    decoder.apng().unwrap().into_frames().map(|frame| timed(frame.unwrap())).collect()
+}
+
+#[test]
+fn a_png_keeps_every_frame_even_when_a_batch_replaces_it() {
+    for ground in [[255; 4], [0; 4]] {
+        let Some(env) = moving_bar(ground, 3) else { return };
+        let wanted: Vec<_> =
+            (0..3).map(|at| (env.get(&format!("{at}.png")).to_rgba8(), 100 * (at + 1))).collect();
+        for flags in ["--palette 4", "--optimize", ""] {
+            assert_eq!(env.ok(&format!("save -o site/a.png {flags}"))["frames"], 3);
+            assert!(apng_frames(&env, "site/a.png") == wanted, "{ground:?} {flags}");
+        }
+        env.ok("batch site -r --flip v -o site --confirm");
+        assert!(apng_frames(&env, "site/a.png") == wanted);
+        assert_eq!(tags(&env, "site/a.png", "-AnimationPlays"), "3");
+    }
+}
+
+#[test]
+fn each_page_of_a_tiff_is_edited_by_its_own_measure() {
+    let Some(env) = env() else { return };
+    env.shell_ok(
+        "convert -depth 8 \\( -size 10x6 xc:red -bordercolor white -border 3 \\) \\( -size 40x20 xc:blue -border 7 \\) -depth 8 pages.tif",
+    );
+    let steps = "--trim --fit 20x20";
+    env.shell_ok(&format!("image open pages.tif && image edit {steps}"));
+    for command in ["save".into(), format!("apply pages.tif {steps}")] {
+        assert_eq!(env.ok(&format!("{command} -o out.tif --confirm"))["frames"], 2);
+        assert_eq!(
+            env.shell_ok("identify -format '%wx%h %[hex:p{0,0}] ' out.tif"),
+            "10x6 FF0000 20x10 0000FF "
+        );
+    }
+}
+
+#[test]
+fn what_measures_the_picture_measures_every_frame() {
+    let Some(env) = moving_bar([0; 4], 0) else { return };
+    env.shell_ok(
+        "convert photo.gif -coalesce -bordercolor none -border 4 +repage framed.gif && image open framed.gif",
+    );
+    env.ok("edit --flip h --trim");
+    for command in ["save", "apply framed.gif --flip h --trim"] {
+        env.ok(&format!("{command} -o out.gif --confirm"));
+        for frame in frames(&env, "out.gif") {
+            assert_eq!(frame.dimensions(), (24, 32));
+            assert_eq!(frame.pixels().filter(|pixel| pixel[3] == 255).count(), 8 * 32);
+        }
+    }
+    // Judged by its first frame, a fade-in would be brightened until the rest was white.
+    env.shell_ok("convert -size 16x16 xc:gray10 xc:gray50 xc:gray90 fade.gif");
+    env.ok("apply fade.gif --target brightness=50 -o level.gif");
+    assert_near(&frames(&env, "level.gif")[1], 4, 4, [127; 3], 6);
 }

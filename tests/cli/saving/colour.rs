@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 use moxcms::ColorProfile;
 
-use super::{assert_near, env, seen, writable};
+use super::{assert_near, env, seen, tags, writable};
 use crate::harness::{TestEnv, codes};
 
 const IN_P3: [[u8; 3]; 2] = [[201, 80, 61], [90, 160, 71]];
@@ -77,4 +77,19 @@ fn a_typed_background_is_srgb_in_a_wide_gamut_file() {
         "exiftool '-ICC_Profile<=p3.icc' in.png && image apply in.png -o out.png --background d94533",
     );
     assert_near(&env.get("out.png").to_rgba8(), 0, 0, IN_P3[0], 1);
+}
+
+#[test]
+fn a_pngs_gamma_is_carried_into_a_png_and_applied_elsewhere() {
+    let Some(env) = env() else { return };
+    env.put("in.png", image::RgbImage::from_pixel(16, 16, image::Rgb([55; 3])));
+    env.shell_ok("exiftool -q -PNG:Gamma=1.0 in.png");
+    env.ok("apply in.png --resize 8 -o out.png");
+    assert_eq!(
+        (tags(&env, "out.png", "-Gamma -ProfileName").as_str(), env.get("out.png").to_rgb8()[(4, 4)][0]),
+        ("1", 55)
+    );
+    env.ok("apply in.png --resize 8 -o out.jpg");
+    assert_near(&seen(&env, "out.jpg", ""), 4, 4, [128; 3], 2);
+    assert_eq!(tags(&env, "out.jpg", "-ICC_Profile:all"), "");
 }

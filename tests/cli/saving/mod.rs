@@ -2,10 +2,14 @@
 
 mod animation;
 mod colour;
+mod face_tags;
+mod fields;
 mod formats;
 mod metadata;
 mod options;
 mod places;
+mod replacing;
+mod small_files;
 
 use crate::harness::{TestEnv, installed};
 

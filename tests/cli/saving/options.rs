@@ -130,3 +130,24 @@ fn an_icon_is_reported_with_all_its_sizes() {
     let said = TestEnv::with(scene(32, 32)).text("save -o out.ico --sizes 32,256,16");
     assert!(said.contains("(ICO, 16x16, 32x32, 256x256, "), "{said}");
 }
+
+#[test]
+fn a_size_on_paper_sets_the_pixels_and_the_resolution() {
+    let Some(env) = env() else { return };
+    env.put("photo.png", scene(160, 120));
+    let cases = [
+        ("--cover 0.4x0.3in", "120x90 300"),
+        ("--cover 35x45mm@50", "69x89 50"),
+        ("--cover 2inx1in --dpi 40", "80x40 40"),
+        ("--resize 1cm --border 1", "120x91 300"),
+        ("--fit 1in@60 --pad 1x1in@60", "60x60 60"),
+    ];
+    for (steps, wanted) in cases {
+        env.ok(&format!("apply photo.png {steps} -o out.tif --confirm"));
+        assert_eq!(env.shell_ok("identify -format '%wx%h %x' out.tif"), wanted, "{steps}");
+    }
+    env.shell_ok("image open photo.png && image edit --cover 0.4x0.3in && image save -o a.jpg");
+    env.shell_ok("image edit --resize 60 && image save -o b.jpg");
+    assert_eq!([tags(&env, "a.jpg", "-XResolution"), tags(&env, "b.jpg", "-XResolution")], ["300", "1"]);
+    env.fails("edit --resize 6in@0", 2);
+}

@@ -8,22 +8,12 @@ use crate::codecs::decoder::colour::{Colours, Model};
 use crate::codecs::decoder::{Header, Revision, blocks, cut_short, damaged, unsupported};
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
+use crate::codecs::png::chunks;
+use crate::codecs::tags::legacy_text;
 use crate::codecs::{Format, PngColour};
 
 /// The unit of a resolution that is more than an aspect ratio.
 const METRES: u8 = 1;
-
-fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    let mut fields = Fields::big(file).at(8);
-    let chunks = std::iter::from_fn(move || {
-        let length = fields.u32()?;
-        let name = fields.take(4)?;
-        let data = fields.take_up_to(length as usize);
-        fields = fields.at(4);
-        Some((name, data))
-    });
-    chunks.take_while(|(name, _)| name != b"IEND")
-}
 
 pub fn header(file: &[u8], revision: Revision) -> Result<Header> {
     let mut fields = match chunks(file).next() {
@@ -93,7 +83,7 @@ fn inflate(data: &[u8]) -> Option<Vec<u8>> {
 
 fn metadata(file: &[u8]) -> Metadata {
     // Only the first few are inflated, or a small file could hold gigabytes of them.
-    const TEXTS: usize = 8;
+    const TEXTS: usize = 24;
     let mut metadata = Metadata::default();
     let mut texts = 0;
     for (name, data) in chunks(file) {
@@ -111,8 +101,8 @@ fn metadata(file: &[u8]) -> Metadata {
     metadata
 }
 
-/// Takes XMP from its standard chunk, and the blocks that ImageMagick and exiftool store as text.
-/// Returns none for any other text.
+/// Takes XMP from its standard chunk, the blocks that ImageMagick and exiftool store as text, and plain
+/// texts. Returns none for ImageMagick's many copies of single tags.
 fn read_text(chunk: &[u8], mut fields: Fields, metadata: &mut Metadata) -> Option<()> {
     let keyword = fields.text()?;
     let text = || text(chunk, fields);
@@ -126,7 +116,12 @@ fn read_text(chunk: &[u8], mut fields: Fields, metadata: &mut Metadata) -> Optio
         b"Raw profile type iptc" | b"Raw profile type 8bim" => {
             metadata.iptc = metadata.iptc.take().or_else(|| blocks::iptc(&block()?));
         }
-        _ => return None,
+        _ if keyword.starts_with(b"exif:") => return None,
+        _ => {
+            let keyword = keyword.iter().copied().map(char::from).collect();
+            let text = text().filter(|text| text.len() <= limits::METADATA_BYTES / 16);
+            metadata.texts.extend(text.map(|text| (keyword, legacy_text(&text))));
+        }
     }
     Some(())
 }

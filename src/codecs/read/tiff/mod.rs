@@ -91,7 +91,7 @@ pub fn metadata(page: Tags) -> Metadata {
         exif: Some(page.to_directory(DESCRIPTION_BYTES).to_bytes()),
         xmp: block(tags::XMP).map(<[u8]>::to_vec),
         iptc: [tags::IPTC, tags::PHOTOSHOP].into_iter().find_map(|tag| blocks::iptc(block(tag)?)),
-        dpi: None,
+        ..Metadata::default()
     }
 }
 

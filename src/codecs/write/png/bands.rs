@@ -4,6 +4,8 @@ use super::filter;
 use crate::base::error::Result;
 use crate::codecs::png::join_adler;
 use crate::codecs::write::deflate::{self, Effort};
+use crate::codecs::write::samples;
+use crate::pixels::{Rows, map_strips};
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
@@ -15,17 +17,17 @@ pub struct Band {
     length: usize,
 }
 
-pub fn rows_each(row_bytes: usize) -> u32 {
+fn rows_each(row_bytes: usize) -> u32 {
     (BAND_BYTES / row_bytes).max(8) as u32
 }
 
 impl Band {
-    pub fn new(filtered: &[u8], effort: Effort) -> Result<Self> {
+    fn new(filtered: &[u8], effort: Effort) -> Result<Self> {
         let blocks = deflate::open_ended(filtered, effort)?;
         Ok(Self { blocks, adler: simd_adler32::adler32(&filtered), length: filtered.len() })
     }
 
-    pub fn of_samples(samples: &[u8], row_bytes: usize, pixel_bytes: usize, effort: Effort) -> Result<Self> {
+    fn of_samples(samples: &[u8], row_bytes: usize, pixel_bytes: usize, effort: Effort) -> Result<Self> {
         let predicted = Self::new(&filter::adaptive(samples, row_bytes, pixel_bytes), effort)?;
         if effort == Effort::Quick || !filter::is_drawn(samples, pixel_bytes) {
             return Ok(predicted);
@@ -33,6 +35,34 @@ impl Band {
         let plain = Self::new(&filter::none(samples, row_bytes), effort)?;
         Ok(if plain.blocks.len() < predicted.blocks.len() { plain } else { predicted })
     }
+}
+
+pub fn of_pixels(pixels: &dyn Rows, grey: bool, effort: Effort) -> Result<Vec<Band>> {
+    let shape = pixels.shape();
+    let pixel_bytes = samples::channels(shape, grey) * if shape.is_16_bit { 2 } else { 1 };
+    let row_bytes = shape.width as usize * pixel_bytes;
+    map_strips(shape.height, rows_each(row_bytes).max(pixels.reach().saturating_mul(8)), |rows| {
+        let mut stored = samples::stored(&pixels.read(rows)?, grey);
+        if shape.is_16_bit {
+            samples::reorder(&mut stored, true);
+        }
+        Band::of_samples(&stored, row_bytes, pixel_bytes, effort)
+    })
+}
+
+/// `indices` are a byte each, and are stored in `bits`.
+pub fn of_indices(indices: &[u8], width: u32, bits: u8) -> Result<Vec<Band>> {
+    let width = width as usize;
+    let row_bytes = (width * usize::from(bits)).div_ceil(8);
+    map_strips((indices.len() / width) as u32, rows_each(row_bytes), |rows| {
+        let packed =
+            samples::packed(&indices[rows.start as usize * width..rows.end as usize * width], width, bits);
+        Band::new(&filter::none(&packed, row_bytes), Effort::Small)
+    })
+}
+
+pub fn bytes(bands: &[Band]) -> usize {
+    bands.iter().map(|band| band.blocks.len()).sum()
 }
 
 /// Gives `put` the stream in pieces, one for each band.

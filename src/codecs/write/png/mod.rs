@@ -1,113 +1,101 @@
-//! PNG, with bands of rows filtered and deflated on all cores and joined into one stream.
+//! PNG, with bands of rows filtered and deflated on all cores and joined into one stream. The `png`
+//! crate compresses on one core.
 
+mod animated;
 mod bands;
+mod chunks;
 mod filter;
 
-use std::fmt::Write;
-
+pub use self::animated::animate;
 use self::bands::Band;
-use super::deflate::{Effort, zlib};
+use self::chunks::{COLOUR, GREY, INDEXED, WITH_ALPHA, begin};
+use super::deflate::Effort;
 use super::palette::Indexed;
 use super::plan::EmbeddedMetadata;
 use super::{Options, samples};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
-use crate::codecs::png::{SIGNATURE, put_chunk};
-use crate::pixels::{Rows, Shape, Source, gather, map_strips};
+use crate::codecs::Info;
+use crate::codecs::metadata::Metadata;
+use crate::codecs::png::{self, SIGNATURE, put_chunk};
+use crate::pixels::{Picture, Rows, Shape, Source, gather};
 
-const GREY: u8 = 0;
-const COLOUR: u8 = 2;
-const INDEXED: u8 = 3;
-const WITH_ALPHA: u8 = 4;
-
-pub fn encode(pixels: &dyn Rows, grey: bool, labels: &EmbeddedMetadata, effort: Effort) -> Result<Vec<u8>> {
-    let shape = pixels.shape();
-    let bits = if shape.is_16_bit { 16 } else { 8 };
-    let pixel_bytes = samples::channels(shape, grey) * usize::from(bits / 8);
-    let row_bytes = shape.width as usize * pixel_bytes;
-    let rows_each = bands::rows_each(row_bytes).max(pixels.reach().saturating_mul(8));
-    let bands = map_strips(shape.height, rows_each, |rows| {
-        let mut stored = samples::stored(&pixels.read(rows)?, grey);
-        if shape.is_16_bit {
-            samples::reorder(&mut stored, true);
-        }
-        Band::of_samples(&stored, row_bytes, pixel_bytes, effort)
-    })?;
-    let kind = if grey { GREY } else { COLOUR } | if shape.alpha { WITH_ALPHA } else { 0 };
-    Ok(finish(begin(shape, bits, kind, labels)?, bands))
-}
-
-/// A PNG with a palette, and as few bits a pixel as that allows.
-pub fn indexed(
+/// A picture that still fits its source's palette, or one bit, is stored so.
+pub fn still(
     pixels: &Source,
+    grey: bool,
+    origin: &Info,
     options: &Options,
-    labels: &EmbeddedMetadata,
+    embedded: &EmbeddedMetadata,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<u8>> {
-    let shape = pixels.shape();
-    let indexed = Indexed::new(gather(pixels)?.as_ref(), options.palette);
-    notices.extend(indexed.notice());
-    let bits = [1, 2, 4].into_iter().find(|bits| indexed.colours.len() <= 1 << bits).unwrap_or(8);
-    let width = shape.width as usize;
-    let per_byte = usize::from(8 / bits);
-    let pack = |group: &[u8]| {
-        group.iter().zip(1..).fold(0, |byte, (index, place): (_, u8)| byte | index << (8 - bits * place))
-    };
-    let bands = map_strips(shape.height, bands::rows_each(width), |rows| {
-        let indices = &indexed.indices[rows.start as usize * width..rows.end as usize * width];
-        let packed: Vec<u8> = indices.chunks(width).flat_map(|row| row.chunks(per_byte).map(pack)).collect();
-        Band::new(&filter::none(&packed, width.div_ceil(per_byte)), Effort::Small)
-    })?;
-    let mut file = begin(shape, bits, INDEXED, labels)?;
-    let colours: Vec<u8> = indexed.colours.iter().flat_map(|colour| &colour[..3]).copied().collect();
-    put_chunk(&mut file, b"PLTE", &[&colours]);
-    let alphas: Vec<u8> = indexed.colours.iter().map(|colour| colour[3]).take_while(|&a| a < 255).collect();
-    if !alphas.is_empty() {
-        put_chunk(&mut file, b"tRNS", &[&alphas]);
-    }
-    Ok(finish(file, bands))
-}
-
-/// The signature, the header and every label.
-fn begin(shape: Shape, bits: u8, kind: u8, labels: &EmbeddedMetadata) -> Result<Vec<u8>> {
-    let mut file = SIGNATURE.to_vec();
-    let size = [shape.width, shape.height].map(u32::to_be_bytes);
-    put_chunk(&mut file, b"IHDR", &[size.as_flattened(), &[bits, kind, 0, 0, 0]]);
-    if let Some(icc) = labels.icc {
-        put_chunk(&mut file, b"iCCP", &[b"ICC profile\0\0", &zlib(icc)?]);
-    }
-    let metadata = &labels.metadata;
-    if let Some(dpi) = metadata.dpi {
-        const METRES: u8 = 1;
-        let density = dpi.map(|dots| samples::dots_a_metre(dots).to_be_bytes());
-        put_chunk(&mut file, b"pHYs", &[density.as_flattened(), &[METRES]]);
-    }
-    if let Some(exif) = &metadata.exif {
-        put_chunk(&mut file, b"eXIf", &[exif]);
-    }
-    if let Some(xmp) = &metadata.xmp {
-        put_chunk(&mut file, b"iTXt", &[b"XML:com.adobe.xmp\0\0\0\0\0", xmp]);
-    }
-    if let Some(iptc) = &metadata.iptc {
-        put_chunk(&mut file, b"zTXt", &[b"Raw profile type iptc\0\0", &zlib(raw_profile(iptc).as_bytes())?]);
-    }
-    Ok(file)
-}
-
-/// PNG has no chunk for IPTC; this hex dump is what ImageMagick and ExifTool read and write.
-fn raw_profile(iptc: &[u8]) -> String {
-    let mut text = format!("\niptc\n{:8}\n", iptc.len());
-    for line in iptc.chunks(36) {
-        for byte in line {
-            let _ = write!(text, "{byte:02x}");
+    let file = if options.palette.is_some() {
+        let palette = Indexed::new(gather(pixels)?.as_ref(), options.palette);
+        notices.extend(palette.notice());
+        indexed(pixels.shape(), &palette, embedded)?
+    } else if origin.indexed || origin.bits == 1 {
+        let whole = gather(pixels)?;
+        if grey && samples::is_bilevel(&whole) {
+            bilevel(&whole, embedded)?
+        } else if let Some(palette) = (!grey).then(|| samples::exact_palette(&whole)).flatten() {
+            indexed(whole.shape(), &palette, embedded)?
+        } else {
+            encode(whole.as_ref(), grey, embedded, Effort::Small)?
         }
-        text.push('\n');
-    }
-    text
+    } else {
+        encode(pixels.as_ref(), grey, embedded, Effort::Small)?
+    };
+    if options.optimize { optimized(&file) } else { Ok(file) }
+}
+
+pub fn encode(pixels: &dyn Rows, grey: bool, embedded: &EmbeddedMetadata, effort: Effort) -> Result<Vec<u8>> {
+    let shape = pixels.shape();
+    let kind = if grey { GREY } else { COLOUR } | if shape.alpha { WITH_ALPHA } else { 0 };
+    let file = begin(shape, if shape.is_16_bit { 16 } else { 8 }, kind, embedded)?;
+    Ok(finish(file, bands::of_pixels(pixels, grey, effort)?))
+}
+
+fn indexed(shape: Shape, palette: &Indexed, embedded: &EmbeddedMetadata) -> Result<Vec<u8>> {
+    let bits = samples::index_bits(palette.colours.len());
+    let mut file = begin(shape, bits, INDEXED, embedded)?;
+    chunks::put_palette(&mut file, &palette.colours);
+    Ok(finish(file, bands::of_indices(&palette.indices, shape.width, bits)?))
+}
+
+fn bilevel(picture: &Picture, embedded: &EmbeddedMetadata) -> Result<Vec<u8>> {
+    let white: Vec<u8> = picture.pixels::<u8, 3>().iter().map(|pixel| pixel[0] & 1).collect();
+    Ok(finish(begin(picture.shape(), 1, GREY, embedded)?, bands::of_indices(&white, picture.width(), 1)?))
 }
 
 fn finish(mut file: Vec<u8>, bands: Vec<Band>) -> Vec<u8> {
     bands::join(bands, |parts| put_chunk(&mut file, b"IDAT", parts));
     put_chunk(&mut file, b"IEND", &[]);
     file
+}
+
+/// The same pixels and metadata in as few bytes as oxipng's default settings find.
+pub fn optimized(file: &[u8]) -> Result<Vec<u8>> {
+    oxipng::optimize_from_memory(file, &oxipng::Options::default()).map_err(Error::internal)
+}
+
+/// The PNG `source` with other metadata; none if it is damaged.
+pub fn with_metadata(source: &[u8], options: &Options, metadata: &Metadata) -> Result<Option<Vec<u8>>> {
+    /// All that decides how the picture looks.
+    const KEPT: [&[u8]; 14] = [
+        b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT", b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP",
+        b"mDCV", b"cLLI", b"sBIT",
+    ];
+    let mut chunks = png::chunks(source);
+    let Some((b"IHDR", header)) = chunks.next() else { return Ok(None) };
+    let mut file = SIGNATURE.to_vec();
+    put_chunk(&mut file, b"IHDR", &[header]);
+    chunks::put_metadata(&mut file, metadata)?;
+    for (name, data) in chunks.filter(|(name, _)| KEPT.contains(name)) {
+        put_chunk(&mut file, name.try_into().map_err(Error::internal)?, &[data]);
+    }
+    put_chunk(&mut file, b"IEND", &[]);
+    let is_whole = memchr::memmem::rfind(source, b"IEND").is_some();
+    Ok(Some(file)
+        .filter(|_| is_whole)
+        .and_then(|file| if options.optimize { optimized(&file).ok() } else { Some(file) }))
 }
