@@ -1,4 +1,4 @@
-//! The second wall: what ImageMagick may reach and use, whatever its options say.
+//! The sandbox: limits on what ImageMagick may reach and use, whatever its options say.
 
 use std::path::Path;
 use std::process::Command;

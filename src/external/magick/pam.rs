@@ -34,7 +34,7 @@ pub fn decode(bytes: &[u8], is_16_bit: bool, limit: PixelLimit) -> Result<(Pictu
         Shape { width: header.width, height: header.height, alpha: header.channels % 2 == 0, is_16_bit };
     let (body, rest) = body.split_at_checked(shape.pixels() * header.pixel_bytes()).ok_or_else(no_picture)?;
     let mut picture = Picture::new(shape);
-    if !is_16_bit && header.most == 255 && header.channels >= 3 {
+    if !is_16_bit && header.max_value == 255 && header.channels >= 3 {
         picture.bytes_mut().copy_from_slice(body);
     } else {
         by_layout!(shape, convert(&header, body, &mut picture));
@@ -57,36 +57,42 @@ struct Header {
     height: u32,
     /// Grey or RGB, each with or without alpha.
     channels: usize,
-    most: u32,
+    max_value: u32,
 }
 
 impl Header {
     fn read(bytes: &[u8]) -> Option<(Self, &[u8])> {
         let (text, body) = bytes.split_at(memchr::memmem::find(bytes, END)? + END.len());
         let text = String::from_utf8_lossy(text.strip_prefix(b"P7\n")?);
-        let field = |name: &str, most: u32| {
+        let field = |name: &str, limit: u32| {
             let value = text.lines().find_map(|line| line.strip_prefix(name))?.trim().parse().ok();
-            value.filter(|value| (1..=most).contains(value))
+            value.filter(|value| (1..=limit).contains(value))
         };
         let (width, height) = (field("WIDTH", u32::MAX)?, field("HEIGHT", u32::MAX)?);
         Some((
-            Self { width, height, channels: field("DEPTH", 4)? as usize, most: field("MAXVAL", 65_535)? },
+            Self {
+                width,
+                height,
+                channels: field("DEPTH", 4)? as usize,
+                max_value: field("MAXVAL", 65_535)?,
+            },
             body,
         ))
     }
 
     fn pixel_bytes(&self) -> usize {
-        self.channels * if self.most > 255 { 2 } else { 1 }
+        self.channels * if self.max_value > 255 { 2 } else { 1 }
     }
 }
 
 fn convert<T: Sample, const N: usize>(header: &Header, body: &[u8], picture: &mut Picture) {
-    let scale = T::FULL / header.most as f32;
+    let scale = T::FULL / header.max_value as f32;
     let places = if header.channels < 3 { [0, 0, 0, 1] } else { [0, 1, 2, 3] };
     for (pixel, bytes) in picture.pixels_mut::<T, N>().iter_mut().zip(body.chunks(header.pixel_bytes())) {
         *pixel = std::array::from_fn(|channel| {
             let at = places[channel];
-            let level = if header.most > 255 { [bytes[2 * at], bytes[2 * at + 1]] } else { [0, bytes[at]] };
+            let level =
+                if header.max_value > 255 { [bytes[2 * at], bytes[2 * at + 1]] } else { [0, bytes[at]] };
             T::nearest(f32::from(u16::from_be_bytes(level)) * scale)
         });
     }

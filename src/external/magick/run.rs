@@ -16,7 +16,7 @@ use crate::pixels::{Picture, Sample, by_layout};
 const COMPLAINT_CHARS: usize = 300;
 
 impl Program {
-    /// `picture` after `options`, and a warning if ImageMagick grumbled but carried on.
+    /// `picture` after `options`, and a warning if ImageMagick reported a problem but carried on.
     pub fn run(
         &self,
         options: &Options,

@@ -55,7 +55,7 @@ fn is_same_face(a: Rect, b: Rect) -> bool {
     a.intersect(b).is_some_and(|shared| shared.area() * 2 > a.area().min(b.area()))
 }
 
-/// Every sighting in `picture` at its own scale, tile by tile.
+/// Every detection in `picture` at its own scale, tile by tile.
 fn search(network: &Network, picture: &Picture) -> Result<Vec<Detection>> {
     let colours = Grid::of(picture);
     let width = picture.width();

@@ -1,34 +1,26 @@
 //! Finds a model's file on disk, or downloads it, and trusts it only by its checksum.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
 use super::Model;
+use super::hub::Hub;
 use crate::base::code::{Code, NoticeCode};
 use crate::base::disk::{self, Durability, describe_bytes};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
-use crate::base::progress::{Job, Monitor};
+use crate::base::progress::Monitor;
 use crate::base::sync::locked;
-use crate::external::http;
 use crate::external::services::Variables;
 
-const HUB: &str = "https://huggingface.co";
-/// How long a download may go without receiving anything.
-const SILENCE: Duration = Duration::from_secs(30);
-
 /// Where models are looked for and kept.
-#[derive(Clone, Debug)]
 pub struct Library {
     /// `IMAGE_MODELS`, which is only ever read.
     given: Option<PathBuf>,
     folder: PathBuf,
-    /// Absent when the network may not be used.
-    hub: Option<String>,
+    hub: Hub,
     /// Shows the downloads.
     pub monitor: Monitor,
 }
@@ -45,18 +37,34 @@ pub enum Presence {
 impl Library {
     /// Downloads go to `folder`, and happen only if `online`.
     pub fn new(folder: PathBuf, variables: Variables<'_>, online: bool) -> Self {
-        let set = |name| variables(name).filter(|value| !value.is_empty());
-        let hub = online.then(|| set("HF_ENDPOINT").unwrap_or_else(|| HUB.into()));
-        Self { given: set("IMAGE_MODELS").map(PathBuf::from), folder, hub, monitor: Monitor::default() }
+        let given = variables("IMAGE_MODELS").filter(|value| !value.is_empty()).map(PathBuf::from);
+        Self { given, folder, hub: Hub::new(variables, online), monitor: Monitor::default() }
     }
 
     /// Every model and whether it is ready, without using the network.
     pub fn status(&self) -> Vec<(&'static Model, Presence)> {
-        let presence = |model| match self.find(model) {
-            Ok((path, _)) => Presence::Present(path),
+        Model::ALL.into_iter().map(|model| (model, self.presence(model))).collect()
+    }
+
+    fn presence(&self, model: &Model) -> Presence {
+        match self.find(model) {
+            Ok((path, bytes)) => match needed_companion(model, &bytes).map(|other| self.presence(other)) {
+                None | Some(Presence::Present(_)) => Presence::Present(path),
+                Some(lacking) => lacking,
+            },
             Err(presence) => presence,
-        };
-        Model::ALL.into_iter().map(|model| (model, presence(model))).collect()
+        }
+    }
+
+    /// Where `model` is downloaded from.
+    pub fn address(&self, model: &Model) -> String {
+        self.hub.public_address(model)
+    }
+
+    /// Downloads whatever of `model` is missing.
+    pub fn install(&self, model: &Model, notices: &mut Vec<Notice>) -> Result<()> {
+        let bytes = self.fetch(model, notices)?;
+        needed_companion(model, &bytes).map_or(Ok(()), |companion| self.install(companion, notices))
     }
 
     /// The bytes of `model`, with a note if they had to be downloaded.
@@ -67,7 +75,7 @@ impl Library {
         let own = self.folder.join(model.file);
         match self.find(model) {
             Ok((_, bytes)) => return Ok(bytes),
-            Err(Presence::Damaged(path)) if path != own => return Err(damaged(model, &path)),
+            Err(Presence::Damaged(path)) if path != own => return Err(self.damaged(model, &path)),
             Err(_) => {}
         }
         let bytes = self.download(model, &own)?;
@@ -84,9 +92,11 @@ impl Library {
 
     fn find(&self, model: &Model) -> Result<(PathBuf, Vec<u8>), Presence> {
         let mut first_damaged = None;
-        let paths = self.given.iter().chain([&self.folder]).map(|folder| folder.join(model.file));
+        let names = || model.repackaged.iter().map(|copy| copy.file).chain([model.file]);
+        let folders = self.given.iter().chain([&self.folder]);
+        let paths = folders.flat_map(|folder| names().map(|name| folder.join(name)));
         for path in paths.filter(|path| path.is_file()) {
-            match disk::read(&path, model.bytes) {
+            match disk::read(&path, model.max_bytes()) {
                 Ok(bytes) if is_pinned(model, &bytes) => return Ok((path, bytes)),
                 _ => first_damaged = first_damaged.or(Some(path)),
             }
@@ -99,45 +109,35 @@ impl Library {
             let name = model.name;
             let licence = model.licence;
             let message = format!("The {name} model ({licence} licence) could not be downloaded: {reason}.");
-            Error::new(code, message).hint(format!(
+            let by_hand = format!(
                 "Fetch {} and save it as {}, or under that name in a folder given by IMAGE_MODELS. {}",
-                model.address(HUB),
+                self.hub.public_address(model),
                 path.display(),
-                model.way_round
-            ))
+                model.workaround
+            );
+            Error::new(code, message).hint(by_hand)
         };
-        let hub = self
-            .hub
-            .as_ref()
-            .ok_or_else(|| failed(Code::ModelMissing, "this command may not use the network"))?;
         let bytes =
-            receive(model, hub, &self.monitor).map_err(|reason| failed(Code::ModelMissing, &reason))?;
+            self.hub.download(model, &self.monitor).map_err(|reason| failed(Code::ModelMissing, &reason))?;
         if !is_pinned(model, &bytes) {
             return Err(failed(Code::ModelDamaged, "what arrived does not match the pinned checksum"));
         }
         Ok(bytes)
     }
-}
 
-fn receive(model: &Model, hub: &str, monitor: &Monitor) -> Result<Vec<u8>, String> {
-    let client = http::client(http::Redirects::Followed, SILENCE).map_err(|error| error.message)?;
-    let response = client.get(model.address(hub)).send().map_err(|cause| http::root_cause(&cause))?;
-    if !response.status().is_success() {
-        return Err(format!("the server answered {}", response.status()));
+    fn damaged(&self, model: &Model, path: &Path) -> Error {
+        let message = format!("{} does not match the checksum of the {} model.", path.display(), model.name);
+        Error::new(Code::ModelDamaged, message)
+            .hint(format!("Remove it, or replace it with {}", self.hub.public_address(model)))
     }
-    let title = format!("Downloading {} ({})", model.name, model.licence);
-    let progress = monitor.start(Job::Download { title, bytes: model.bytes });
-    let mut bytes = Vec::new();
-    let outcome = progress.counting(response).take(model.bytes + 1).read_to_end(&mut bytes);
-    outcome.map(|_| bytes).map_err(|cause| http::root_cause(&cause))
 }
 
 fn is_pinned(model: &Model, bytes: &[u8]) -> bool {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == model.sha256
+    let checksum: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    checksum == model.sha256 || model.repackaged.as_ref().is_some_and(|copy| checksum == copy.sha256)
 }
 
-fn damaged(model: &Model, path: &Path) -> Error {
-    let message = format!("{} does not match the checksum of the {} model.", path.display(), model.name);
-    Error::new(Code::ModelDamaged, message)
-        .hint(format!("Remove it, or replace it with {}", model.address(HUB)))
+/// A repackaged file holds within it what the makers keep in a second file.
+fn needed_companion(model: &Model, bytes: &[u8]) -> Option<&'static Model> {
+    model.companion.filter(|_| bytes.len() as u64 == model.bytes)
 }

@@ -1,16 +1,21 @@
-//! Small pretrained models that run on this machine: the subject of a picture, and its faces.
+//! Small pretrained models that run on this machine: the subject of a picture, its faces and its text.
 
 mod catalogue;
 mod cut_out;
 mod faces;
 mod grid;
+mod hub;
 mod library;
 mod network;
 mod refine;
 mod subject;
+mod text;
 
 pub use catalogue::{Model, U2NETP};
 pub use cut_out::cut_out;
 pub use faces::faces;
+pub use grid::Grid;
 pub use library::{Library, Presence};
+pub use network::{Network, Runner};
 pub use subject::{subject, subject_model};
+pub use text::TextModels;

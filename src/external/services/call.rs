@@ -1,26 +1,20 @@
 //! Sends a request, waits and tries again when the service asks for that, and bounds the reply.
 
 use std::io::{self, Read};
-use std::time::{Duration, SystemTime};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use reqwest::blocking::{Client, RequestBuilder, Response};
-use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::Service;
-use super::failure::Complaint;
+use super::failure::ErrorReply;
 use crate::base::disk::describe_bytes;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::external::http::{self, Redirects};
 
-const TRIES: u32 = 4;
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-/// A service that asks for a longer wait is not waited for.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
-const COMPLAINT_BYTES: u64 = 64_000;
+const MAX_ERROR_BYTES: u64 = 64_000;
 
 impl Service {
     /// The JSON reply to a request that carries the key. `request` is called once for each try.
@@ -40,17 +34,16 @@ impl Service {
         let mut tries = 0;
         loop {
             tries += 1;
+            self.monitor.check()?;
             // A request that timed out or broke off may have been billed, so it is never repeated.
             let response =
                 request(&client)?.timeout(self.timeout).send().map_err(|cause| self.broken(&cause))?;
             if response.status().is_success() {
                 return self.receive(response);
             }
-            let complaint = complaint(response);
-            let wait = complaint.wait.unwrap_or(FIRST_WAIT * (1 << (tries - 1)));
-            if tries == TRIES || wait > LONGEST_WAIT || !complaint.may_pass() {
-                return Err(self.explain(&complaint, tries));
-            }
+            let reply = error_reply(response);
+            let wait = http::retry_wait(tries, reply.wait).filter(|_| reply.is_retryable());
+            let wait = wait.ok_or_else(|| self.explain(&reply, tries))?;
             std::thread::sleep(wait);
         }
     }
@@ -92,29 +85,18 @@ fn is_timeout(cause: &io::Error) -> bool {
     cause.kind() == io::ErrorKind::TimedOut || inner.is_some_and(reqwest::Error::is_timeout)
 }
 
-fn complaint(response: Response) -> Complaint {
+fn error_reply(response: Response) -> ErrorReply {
     let status = response.status().as_u16();
     let headers = response.headers().clone();
     let mut body = Vec::new();
     // The status says enough when the body cannot be read.
-    let _ = response.take(COMPLAINT_BYTES).read_to_end(&mut body);
+    let _ = response.take(MAX_ERROR_BYTES).read_to_end(&mut body);
     let body: Value = serde_json::from_slice(&body).unwrap_or_default();
-    let error = body.get(0).unwrap_or(&body)["error"].clone();
+    let body = body.get(0).unwrap_or(&body);
+    // Servers built on FastAPI answer with `detail`, and some others with a bare `message`.
+    let error = body.get("error").or(body.get("detail")).unwrap_or(body).clone();
     let mut details = error["details"].as_array().into_iter().flatten();
-    let delay = details.find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?));
-    let last_word = headers.get("x-should-retry").is_some_and(|value| value == "false");
-    Complaint { status, wait: delay.max(wait_in(&headers)), last_word, error }
-}
-
-fn wait_in(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name| headers.get(name)?.to_str().ok();
-    header("retry-after-ms").and_then(seconds).map(|wait| wait / 1000).or_else(|| {
-        let after = header("retry-after")?;
-        let until = || httpdate::parse_http_date(after).ok()?.duration_since(SystemTime::now()).ok();
-        seconds(after).or_else(until)
-    })
-}
-
-fn seconds(text: &str) -> Option<Duration> {
-    Duration::try_from_secs_f64(text.trim().parse().ok()?).ok()
+    let delay = details.find_map(|detail| http::seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?));
+    let forbids_retry = headers.get("x-should-retry").is_some_and(|value| value == "false");
+    ErrorReply { status, wait: delay.max(http::retry_after(&headers)), forbids_retry, error }
 }

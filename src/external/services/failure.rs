@@ -10,26 +10,32 @@ use crate::base::code::Code;
 use crate::base::error::Error;
 use crate::external::http;
 
+/// The services have no code for these, only their wording.
+const OUT_OF_QUOTA_MARKS: [&str; 6] =
+    ["PerDay", "limit: 0", "spending cap", "prepayment", "insufficient_quota", "billing_hard_limit"];
+
 /// A reply whose status is not success.
-pub struct Complaint {
+pub struct ErrorReply {
     pub status: u16,
-    /// The body's `error`, which both providers use.
+    /// The body's `error`, which both providers use, or what a compatible server has in its place.
     pub error: Value,
-    /// How long the service asks to be left alone.
+    /// The wait that the service asks for before another try.
     pub wait: Option<Duration>,
     /// The service says that trying again is of no use.
-    pub last_word: bool,
+    pub forbids_retry: bool,
 }
 
-impl Complaint {
-    /// Whether the same request may succeed after a wait.
-    pub fn may_pass(&self) -> bool {
-        matches!(self.status, 408 | 409 | 429 | 500 | 502..=504 | 529) && !self.last_word && !self.is_spent()
+impl ErrorReply {
+    /// Whether the same request may succeed after a wait. After a 504 it may have been billed already.
+    pub fn is_retryable(&self) -> bool {
+        matches!(self.status, 408 | 409 | 429 | 500 | 502 | 503 | 529)
+            && !self.forbids_retry
+            && !self.is_out_of_quota()
     }
 
     /// The day's quota or the credit is gone, or there never was any.
-    fn is_spent(&self) -> bool {
-        self.mentions(&["PerDay", "limit: 0", "insufficient_quota", "billing_hard_limit"])
+    fn is_out_of_quota(&self) -> bool {
+        self.mentions(&OUT_OF_QUOTA_MARKS)
     }
 
     fn mentions(&self, marks: &[&str]) -> bool {
@@ -37,26 +43,30 @@ impl Complaint {
         marks.iter().any(|mark| text.contains(mark))
     }
 
-    fn words(&self) -> &str {
-        self.error["message"].as_str().or(self.error.as_str()).unwrap_or_default()
+    fn words(&self) -> String {
+        match self.error.get("message").unwrap_or(&self.error) {
+            Value::String(words) => words.clone(),
+            // A list of the fields that were not accepted.
+            list @ Value::Array(_) => list.to_string(),
+            _ => String::new(),
+        }
     }
 }
 
 impl Service {
-    pub(super) fn explain(&self, complaint: &Complaint, tries: u32) -> Error {
-        if complaint.mentions(&["moderation_blocked", "content_policy_violation"]) {
-            return self.refused("moderation_blocked", complaint.words());
+    pub(super) fn explain(&self, reply: &ErrorReply, tries: usize) -> Error {
+        if reply.mentions(&["moderation_blocked", "content_policy_violation"]) {
+            return self.refused("moderation_blocked", &reply.words());
         }
         let info = self.info();
         let key = self.key_variable();
         // Gemini answers a bad key with 400.
-        let bad_key =
-            complaint.status == 401 || complaint.mentions(&["API_KEY_", "API key", "invalid_api_key"]);
-        let later = match complaint.wait {
+        let bad_key = reply.status == 401 || reply.mentions(&["API_KEY_", "API key", "invalid_api_key"]);
+        let later = match reply.wait {
             Some(wait) => format!("Run the command again in {} seconds.", wait.as_secs_f64().ceil().max(1.0)),
             None => "Run the command again in a minute.".into(),
         };
-        let (code, what, hint) = match complaint.status {
+        let (code, what, hint) = match reply.status {
             300..400 => (
                 Code::AiRedirected,
                 "redirected the request, which is never followed with a key",
@@ -67,7 +77,7 @@ impl Service {
                 "rejected the key",
                 format!("Set {key} to a valid key from {}", info.key_page),
             ),
-            400..500 if complaint.is_spent() || complaint.status == 402 => (
+            400..500 if reply.is_out_of_quota() || reply.status == 402 => (
                 Code::QuotaExceeded,
                 "has no quota left for this key",
                 "Waiting a moment will not help: check the account's billing, or use another --provider."
@@ -79,13 +89,11 @@ impl Service {
                 "does not allow this key to do that",
                 format!("Check what the account behind {key} may use, or choose another --model."),
             ),
-            404 => (
-                Code::AiUnknownModel,
-                "was not found",
-                format!(
-                    "Name a current model with --model (IMAGE_FIND_MODEL for find:), and check {}.",
-                    info.base_variable
-                ),
+            404 => (Code::AiUnknownModel, "was not found", info.not_found_hint.into()),
+            504 => (
+                Code::AiUnavailable,
+                "timed out at its gateway",
+                format!("It was not asked again, as it may still bill the call. {later}"),
             ),
             408 | 409 | 500.. => (Code::AiUnavailable, "is not available", later),
             _ => (
@@ -95,8 +103,8 @@ impl Service {
             ),
         };
         let tries = if tries > 1 { format!(", {tries} tries") } else { String::new() };
-        let said = self.saying(complaint.words());
-        Error::new(code, format!("{self} {what} (HTTP {}{tries}){said}", complaint.status)).hint(hint)
+        let said = self.saying(&reply.words());
+        Error::new(code, format!("{self} {what} (HTTP {}{tries}){said}", reply.status)).hint(hint)
     }
 
     pub(super) fn refused(&self, reason: &str, words: &str) -> Error {
@@ -104,7 +112,15 @@ impl Service {
             Code::AiRefused,
             format!("{self} refused ({}){}", self.sanitise(reason), self.saying(words)),
         )
-        .hint("Reword the prompt, or send another part of the picture with --in.")
+        .hint("Reword the prompt.")
+    }
+
+    pub(super) fn account_disabled(&self, words: &str) -> Error {
+        let message = format!("{self} has limited or disabled this account{}", self.saying(words));
+        Error::new(Code::AiForbidden, message).hint(format!(
+            "Rewording will not help: check the account behind {}, or use another --provider.",
+            self.key_variable()
+        ))
     }
 
     pub(super) fn no_picture(&self, words: &str) -> Error {
@@ -124,7 +140,7 @@ impl Service {
 
     pub fn oversized(&self, limit: &str) -> Error {
         Error::new(Code::AiReplyTooLarge, format!("The reply of {self} is over the limit of {limit}."))
-            .hint("Ask for less with --in, or choose another --model.")
+            .hint("Choose another --model.")
     }
 
     pub(super) fn timed_out(&self) -> Error {
@@ -135,9 +151,11 @@ impl Service {
 
     pub(super) fn unreachable(&self, cause: &reqwest::Error) -> Error {
         let host = cause.url().and_then(Url::host_str).unwrap_or("its address");
-        let reason = self.sanitise(&format!("{host}: {}", http::root_cause(cause)));
-        Error::new(Code::AiUnreachable, format!("Cannot reach {self} at {reason}."))
-            .hint(format!("Check the network and {}, then run the command again.", self.info().base_variable))
+        let reason = self.sanitise(&format!("{host}: {}", http::describe_failure(cause)));
+        Error::new(Code::AiUnreachable, format!("Cannot reach {self} at {reason}.")).hint(format!(
+            "Check the network, any proxy, and {}, then run the command again.",
+            self.info().base_variable
+        ))
     }
 
     /// The end of a sentence: the service's own words if it has any, marked as a quotation.

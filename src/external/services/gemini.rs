@@ -2,30 +2,35 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::service::ProviderInfo;
-use super::{Aspect, Edges, Order, Service, Upload};
+use super::{Aspect, Edges, Order, ProviderInfo, Service, Upload};
+use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 
 pub const INFO: ProviderInfo = ProviderInfo {
     title: "Gemini",
     key_variables: &["GOOGLE_API_KEY", "GEMINI_API_KEY"],
+    account_variables: &[],
     key_page: "https://aistudio.google.com/apikey",
     base_variable: "GOOGLE_GEMINI_BASE_URL",
     base: "https://generativelanguage.googleapis.com",
     model: "gemini-nano-banana-3",
+    not_found_hint: "Name another model with --model, such as gemini-nano-banana-2.1 (IMAGE_FIND_MODEL for find:), \
+                     or set GOOGLE_GENAI_API_VERSION=v1beta. Check GOOGLE_GEMINI_BASE_URL if it is set.",
 };
-pub const FINDING_MODEL: &str = "gemini-3.6-flash";
+pub const FINDING_MODEL: &str = "gemini-3.8-flash";
 
 /// Each of these is also taken on its side, except the last.
 const WIDE_ASPECTS: [Aspect; 7] =
     [Aspect(3, 2), Aspect(4, 3), Aspect(5, 4), Aspect(16, 9), Aspect(4, 1), Aspect(8, 1), Aspect(21, 9)];
 /// About the pixels of a reply at the default size, 1K.
 const PIXELS_AT_1K: usize = 1_100_000;
-/// Ways of finishing that are not a judgement on the request.
-const NEUTRAL_ENDINGS: [&str; 6] =
-    ["", "STOP", "NO_IMAGE", "MAX_TOKENS", "CONTINUATION", "MALFORMED_RESPONSE"];
+/// Parts of the names of models that make nothing larger than 1K.
+const ONLY_1K: [&str; 2] = ["-lite", "2.5-flash"];
+/// Parts of the names of models that only `v1beta` serves.
+const ONLY_BETA: [&str; 3] = ["-latest", "-preview", "-exp"];
 const MAX_BOXES: usize = 100;
 
 /// The name as it goes into an address, where nothing but a name may go.
@@ -39,27 +44,41 @@ pub fn model_name(model: &str) -> Result<&str> {
 }
 
 pub fn versioned(base: &str, model: &str, version: Option<String>) -> String {
-    let usual = if model.ends_with("-latest") { "v1beta" } else { "v1" };
-    format!("{base}/{}", version.as_deref().unwrap_or(usual))
+    let version = match version.as_deref() {
+        // Google's own SDK takes these short forms.
+        Some("beta") => "v1beta",
+        Some("alpha") => "v1alpha",
+        Some(version) => version,
+        None if ONLY_BETA.iter().any(|part| model.contains(part)) => "v1beta",
+        None => "v1",
+    };
+    format!("{base}/{version}")
 }
 
 pub fn paint(service: &Service, order: &Order<'_>) -> Result<Vec<u8>> {
-    let mut config = json!({"responseModalities": ["TEXT", "IMAGE"]});
+    let mut plain = json!({"responseModalities": ["TEXT", "IMAGE"]});
+    if let Some(seed) = order.seed {
+        plain["seed"] = seed.into();
+    }
+    let mut shaped = plain.clone();
     if let Some(aspect) = aspect(order)? {
-        config["imageConfig"]["aspectRatio"] = aspect.to_string().into();
+        shaped["imageConfig"]["aspectRatio"] = aspect.to_string().into();
     }
     let is_large = order.picture.is_some_and(|picture| picture.shape.pixels() > PIXELS_AT_1K);
-    if is_large && !service.model.contains("-lite") {
-        config["imageConfig"]["imageSize"] = "2K".into();
+    if is_large && !ONLY_1K.iter().any(|part| service.model.contains(part)) {
+        shaped["imageConfig"]["imageSize"] = "2K".into();
     }
-    if let Some(seed) = order.seed {
-        config["seed"] = seed.into();
-    }
-    let reply = generate_content(service, order.uploads(), order.prompt, &config)?;
+    let send = |config| generate_content(service, order.uploads(), order.prompt, config);
+    // Models differ in the sizes and ratios that they take, and a rejected request is not billed.
+    let is_shaped_unasked = order.aspect.is_none() && shaped != plain;
+    let reply = match send(&shaped) {
+        Err(error) if error.code == Code::AiRejected && is_shaped_unasked => send(&plain),
+        outcome => outcome,
+    }?;
     let picture = |part: &Value| part.get("inlineData").or(part.get("inline_data")).cloned();
     match parts(&reply).rev().find_map(picture) {
         Some(picture) => service.unpack(picture["data"].as_str().unwrap_or_default()),
-        None => Err(refusal(service, &reply).unwrap_or_else(|| match reply.get("candidates") {
+        None => Err(abnormal_ending(service, &reply).unwrap_or_else(|| match reply.get("candidates") {
             Some(Value::Array(_)) => service.no_picture(&text(&reply)),
             _ => service.malformed("it has no candidates"),
         })),
@@ -72,11 +91,15 @@ pub fn find(service: &Service, picture: &Upload, thing: &str) -> Result<Vec<Edge
          with \"label\" and \"box_2d\" as [ymin, xmin, ymax, xmax] on a scale of 0 to 1000. \
          If it is not in the picture, answer with an empty list."
     );
-    let config = json!({"responseMimeType": "application/json"});
+    let corners = json!({"type": "array", "items": {"type": "integer"}, "minItems": 4, "maxItems": 4});
+    let fields = json!({"label": {"type": "string"}, "box_2d": corners});
+    let entry = json!({"type": "object", "properties": fields, "required": ["label", "box_2d"]});
+    let schema = json!({"type": "array", "items": entry});
+    let config = json!({"responseMimeType": "application/json", "responseJsonSchema": schema});
     let reply = generate_content(service, std::iter::once(picture), &prompt, &config)?;
     let answer = text(&reply);
     boxes(&answer).ok_or_else(|| {
-        refusal(service, &reply)
+        abnormal_ending(service, &reply)
             .unwrap_or_else(|| service.malformed(&format!("it gives no box in “{answer}”")))
     })
 }
@@ -134,26 +157,48 @@ fn text(reply: &Value) -> String {
     text
 }
 
-fn refusal(service: &Service, reply: &Value) -> Option<Error> {
-    let ending =
-        reply["candidates"][0]["finishReason"].as_str().filter(|ending| !NEUTRAL_ENDINGS.contains(ending));
-    let reason = reply["promptFeedback"]["blockReason"].as_str().or(ending)?;
-    Some(service.refused(reason, &text(reply)))
+/// The error that the reply's `blockReason` or `finishReason` stands for, if it stands for one.
+fn abnormal_ending(service: &Service, reply: &Value) -> Option<Error> {
+    let ending = reply["candidates"][0]["finishReason"].as_str();
+    match reply["promptFeedback"]["blockReason"].as_str().or(ending)? {
+        "" | "STOP" | "NO_IMAGE" | "MAX_TOKENS" | "CONTINUATION" | "FINISH_REASON_UNSPECIFIED" => None,
+        fault @ ("MALFORMED_RESPONSE"
+        | "MALFORMED_FUNCTION_CALL"
+        | "UNEXPECTED_TOOL_CALL"
+        | "TOO_MANY_TOOL_CALLS"
+        | "MISSING_THOUGHT_SIGNATURE") => Some(service.malformed(&format!("the model failed with {fault}"))),
+        "PUP_LIMITED_DISABLED" => Some(service.account_disabled(&text(reply))),
+        reason => Some(service.refused(reason, &text(reply))),
+    }
 }
 
 /// The boxes in a model's answer, which may wrap its JSON in prose or a code fence.
 fn boxes(answer: &str) -> Option<Vec<Edges>> {
     let json = &answer[answer.find(['[', '{'])?..];
     let found: Value = serde_json::Deserializer::from_str(json).into_iter().next()?.ok()?;
-    let listed = found.as_object().filter(|object| !object.contains_key("box_2d"));
-    let list = listed.and_then(|object| object.values().find(|value| value.is_array())).unwrap_or(&found);
-    let matches = list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice);
-    let edges = |found: &Value| {
-        let corners: [f64; 4] = serde_json::from_value(found.get("box_2d")?.clone()).ok()?;
+    let mut boxes = Vec::new();
+    collect_boxes(&found, &mut boxes);
+    boxes.truncate(MAX_BOXES);
+    let is_empty_list = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
+    let says_none =
+        is_empty_list(&found) || found.as_object().is_some_and(|all| all.values().any(is_empty_list));
+    (says_none || !boxes.is_empty()).then_some(boxes)
+}
+
+/// Every list of four numbers, at any depth, so that one odd entry does not lose the others.
+fn collect_boxes(value: &Value, boxes: &mut Vec<Edges>) {
+    if let Ok(corners) = <[f64; 4]>::deserialize(value) {
         let [top, left, bottom, right] = corners.map(|edge| (edge / 1000.0).clamp(0.0, 1.0));
-        Some([left.min(right), top.min(bottom), left.max(right), top.max(bottom)])
-    };
-    matches.iter().take(MAX_BOXES).map(edges).collect()
+        return boxes.push([left.min(right), top.min(bottom), left.max(right), top.max(bottom)]);
+    }
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| collect_boxes(item, boxes)),
+        Value::Object(fields) => match fields.get("box_2d") {
+            Some(corners) => collect_boxes(corners, boxes),
+            None => fields.values().for_each(|field| collect_boxes(field, boxes)),
+        },
+        _ => {}
+    }
 }
 
 #[cfg(test)]
@@ -164,6 +209,10 @@ mod tests {
     fn boxes_are_read_however_the_model_wraps_them() {
         let one = r#"{"label": "car", "box_2d": [100, 200, 500, 1200]}"#;
         for answer in [one.into(), format!("```json\n[{one}]\n```"), format!(r#"{{"boxes": [{one}]}}"#)] {
+            assert_eq!(boxes(&answer), Some(vec![[0.2, 0.1, 1.0, 0.5]]), "{answer}");
+        }
+        let nested = r#"[{"box_2d": [[100, 200, 500, 1200]]}]"#;
+        for answer in [nested.into(), format!("[[{one}]]"), format!(r#"[{{"label": "bus"}}, {one}]"#)] {
             assert_eq!(boxes(&answer), Some(vec![[0.2, 0.1, 1.0, 0.5]]), "{answer}");
         }
         assert_eq!(boxes("[]"), Some(vec![]));

@@ -4,8 +4,7 @@ use reqwest::Url;
 use reqwest::blocking::multipart::{Form, Part};
 use serde_json::{Map, Value};
 
-use super::service::ProviderInfo;
-use super::{Aspect, Order, Service};
+use super::{Aspect, Order, ProviderInfo, Service};
 use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::external::http::Redirects;
@@ -13,10 +12,12 @@ use crate::external::http::Redirects;
 pub const INFO: ProviderInfo = ProviderInfo {
     title: "OpenAI",
     key_variables: &["OPENAI_API_KEY"],
+    account_variables: &[("OPENAI_ORG_ID", "openai-organization"), ("OPENAI_PROJECT_ID", "openai-project")],
     key_page: "https://platform.openai.com/api-keys",
     base_variable: "OPENAI_BASE_URL",
     base: "https://api.openai.com/v1",
     model: "gpt-image-2.6-flare",
+    not_found_hint: "Name a current model with --model, and check OPENAI_BASE_URL.",
 };
 
 const WIDEST: f64 = 3.0;
@@ -33,7 +34,8 @@ pub fn paint(service: &Service, order: &Order<'_>) -> Result<Vec<u8>> {
     let key = service.credential("Bearer ")?;
     let reply = service.ask(|client| {
         let post = |path| {
-            client.post(format!("{}/images/{path}", service.base)).header("authorization", key.clone())
+            let request = client.post(format!("{}/images/{path}", service.base));
+            request.header("authorization", key.clone()).headers(service.account.clone())
         };
         if order.uploads().next().is_some() {
             return Ok(post("edits").multipart(form(&fields, order)?));

@@ -5,32 +5,16 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use reqwest::Url;
-use reqwest::header::HeaderValue;
+use reqwest::header::{HeaderMap, HeaderValue};
 
-use super::{Edges, Order, Upload, Variables, gemini, openai};
+use super::{Edges, Order, Provider, ProviderInfo, Service, Upload, Variables, gemini, openai};
 use crate::base::code::Code;
 use crate::base::error::{Error, Result};
+use crate::base::progress::Monitor;
 use crate::base::{limits, shell, values};
 
 /// Characters of a service's own words that are passed on.
 const QUOTED_CHARS: usize = 400;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Provider {
-    Gemini,
-    OpenAi,
-}
-
-/// The fixed facts of a provider.
-pub(super) struct ProviderInfo {
-    pub title: &'static str,
-    /// The variables that may hold the key; the first one set wins.
-    pub key_variables: &'static [&'static str],
-    pub key_page: &'static str,
-    pub base_variable: &'static str,
-    pub base: &'static str,
-    pub model: &'static str,
-}
 
 impl Provider {
     pub const ALL: [Self; 2] = [Self::Gemini, Self::OpenAi];
@@ -41,6 +25,15 @@ impl Provider {
             Self::Gemini => "gemini",
             Self::OpenAi => "openai",
         }
+    }
+
+    /// The provider whose models have names like this.
+    pub fn of_model(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        if ["gpt-", "chatgpt-", "dall-e"].iter().any(|family| name.starts_with(family)) {
+            return Some(Self::OpenAi);
+        }
+        name.contains("gemini").then_some(Self::Gemini)
     }
 
     /// The variable that holds this provider's key, if one is set.
@@ -72,19 +65,6 @@ impl FromStr for Provider {
     }
 }
 
-/// Has no `Debug`, so that the key cannot be printed by accident.
-pub struct Service {
-    provider: Provider,
-    pub(super) model: String,
-    /// With the API's version, and no slash at the end.
-    pub(super) base: String,
-    pub(super) timeout: Duration,
-    /// The variable and its value. A missing key matters only once something has to be sent.
-    key: Option<(&'static str, String)>,
-    /// Another provider, for which a key is set.
-    alternative: Option<Provider>,
-}
-
 impl Service {
     /// The service that makes and edits pictures: Gemini, unless the model's name is OpenAI's.
     pub fn painter(
@@ -92,8 +72,7 @@ impl Service {
         model: Option<&str>,
         variables: Variables<'_>,
     ) -> Result<Self> {
-        let is_openai = model.is_some_and(|model| model.starts_with("gpt-"));
-        let provider = provider.unwrap_or(if is_openai { Provider::OpenAi } else { Provider::Gemini });
+        let provider = provider.or_else(|| Provider::of_model(model?)).unwrap_or(Provider::Gemini);
         let has_key = |other: &Provider| *other != provider && other.key_variable(variables).is_some();
         let service = Self::new(provider, model.unwrap_or(provider.info().model), variables)?;
         Ok(Self { alternative: Provider::ALL.into_iter().find(has_key), ..service })
@@ -121,7 +100,18 @@ impl Service {
             Provider::OpenAi => (base.into(), model),
         };
         let key = provider.key_variable(variables).and_then(|name| Some((name, setting(variables, name)?)));
-        Ok(Self { provider, model: model.into(), base, timeout: timeout(variables)?, key, alternative: None })
+        let account = account_headers(info, variables)?;
+        let timeout = timeout(variables)?;
+        Ok(Self {
+            provider,
+            model: model.into(),
+            base,
+            timeout,
+            key,
+            account,
+            monitor: Monitor::default(),
+            alternative: None,
+        })
     }
 
     /// The file that the service makes for `order`. It has been paid for: keep it before anything else.
@@ -205,6 +195,19 @@ fn without(words: &str, key: &str) -> String {
 
 fn setting(variables: Variables<'_>, name: &str) -> Option<String> {
     variables(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn account_headers(info: &ProviderInfo, variables: Variables<'_>) -> Result<HeaderMap> {
+    let mut headers = HeaderMap::new();
+    for &(variable, header) in info.account_variables {
+        let Some(value) = setting(variables, variable) else { continue };
+        let value = HeaderValue::from_str(&value).map_err(|_| {
+            Error::invalid(format!("{variable} holds characters that no such name has."))
+                .hint("Unset it, or copy it again from the account's settings.")
+        })?;
+        headers.insert(header, value);
+    }
+    Ok(headers)
 }
 
 fn timeout(variables: Variables<'_>) -> Result<Duration> {

@@ -7,7 +7,7 @@ use crate::codecs::{Format, jpeg, write};
 use crate::pixels::resample::shrink_to;
 use crate::pixels::{Picture, Rows, Shape};
 
-const LONGEST_SIDE: u32 = 2048;
+const MAX_SIDE: u32 = 2048;
 /// In base64, these two together stay under the 20 MB that Gemini takes in one request.
 const PICTURE_BYTES: usize = 9_000_000;
 const ALL_REFERENCES_BYTES: usize = 5_000_000;
@@ -40,7 +40,7 @@ impl Upload {
 
     /// Lossless if that fits `budget`; else as JPEG if it is opaque; else smaller.
     fn within(source: &dyn Rows, budget: usize) -> Result<Self> {
-        let mut picture = shrink_to(source, LONGEST_SIDE)?;
+        let mut picture = shrink_to(source, MAX_SIDE)?;
         loop {
             let alpha = !picture.is_opaque();
             picture = visible(picture.convert(alpha, false));

@@ -41,7 +41,8 @@ const MIN_MARGIN: u32 = 16;
 
 fn parse(call: &Call) -> Result<Action> {
     purchase::check_prompt(call.text())?;
-    let (call, seed) = (call.clone(), purchase::seed(call.setting("seed"))?);
+    let seed = purchase::seed(call.setting("seed"))?;
+    let call = call.clone();
     let (Some(reply), Some(fitting)) = (call.resolved("reply"), call.resolved_json::<Fitting>("fitting")?)
     else {
         return Ok(Action::resolve(move |picture, context| {

@@ -14,7 +14,7 @@ use crate::host::{OpContext, Permission};
 use crate::pixels::{Picture, gather};
 use crate::region::read_picture;
 
-/// What a prompt asks for; the service, the model and the references are the scene's.
+/// What a prompt asks for; the service, the model and the references are the context's.
 pub struct PromptRequest<'a> {
     pub prompt: &'a str,
     pub picture: Option<&'a Upload>,
@@ -23,7 +23,7 @@ pub struct PromptRequest<'a> {
 }
 
 pub struct PaidResult {
-    /// The reply's name in the scene's store.
+    /// The reply's name in the context's store.
     pub name: String,
     /// In sRGB.
     pub picture: Picture,
@@ -34,8 +34,9 @@ pub struct PaidResult {
 impl PromptRequest<'_> {
     pub fn send(&self, context: &OpContext) -> Result<PaidResult> {
         let provider = context.ai.provider.as_deref().map(str::parse).transpose()?;
-        let service =
+        let mut service =
             Service::painter(provider, context.ai.model.as_deref(), &|name| context.host.variable(name))?;
+        service.monitor = context.host.monitor();
         let Self { prompt, picture, aspect, seed } = *self;
         let order = Order { prompt, picture, references: &references(context)?, aspect, seed };
         let name = service.fingerprint(&order);
@@ -48,7 +49,12 @@ impl PromptRequest<'_> {
             return Ok(PaidResult { name, picture, maker });
         }
         context.host.permit(Permission::Service)?;
-        let bytes = Arc::new(service.paint(&order)?);
+        let bytes = Arc::new(service.paint(&order).map_err(|error| match error.code {
+            Code::AiRefused | Code::AiReplyTooLarge if picture.is_some() => {
+                error.or_hint("Or send only a part of the picture, with --in.")
+            }
+            _ => error,
+        })?);
         let picture = decode(&bytes).map_err(|error| match error.code {
             Code::LimitExceeded => service.oversized(&format!("{} megapixels", REPLY_PIXELS / 1_000_000)),
             _ => service.malformed("what it sent is not a whole picture"),

@@ -18,6 +18,8 @@ pub struct Order {
     pub files: Vec<Vec<u8>>,
     /// Gemini's `generationConfig`, or OpenAI's fields.
     pub options: Value,
+    /// OpenAI's organisation and project.
+    pub account: [Option<String>; 2],
 }
 
 macro_rules! require {
@@ -33,13 +35,16 @@ pub fn read(request: &Request) -> Result<Order, String> {
     require!(request.method == "POST" && !request.path.contains(KEY));
     let order = if request.path.contains("/images/") { openai(request) } else { gemini(request) }?;
     require!(!order.prompt.is_empty());
-    Ok(Order { path: request.path.clone(), ..order })
+    let account =
+        ["OpenAI-Organization", "OpenAI-Project"].map(|name| request.header(name).map(String::from));
+    Ok(Order { path: request.path.clone(), account, ..order })
 }
 
 fn gemini(request: &Request) -> Result<Order, String> {
     let route = request.path.strip_suffix(":generateContent").and_then(|path| path.split_once("/models/"));
     let (version, model) = route.ok_or("unknown route")?;
-    require!(version == "/v1beta" || (version == "/v1" && !model.ends_with("-latest")));
+    let is_stable = ["-latest", "-preview", "-exp"].iter().all(|part| !model.contains(part));
+    require!(version == "/v1beta" || (version == "/v1" && is_stable));
     require!(request.header("x-goog-api-key") == Some(KEY) && request.header("authorization").is_none());
     require!(request.header("content-type") == Some("application/json") && request.body.len() < 20_000_000);
     let body: Value = serde_json::from_slice(&request.body).map_err(|cause| cause.to_string())?;

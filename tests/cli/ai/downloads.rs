@@ -11,7 +11,7 @@ use crate::harness::{TestEnv, codes, scene};
 const FILE: &str = "face_detection_yunet_2023mar.onnx";
 const BLUR_FACES: &str = "edit --blur 4 --in faces";
 
-fn studio_without_models(hub: &Server) -> TestEnv {
+fn env_without_models(hub: &Server) -> TestEnv {
     let mut env = TestEnv::with(super::offline::portrait());
     env.set("IMAGE_MODELS", "");
     env.set("HF_ENDPOINT", &hub.address);
@@ -28,7 +28,7 @@ fn a_model_is_downloaded_once_from_its_pinned_revision() {
         "/storage" => Answer::bytes(200, model.clone()),
         _ => Answer::bytes(302, "").with("Location", "/storage"),
     });
-    let env = studio_without_models(&hub);
+    let env = env_without_models(&hub);
     assert!(env.ok(BLUR_FACES)["notes"][0]["message"].to_string().contains("MIT"));
     let pinned =
         format!("/opencv/face_detection_yunet/resolve/3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/{FILE}");
@@ -50,7 +50,7 @@ fn a_failed_download_leaves_nothing_and_says_where_to_put_the_file() {
         (Answer::Endless, "MODEL_DAMAGED"),
     ] {
         let hub = Server::start(move |_, _| answer.clone());
-        let env = studio_without_models(&hub);
+        let env = env_without_models(&hub);
         let error = env.fails(BLUR_FACES, 1);
         let folder = env.home().join("models");
         assert_eq!(error["code"], code);
@@ -62,7 +62,7 @@ fn a_failed_download_leaves_nothing_and_says_where_to_put_the_file() {
 #[test]
 fn nothing_is_downloaded_over_a_given_file_or_under_root() {
     let hub = Server::start(|_, _| Answer::bytes(404, ""));
-    let mut env = studio_without_models(&hub);
+    let mut env = env_without_models(&hub);
     env.put("field.png", scene(48, 32));
     assert_eq!(
         env.fails("--root . apply field.png --remove-background -o out.png", 1)["code"],
@@ -77,6 +77,26 @@ fn nothing_is_downloaded_over_a_given_file_or_under_root() {
 #[test]
 fn a_missing_model_comes_with_the_way_to_do_without_it() {
     let hub = Server::start(|_, _| Answer::bytes(403, ""));
-    let hint = studio_without_models(&hub).fails("edit --remove-background", 1)["hint"].to_string();
+    let hint = env_without_models(&hub).fails("edit --remove-background", 1)["hint"].to_string();
     assert!(hint.contains("--in color:") && hint.contains("--trim"), "{hint}");
+}
+
+#[test]
+fn the_hubs_own_variables_are_honoured() {
+    let storage = Server::start(|_, _| Answer::bytes(404, ""));
+    let location = storage.address.clone();
+    let hub = Server::start(move |_, count| match count {
+        0 => Answer::bytes(429, "").with("Retry-After", "0"),
+        _ => Answer::bytes(302, "").with("Location", &location),
+    });
+    let mut env = env_without_models(&hub);
+    env.set("HF_TOKEN", "hf_secret");
+    let error = env.fails(BLUR_FACES, 1).to_string();
+    assert!(error.contains(&hub.address) && !error.contains("hf_secret"), "{error}");
+    assert_eq!(hub.requests()[1].header("authorization"), Some("Bearer hf_secret"));
+    assert_eq!(storage.requests()[0].header("authorization"), None);
+
+    env.set("HF_HUB_OFFLINE", 1);
+    assert!(env.fails(BLUR_FACES, 1)["message"].to_string().contains("HF_HUB_OFFLINE"));
+    assert_eq!(hub.requests().len(), 2);
 }

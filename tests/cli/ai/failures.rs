@@ -71,6 +71,11 @@ fn a_quota_is_waited_for_a_bounded_number_of_times_and_only_when_waiting_can_hel
     expect(GEMINI, limited(json!([delay("3600s")])), "QUOTA_EXCEEDED", "3600 seconds", 1);
     let daily = json!({"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}]});
     expect(GEMINI, limited(json!([daily, delay("1s")])), "QUOTA_EXCEEDED", "billing", 1);
+    for message in
+        ["Your project has exceeded its monthly spending cap.", "Your prepayment credits are depleted."]
+    {
+        expect(GEMINI, Mock::always(error(429, json!({"message": message}))), "QUOTA_EXCEEDED", "billing", 1);
+    }
     let openai = |code, header, value| Mock::always(error(429, json!({"code": code})).with(header, value));
     expect(OPENAI, openai("insufficient_quota", "Retry-After", "1"), "QUOTA_EXCEEDED", "billing", 1);
     expect(OPENAI, openai("rate_limit", "retry-after-ms", "5"), "QUOTA_EXCEEDED", "4 tries", 4);
@@ -123,6 +128,43 @@ fn a_refusal_gives_its_reason_and_a_reply_in_words_gives_its_text() {
         1,
     );
     expect(FIND, Mock::always(candidate("STOP", json!([{"text": "[]"}]))), "EMPTY_REGION", "a dog", 1);
+}
+
+#[test]
+fn a_fault_of_the_model_or_the_account_is_not_blamed_on_the_prompt() {
+    let ending = |reason| Mock::always(candidate(reason, json!([])));
+    expect(GEMINI, ending("MALFORMED_FUNCTION_CALL"), "AI_BAD_REPLY", "Run the command again", 1);
+    expect(GEMINI, ending("PUP_LIMITED_DISABLED"), "AI_FORBIDDEN", "account", 1);
+    expect(GEMINI, ending("IMAGE_SAFETY"), "AI_REFUSED", "--in", 1);
+    let mut env = TestEnv::new();
+    let _mock = ending("IMAGE_SAFETY").serve(&mut env);
+    assert!(!env.fails("generate 'a red bicycle'", 1)["hint"].to_string().contains("--in"));
+}
+
+#[test]
+fn a_gateway_timeout_is_not_paid_for_again() {
+    expect(
+        GEMINI,
+        Mock::always(Answer::bytes(504, "").with("Retry-After", "0")),
+        "AI_UNAVAILABLE",
+        "bill",
+        1,
+    );
+}
+
+#[test]
+fn an_unknown_gemini_model_comes_with_another_and_with_the_version_setting() {
+    for words in ["gemini-nano-banana-2.1", "GOOGLE_GENAI_API_VERSION"] {
+        expect(GEMINI, Mock::always(error(404, json!({}))), "AI_UNKNOWN_MODEL", words, 1);
+    }
+}
+
+#[test]
+fn a_compatible_server_is_quoted_whatever_it_calls_its_message() {
+    let fields = json!([{"loc": ["body", "size"], "msg": "Too wide"}]);
+    for body in [json!({"detail": "Too wide"}), json!({"detail": fields}), json!({"message": "Too wide"})] {
+        expect(OPENAI, Mock::always(Answer::json(422, body)), "AI_REJECTED", "Too wide", 1);
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Mock {
         Self::start(move |order, _| deliver(order, &file))
     }
 
-    /// Points `studio` at this server, for as long as the result lives.
+    /// Points `env` at this server, for as long as the result lives.
     #[must_use]
     pub fn serve(self, env: &mut TestEnv) -> Self {
         env.set("GEMINI_API_KEY", KEY);

@@ -9,8 +9,10 @@ mod mock;
 mod offline;
 mod paying;
 mod prompts;
+mod proxies;
 mod regions;
-mod server;
+mod requests;
+pub mod server;
 
 use crate::harness::files_under;
 pub use mock::Mock;

@@ -1,6 +1,7 @@
 //! Writes checked options for ImageMagick 6 or 7, so that they mean the same in both.
 
-use super::table::{Effect, lists};
+use super::table::Effect;
+use super::words::lists;
 use super::{Operator, drawing};
 use crate::base::code::NoticeCode;
 use crate::base::notice::Notice;

@@ -1,8 +1,8 @@
-//! Checks the little language of `-draw`, some of whose words open files.
+//! Checks the vector graphics language (MVG) of `-draw`, some of whose words open files.
 
-use super::argument::{check_indirection, is_colour};
+use super::checks::{check_indirection, is_colour};
 use super::refusal;
-use super::table::lists;
+use super::words::lists;
 use crate::base::error::Result;
 use crate::base::suggestion::Suggestion;
 use crate::base::values;

@@ -1,8 +1,10 @@
-//! The first wall: reads typed options, admitting only known picture operators.
+//! The allow-list: reads typed options, admitting only known picture operators.
 
 mod argument;
+mod checks;
 mod dialect;
 mod drawing;
+mod kind;
 mod saving;
 mod table;
 mod words;

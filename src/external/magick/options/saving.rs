@@ -1,6 +1,7 @@
 //! Settings for writing a file. A step writes none, so they are pointed to `save`.
 
-use super::table::{Effect, lists};
+use super::table::Effect;
+use super::words::lists;
 use super::{Operator, words};
 use crate::base::code::NoticeCode;
 use crate::base::notice::Notice;

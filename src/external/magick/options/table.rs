@@ -3,9 +3,8 @@
 //! A count that is too high would make ImageMagick read the spare argument as a file. The tests
 //! hold each count against the installed program.
 
-use super::argument::Kind::{
-    self, Colour, Colours, Drawing, Font, Formula, Key, Plain, Points, Property, Text,
-};
+use super::kind::Kind::{self, Colour, Colours, Drawing, Font, Formula, Key, Plain, Points, Property, Text};
+use super::words::lists;
 
 /// What an operator may do to transparency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,11 +120,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 pub fn refused(name: &str) -> Option<(&'static str, &'static str)> {
     let bare = name.trim_start_matches(['-', '+']);
     REFUSED.iter().find(|(names, ..)| lists(names, bare)).map(|&(_, why, instead)| (why, instead))
-}
-
-/// Whether `word` is among `words`, which spaces divide.
-pub fn lists(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]

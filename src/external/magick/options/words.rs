@@ -47,3 +47,8 @@ pub fn join<'a>(words: impl Iterator<Item = &'a str>) -> String {
     };
     words.map(quoted).collect::<Vec<String>>().join(" ")
 }
+
+/// Whether `word` is among `words`, which spaces divide.
+pub fn lists(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
