@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::shared::context::Context;
+use super::shared::destination::remove_heat_maps;
 use super::shared::report::{Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
@@ -69,5 +70,6 @@ fn run(context: &Context, Arguments { name }: Arguments) -> Result<Closed> {
     }
     let freed_bytes = bytes_under(&home.session_folder(&name));
     home.close(&name, &lock)?;
+    remove_heat_maps(context);
     Ok(Closed { session: name, freed_bytes, discarded: loss })
 }

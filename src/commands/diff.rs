@@ -6,35 +6,43 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::shared::context::Context;
-use super::shared::destination::{Destination, ViewFile};
+use super::shared::destination::{Destination, HEAT_MAP, ViewFile};
 use super::shared::lookup::{NamedPicture, PictureLookup};
 use super::shared::report::{Bounds, Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
 use super::shared::state::Position;
-use crate::analysis::difference::Difference;
-use crate::analysis::views::{self, LONG_SIDE, marks};
+use crate::analysis::difference::{Area, Change, Difference, Options};
+use crate::analysis::views::heat_map;
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, rounded};
-use crate::pixels::{Source, resample};
+use crate::pixels::{Mask, Rect, Source, resample};
+use crate::region::{Region, Stored};
 
 /// Pixels shown around a small change, so that it can be seen in its place.
 const MARGIN: u32 = 30;
+/// The largest areas are listed: this many in JSON, and in text.
+const MAX_AREAS: usize = 200;
+const MAX_AREAS_IN_TEXT: usize = 10;
 
 pub const COMMAND: Command = Command {
     name: "diff",
     aliases: &["compare"],
     group: Group::Look,
-    usage: "[A [B]] [--tolerance LEVELS]",
-    summary: "Measure what changed between two files or steps, with a heat map",
+    usage: "[A [B]] [--align] [--ignore REGION] [--ignore-antialiasing] [--tolerance LEVELS] [--max-changed PERCENT]",
+    summary: "List what changed between two files or steps, with a heat map",
     details: "A and B are files, step numbers (0 is the original), previous or current. B is the current picture \
               unless named, and A the one before the last step. The answer gives the share of pixels changed, \
-              their box, PSNR, SSIM and a heat map. It exits 0 whether or not they differ. If one is a scaled \
-              copy of the other, they are compared at the smaller size.",
-    examples: &["image diff 0 1", "image diff photo.jpg current --tolerance 3"],
+              each changed area, PSNR, SSIM and a heat map. It exits 0 whether or not they differ, unless \
+              --max-changed is passed. Without --align, a scaled copy is compared at the smaller size.",
+    examples: &[
+        "image diff 0 1",
+        "image diff photo.jpg current --tolerance 3",
+        "image diff photo.jpg 0 --align --ignore 200x40+0+0 --max-changed 0.1",
+    ],
     scope: Scope::SessionOrFile,
     consent: "overwrite the file that -o names",
     handler: &Handler(run),
@@ -49,12 +57,28 @@ struct Arguments {
     /// Do not count a pixel that changed by at most this many levels out of 255
     #[arg(long, value_name = "LEVELS", default_value = "0", value_parser = tolerance)]
     tolerance: f64,
+    /// Do not count edges that are only smoothed differently
+    #[arg(long, aliases = ["antialiasing", "ignore-anti-aliasing", "ignore-aa"])]
+    ignore_antialiasing: bool,
+    /// Do not count this part of B; may be repeated
+    #[arg(long, value_name = "REGION", value_parser = str::parse::<Region>)]
+    ignore: Vec<Region>,
+    /// Match rows first, so that inserted or removed ones are one change and the sizes may differ
+    #[arg(long)]
+    align: bool,
+    /// Exit 4 if more than this share of the pixels changed
+    #[arg(long, value_name = "PERCENT", value_parser = max_changed)]
+    max_changed: Option<f64>,
     #[command(flatten)]
     destination: Destination,
 }
 
 fn tolerance(text: &str) -> Result<f64> {
     values::bounded("tolerance", text, &[], 0.0..=255.0)
+}
+
+fn max_changed(text: &str) -> Result<f64> {
+    values::bounded("max-changed", text, &["%"], 0.0..=100.0)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -65,6 +89,9 @@ struct Compared {
     changed_percent: f64,
     changed_pixels: u64,
     changed_box: Option<Bounds>,
+    /// The 200 largest, by their top edge and then their left.
+    areas: Vec<ChangedArea>,
+    area_count: usize,
     /// In levels out of 255.
     max_difference: f64,
     /// Null if no pixel differs.
@@ -73,74 +100,188 @@ struct Compared {
     sizes: [String; 2],
     #[serde(flatten)]
     heat_map: ViewFile,
+    /// The part of the second picture that the heat map shows, if not all of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shown: Option<Bounds>,
+    /// The pixels that `--ignore-antialiasing` left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    antialiased_pixels: Option<u64>,
     #[serde(skip)]
     names: [String; 2],
     #[serde(skip)]
     closer: Suggestion,
+    /// The value of `--max-changed`, if it was exceeded.
+    #[serde(skip)]
+    exceeded: Option<f64>,
 }
 
-fn run(context: &Context, Arguments { pictures, tolerance, destination }: Arguments) -> Result<Compared> {
-    if pictures.len() > 2 {
-        return Err(context.misuse("diff compares two pictures."));
-    }
+#[derive(Clone, Serialize, JsonSchema)]
+struct ChangedArea {
+    #[serde(flatten)]
+    bounds: Bounds,
+    changed_pixels: u64,
+    kind: Change,
+}
+
+fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
+    let Arguments { pictures, align, ignore_antialiasing, .. } = &arguments;
     let lookup = PictureLookup::new(context);
-    let pair = lookup.pair(&pictures, "previous")?;
-    let [first, second] = comparable(&lookup, &pair, &pictures)?;
-    let difference = Difference::between(first.as_ref(), second.as_ref(), tolerance as f32)?;
-    let changed_pixels = difference.changed_pixels() as u64;
-    let changed = difference.changes.bounds_above(0);
-    let share = 100.0 * changed_pixels as f64 / first.shape().pixels() as f64;
+    let pair = load(&lookup, pictures)?;
+    let [first, second] = comparable(&lookup, &pair, &arguments)?;
+    let ignored = ignored(&lookup, &pair[1], &second, &arguments.ignore)?;
+    let options = Options {
+        tolerance: arguments.tolerance as f32,
+        ignore_antialiasing: *ignore_antialiasing,
+        ignored: ignored.as_ref(),
+        align: *align,
+    };
+    let difference = Difference::between(&first, &second, options)?;
+    let share = 100.0 * difference.changed_pixels() as f64 / difference.total_pixels as f64;
     let sizes = pair.each_ref().map(size);
     let sizes_match = sizes[0] == sizes[1];
 
-    let view = views::thumbnail(second.as_ref(), &pair[1].space, (LONG_SIDE, LONG_SIDE))?;
-    let whole = pair[1].pixels.shape().bounds();
-    let close_up = changed
-        .map(|rect| rect.grown(MARGIN, whole))
-        .filter(|rect| sizes_match && rect.area() < whole.area() / 4);
+    let whole = second.shape().bounds();
+    let listed = largest(&difference.areas, MAX_AREAS, |area| area.pixels);
+    let outlined: Vec<Rect> =
+        listed.iter().filter(|area| area.change != Change::Removed).map(|area| area.bounds).collect();
+    let changed = difference.areas.iter().map(|area| area.bounds).reduce(Rect::union);
+    let shown = heat_map::shown_part(whole, changed);
+    let map = heat_map::draw(&second, shown, &difference.changes, &outlined)?;
+    let close_up = listed.iter().max_by_key(|area| area.pixels).map(|area| area.bounds.grown(MARGIN, whole));
+    let is_in_place = sizes_match || *align;
+    let close_up = close_up.filter(|rect| is_in_place && (1..whole.area() / 4).contains(&rect.area()));
     Ok(Compared {
         position: lookup.position(),
-        identical: difference.psnr.is_none() && sizes_match,
+        identical: difference.psnr.is_none() && sizes_match && changed.is_none(),
         // A few changed pixels must not read as none.
         changed_percent: rounded(share, if share < 0.01 { 8 } else { 2 }),
-        changed_pixels,
+        changed_pixels: difference.changed_pixels(),
         changed_box: changed.map(Into::into),
+        areas: listed.into_iter().map(ChangedArea::from).collect(),
+        area_count: difference.areas.len(),
         max_difference: rounded(difference.largest, 2),
         psnr: difference.psnr.map(|psnr| rounded(psnr, 2)),
         ssim: rounded(difference.ssim, 4),
         sizes,
-        heat_map: destination.deliver(
-            &lookup,
-            "diff",
-            &marks::heat_map(&view, &difference.changes, changed),
-        )?,
+        heat_map: arguments.destination.deliver(&lookup, HEAT_MAP, &map)?,
+        shown: (shown != whole).then(|| shown.into()),
+        antialiased_pixels: ignore_antialiasing.then_some(difference.antialiased_pixels),
         names: pair.map(|picture| picture.name),
-        closer: side_by_side(&pictures)
+        closer: side_by_side(pictures)
             .args(close_up.iter().flat_map(|rect| ["--zoom".into(), rect.to_string()])),
+        exceeded: arguments.max_changed.filter(|&limit| share > limit),
     })
+}
+
+impl From<Area> for ChangedArea {
+    fn from(area: Area) -> Self {
+        Self { bounds: area.bounds.into(), changed_pixels: area.pixels, kind: area.change }
+    }
+}
+
+/// The `count` largest of `items`, in the order that they had.
+fn largest<T: Clone>(items: &[T], count: usize, size: impl Fn(&T) -> u64) -> Vec<T> {
+    let mut indices: Vec<usize> = (0..items.len()).collect();
+    indices.sort_by_key(|&index| std::cmp::Reverse(size(&items[index])));
+    indices.truncate(count);
+    indices.sort_unstable();
+    indices.into_iter().map(|index| items[index].clone()).collect()
 }
 
 impl Report for Compared {
     fn present(&self) -> Presentation {
-        let verdict = if self.identical {
-            "identical".into()
-        } else {
-            format!("{}% of pixels changed", self.changed_percent)
-        };
-        let mut text =
-            self.heat_map.present(format!("Compared {} with {}: {verdict}", self.names[0], self.names[1]));
+        let [first, second] = &self.names;
+        let changed = format!("{}% of pixels changed", self.changed_percent);
+        let verdict = if self.identical { "identical" } else { &changed };
+        let mut text = self.heat_map.present(format!("Compared {first} with {second}: {verdict}"));
         text.line(format!(
             "  changed pixels: {}, by at most {} of 255 levels",
             self.changed_pixels, self.max_difference
         ));
+        text.lines.extend(
+            self.antialiased_pixels.map(|count| format!("  anti-aliasing, not counted: {count} pixels")),
+        );
         text.line(format!("  box: {}", self.changed_box.as_ref().map_or("none", |bounds| &bounds.typed)));
         text.line(format!("  PSNR: {}", self.psnr.map_or("infinite".into(), |psnr| format!("{psnr} dB"))));
         text.line(format!("  SSIM: {}", self.ssim));
-        if self.changed_box.is_some() {
+        if !self.areas.is_empty() {
+            let listed = largest(&self.areas, MAX_AREAS_IN_TEXT, |area| area.changed_pixels);
+            let which = if listed.len() < self.area_count { ", of which the largest" } else { "" };
+            text.line(format!("{}{which}:", values::count(self.area_count, "changed area")));
+            text.lines.extend(listed.iter().map(ChangedArea::line));
             text.line("In the heat map, changes glow from dark red (slight) to white (the largest).");
         }
-        Presentation { next: vec![self.closer.clone()], ..text }
+        text.lines.extend(self.shown.iter().map(|part| format!("The heat map shows only {}.", part.typed)));
+        let Some(limit) = self.exceeded else {
+            return Presentation { next: vec![self.closer.clone()], ..text };
+        };
+        let error =
+            Error::new(Code::CheckFailed, format!("{changed} from {first} to {second}: more than {limit}%."));
+        Presentation {
+            headline: String::new(),
+            error: Some(error.suggest("Look closer", self.closer.clone())),
+            ..text
+        }
     }
+}
+
+impl ChangedArea {
+    fn line(&self) -> String {
+        let what = match self.kind {
+            Change::Changed => "changed",
+            Change::Inserted => "inserted",
+            Change::Removed => "removed (its place in the first picture)",
+        };
+        format!("  {}: {} {what}", self.bounds.typed, values::count(self.changed_pixels as usize, "pixel"))
+    }
+}
+
+fn load(lookup: &PictureLookup, words: &[PathBuf]) -> Result<[NamedPicture; 2]> {
+    let context = lookup.context;
+    match words {
+        // No step's name has an extension. Two files are decoded at once.
+        [first, second] if words.iter().all(|word| word.extension().is_some()) => {
+            let file = |path| PictureLookup::new(context).file_or_current(Some(path));
+            let (first, second) = rayon::join(|| file(first), || file(second));
+            Ok([first?, second?])
+        }
+        [_, _, _, ..] => Err(context.misuse("diff compares two pictures.")),
+        _ => lookup.pair(words, "previous"),
+    }
+}
+
+/// All that `regions` select of `picture`, at the size of `compared`.
+fn ignored(
+    lookup: &PictureLookup,
+    picture: &NamedPicture,
+    compared: &Source,
+    regions: &[Region],
+) -> Result<Option<Mask>> {
+    let context = lookup.op_context(&picture.space);
+    let mut union: Option<Mask> = None;
+    for region in regions {
+        // What is to be ignored, such as a time of day, need not be in every picture.
+        let selection = match region.select(&mut Stored::default(), &picture.pixels, &context) {
+            Err(error) if error.code == Code::EmptyRegion => None,
+            selection => selection?,
+        };
+        match (selection, &mut union) {
+            (Some(selection), Some(union)) => union.combine(&selection.mask, u8::max),
+            (Some(selection), None) => union = Some(selection.mask.as_ref().clone()),
+            (None, _) => {}
+        }
+    }
+    lookup.context.notify_all(context.take_notices());
+    let shape = compared.shape();
+    Ok(union.map(|mask| {
+        if mask.bounds() == shape.bounds() {
+            return mask;
+        }
+        let place =
+            |at: u32, from: u32, to: u32| ((f64::from(at) + 0.5) * f64::from(to) / f64::from(from)) as u32;
+        let weight = |x, y| mask.get(place(x, shape.width, mask.width), place(y, shape.height, mask.height));
+        Mask::from_fn(shape.width, shape.height, weight)
+    }))
 }
 
 fn size(subject: &NamedPicture) -> String {
@@ -156,22 +297,31 @@ fn side_by_side(pictures: &[PathBuf]) -> Suggestion {
     }
 }
 
-/// The two pictures in one colour space and at one size.
-fn comparable(lookup: &PictureLookup, pair: &[NamedPicture; 2], typed: &[PathBuf]) -> Result<[Source; 2]> {
+/// The two pictures in one colour space and, unless they are to be aligned, at one size.
+fn comparable(
+    lookup: &PictureLookup,
+    pair: &[NamedPicture; 2],
+    arguments: &Arguments,
+) -> Result<[Source; 2]> {
     let same_space = pair[0].space.icc() == pair[1].space.icc();
     let mut sources = pair.each_ref().map(|subject| {
         if same_space { subject.pixels.clone() } else { subject.space.srgb_source(&subject.pixels) }
     });
     let shapes = sources.each_ref().map(|source| source.shape());
-    if shapes[0].bounds() == shapes[1].bounds() {
+    if shapes[0].bounds() == shapes[1].bounds() || arguments.align {
         return Ok(sources);
     }
     let larger = usize::from(shapes[1].pixels() > shapes[0].pixels());
     let small = shapes[1 - larger];
     let sizes = format!("The sizes differ: {} and {}", size(&pair[0]), size(&pair[1]));
-    if !pair[0].is_shaped_like(&pair[1]) {
-        return Err(Error::new(Code::SizeMismatch, format!("{sizes}, so their pixels do not correspond."))
-            .suggest("See them side by side", side_by_side(typed)));
+    // A page that has grown by a row or two is no scaled copy, and must not pass a check as one.
+    let shares_a_side = shapes[0].width == shapes[1].width || shapes[0].height == shapes[1].height;
+    if !pair[0].is_shaped_like(&pair[1]) || (shares_a_side && arguments.max_changed.is_some()) {
+        // For a check, a change of shape is a failure like any other change.
+        let code = if arguments.max_changed.is_some() { Code::CheckFailed } else { Code::SizeMismatch };
+        return Err(Error::new(code, format!("{sizes}, so their pixels do not correspond."))
+            .suggest("To match their rows first", Suggestion::again_with(["--align"]))
+            .or_suggest("See them side by side", side_by_side(&arguments.pictures)));
     }
     sources[larger] = resample::resize(sources[larger].as_ref(), small.width, small.height)?.into_source();
     lookup.context.notify(Notice::warning(

@@ -1,10 +1,7 @@
-//! Paints on a view what is selected, what is clipped and what has changed.
+//! Paints on a view what is selected and what is clipped.
 
 use super::paint;
 use crate::pixels::{Colour, Mask, Picture, Rect, Source, Space, luma, map_rows};
-
-/// Blue, which no amount of heat is.
-const OUTLINE: Colour = Colour([0.2, 0.6, 1.0, 1.0]);
 
 /// `source` in sRGB, with pure white turned red and pure black blue, by the measure that stats use.
 pub fn clipping(source: &Source, space: &Space) -> Source {
@@ -33,35 +30,6 @@ pub fn selection(view: &Picture, shown: Rect, mask: &Mask) -> Picture {
         let dimmed = paint::over(view.get(x, y), Colour([0.0, 0.0, 0.0, 0.5 * (1.0 - weight)]));
         paint::over(dimmed, Colour([1.0, 0.1, 0.6, 0.45 * weight]))
     })
-}
-
-/// A dim grey `view` with changes glowing from red (slight) through yellow to white (the largest).
-/// Each of its pixels shows the largest change behind it, so that even one changed pixel is seen.
-pub fn heat_map(view: &Picture, changes: &Mask, changed: Option<Rect>) -> Picture {
-    let whole = Rect::between(0, 0, changes.width, changes.height);
-    let largest = f32::from(changes.weights.iter().copied().max().unwrap_or(0).max(16));
-    let mut map = Picture::from_fn(view.shape(), |x, y| {
-        let cell = behind(view, whole, x, y);
-        let levels = cell.rows().flat_map(|y| &changes.row(y)[cell.x as usize..cell.right() as usize]);
-        let [red, green, blue, _] = view.get(x, y);
-        match levels.copied().max().unwrap_or(0) {
-            0 => [0.3 * luma(red, green, blue); 4],
-            level => {
-                let heat = f32::from(level) / largest;
-                [0.45 + 1.6 * heat, 2.0 * heat - 0.6, 4.0 * heat - 3.1, 1.0]
-            }
-        }
-    });
-    if let Some(rect) = changed.filter(|&rect| rect != whole) {
-        let place = |at: u32| {
-            (u64::from(at) * u64::from(view.shape().long_side())) as f64
-                / f64::from(whole.width.max(whole.height))
-        };
-        let [left, top, right, bottom] =
-            [rect.x, rect.y, rect.right(), rect.bottom()].map(|at| place(at) as u32);
-        paint::outline(&mut map, Rect::between(left, top, right, bottom), OUTLINE);
-    }
-    map
 }
 
 /// The pixels of `shown` that one pixel of `view` stands for; at least one.

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod grid;
+pub mod heat_map;
 pub mod marks;
 pub mod page;
 mod paint;

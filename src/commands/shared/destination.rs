@@ -21,6 +21,9 @@ use crate::session::workspace::paths;
 /// Views kept in one folder; older ones are removed.
 const KEPT: usize = 8;
 
+/// The `kind` of the view that `diff` makes.
+pub const HEAT_MAP: &str = "diff";
+
 /// The flag of every command that makes a view.
 #[derive(clap::Args)]
 pub struct Destination {
@@ -77,12 +80,22 @@ fn write_named(lookup: &PictureLookup, typed: &Path, view: &Picture) -> Result<P
     Ok(path)
 }
 
+/// Removes the heat maps of files, which lie in no session but may show what one has redacted.
+pub fn remove_heat_maps(context: &Context) {
+    let views = context.home.folder().join("views");
+    for name in disk::names_in(&views).filter(|name| name.starts_with(HEAT_MAP)) {
+        let _ = fs::remove_file(views.join(name));
+    }
+}
+
 /// A session's views lie inside it, so that closing it removes them. So do views of files while it
-/// is current, as they may show what it redacted. The name follows the content,
+/// is current, as they may show what it redacted; only `diff` leaves it alone. The name follows the content,
 /// so a path that was given out never shows another picture.
 fn write_private(lookup: &PictureLookup, kind: &str, view: &Picture) -> Result<PathBuf> {
     let home = &lookup.context.home;
-    let current = current_session(lookup.context).filter(|_| lookup.used_session().is_none());
+    let current = (lookup.used_session().is_none() && kind != HEAT_MAP)
+        .then(|| current_session(lookup.context))
+        .flatten();
     // Held so that the session is not closed meanwhile.
     let _lock = current.as_ref().map(|name| home.lock(name)).transpose()?;
     let folder = match (lookup.used_session(), current.filter(|name| home.has(name))) {
