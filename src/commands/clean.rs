@@ -25,7 +25,7 @@ pub const COMMAND: Command = Command {
     group: Group::Finish,
     usage: "[--all]",
     summary: "Free disk space: drop cached frames, which are rebuilt when needed",
-    details: "It also removes views that belong to no session. Every session and its history stays, unless you pass --all.",
+    details: "It also removes views that belong to no session, and the cache of text that was read. Every session and its history stays, unless you pass --all.",
     examples: &["image clean", "image clean --all --confirm"],
     consent: "with --all, closing sessions that have unsaved steps",
     handler: &Handler(run),
@@ -55,7 +55,9 @@ fn run(context: &Context, Arguments { all }: Arguments) -> Result<Cleaned> {
     home.sweep();
     let closed = if all { close_all(context)? } else { Vec::new() };
     home.evict(0);
-    let _ = fs::remove_dir_all(home.folder().join("views"));
+    for folder in ["views", "cache"] {
+        let _ = fs::remove_dir_all(home.folder().join(folder));
+    }
     let bytes = bytes_under(home.folder());
     Ok(Cleaned { freed_bytes: before.saturating_sub(bytes), bytes, closed, kept: home.names().len() })
 }

@@ -16,6 +16,8 @@ mod history;
 mod manual;
 mod mcp;
 mod metadata;
+mod models;
+mod ocr;
 mod open;
 mod package;
 mod read;
@@ -57,6 +59,7 @@ const ALL: &[&Command] = &[
     &trial::COMMAND,
     &check::COMMAND,
     &diff::COMMAND,
+    &ocr::COMMAND,
     &save::COMMAND,
     &sessions::COMMAND,
     &switch::COMMAND,
@@ -69,6 +72,7 @@ const ALL: &[&Command] = &[
     &read::COMMAND,
     &help::COMMAND,
     &doctor::COMMAND,
+    &models::COMMAND,
     &package::COMMAND,
     &mcp::COMMAND,
     &completions::COMMAND,

@@ -42,6 +42,8 @@ pub struct OpContext<'a> {
     /// It is empty where the region's parts are only its connected areas.
     #[allow(dead_code, reason = "for operations that work on parts")]
     pub things: Arc<[Rect]>,
+    /// Whether a region of text selects the strokes of its letters, not the boxes around them.
+    pub wants_strokes: bool,
     notices: Notices,
     reader: read::Revision,
 }
@@ -56,6 +58,7 @@ impl<'a> OpContext<'a> {
             region: None,
             hard: false,
             things: Arc::default(),
+            wants_strokes: false,
             notices: Notices::default(),
             reader: read::Revision::default(),
         }

@@ -36,6 +36,11 @@ pub trait Host: Sync {
     fn models_folder(&self) -> PathBuf;
     fn pixel_limit(&self) -> PixelLimit;
 
+    /// Where results may be kept that are slow to make but can be made again, if anywhere.
+    fn cache_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// How the caller follows the work and cancels it.
     fn monitor(&self) -> Monitor {
         Monitor::default()

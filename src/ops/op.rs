@@ -38,6 +38,8 @@ pub struct Op {
     pub clipping: Clipping,
     /// It hides what its value or `--in` names, so nothing may show through: no blend, no soft edge.
     pub solid: bool,
+    /// Given a region of text, it acts on the strokes of the letters and not on their boxes.
+    pub wants_strokes: bool,
     /// A note on how the typed value was understood.
     pub remark: fn(&Call) -> Option<Notice>,
     /// The usual spelling of a value that was typed another way.
@@ -72,6 +74,7 @@ impl Op {
         motion: Motion::Still,
         clipping: Clipping::Ignored,
         solid: false,
+        wants_strokes: false,
         remark: |_| None,
         usual: |_| None,
         in_region: |call, _| call,

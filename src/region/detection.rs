@@ -14,7 +14,6 @@ pub struct Detection {
 }
 
 /// One part for each thing that `detect` finds. A replay reads their corners from `asset`.
-#[allow(dead_code, reason = "text regions are its first user")]
 pub(super) fn detected(
     asset: &mut Option<String>,
     shape: Shape,

@@ -5,7 +5,8 @@ use super::geometry::{self, Outline, Side};
 use super::parts::Patch;
 use super::paths::{self, Vertex};
 use super::selection::Partial;
-use super::{file, flat, found, stored, wand};
+use super::text::{self, TextQuery};
+use super::{detection, file, flat, found, stored, wand};
 use crate::base::error::{Error, Result};
 use crate::host::OpContext;
 use crate::pixels::{Area, Colour, Length, Mask, Placement, Point, Source};
@@ -30,6 +31,7 @@ pub enum Leaf {
     Subject,
     Faces,
     Find(String),
+    Text(TextQuery),
 }
 
 /// What a leaf is evaluated on.
@@ -44,7 +46,7 @@ pub struct Input<'a> {
 impl Leaf {
     /// Whether it holds what was seen on this machine in one picture, which does not fit another.
     pub fn uses_model(&self) -> bool {
-        matches!(self, Self::Subject | Self::Faces)
+        matches!(self, Self::Subject | Self::Faces | Self::Text(_))
     }
 
     /// Whether a replay reads it from the session's assets.
@@ -73,7 +75,7 @@ impl Leaf {
             Self::Gradient(..) | Self::Tones(_) | Self::Colour(..) | Self::Opaque | Self::Shapes => {
                 Placement::Free
             }
-            Self::Faces | Self::Find(_) => Placement::Relative,
+            Self::Faces | Self::Find(_) | Self::Text(_) => Placement::Relative,
             Self::File(_) | Self::Subject => Placement::Absolute,
         }
     }
@@ -129,6 +131,14 @@ impl Leaf {
                 return flat::shapes(picture).map(|(mask, shapes)| Partial::with_things(mask, shapes));
             }
             Self::Faces => return boxes(Outline::Ellipse, once(&|| found::keep_heads(picture, context))?),
+            Self::Text(query) => {
+                let words = detection::detected(asset, shape, context, || query.find(picture, context))?;
+                return if context.wants_strokes {
+                    text::strokes_only(words, picture.as_ref())
+                } else {
+                    Ok(words)
+                };
+            }
             Self::Find(thing) => {
                 return boxes(Outline::Box, once(&|| found::keep_matches(thing, picture, context))?);
             }

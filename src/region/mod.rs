@@ -18,6 +18,7 @@ mod runs;
 mod selection;
 mod stored;
 mod term;
+mod text;
 mod wand;
 
 pub use expression::Region;

@@ -3,6 +3,7 @@
 use super::by_colour::Tones;
 use super::geometry::{Outline, Side};
 use super::leaf::Leaf;
+use super::text::TextQuery;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, quoted};
@@ -30,6 +31,10 @@ pub const FORMS: &[(&str, &str)] = &[
     ("subject", "the main person or object, found by a local model"),
     ("background", "everything but the subject"),
     ("faces", "an oval around each face, found by a local model"),
+    ("text", "all lettering, read by a local model"),
+    ("text:WORDS", "each place where those words stand, in any letter case"),
+    ("pattern:REGEX", "each match of a regular expression within a line of text"),
+    ("sensitive[:KIND,...]", "each email, phone, card, iban, ip and key in the text; url on request"),
     ("find:TEXT", "a box around each thing that TEXT describes; one paid call to Gemini"),
     ("not:REGION", "everything outside another region"),
     ("inside:REGION", "what another region encloses, without that region itself"),
@@ -51,6 +56,10 @@ pub(super) fn leaf(text: &str) -> Result<Leaf> {
         ("wand", _) => wand(given)?,
         ("mask", Some(path)) if !path.is_empty() => Leaf::File(path.into()),
         ("find", _) => Leaf::Find(description(given)?),
+        ("text", None) => Leaf::Text(TextQuery::All),
+        ("text", Some(words)) => Leaf::Text(TextQuery::words(words)?),
+        ("pattern" | "regex", _) => Leaf::Text(TextQuery::pattern(given)?),
+        ("sensitive", _) => Leaf::Text(TextQuery::sensitive(value)?),
         ("shadows", None) => Leaf::Tones(Tones::Shadows),
         ("midtones", None) => Leaf::Tones(Tones::Midtones),
         ("highlights", None) => Leaf::Tones(Tones::Highlights),
@@ -163,7 +172,7 @@ fn description(text: &str) -> Result<String> {
 }
 
 fn unknown(text: &str, name: &str) -> Error {
-    let names = FORMS.iter().filter_map(|(form, _)| form.split(':').next());
+    let names = FORMS.iter().filter_map(|(form, _)| form.split([':', '[']).next());
     let numbers: Option<Vec<f64>> = text.split(',').map(values::number).collect();
     let guess = match (numbers.as_deref(), values::nearest(name, names).filter(|&near| near != name)) {
         (Some(&[x, y, right, bottom]), _) if right > x && bottom > y => format!(

@@ -49,6 +49,10 @@ impl Host for RecordingHost<'_> {
         self.host.models_folder()
     }
 
+    fn cache_folder(&self) -> Option<PathBuf> {
+        self.host.cache_folder()
+    }
+
     fn monitor(&self) -> Monitor {
         self.host.monitor()
     }

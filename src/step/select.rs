@@ -15,6 +15,8 @@ impl StepSpec {
     /// needs to select the same again, and `context` is told of the selection.
     pub fn select(&mut self, picture: &Source, context: &mut OpContext) -> Result<Option<Selection>> {
         let Some(region) = &self.region else { return Ok(None) };
+        let wants_strokes = |call: &Call| call.operation().is_ok_and(|op| op.wants_strokes);
+        context.wants_strokes = !self.calls.is_empty() && self.calls.iter().all(wants_strokes);
         // A stored step has its feather already, or was made with none.
         let needs_feather = self.stored_region.is_empty() && self.feathers_faces();
         // A service redraws all that it is sent, and is promised to leave the rest exactly as it is.

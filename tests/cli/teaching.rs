@@ -23,6 +23,7 @@ fn pages_in(folder: &str) -> Vec<PathBuf> {
 fn run_example(env: &TestEnv, line: &str) {
     let needs_models = ["--remove-background", "faces", "--in subject", "--in background"]
         .iter()
+        .chain(&["image ocr", "--in text", "text:", "pattern:", "sensitive"])
         .any(|word| line.contains(word));
     if (needs_models && !has_models()) || (line.contains("--raw") && !installed("convert")) {
         return;
@@ -39,6 +40,9 @@ fn run_page(page: &Path, languages: &[&str]) -> usize {
     let mut env = TestEnv::with_fixtures();
     let text = fs::read_to_string(page).unwrap();
     let _service = Mock::obliging().serve(&mut env);
+    if text.contains("screenshot.png") {
+        crate::ocr::put_screenshots(&env);
+    }
     env.ok("open photo.jpg");
     let blocks = text
         .split("```")

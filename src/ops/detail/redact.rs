@@ -5,9 +5,10 @@ use std::sync::Arc;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Op, Setting, Value, ValueKind};
-use crate::pixels::{Colour, Mask, Picture, Placement, Sample, Source, by_layout, map_rows};
+use crate::pixels::{Area, Colour, Mask, Picture, Placement, Rect, Sample, Source, by_layout, map_rows};
 use crate::region::{Region, Stored};
 
 /// The region's [`Stored`] assets, which may be none. Its presence marks a resolved call.
@@ -20,8 +21,10 @@ pub const OP: Op = Op {
     summary: "Cover a region for good",
     details: "Replaces every pixel that the region touches with a solid, opaque colour, so unlike --blur and \
               --pixelate it cannot be undone from a saved file. Give the region as the value or with --in, and \
-              repeat the flag for several. A session keeps the original until you close it.",
-    keywords: "hide, secret, censor, black box, black bar, privacy, password, conceal, cover up, licence plate",
+              repeat the flag for several. --in sensitive finds emails, phone and card numbers, IBANs, IP \
+              addresses and keys; text:WORDS finds a name. A session keeps the original until you close it.",
+    keywords: "hide, secret, censor, black box, black bar, privacy, password, conceal, cover up, licence plate, \
+               email, api key, pii",
     value: Value::Optional("REGION"),
     kind: ValueKind::Region,
     range: "WxH+X+Y or any region",
@@ -47,55 +50,74 @@ fn parse(call: &Call) -> Result<Action> {
     let Some(stored) = call.resolved(KEPT).map(Stored::from) else {
         return Ok(Action::resolve(move |source, context| {
             let mut stored = Stored::default();
-            if mask(region.as_ref(), &mut stored, source, context)?.is_none() {
+            if target(region.as_ref(), &mut stored, source, context)?.is_none() {
                 return Err(Error::invalid(EMPTY).suggest("Example", OP.example_command()));
             }
-            context.notify(Notice::note(
-                NoticeCode::OriginalKept,
-                "A saved file holds nothing of the redacted pixels, but a session keeps the original until \
-                 `image close`.",
-            ));
+            let message = "A saved file holds nothing of the redacted pixels, but a session keeps the original \
+                           until it is closed.";
+            context.notify(Notice::note(NoticeCode::OriginalKept, message).fix(Suggestion::command("close")));
             Ok(vec![call.clone().with_resolved(KEPT, stored)])
         }));
     };
     Ok(Action::filter(move |source, context| {
         // A colour that was there at first may be absent from a replay, such as a later frame.
-        let mask = mask(region.as_ref(), &mut stored.clone(), source, context)?.unwrap_or_else(|| {
+        let Some(target) = target(region.as_ref(), &mut stored.clone(), source, context)? else {
             context.notify(Notice::warning(NoticeCode::NothingHidden, EMPTY));
-            Mask::empty(source.shape().width, source.shape().height).into()
-        });
-        Ok(cover(source, mask, context.space.encode(colour)))
+            return Ok(source.clone());
+        };
+        Ok(cover(source, target, context.space.encode(colour)))
     }))
 }
 
+/// The pixels to cover.
+struct Target {
+    bounds: Rect,
+    /// None for a plain box, so that a hundred of them do not each cost a mask of the whole picture.
+    mask: Option<Arc<Mask>>,
+}
+
 /// None if the region selects nothing.
-fn mask(
+fn target(
     region: Option<&Region>,
     stored: &mut Stored,
     source: &Source,
     context: &OpContext,
-) -> Result<Option<Arc<Mask>>> {
-    match (region, &context.region) {
-        (Some(region), None) => Ok(region.select(stored, source, context)?.map(|selection| selection.mask)),
-        (None, Some(mask)) => Ok(Some(mask.clone())),
+) -> Result<Option<Target>> {
+    let mask = match (region, &context.region) {
+        (Some(region), None) => {
+            if let Some(bounds) =
+                Area::parse(region.first_term()).and_then(|area| area.clipped(source.shape()))
+            {
+                return Ok(Some(Target { bounds, mask: None }));
+            }
+            region.select(stored, source, context)?.map(|selection| selection.mask)
+        }
+        (None, Some(mask)) => Some(mask.clone()),
         // With both, only their overlap would be hidden.
-        _ => Err(Error::usage("--redact takes one region, as its value or with --in.")
-            .suggest("Example", OP.example_command())),
-    }
+        _ => {
+            return Err(Error::usage("--redact takes one region, as its value or with --in.")
+                .suggest("Example", OP.example_command()));
+        }
+    };
+    Ok(mask.and_then(|mask| Some(Target { bounds: mask.bounds_above(0)?, mask: Some(mask) })))
 }
 
-fn cover(source: &Source, mask: Arc<Mask>, colour: [f32; 4]) -> Source {
-    fn fill<T: Sample, const N: usize>(strip: &mut Picture, weights: &[u8], colour: [f32; 4]) {
+fn cover(source: &Source, target: Target, colour: [f32; 4]) -> Source {
+    fn fill<T: Sample, const N: usize>(strip: &mut Picture, top: u32, target: &Target, colour: [f32; 4]) {
         let solid = std::array::from_fn(|channel| T::from_unit(colour[channel]));
-        let pixels = strip.pixels_mut::<T, N>().iter_mut().zip(weights);
-        pixels.filter(|&(_, &weight)| weight > 0).for_each(|(pixel, _)| *pixel = solid);
+        let width = strip.width() as usize;
+        let rows = (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width));
+        for (y, row) in rows.filter(|(y, _)| target.bounds.rows().contains(y)) {
+            let is_covered = |&x: &usize| target.mask.as_ref().is_none_or(|mask| mask.row(y)[x] > 0);
+            target.bounds.columns().map(|x| x as usize).filter(is_covered).for_each(|x| row[x] = solid);
+        }
     }
     let shape = source.shape();
     let source = source.clone();
     map_rows(shape, source.reach(), move |rows| {
-        let weights = &mask.weights[rows.start as usize * shape.width as usize..];
+        let top = rows.start;
         let mut strip = source.read(rows)?;
-        by_layout!(shape, fill(&mut strip, weights, colour));
+        by_layout!(shape, fill(&mut strip, top, &target, colour));
         Ok(strip)
     })
 }

@@ -26,6 +26,7 @@ pub const OP: Op = Op {
     extremes: &["black", "white", "0000ff"],
     clipping: Clipping::Intended,
     parse,
+    wants_strokes: true,
     ..Op::BASE
 };
 

@@ -244,6 +244,10 @@ impl Host for Workspace {
         self.monitor.clone()
     }
 
+    fn cache_folder(&self) -> Option<PathBuf> {
+        Some(self.home.folder().join("cache"))
+    }
+
     fn pixel_limit(&self) -> PixelLimit {
         self.limit
     }

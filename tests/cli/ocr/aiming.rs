@@ -1,0 +1,76 @@
+//! The regions `text`, `text:` and `pattern:`.
+
+use super::{draw, put_screenshots, sides, text};
+use crate::ai::has_models;
+use crate::harness::{TestEnv, codes, distance, scene};
+
+#[test]
+fn words_and_patterns_select_just_what_they_match() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    put_screenshots(&env);
+    for (region, left) in [("'text:jane DOE,'", "jane@example.com"), (r"'pattern:\$\d+'", "INV-2041 is due:")]
+    {
+        env.ok(&format!("apply screenshot.png --redact --color white --in {region} -o out.png --confirm"));
+        let answer = env.ok("ocr out.png");
+        assert!(
+            answer["text"].as_str().unwrap().lines().any(|line| line == left),
+            "{region}: {}",
+            answer["text"]
+        );
+    }
+    env.ok("open screenshot.png");
+    let [columns, rows] = sides(&env.ok("view --zoom text:Cancel")["shown"]["box"]);
+    assert!(columns.contains(&122) && !columns.contains(&50) && rows.contains(&135) && !rows.contains(&90));
+    let error = env.fails("edit --redact --in text:Canc", 1);
+    assert!(error["code"] == "EMPTY_REGION" && error["hint"].to_string().contains("pattern:"), "{error:#}");
+}
+
+#[test]
+fn a_replay_needs_no_model() {
+    if !has_models() {
+        return;
+    }
+    let mut env = TestEnv::new();
+    draw(&env, "photo.png", [200, 70], &(text(10, 24, "Save or cancel") + &text(10, 54, "Then save")));
+    env.ok("open photo.png");
+    assert!(codes(&env.ok("edit --invert --in text:save"), "notes").contains(&"SEVERAL_FOUND"));
+    let edited = env.current();
+    env.ok("undo");
+    env.ok("clean");
+    env.set("IMAGE_MODELS", "");
+    env.set("HF_HUB_OFFLINE", 1);
+    env.ok("redo");
+    assert_eq!(distance(&edited, &env.current()), 0);
+}
+
+#[test]
+fn a_bad_pattern_or_kind_is_explained_before_anything_is_read() {
+    let mut env = TestEnv::with(scene(48, 32));
+    env.set("IMAGE_MODELS", "");
+    env.set("HF_HUB_OFFLINE", 1);
+    for (region, words) in [
+        ("'pattern:(a'", "unclosed group"),
+        ("'pattern:(?<=a)b'", "look-around"),
+        ("'pattern:((a{100}){100}){100}'", "repeats too much"),
+        ("pattern:", "1 to 1000"),
+        ("'text: '", "1 to 1000"),
+        ("sensitive:email,name", "iban"),
+    ] {
+        let error = env.fails(&format!("edit --redact --in {region}"), 2);
+        assert!(error["message"].to_string().contains(words), "{error:#}");
+    }
+}
+
+#[test]
+fn a_pattern_that_would_make_a_backtracking_engine_hang_is_answered() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    draw(&env, "photo.png", [400, 40], &text(10, 24, &"ab".repeat(20)));
+    let error = env.fails("apply photo.png --redact --in 'pattern:((a|b)+)+c$' -o out.png", 1);
+    assert_eq!(error["code"], "EMPTY_REGION");
+}
