@@ -23,6 +23,7 @@ pub const ALL: &[Guide] = guides![
     "low-light",
     "backlight",
     "color-casts",
+    "camera-raw",
     "black-and-white",
     "looks-and-matching",
     "scans",

@@ -5,6 +5,7 @@ mod colour;
 mod ease;
 mod fill;
 pub mod gaussian;
+pub mod kelvin;
 mod mask;
 mod picture;
 mod places;

@@ -1,5 +1,8 @@
 //! Camera raw files, developed by LibRaw's programs at 16 bits with the camera's white balance.
 
+mod rendering;
+mod report;
+
 use memchr::memmem;
 
 use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, ScratchDir};
@@ -9,13 +12,16 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::codecs::Format;
-use crate::codecs::decoder::{Bytes, Header, Opened, Options, blocks, cut_short, samples};
+use crate::codecs::decoder::{Bytes, Header, Opened, Options, Revision, blocks, cut_short, samples};
 use crate::codecs::metadata::{Metadata, exif};
 use crate::codecs::tags::{EXIF, GPS, Tags};
 use crate::pixels::Picture;
+use report::Report;
 
-/// The camera's white balance, 16 bits, sRGB's primaries and curve, to standard output.
-const DEVELOP: &[&str] = &["-w", "-6", "-o", "1", "-g", "2.4", "12.92", "-Z", "-", INPUT];
+/// Linear light in sRGB's primaries at 16 bits, never brightened, with clipped channels blended from the others.
+const LINEAR: &[&str] = &["-4", "-c", "0", "-H", "2", "-o", "1"];
+/// [`Revision::First`] took LibRaw's own rendering, which brightens every picture until some of it clips.
+const BRIGHTENED: &[&str] = &["-w", "-6", "-o", "1", "-g", "2.4", "12.92"];
 /// Cameras put their metadata within this many bytes of the start.
 const HEAD_BYTES: usize = 1_000_000;
 
@@ -23,27 +29,42 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let need = "A camera raw file";
     let develop = LIBRAW.require(need, options)?;
     let identify = LIBRAW_IDENTIFY.require(need, options)?;
-    let bench = ScratchDir::new(bytes)?;
-    let report = bench.run(&identify, &["-v", INPUT], limits::METADATA_BYTES as u64).unwrap_or_default();
-    let (width, height) = output_size(&String::from_utf8_lossy(&report)).ok_or_else(|| {
+    let folder = ScratchDir::new(bytes)?;
+    let report = folder.run(&identify, &["-v", INPUT], limits::METADATA_BYTES as u64).unwrap_or_default();
+    let report = Report::parse(&String::from_utf8_lossy(&report)).ok_or_else(|| {
         Error::unreadable("LibRaw does not recognise this raw file: it is damaged, or from a newer camera.")
             .hint("Update LibRaw, or convert the file to DNG or TIFF.")
     })?;
     // LibRaw sets the pixels upright itself, so the header has no turn.
-    let mut header = Header { metadata: metadata(bytes), ..Header::plain(Format::Raw, width, height) };
-    let message = "Developed the raw file with LibRaw: 16 bits, the camera's white balance, sRGB.";
-    header.notices.push(Notice::note(NoticeCode::RawDeveloped, message));
-    let most = options.limit.0.saturating_mul(6).saturating_add(100);
+    let mut header =
+        Header { metadata: metadata(bytes), ..Header::plain(Format::Raw, report.width, report.height) };
+    header.notices.push(note(&report));
+    let limit = options.limit.0.saturating_mul(6).saturating_add(100);
+    let is_linear = options.revision > Revision::First;
     Ok(Opened::still(header, move || {
-        let pixmap = bench.run(&develop, DEVELOP, most)?;
-        from_pixmap(&pixmap).map(Into::into).ok_or_else(|| cut_short(Format::Raw))
+        let mut arguments = if is_linear { LINEAR } else { BRIGHTENED }.to_vec();
+        arguments.extend((is_linear && report.as_shot.is_some()).then_some("-w"));
+        arguments.extend(["-Z", "-", INPUT]);
+        let mut picture =
+            from_pixmap(&folder.run(&develop, &arguments, limit)?).ok_or_else(|| cut_short(Format::Raw))?;
+        if is_linear {
+            rendering::render(&mut picture, &report);
+        }
+        Ok(picture.into())
     }))
 }
 
-fn output_size(report: &str) -> Option<(u32, u32)> {
-    let (width, height) =
-        report.lines().find_map(|line| line.strip_prefix("Output size:"))?.split_once('x')?;
-    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
+fn note(report: &Report) -> Notice {
+    let balance = match (report.as_shot, report.kelvins()) {
+        (_, Some(kelvins)) => {
+            format!("the camera's white balance (for --white-balance: --as-shot {kelvins}K)")
+        }
+        (Some(_), None) => "the camera's white balance".into(),
+        (None, None) => "daylight's white balance".into(),
+    };
+    let message =
+        format!("Developed the raw file with LibRaw: 16 bits, sRGB, the exposure as shot and {balance}.");
+    Notice::note(NoticeCode::RawDeveloped, message)
 }
 
 /// Reads 16-bit Netpbm: grey from a monochrome camera, otherwise RGB.
