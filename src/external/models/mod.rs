@@ -10,6 +10,7 @@ mod network;
 mod refine;
 mod subject;
 mod text;
+mod unmix;
 
 pub use catalogue::{Model, U2NETP};
 pub use cut_out::cut_out;

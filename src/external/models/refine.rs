@@ -2,8 +2,10 @@
 //!
 //! This is a guided filter (He, Sun and Tang): near an edge, opacity is taken to be a linear
 //! function of colour. The functions are fitted on a small copy and evaluated on every pixel.
+//! [`Unmixer`] then corrects the result wherever colour tells the subject from the backdrop.
 
 use super::grid::{Grid, over_grey, ramp};
+use super::unmix::{Unmixer, solve};
 use crate::base::error::Result;
 use crate::pixels::{Mask, Rows};
 
@@ -35,9 +37,12 @@ pub fn refine(source: &dyn Rows, colours: &Grid<3>, matte: &Grid<1>, how: &Refin
         rules = round(&rules.map(|rule, x, y| [opacity(rule, colours.at(x, y))]), radius);
     }
 
+    let unmixer = Unmixer::new(colours, &rules.map(|rule, x, y| [opacity(rule, colours.at(x, y))]));
     let size = (source.shape().width as usize, source.shape().height as usize);
     Mask::from_pixels(source, |x, y, pixel| {
-        opacity(rules.stretched_at((x as usize, y as usize), size), over_grey(pixel))
+        let place = (x as usize, y as usize);
+        let colour = over_grey(pixel);
+        unmixer.opacity(place, size, colour, opacity(rules.stretched_at(place, size), colour))
     })
 }
 
@@ -56,19 +61,6 @@ fn fit(colours: &Grid<3>, matte: &Grid<1>, radius: usize) -> Grid<4> {
     rules.averaged(radius)
 }
 
-/// Solves a symmetric 3x3 system, given by its upper triangle.
-fn solve(triangle: [f32; 6], right: [f32; 3]) -> [f32; 3] {
-    let ([a, b, c, d, e, f], [x, y, z]) = (triangle.map(f64::from), right.map(f64::from));
-    let (first, second, third) = (d * f - e * e, c * e - b * f, b * e - c * d);
-    let adjugate = [
-        [first, second, third],
-        [second, a * f - c * c, b * c - a * e],
-        [third, b * c - a * e, a * d - b * b],
-    ];
-    let determinant = a * first + b * second + c * third;
-    adjugate.map(|row| ((row[0] * x + row[1] * y + row[2] * z) / determinant) as f32)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,5 +76,25 @@ mod tests {
         let (inside, outside) = mask.row(20).split_at(203);
         assert!(inside.iter().all(|&weight| weight > 240), "{inside:?}");
         assert!(outside.iter().all(|&weight| weight < 15), "{outside:?}");
+    }
+
+    #[test]
+    fn the_gaps_between_strands_are_opened_and_a_highlight_is_not() {
+        let is_strand = |x: u32, y: u32| (200..250).contains(&x) && y % 8 < 3;
+        let is_highlight = |x: u32, y: u32| (100..110).contains(&x) && (60..70).contains(&y);
+        let is_dark = |x, y| (x < 200 && !is_highlight(x, y)) || is_strand(x, y);
+        let colour = |x, y| if is_dark(x, y) { [0.2, 0.1, 0.05, 1.0] } else { [0.8, 0.85, 0.9, 1.0] };
+        let picture = Picture::from_fn(Shape::rgb8(400, 128), colour);
+        let helmet = Grid::from_fn(400, 128, |x, _| [ramp(x as f32, 238.0, 232.0)]);
+        let how = Refinement { radii: &[6, 3], haze: 0.15 };
+        let mask = refine(&picture, &Grid::of(&picture), &helmet, &how).unwrap();
+        for x in [218, 228, 244] {
+            assert!(
+                mask.get(x, 65) > 0.85 && mask.get(x, 69) < 0.15,
+                "{x}: {:?}",
+                [65, 69].map(|y| mask.get(x, y))
+            );
+        }
+        assert_eq!(mask.get(105, 65), 1.0);
     }
 }
