@@ -10,11 +10,12 @@ mod compose;
 mod detail;
 mod geometry;
 mod op;
+mod portrait;
 mod raw;
 mod retouch;
 
 pub use action::{Action, Affine, Curve, Map, Scaling, Tone, resized_under_blend};
-pub use auto::{Finding, diagnose};
+pub use auto::{Finding, FindingCode, diagnose};
 pub use call::{Call, flag_words};
 pub use geometry::crop::window as crop_window;
 pub use geometry::print_size::PrintSize;
@@ -22,10 +23,20 @@ pub use op::{Clipping, Group, Motion, Op, Setting, Value, ValueKind};
 
 /// Every operation, in the order of the reference page.
 pub fn all() -> impl Iterator<Item = &'static Op> {
-    [geometry::OPS, auto::OPS, colour::OPS, detail::OPS, retouch::OPS, compose::OPS, ai::OPS, raw::OPS]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        geometry::OPS,
+        auto::OPS,
+        colour::OPS,
+        detail::OPS,
+        retouch::OPS,
+        portrait::OPS,
+        compose::OPS,
+        ai::OPS,
+        raw::OPS,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
 /// The operation with this name or alias, given without dashes.

@@ -75,7 +75,7 @@ fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
 /// The registry's entries that can run here.
 fn operations(env: &TestEnv) -> Vec<Value> {
     let runs = |op: &Value| match op["name"].as_str().unwrap() {
-        "remove-background" => has_models(),
+        "remove-background" | "smooth-skin" | "red-eye" => has_models(),
         "raw" => installed("convert"),
         _ => true,
     };
@@ -146,10 +146,10 @@ fn every_example_matches_its_reference_picture() {
         (TestEnv::with_fixtures(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/references"));
     let mut faults = Vec::new();
     // These depend on a model, a service or another program's version, and have tests of their own.
-    for op in operations(&env)
-        .iter()
-        .filter(|op| !["prompt", "remove-background", "raw"].contains(&op["name"].as_str().unwrap()))
-    {
+    for op in operations(&env).iter().filter(|op| {
+        !["prompt", "remove-background", "raw", "smooth-skin", "red-eye"]
+            .contains(&op["name"].as_str().unwrap())
+    }) {
         let name = op["name"].as_str().unwrap();
         let words = words_of(&op["example"]);
         let before = match name {

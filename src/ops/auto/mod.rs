@@ -6,6 +6,6 @@ mod target;
 pub mod trial;
 
 use super::Op;
-pub use diagnosis::{Finding, diagnose};
+pub use diagnosis::{Finding, FindingCode, diagnose};
 
 pub const OPS: &[&Op] = &[&enhance::OP, &target::OP];

@@ -9,11 +9,11 @@ pub const OP: Op = Op {
     name: "highlights",
     aliases: &["highlight"],
     summary: "Darken (-) or lighten (+) the bright tones",
-    details: "Acts on tones above 35% brightness and keeps hues. It is a curve, so it makes no halos. A \
+    details: "Acts on tones above 35% brightness and keeps hues. As a curve it flattens clouds, which --recovery does not. A \
               negative value also brings back what the colour operations just before it pushed past white: \
               after --exposure 1, --highlights -100 recovers everything. What the file itself holds as pure \
               white has no detail, and only turns light grey.",
-    keywords: "blown out, burnt, overexposed, bright sky, recover, recovery, glare, highlight detail",
+    keywords: "overexposed, recover, glare, bright tones, shoulder",
     example: "-30",
     parse: |call| slider::action(call, |amount| if amount < 0.0 { recover(-amount) } else { lift(amount) }),
     ..SLIDER

@@ -1,10 +1,20 @@
 //! `--hsl`: the hue, saturation and lightness of one band of colours.
 
-use super::wheel::{Wheel, clipped, wrapped};
-use crate::base::error::{Error, Result};
+use super::hue_band::Band;
+use super::wheel::{Wheel, clipped};
+use crate::analysis::sample::Sample;
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::base::values;
-use crate::ops::{Action, Call, Clipping, Group, Op, Tone, Value};
-use crate::pixels::{ease, luma};
+use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Tone, Value};
+use crate::pixels::luma;
+
+const BAND: Setting = Setting::new(
+    "band",
+    "auto|FROM,TO",
+    "the hues that change fully, in degrees; auto fits them to the picture's own shade of COLOR",
+);
 
 pub const OP: Op = Op {
     name: "hsl",
@@ -14,53 +24,60 @@ pub const OP: Op = Op {
     details: "COLOR is red, orange (skin), yellow, green, aqua, blue (sky), purple or magenta; each fades into \
               its neighbours, and greys are left alone. hue is in degrees, positive from red towards yellow; \
               saturation and lightness run from -100 to 100. Give any of the three, by name or first letter, \
-              or all in that order: blue:0,30,-20. Repeat the flag for another colour.",
+              or all in that order: blue:0,30,-20. Repeat the flag for another colour. For a large \
+              change of hue add --band auto, or a surface may come out in two colours.",
     keywords: "selective colour, selective color, bluer sky, greener grass, skin tone, recolour, recolor, colour mixer",
     value: Value::Required("COLOR:hue=N,saturation=N,lightness=N"),
     range: "a colour, then hue=-180 to 180, saturation= or lightness=-100 to 100",
     example: "blue:saturation=30,lightness=-20",
-    extremes: &["red:180,100,100", "green:-180,-100,-100"],
+    extremes: &["red:180,100,100", "green:-180,-100,-100", "blue:hue=90 --band auto"],
     clipping: Clipping::Watched,
+    settings: &[BAND],
     parse,
     ..Op::BASE
 };
 
-/// The hues at which each band starts, is full, stops being full and ends. They are placed by what
-/// people call the colours in photos, where sky lies near 215 and leaves near 90, and they sum to 1.
-const BANDS: [(&[&str], [f32; 4]); 8] = [
-    (&["red"], [-45.0, -10.0, 2.0, 22.0]),
-    (&["orange"], [2.0, 22.0, 32.0, 54.0]),
-    (&["yellow"], [32.0, 54.0, 62.0, 90.0]),
-    (&["green"], [62.0, 90.0, 140.0, 175.0]),
-    (&["aqua", "cyan", "teal"], [140.0, 175.0, 182.0, 210.0]),
-    (&["blue"], [182.0, 210.0, 242.0, 270.0]),
-    (&["purple", "violet"], [242.0, 270.0, 275.0, 300.0]),
-    (&["magenta", "pink"], [275.0, 300.0, 315.0, 350.0]),
-];
-
 /// Each change's name and its largest size.
 const CHANGES: [(&str, f64); 3] = [("hue", 180.0), ("saturation", 100.0), ("lightness", 100.0)];
 
+/// A shift of this many degrees shows every place that the band's edge has left behind.
+const LARGE_SHIFT: f32 = 30.0;
+
 fn parse(call: &Call) -> Result<Action> {
-    let text = call.text().to_lowercase();
-    let (name, changes) = text.trim().split_once([':', ',', ' ']).ok_or_else(|| call.malformed())?;
-    let band = band(name)?;
-    let changes = read_changes(changes).ok_or_else(|| call.malformed())?;
+    let (named, changes) = read_value(call)?;
+    let band = match call.setting(BAND.name) {
+        Some(text) if text.eq_ignore_ascii_case("auto") => None,
+        Some(text) => Some(Band::parse(text)?),
+        None => Some(named),
+    };
     if changes == [0.0; 3] {
         return Ok(Action::Nothing);
     }
-    Ok(Action::tone(Tone::per_pixel(
-        #[inline(always)]
-        move |colour| adjusted(clipped(colour), band, changes),
-    )))
+    let Some(band) = band else {
+        let call = call.clone();
+        return Ok(Action::resolve(move |picture, context| {
+            let sample = Sample::of_source(picture, context.region.as_deref())?;
+            Ok(vec![call.clone().with(BAND.name, named.fitted_to(&sample))])
+        }));
+    };
+    let may_blotch = changes[0].abs() >= LARGE_SHIFT && call.setting(BAND.name).is_none();
+    Ok(Action::colour(move |context| {
+        if may_blotch {
+            let message =
+                "So large a shift can blotch a colour at the edge of its band. If it has, add --band auto.";
+            context.notify(Notice::note(NoticeCode::BandTooNarrow, message));
+        }
+        Ok(vec![Tone::per_pixel(
+            #[inline(always)]
+            move |colour| adjusted(clipped(colour), band, changes),
+        )])
+    }))
 }
 
-fn band(name: &str) -> Result<[f32; 4]> {
-    let found = BANDS.iter().find(|(names, _)| names.contains(&name.trim_end_matches('s')));
-    found.map(|&(_, hues)| hues).ok_or_else(|| {
-        let known = BANDS.map(|(names, _)| names[0]).join(", ");
-        Error::invalid(format!("--hsl has no colour {}. It takes one of {known}.", values::quoted(name)))
-    })
+fn read_value(call: &Call) -> Result<(Band, [f32; 3])> {
+    let text = call.text().to_lowercase();
+    let (name, changes) = text.trim().split_once([':', ',', ' ']).ok_or_else(|| call.malformed())?;
+    Ok((Band::named(name)?, read_changes(changes).ok_or_else(|| call.malformed())?))
 }
 
 /// Degrees of hue, then saturation and lightness in percent.
@@ -87,10 +104,9 @@ fn change_named(key: &str) -> Option<usize> {
 }
 
 #[inline(always)]
-fn adjusted(colour: [f32; 3], band: [f32; 4], [turn, saturation, lightness]: [f32; 3]) -> [f32; 3] {
+fn adjusted(colour: [f32; 3], band: Band, [turn, saturation, lightness]: [f32; 3]) -> [f32; 3] {
     let wheel = Wheel::of(colour);
-    let hue = band[1] + wrapped(wheel.hue - band[1]);
-    let inside = ease(hue, band[0], band[1]) - ease(hue, band[2], band[3]);
+    let inside = band.share(wheel.hue);
     let grey = luma(colour[0], colour[1], colour[2]);
     let mut changed = wheel.saturated(grey, inside * saturation / 100.0);
     // The hue of a near-grey is mostly noise, so its lightness has to follow its chroma.

@@ -6,19 +6,23 @@ mod contrast;
 mod curves;
 mod even_light;
 mod exposure;
+mod fill_light;
 mod gamma;
 mod grayscale;
 mod highlights;
 mod hsl;
 mod hue;
+mod hue_band;
 mod invert;
 mod lab;
 mod lab_levels;
 mod levels;
 mod light;
+mod local_tone;
 mod lut;
 mod match_look;
 mod paper;
+mod recovery;
 mod relight;
 mod saturation;
 mod sepia;
@@ -41,6 +45,8 @@ pub const OPS: &[&Op] = &[
     &contrast::OP,
     &saturation::OP,
     &exposure::OP,
+    &fill_light::OP,
+    &recovery::OP,
     &highlights::OP,
     &shadows::OP,
     &whites::OP,

@@ -8,10 +8,10 @@ pub const OP: Op = Op {
     name: "shadows",
     aliases: &["shadow"],
     summary: "Lighten (+) or darken (-) the dark tones",
-    details: "Acts most around 20% brightness and fades out by 80%; black stays black and hues are kept. It is \
-              a curve, so it makes no halos. 30 to 60 opens up a backlit face; more also shows noise and \
-              flattens the midtones, which --clarity restores. For a shadow under an object see --drop-shadow.",
-    keywords: "backlit, dark face, silhouette, fill light, lift shadows, open shadows, shadow detail",
+    details: "A curve that acts most around 20% brightness and fades out by 80%; black stays black and hues are \
+              kept. Above about 30 it flattens texture: --fill-light lifts by area and does not. For a shadow \
+              under an object see --drop-shadow.",
+    keywords: "deepen shadows, darker shadows, dark tones, toe",
     example: "30",
     parse: |call| {
         slider::action(call, |amount| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::light::{gained, luminance};
+use super::light::{KEEP_WHITE, clipped_channels_raised, dot, gained, luminance};
 use crate::analysis::cast;
 use crate::analysis::sample::Sample;
 use crate::base::code::NoticeCode;
@@ -11,26 +11,35 @@ use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, rounded};
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Clipping, Group, Op, Value};
-use crate::pixels::{Placement, Point, Rect, Source, read_rect};
+use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Tone, Value};
+use crate::pixels::{Placement, Point, Rect, Source, Space, kelvin, read_rect};
 
 const MIN_GAIN: f64 = 0.05;
 const MAX_GAIN: f64 = 20.0;
+
+const AS_SHOT: Setting = Setting::new(
+    "as-shot",
+    "KELVINS",
+    "the light that the camera balanced for; default 5500K, and open tells a raw file's",
+);
+const DAYLIGHT: f64 = 5500.0;
 
 pub const OP: Op = Op {
     name: "white-balance",
     aliases: &["wb", "whitebalance"],
     group: Group::Advanced,
-    summary: "Remove a colour cast, by estimate or from a spot that should be grey",
+    summary: "Remove a colour cast, by estimate, from a grey spot or in kelvins",
     details: "auto estimates the colour of the light; it can be fooled by a scene of one colour, and takes the \
               glow out of a sunset. X,Y (pixels or percent) names a spot that should be grey or white but is \
               not blown out, which is surer. Both keep the brightness, and report the gains that they chose. \
-              R,G,B gives those gains directly, in linear light, to treat a series of photos alike.",
-    keywords: "colour cast, color cast, too yellow, too blue, too orange, tungsten, neutral, grey card, eyedropper",
-    value: Value::Required("auto|X,Y|R,G,B"),
-    range: "auto, a grey spot X,Y, or gains R,G,B from 0.05 to 20",
+              R,G,B gives those gains directly, in linear light, to treat a series of photos alike. \
+              3200K names the light that the scene was in, as a raw developer does: a lower number cools.",
+    keywords: "colour cast, color cast, too yellow, too blue, too orange, tungsten, neutral, grey card, eyedropper, kelvin",
+    value: Value::Required("auto|X,Y|R,G,B|KELVINS"),
+    range: "auto, a grey spot X,Y, gains R,G,B from 0.05 to 20, or 2000K to 15000K",
     example: "auto",
-    extremes: &["20,0.05,20", "0.05,20,0.05"],
+    extremes: &["20,0.05,20", "0.05,20,0.05 --keep-white", "2000K --as-shot 15000K"],
+    settings: &[AS_SHOT, KEEP_WHITE],
     clipping: Clipping::Scalable(|call, share| {
         Some(Gains::rounded(Gains::parse(call.text())?.0.map(|gain| gain.powf(share))).to_string())
     }),
@@ -40,32 +49,70 @@ pub const OP: Op = Op {
 };
 
 fn parse(call: &Call) -> Result<Action> {
+    let as_shot = call.setting_number(AS_SHOT.name, &["k"], kelvin::RANGE)?;
+    if values::number_in(call.text(), &["k"]).is_some() {
+        return Ok(for_kelvins(call.number(&["k"], kelvin::RANGE)?, as_shot));
+    }
+    if as_shot.is_some() {
+        return Err(Error::invalid("--as-shot goes with a --white-balance in kelvins, such as 3200K."));
+    }
+    let typed = call.clone();
     if call.text().eq_ignore_ascii_case("auto") {
-        return Ok(Action::resolve(|picture, context| {
+        return Ok(Action::resolve(move |picture, context| {
             let sample = Sample::of_source(picture, context.region.as_deref())?;
-            Ok(neutralise(cast::measure(&sample, &context.space).light.gains().map(f32::recip), context))
+            let light = cast::measure(&sample, &context.space).light;
+            Ok(neutralise(&typed, light.gains().map(f32::recip), context))
         }));
     }
     if let Some(point) = Point::parse(call.text()) {
         return Ok(Action::resolve(move |picture, context| {
-            Ok(neutralise(light_at(point, picture, context)?, context))
+            Ok(neutralise(&typed, light_at(point, picture, context)?, context))
         }));
     }
     let gains = Gains::parse(call.text()).ok_or_else(|| call.malformed())?.0.map(|gain| gain as f32);
     if gains == [1.0; 3] {
         return Ok(Action::Nothing);
     }
-    Ok(Action::colour(move |context| Ok(vec![gained(&context.space, gains)])))
+    let keeps_white = call.setting(KEEP_WHITE.name).is_some();
+    Ok(Action::colour(move |context| {
+        let raised = keeps_white.then(|| clipped_channels_raised(&context.space, gains));
+        Ok([gained(&context.space, gains)].into_iter().chain(raised).collect())
+    }))
 }
 
-/// The call that turns `light` into a grey of the same luminance.
-fn neutralise(light: [f32; 3], context: &OpContext) -> Vec<Call> {
+fn for_kelvins(light: f64, as_shot: Option<f64>) -> Action {
+    Action::colour(move |context| {
+        if as_shot.is_none() {
+            let message = format!(
+                "Took the picture to be balanced for {DAYLIGHT}K. If it was not, add --as-shot KELVINS."
+            );
+            context.notify(Notice::note(NoticeCode::BalanceAssumed, message));
+        }
+        let as_shot = as_shot.unwrap_or(DAYLIGHT);
+        Ok(if light == as_shot { Vec::new() } else { adapted(&context.space, light, as_shot) })
+    })
+}
+
+/// The stages that balance a picture for `light`, when it is balanced for `as_shot`.
+fn adapted(space: &Space, light: f64, as_shot: f64) -> Vec<Tone> {
+    let matrix = kelvin::adaptation(space, light, as_shot);
+    let [decoder, encoder] = [space.clone(), space.clone()];
+    vec![
+        Tone::curve(move |channel, value| decoder.decode_light(channel, value)),
+        // The last curve is tabulated, and the root of light spaces its knots evenly to the eye.
+        Tone::per_pixel(move |colour| matrix.map(|row| dot(row, colour).max(0.0).sqrt())),
+        Tone::curve(move |channel, root| encoder.encode_light(channel, root * root.abs())),
+    ]
+}
+
+/// `call` with the gains that turn `light` into a grey of the same luminance.
+fn neutralise(call: &Call, light: [f32; 3], context: &OpContext) -> Vec<Call> {
     let grey = luminance(&context.space, light);
     let gains = Gains::rounded(light.map(|channel| f64::from(grey / channel)));
     if gains.0 == [1.0; 3] {
         context.notify(Notice::note(NoticeCode::AlreadyNeutral, "The white balance is already neutral."));
     }
-    vec![Call::new(OP.name, gains)]
+    vec![Call { value: Some(gains.to_string()), ..call.clone() }]
 }
 
 /// The mean linear light of the few pixels around `point`, since one alone is noisy.

@@ -1,16 +1,16 @@
 //! Operations that look at a pixel's neighbours or its place.
 
-mod amount;
+pub(super) mod amount;
 mod blur;
 mod clarity;
 mod dehaze;
 mod denoise;
 mod grain;
 mod heal;
-mod neighbourhood;
+pub(super) mod neighbourhood;
 mod pixelate;
 mod redact;
-mod repaint;
+pub(super) mod repaint;
 mod sharpen;
 mod vignette;
 

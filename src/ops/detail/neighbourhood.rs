@@ -57,6 +57,13 @@ impl Neighbourhood {
         }
     }
 
+    /// The same grid with each cell's responses, from the darkest tone to the lightest, changed.
+    #[must_use]
+    pub fn mapped(mut self, change: impl Fn(&mut [f32]) + Sync) -> Self {
+        self.responses.par_iter_mut().for_each(|responses| change(responses));
+        self
+    }
+
     /// For row `y`: the mean response of the pixel at an x, given its tone.
     pub fn row(&self, y: u32) -> impl Fn(usize, f32) -> f32 + use<> {
         let columns = self.columns;

@@ -127,7 +127,7 @@ fn mistyped_values_are_refused_with_a_command_that_works() {
         ("--threshold 128", "--threshold 50.2%"),
         ("--threshold 0.4", "--threshold 40%"),
         ("--threshold 50% --size 20", "--threshold adaptive --size 20"),
-        ("--temperature 5500K", "--temperature 15"),
+        ("--temperature 5500K", "--white-balance 5500K"),
         ("--sepia 0.8", "--sepia 80"),
         ("--hsl brown:s=10", "--hsl blue:"),
         ("--hsl blue:30", "--hsl blue:"),

@@ -1,5 +1,6 @@
 //! `--match`: gives the picture another photo's tones and colours.
 
+mod memory_colours;
 mod skin;
 mod transfer;
 
@@ -15,9 +16,13 @@ use crate::ops::{Action, Call, Clipping, Group, Op, Value, ValueKind};
 use crate::pixels::Source;
 use transfer::{Look, Transfer};
 
-const KEPT: &str = "transfer";
+const TRANSFER: &str = "transfer";
 /// A match that ends nearer than this, in Lab units, is between like scenes, so even a green cast is meant.
 const ALIKE: f64 = 2.0;
+
+/// The shares of the colour and of the tone of a match between unlike scenes that are tried, until skin
+/// and sky look right.
+const SHARES: [[f32; 2]; 6] = [[0.7, 0.8], [0.45, 0.65], [0.25, 0.5], [0.12, 0.5], [0.12, 0.3], [0.05, 0.15]];
 
 pub const OP: Op = Op {
     name: "match",
@@ -26,7 +31,7 @@ pub const OP: Op = Op {
     summary: "Take on another photo's tones and colours",
     details: "Bends red, green and blue along smooth curves towards the reference's histograms, then matches \
               lightness and the strength of colour in CIELAB. It works best between photos of similar things; \
-              between unlike ones skin is kept from turning green, but add --strength 50. \
+              between unlike ones skin is kept from turning green, and it stops short of spoiling skin or sky. \
               The answer gives the distance between the looks before \
               and after: the mean Lab difference of their tones, darkest to lightest, where under 2 is hard \
               to see. The step remembers what it measured, so it replays without the file.",
@@ -45,7 +50,7 @@ fn parse(call: &Call) -> Result<Action> {
     if call.text().is_empty() {
         return Err(call.malformed());
     }
-    if let Some(transfer) = call.resolved_json::<Transfer>(KEPT)? {
+    if let Some(transfer) = call.resolved_json::<Transfer>(TRANSFER)? {
         if !transfer.is_sound() {
             return Err(call.damaged());
         }
@@ -69,7 +74,8 @@ fn resolve(call: &Call, picture: &Source, context: &OpContext) -> Result<Vec<Cal
     let Some(mut transfer) = Transfer::between(&own, &reference, &wanted, &context.space) else {
         return Ok(Vec::new());
     };
-    let stored = |transfer: &Transfer| call.clone().with_resolved_json(KEPT, transfer).map(|call| vec![call]);
+    let stored =
+        |transfer: &Transfer| call.clone().with_resolved_json(TRANSFER, transfer).map(|call| vec![call]);
     let distance = |sample: &Sample| {
         let distance = Look::in_lab(sample, &context.space).map_or(0.0, |look| look.distance(&wanted));
         rounded(f64::from(distance) * 100.0, 1)
@@ -84,14 +90,32 @@ fn resolve(call: &Call, picture: &Source, context: &OpContext) -> Result<Vec<Cal
             matched = trial::after(&own, &stored(&transfer)?, context)?;
         }
     }
-    let (before, after) = (distance(&own), distance(&matched));
+    let mut eased = None;
+    if !memory_colours::are_alike(&matched, &reference, &context.space) {
+        let full = transfer.clone();
+        for shares in SHARES {
+            if !memory_colours::are_spoilt(&own, &matched) {
+                break;
+            }
+            eased = Some(shares);
+            transfer = full.eased(shares, &own, &wanted, &context.space);
+            matched = trial::after(&own, &stored(&transfer)?, context)?;
+        }
+    }
+    let [before, after] = [&own, &matched].map(distance);
     let message = format!(
-        "The distance to the reference's look is {after} at full strength (was {before}), in Lab units."
+        "The distance to the reference's look is {after} (was {before}), in Lab units, before any --strength."
     );
     context.notify(Notice::note(NoticeCode::Matched, message));
     if transfer.blush > 0.0 {
         let message = "The colours of skin were kept redder than the reference's, or they would look green.";
         context.notify(Notice::note(NoticeCode::SkinSpared, message));
+    }
+    if let Some([colour, tone]) = eased.map(|shares| shares.map(|share| (100.0 * share).round())) {
+        let message = format!(
+            "The scenes differ, so it took {colour}% of the colour and {tone}% of the tone: more would spoil skin or sky."
+        );
+        context.notify(Notice::note(NoticeCode::MatchEased, message));
     }
     stored(&transfer)
 }

@@ -85,7 +85,7 @@ impl Look {
 }
 
 /// What a step stores: all that it takes to repeat the change.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Transfer {
     /// How much red the colours of skin are given before anything else.
     #[serde(default)]
@@ -108,13 +108,7 @@ impl Transfer {
             Some(lightness_curve(&own?, &wanted?))
         };
         let channels = [channel(0)?, channel(1)?, channel(2)?];
-        let curves = channels.clone().map(Spline::through);
-        let mut curved = own.clone();
-        curved
-            .spots
-            .iter_mut()
-            .for_each(|spot| spot.colour = [0, 1, 2].map(|c| curves[c].at(spot.colour[c])));
-        let own = Look::in_lab(&curved, space)?;
+        let own = look_after(own, &channels, space)?;
         let lightness = lightness_curve(&own, wanted);
         let curve = Spline::through(lightness.clone());
         // The small addition leaves the gain at 1 between two pictures that have no spread.
@@ -123,6 +117,24 @@ impl Transfer {
         let [reached] = own.mean(|[lightness, ..]| [tintable(curve.at(lightness))]);
         let shifts = [0, 1].map(|c| (to[c] - from[c] * gain) / reached.max(0.3));
         Some(Self { blush: 0.0, channels, lightness, gain, shifts })
+    }
+
+    /// The change that takes on only these shares of the look's colour and of its tone.
+    #[must_use]
+    pub fn eased(&self, [colour, tone]: [f32; 2], own: &Sample, wanted: &Look, space: &Space) -> Self {
+        let eased = |points: &[[f32; 2]], share: f32| -> Vec<[f32; 2]> {
+            points.iter().map(|&[input, output]| [input, input + (output - input) * share]).collect()
+        };
+        let channels = self.channels.each_ref().map(|points| eased(points, colour));
+        let lightness = look_after(own, &channels, space).map(|own| lightness_curve(&own, wanted));
+        Self {
+            blush: self.blush * colour,
+            // The channels' curves have taken the tones part of the way already.
+            lightness: eased(lightness.as_ref().unwrap_or(&self.lightness), (tone - colour) / (1.0 - colour)),
+            channels,
+            gain: 1.0 + (self.gain - 1.0) * colour,
+            shifts: self.shifts.map(|shift| shift * colour),
+        }
     }
 
     /// Whether each curve has the points that it needs, as a stored one may not.
@@ -154,6 +166,14 @@ impl Transfer {
         });
         blushed.into_iter().chain([curved]).chain(in_lab).collect()
     }
+}
+
+/// The look of `sample` once its channels have been through their curves.
+fn look_after(sample: &Sample, channels: &[Vec<[f32; 2]>; 3], space: &Space) -> Option<Look> {
+    let curves = channels.clone().map(Spline::through);
+    let mut curved = sample.clone();
+    curved.spots.iter_mut().for_each(|spot| spot.colour = [0, 1, 2].map(|c| curves[c].at(spot.colour[c])));
+    Look::in_lab(&curved, space)
 }
 
 /// How much of a cast a tone takes: black takes none, as under a coloured lamp.

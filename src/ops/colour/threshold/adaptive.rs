@@ -1,4 +1,6 @@
 //! A threshold that follows the light across a page.
+//!
+//! imageproc's `adaptive_threshold` takes neither alpha nor strips.
 
 use crate::base::error::Result;
 use crate::base::limits;

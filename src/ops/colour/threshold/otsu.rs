@@ -1,4 +1,6 @@
 //! Otsu's level: the one that leaves the most variance between the dark pixels and the light ones.
+//!
+//! imageproc's `otsu_level` takes no weights for alpha or a region.
 
 use std::ops::Range;
 

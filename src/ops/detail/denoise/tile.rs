@@ -3,7 +3,8 @@
 //! A tile is one flat run of values, so that a neighbour is a fixed distance away and every loop
 //! vectorises. What wraps round the end of a row only ever reaches the margin.
 
-use super::{Noise, join, split};
+use super::noise::{Noise, NoiseByTone};
+use super::{join, split};
 use crate::pixels::simd::vectorised;
 use crate::pixels::{Picture, Sample};
 
@@ -12,6 +13,8 @@ pub const MARGIN: usize = PASSES[0].reach() + PASSES[1].reach() + PASSES[2].reac
 const TILE: usize = 128;
 /// A pixel's weight in its own mean: about that of a neighbour which differs by noise alone.
 const OWN_WEIGHT: f32 = 0.5;
+/// With texture to be put back, smoothing can be this much more tolerant, which catches specks.
+const DETAIL_TOLERANCE: f32 = 1.2;
 
 struct Pass {
     /// Neighbours lie on a square grid, this many steps to each side.
@@ -49,15 +52,37 @@ pub struct Strength {
     noise: Noise,
     /// The shares of the change in luma and in chroma that are applied.
     applied: [f32; 2],
+    detail: Option<Detail>,
+}
+
+/// What `--detail` adds.
+pub struct Detail {
+    /// From 0 to 1.
+    pub texture: f32,
+    pub by_tone: NoiseByTone,
 }
 
 impl Strength {
-    pub fn new(measured: Noise, amount: f32) -> Self {
+    pub fn new(measured: Noise, amount: f32, detail: Option<Detail>) -> Self {
         // The floor lets a high amount smooth a picture whose noise is too blotchy to measure.
         let assumed = |deviation: f32| deviation * (0.7 + 0.8 * amount) + 0.001 + 0.016 * amount * amount;
         let noise =
             Noise { luma: assumed(measured.luma), chroma: assumed(measured.chroma.max(measured.luma)) };
-        Self { noise, applied: [1.0 - (1.0 - amount).powi(3), (amount * 4.0).min(1.0)] }
+        Self { noise, applied: [1.0 - (1.0 - amount).powi(3), (amount * 4.0).min(1.0)], detail }
+    }
+
+    /// A pixel's luma and chroma from what it was and what smoothing made of it.
+    #[inline(always)]
+    fn mixed(&self, old: [f32; 3], smooth: [f32; 3]) -> [f32; 3] {
+        let mut mixed: [f32; 3] =
+            std::array::from_fn(|c| old[c] + (smooth[c] - old[c]) * self.applied[c.min(1)]);
+        if let Some(detail) = &self.detail {
+            // Pores are as faint as the noise and specks are stronger, so what comes back is capped.
+            let cap = 1.5 * self.noise.luma * detail.by_tone.at(smooth[0]);
+            let removed = old[0] - mixed[0];
+            mixed[0] += detail.texture * removed * cap / (cap * cap + removed * removed).sqrt();
+        }
+        mixed
     }
 }
 
@@ -76,13 +101,17 @@ pub fn clean_strip<T: Sample, const N: usize>(padded: &Picture, strength: &Stren
                 tile.set(x, y, parts(pixel), if N == 4 { pixel[N - 1].unit() } else { 1.0 });
             }
         }
+        if let Some(detail) = &strength.detail {
+            tile.sensitivity.clear();
+            tile.sensitivity.extend(
+                tile.values[0].iter().map(|&tone| (DETAIL_TOLERANCE * detail.by_tone.at(tone)).powi(-2)),
+            );
+        }
         tile.clean(strength.noise);
         for (y, x) in (0..rows).flat_map(|y| (0..columns).map(move |x| (y, x))) {
             let at = (top + y) * width + left + x;
             let pixel = &from[at + MARGIN * width];
-            let (old, new) = (parts(pixel), tile.get(x + MARGIN, y + MARGIN));
-            let colour =
-                join(std::array::from_fn(|c| old[c] + (new[c] - old[c]) * strength.applied[c.min(1)]));
+            let colour = join(strength.mixed(parts(pixel), tile.get(x + MARGIN, y + MARGIN)));
             to[at] = std::array::from_fn(|c| if c < 3 { T::from_unit(colour[c]) } else { pixel[c] });
         }
     }
@@ -93,6 +122,8 @@ struct Tile {
     stride: usize,
     values: [Vec<f32>; 3],
     alpha: Vec<f32>,
+    /// How much each pixel's differences count; empty if all count alike.
+    sensitivity: Vec<f32>,
     /// Weighted sums of how far the neighbours differ, and the sum of the weights.
     sums: [Vec<f32>; 3],
     total: Vec<f32>,
@@ -166,6 +197,9 @@ impl Tile {
             let red = red.0[i] - red.1[i];
             *unlike =
                 (luma * luma * scales[0] + (blue * blue + red * red) * scales[1]) * (alpha.0[i] * alpha.1[i]);
+        }
+        for (unlike, sensitivity) in unlike.iter_mut().zip(self.sensitivity.get(from..).unwrap_or_default()) {
+            *unlike *= sensitivity;
         }
         let columns = &mut self.columns[..count + 2];
         for (((sum, above), own), below) in

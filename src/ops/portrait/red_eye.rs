@@ -1,0 +1,112 @@
+//! `--red-eye`: darkens pupils that a flash has lit.
+
+use super::areas::{self, Blob, blobs, radius, zone};
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::host::OpContext;
+use crate::ops::detail::repaint::repaint;
+use crate::ops::{Action, Call, Op};
+use crate::pixels::{Picture, Placement, Rect, Source, ease, gather};
+
+const PUPILS: &str = "pupils";
+/// Skin and brown eyes have less [`redness`] than the first of these; a lit pupil has more than the second.
+const NATURAL: f32 = 0.2;
+const LIT: f32 = 0.38;
+/// A pupil's red fringe reaches this many of its radii.
+const FRINGE: f32 = 1.6;
+
+pub const OP: Op = Op {
+    name: "red-eye",
+    aliases: &["redeye", "red-eyes"],
+    summary: "Darken pupils that a flash turned red",
+    details: "Looks for round red pupils in each face that a local model finds, and turns them dark while keeping \
+              the glint. With --in it looks in the region, and needs no model: use that for a face that is \
+              missed. It does not treat the green or white glow of animals' eyes.",
+    keywords: "red eye, red eyes, flash, pupils, glowing eyes",
+    range: "no value",
+    placement: |_| Placement::Absolute,
+    parse,
+    ..Op::BASE
+};
+
+fn parse(call: &Call) -> Result<Action> {
+    if let Some(pupils) = call.resolved_json::<Vec<Rect>>(PUPILS)? {
+        return Ok(Action::filter(move |source, _| Ok(darken(source, pupils.clone()))));
+    }
+    let call = call.clone();
+    Ok(Action::resolve(move |source, context| {
+        let pupils = find_pupils(source, context)?;
+        if pupils.is_empty() {
+            Ok(Vec::new())
+        } else {
+            Ok(vec![call.clone().with_resolved_json(PUPILS, &pupils)?])
+        }
+    }))
+}
+
+/// Near 0.7 for a lit pupil. The browns of skin and irises have more green than blue, which counts against them.
+#[inline(always)]
+fn redness([red, green, blue]: [f32; 3]) -> f32 {
+    (red - green - (green - blue).max(0.3 * (blue - green))) / (red + 0.1)
+}
+
+fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
+    let picture = gather(source)?;
+    let areas = areas::find(OP.name, &(picture.clone() as Source), context)?;
+    let pupils: Vec<Rect> = match &context.region {
+        Some(_) => areas.iter().flat_map(|&area| red_discs(&picture, area)).map(|disc| disc.bounds).collect(),
+        None => areas.iter().flat_map(|&face| pupils_of(&picture, face)).collect(),
+    };
+    match pupils.len() {
+        0 if areas.is_empty() => {}
+        0 => context.notify(Notice::note(NoticeCode::NothingToCorrect, "--red-eye found no red pupil.")),
+        count => context.notify(Notice::note(NoticeCode::PupilsFound, format!("Red pupils found: {count}."))),
+    }
+    Ok(pupils)
+}
+
+/// The largest red disc of a pupil's size on each side of a face, above the nose.
+fn pupils_of(picture: &Picture, face: Rect) -> impl Iterator<Item = Rect> {
+    let mut discs = red_discs(picture, zone(face, [0.05, 0.95], [0.2, 0.58]));
+    discs.retain(|disc| (face.width / 60..=face.width / 6).contains(&disc.bounds.width));
+    let largest = |is_left: bool| {
+        let side = discs.iter().filter(|disc| (disc.bounds.x < face.x + face.width / 2) == is_left);
+        side.max_by_key(|disc| disc.pixels).map(|disc| disc.bounds)
+    };
+    [largest(true), largest(false)].into_iter().flatten()
+}
+
+fn red_discs(picture: &Picture, area: Rect) -> Vec<Blob> {
+    let redness_at = |x: u32, y: u32| {
+        let [red, green, blue, alpha] = picture.get(x, y);
+        alpha * redness([red, green, blue])
+    };
+    let is_disc = |&Blob { bounds, pixels }: &Blob| {
+        let is_round = bounds.width.max(bounds.height) <= 2 * bounds.width.min(bounds.height);
+        // Red clothes, or skin in red light, carry on outside the disc.
+        let ring = bounds.grown(bounds.width / 2 + 1, picture.shape().bounds());
+        let rim = ring.columns().flat_map(|x| [redness_at(x, ring.y), redness_at(x, ring.bottom() - 1)]);
+        let stands_out = rim.sum::<f32>() < 2.0 * ring.width as f32 * (LIT - 0.1);
+        pixels >= 3 && is_round && f64::from(pixels) > 0.45 * bounds.area() as f64 && stands_out
+    };
+    blobs(area, |x, y| redness_at(x, y) > LIT).into_iter().filter(is_disc).collect()
+}
+
+fn darken(source: &Source, pupils: Vec<Rect>) -> Source {
+    let bounds = source.shape().bounds();
+    repaint(source, move |y, colours| {
+        for &pupil in &pupils {
+            let around = pupil.grown(pupil.width.max(pupil.height) / 2 + 1, bounds);
+            for x in around.columns().filter(|_| around.rows().contains(&y)) {
+                let colour = &mut colours[x as usize];
+                let distance = radius(pupil, x as f32, y as f32);
+                // Inside the pupil even a faint red is the flash's; outside, it may be the iris's own.
+                let least = NATURAL * ease(distance, 0.7, 1.2);
+                let share = ease(distance, FRINGE, 1.1) * ease(redness(*colour), least, least + 0.15);
+                let grey = 0.85 * colour[1].min(colour[2]);
+                *colour = colour.map(|value| value + (grey - value) * share);
+            }
+        }
+    })
+}
