@@ -58,4 +58,6 @@ pub use cli::run;
 pub use session::Workspace;
 // For the benchmarks alone: it is no part of the released interface.
 #[doc(hidden)]
+pub use analysis::fitting;
+#[doc(hidden)]
 pub use cli::time_kernel;

@@ -72,6 +72,15 @@ pub fn framed(picture: &Picture, loose: Rect, tolerance_percent: f64) -> Result<
     Ok((insets.iter().flatten().count() >= 2).then_some(tight))
 }
 
+/// Whether most of `area` is exactly flat, as in a drawing or a screenshot and never in a photo.
+pub fn is_flat_art(picture: &Picture, area: Rect) -> bool {
+    let step = (area.width.max(area.height) as usize / 64).max(1);
+    let places =
+        area.rows().step_by(step).flat_map(|y| area.columns().skip(1).step_by(step).map(move |x| (x, y)));
+    let flat = places.clone().filter(|&(x, y)| picture.get(x, y) == picture.get(x - 1, y)).count();
+    flat * 10 > places.count() * 7
+}
+
 /// How many corners of the box `content` have the colour of the [`ground`].
 pub fn bare_corners(picture: &Picture, content: Rect, tolerance_percent: f64) -> Result<usize> {
     let is_bare = ground_test(picture, tolerance_percent)?;

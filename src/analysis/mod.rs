@@ -3,8 +3,11 @@
 pub mod cast;
 pub mod content;
 pub mod difference;
+mod fitted;
+pub mod fitting;
 pub mod focus;
 pub mod noise;
+pub mod overexposure;
 pub mod palette;
 pub mod preview;
 pub mod rule;

@@ -1,7 +1,8 @@
 //! Measures noise in a picture's plainest parts.
 //!
 //! Noise is about as strong at half size as at full size, while real texture grows stronger, so
-//! comparing the two tells grain from gravel.
+//! comparing the two tells grain from gravel. Demosaicing and compression smear noise over a few pixels, so
+//! colour noise is also looked for one scale up, where little real texture has any colour.
 
 use super::quantile;
 use crate::pixels::{Picture, Rect};
@@ -18,26 +19,49 @@ pub fn measure(picture: &Picture, bounds: Rect) -> Option<f32> {
     };
     let corners =
         starts(bounds.y, bounds.height).flat_map(|y| starts(bounds.x, bounds.width).map(move |x| (x, y)));
-    let mut blocks: Vec<[f32; 2]> = corners.filter_map(|(x, y)| detail(picture, x, y)).collect();
-    blocks.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    let plainest = &blocks[..blocks.len() * 3 / 10];
-    let median =
-        |scale: usize| quantile(&mut plainest.iter().map(|block| block[scale]).collect::<Vec<_>>(), 0.5);
-    let fine = median(0)? * 255.0;
-    let coarse = median(1)? * 255.0;
-    (fine < 2.0 || coarse < 1.6 * fine).then_some(fine)
+    let blocks: Vec<Block> = corners.filter_map(|(x, y)| Block::at(picture, x, y)).collect();
+    let fine = plainest(&blocks, |block| block.channels)?;
+    let smeared = plainest(&blocks, |block| block.colour)?;
+    [fine, smeared]
+        .into_iter()
+        .filter(|&[fine, coarse]| fine < 2.0 || coarse < 1.6 * fine)
+        .map(|[fine, _]| fine)
+        .reduce(f32::max)
 }
 
-/// The detail of one block at full and at half size; none if it is partly clear.
-fn detail(picture: &Picture, left: u32, top: u32) -> Option<[f32; 2]> {
-    let pixels =
-        (0..BLOCK * BLOCK).map(|at| picture.get(left + (at % BLOCK) as u32, top + (at / BLOCK) as u32));
-    let colours: Option<Vec<_>> = pixels.map(|[r, g, b, alpha]| (alpha > 0.0).then_some([r, g, b])).collect();
-    let (fine, halved) = diagonal_detail(&colours?, BLOCK);
-    let (coarse, _) = diagonal_detail(&halved, BLOCK / 2);
-    Some(
-        [fine, coarse].map(|channels| (channels.iter().map(|value| value * value).sum::<f32>() / 3.0).sqrt()),
-    )
+/// The median detail at two scales, on 0 to 255, of the blocks that have least at the finer one.
+fn plainest(blocks: &[Block], detail: fn(&Block) -> [f32; 2]) -> Option<[f32; 2]> {
+    let mut details: Vec<[f32; 2]> = blocks.iter().map(detail).collect();
+    details.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    details.truncate(details.len() * 3 / 10);
+    let median =
+        |scale: usize| quantile(&mut details.iter().map(|detail| detail[scale]).collect::<Vec<_>>(), 0.5);
+    Some([median(0)? * 255.0, median(1)? * 255.0])
+}
+
+struct Block {
+    /// The detail of the channels at full and at half size.
+    channels: [f32; 2],
+    /// The detail of their distance from grey, at half and at quarter size.
+    colour: [f32; 2],
+}
+
+impl Block {
+    /// None if it is partly clear.
+    fn at(picture: &Picture, left: u32, top: u32) -> Option<Self> {
+        let pixels =
+            (0..BLOCK * BLOCK).map(|at| picture.get(left + (at % BLOCK) as u32, top + (at / BLOCK) as u32));
+        let colours: Option<Vec<_>> =
+            pixels.map(|[r, g, b, alpha]| (alpha > 0.0).then_some([r, g, b])).collect();
+        let (fine, halved) = diagonal_detail(&colours?, BLOCK);
+        let (middle, _) = diagonal_detail(&halved, BLOCK / 2);
+        let less_grey = |colour: &[f32; 3]| colour.map(|value| value - colour.iter().sum::<f32>() / 3.0);
+        let (middle_colour, quartered) =
+            diagonal_detail(&halved.iter().map(less_grey).collect::<Vec<_>>(), BLOCK / 2);
+        let (coarse_colour, _) = diagonal_detail(&quartered, BLOCK / 4);
+        let rms = |channels: [f32; 3]| (channels.iter().map(|value| value * value).sum::<f32>() / 3.0).sqrt();
+        Some(Self { channels: [fine, middle].map(rms), colour: [middle_colour, coarse_colour].map(rms) })
+    }
 }
 
 /// One level of a Haar transform of a square: the root mean square of its diagonal detail, to which

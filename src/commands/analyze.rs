@@ -123,6 +123,7 @@ fn run(context: &Context, Arguments { path, verbose, region, at }: Arguments) ->
     let mut op_context = lookup.op_context(&subject.space);
     op_context.region = part.as_ref().map(|part| part.mask.clone());
     let mut findings = ops::diagnose(&picture, &op_context)?;
+    Findings::notify_doubts(context, &subject, op_context.take_notices());
     context.notify_all(lookup.used_session().and_then(|session| withdraw_blur(&mut findings, session)));
 
     let stats = subject.stats_of(part.as_ref())?;
@@ -207,7 +208,7 @@ fn withdraw_blur(findings: &mut Vec<Finding>, session: &Session) -> Option<Notic
         .rev()
         .find(|call| ["sharpen", "blur"].contains(&call.op.as_str()))
         .filter(|call| call.op == "sharpen")?;
-    findings.remove(findings.iter().position(|finding| finding.code == "BLURRY")?);
+    findings.remove(findings.iter().position(|finding| finding.code == ops::FindingCode::Blurry)?);
     Some(Notice::note(
         NoticeCode::StillSoft,
         "It has been sharpened and is still soft; it will look best made smaller.",

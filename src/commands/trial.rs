@@ -22,26 +22,50 @@ use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, quoted};
+use crate::ops::Call;
 use crate::pixels::{Rows, Space, gather};
 use crate::render::Edit;
+use crate::step::StepSpec;
 
 pub const COMMAND: Command = Command {
     name: "try",
     group: Group::Look,
-    usage: "OPS… [--vs OPS…]…",
+    usage: "(OPS… [--vs OPS…]… | --variations)",
     summary: "Compare candidate edits on one labelled sheet, changing nothing",
     details: "Each candidate is what you would type after edit; --vs separates them. The sheet shows the picture \
               as it is, then each result, and the answer gives each one's stats and the command that applies \
-              it. Up to 12 candidates; none may call a paid service.",
+              it. Up to 12 candidates; none may call a paid service. --variations shows the picture \
+              warmer, cooler, greener, more magenta, lighter and darker: apply the best, and try again until \
+              the picture as it is looks best.",
     examples: &[
         "image try --brightness 10 --vs --brightness 25 --vs --auto",
         "image try --crop 1:1 --vs --crop 16:9",
+        "image try --variations",
     ],
     scope: Scope::Session,
     consent: "overwrite the file that -o names",
     handler: &StepHandler(run),
     ..Command::BASE
 };
+
+/// Each variation's name, operation and value. The steps are the smallest that show on a sheet.
+const VARIATIONS: [(&str, &str, f64); 6] = [
+    ("warmer", "temperature", 20.0),
+    ("cooler", "temperature", -20.0),
+    ("greener", "tint", -30.0),
+    ("more magenta", "tint", 30.0),
+    ("lighter", "exposure", 0.4),
+    ("darker", "exposure", -0.4),
+];
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// Add six candidates: warmer, cooler, greener, more magenta, lighter and darker
+    #[arg(long)]
+    variations: bool,
+    #[command(flatten)]
+    destination: Destination,
+}
 
 #[derive(Serialize, JsonSchema)]
 struct Trial {
@@ -56,6 +80,9 @@ struct Trial {
 #[derive(Serialize, JsonSchema)]
 struct Candidate {
     label: char,
+    /// What a variation does, such as `warmer`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'static str>,
     operations: String,
     resolved: String,
     /// The edit that makes it.
@@ -65,7 +92,15 @@ struct Candidate {
     notes: Vec<Notice>,
 }
 
-fn run(context: &Context, destination: Destination, Candidates(specs): Candidates) -> Result<Trial> {
+fn run(context: &Context, arguments: Arguments, Candidates(typed): Candidates) -> Result<Trial> {
+    let variations = VARIATIONS.iter().filter(|_| arguments.variations).map(|&(name, operation, value)| {
+        (Some(name), Steps(vec![StepSpec::of(vec![Call::new(operation, value)])]))
+    });
+    let specs: Vec<_> = variations.chain(typed.into_iter().map(|steps| (None, steps))).collect();
+    if specs.is_empty() {
+        return Err(context.misuse("It needs an operation, or --variations."));
+    }
+    check_count(specs.len())?;
     let lookup = PictureLookup::new(context);
     let session = lookup.session()?;
     let start = session.canvas()?;
@@ -74,7 +109,7 @@ fn run(context: &Context, destination: Destination, Candidates(specs): Candidate
     let layout = Layout::new(specs.len() + 1, f64::from(before.width) / f64::from(before.height), 3);
     let mut tiles = vec![tile(session.picture()?.as_ref(), space, layout, "Now".into(), &before)?];
     let mut candidates = Vec::new();
-    for (label, steps) in ('A'..).zip(&specs) {
+    for (label, &(name, ref steps)) in ('A'..).zip(&specs) {
         let within = |error| of_candidate(label, error);
         let edit = Edit::perform(start.clone(), Some(before), &steps.0, &lookup.op_context(space))
             .map_err(within)?;
@@ -85,9 +120,16 @@ fn run(context: &Context, destination: Destination, Candidates(specs): Candidate
             .into_iter()
             .map(|notice| Notice { fix: notice.fix.map(|fix| context.place(fix)), ..notice })
             .partition(Notice::is_warning);
-        tiles.push(tile(picture.as_ref(), space, layout, format!("{label}: {steps}"), &stats)?);
+        tiles.push(tile(
+            picture.as_ref(),
+            space,
+            layout,
+            format!("{}: {steps}", heading(label, name)),
+            &stats,
+        )?);
         candidates.push(Candidate {
             label,
+            name,
             operations: steps.to_string(),
             resolved: Steps(edit.resolved()).to_string(),
             command: context.place(Suggestion::edit(steps.words())),
@@ -96,7 +138,7 @@ fn run(context: &Context, destination: Destination, Candidates(specs): Candidate
             notes,
         });
     }
-    let sheet = destination.deliver(&lookup, "try", &layout.draw(&tiles))?;
+    let sheet = arguments.destination.deliver(&lookup, "try", &layout.draw(&tiles))?;
     Ok(Trial { position: Position::of(session), before, candidates, sheet })
 }
 
@@ -106,8 +148,8 @@ impl Report for Trial {
         let mut text =
             self.sheet.present(format!("Tried {count} on {}; nothing was changed", self.position.session));
         text.line(format!("Now: {}", self.before.summary()));
-        for Candidate { label, command, stats, warnings, notes, .. } in &self.candidates {
-            text.line(format!("{label}: {command}"));
+        for Candidate { label, name, command, stats, warnings, notes, .. } in &self.candidates {
+            text.line(format!("{}: {command}", heading(*label, *name)));
             text.line(format!("   {}, {}", stats.summary(), clipping(stats)));
             text.lines.extend(
                 warnings.iter().chain(notes).map(|notice| format!("   {} {}", notice.mark(), notice.message)),
@@ -122,11 +164,8 @@ struct Candidates(Vec<Steps>);
 
 impl Operations for Candidates {
     fn read(context: &Context, words: &[OsString]) -> Result<Self> {
-        let groups: Vec<_> = words.split(|word| word == "--vs").collect();
-        if groups.len() > limits::CANDIDATES {
-            let message = format!("{} candidates is over the limit of {}.", groups.len(), limits::CANDIDATES);
-            return Err(Error::limit(message).hint("Try them in two rounds."));
-        }
+        let groups: Vec<_> = words.split(|word| word == "--vs").filter(|_| !words.is_empty()).collect();
+        check_count(groups.len())?;
         let read = |(label, words)| candidate(context, words).map_err(|error| of_candidate(label, error));
         ('A'..).zip(groups).map(read).collect::<Result<_>>().map(Self)
     }
@@ -149,6 +188,18 @@ fn candidate(context: &Context, words: &[OsString]) -> Result<Steps> {
             .suggest("Make the edit, which undo takes back", Suggestion::edit(steps.words())));
     }
     Ok(steps)
+}
+
+fn check_count(count: usize) -> Result<()> {
+    if count > limits::CANDIDATES {
+        let message = format!("{count} candidates is over the limit of {}.", limits::CANDIDATES);
+        return Err(Error::limit(message).hint("Try them in two rounds."));
+    }
+    Ok(())
+}
+
+fn heading(label: char, name: Option<&str>) -> String {
+    name.map_or_else(|| label.to_string(), |name| format!("{label}, {name}"))
 }
 
 fn of_candidate(label: char, error: Error) -> Error {

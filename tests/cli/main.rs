@@ -23,6 +23,7 @@ mod looking;
 mod making;
 mod mistypes;
 mod ocr;
+mod photo;
 mod properties;
 mod raw;
 mod reading;

@@ -1,87 +1,127 @@
 //! Tells a colour cast from a colourful subject.
 //!
 //! A cast is reported only when coloured light explains the picture much better than white light does.
-//! The clues place the light only roughly; the surfaces that are nearly its colour then fix it.
+//! The evidence places the light roughly; the surfaces that are nearly its colour then refine it.
 
-mod features;
+mod evidence;
 mod surfaces;
 mod tint;
 
 use super::sample::{Sample, Spot};
-use crate::pixels::Space;
-use features::Features;
+use crate::pixels::{Space, ease};
+pub use evidence::{Evidence, lights};
 use surfaces::Surfaces;
 pub use tint::Tint;
 
 /// A channel at this level no longer tells how much light there was.
 const CLIPPED: f32 = 0.99;
-/// The natural logarithm of how much commoner white light is than any one of the colours that are tried.
-const WHITE_LOG_PRIOR: f32 = 4.9;
-/// The natural logarithm of the odds for a cast at which it is reported.
-const SURE: f32 = 0.9;
+/// The natural logarithms of the odds for a cast at which it is offered as a doubt, reported, and
+/// taken out in full.
+const DOUBTFUL_LOG_ODDS: f32 = 0.0;
+const MIN_LOG_ODDS: f32 = 1.5;
+const CERTAIN_LOG_ODDS: f32 = 4.0;
+/// The share of a cast that is taken out when it is only just reported.
+const MIN_CORRECTION: f32 = 0.75;
 /// A light nearer to white than this is no fault.
-const SLIGHT: f32 = 0.201;
+const SLIGHT: f32 = 0.195;
 /// Nor is a colour that is weaker than this, however well it is known.
 const FAINT: f32 = 0.12;
-/// The share of an uncertain cast that is taken out.
-const CAUTION: f32 = 0.87;
 /// Above this mean saturation, a picture's colours say nothing of the light.
-const VIVID: f32 = 0.7;
-/// How far grey surfaces may move the estimate from where the clues put it.
-const REACH: f32 = 0.35;
+const MAX_SATURATION: f32 = 0.7;
+/// How far grey surfaces may move the estimate.
+const MAX_REFINEMENT: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
+    /// The likeliest colour of the light; white if nothing shows it.
     pub light: Tint,
-    /// If the light clearly is not white, as much of its colour as it is safe to take out.
-    pub cast: Option<Tint>,
+    pub verdict: Verdict,
 }
 
-/// The likeliest colour of the light; white if nothing shows it.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Verdict {
+    #[default]
+    Neutral,
+    /// It may be a cast of this colour, or the scene's own.
+    Doubtful(Tint),
+    /// A cast, reduced to as much as it is safe to take out.
+    Likely(Tint),
+    Certain(Tint),
+}
+
+impl Verdict {
+    /// The colour to take out, if any.
+    pub fn cast(self) -> Option<Tint> {
+        match self {
+            Self::Neutral | Self::Doubtful(_) => None,
+            Self::Likely(cast) | Self::Certain(cast) => Some(cast),
+        }
+    }
+}
+
 pub fn measure(sample: &Sample, space: &Space) -> Estimate {
-    let Some(features) = Features::of(sample, space) else { return Estimate::default() };
+    let Some(evidence) = Evidence::of(sample, space) else { return Estimate::default() };
     if let Some(light) = surfaces::paper(sample, space) {
-        return Estimate { light, cast: (light.strength() > FAINT).then_some(light) };
+        let verdict = if light.strength() > FAINT { Verdict::Certain(light) } else { Verdict::Neutral };
+        return Estimate { light, verdict };
     }
-    let lamplight = features.lamplight();
+    let lamplight = evidence.lamplight();
     // Lamps clip to white whatever their colour. A close-up of a flower has no such white.
-    if let Some(light) = lamplight.filter(|_| features.white > 0.002) {
-        return Estimate { light, cast: Some(light) };
+    if let Some(light) = lamplight.filter(|_| evidence.white > 0.002) {
+        return Estimate { light, verdict: Verdict::Certain(light) };
     }
-    let Verdict { rough, if_coloured, odds } = weigh(&features);
-    if features.vividness >= VIVID {
-        return Estimate { light: lamplight.unwrap_or(rough), cast: None };
+    let Posterior { mean, if_coloured, log_odds } = Posterior::of(&evidence);
+    if evidence.saturation >= MAX_SATURATION {
+        return Estimate { light: lamplight.unwrap_or(mean), verdict: Verdict::Neutral };
     }
     let surfaces = Surfaces::of(sample, space);
-    let light = rough.towards(surfaces.grey_near(surfaces.grey_near(rough, 0.15), 0.1), REACH);
+    let light = mean.towards(surfaces.grey_near(surfaces.grey_near(mean, 0.15), 0.1), MAX_REFINEMENT);
     if surfaces.may_be_skin(light) {
         return Estimate::default();
     }
-    // Too much correction harms more than too little. Only a mostly grey picture leaves no doubt.
-    let trusted = ((surfaces.grey_share(light) - 0.3) / 0.4).clamp(0.0, 1.0);
-    let cast = if_coloured.scaled(CAUTION * (1.0 - trusted)).plus(light.scaled(trusted));
-    Estimate { light, cast: (odds > SURE && light.strength() > FAINT).then_some(cast) }
-}
-
-struct Verdict {
-    /// The mean of all lights by their likelihood, and that of the clearly coloured ones.
-    rough: Tint,
-    if_coloured: Tint,
-    /// The logarithm of the odds that the light is clearly coloured rather than white.
-    odds: f32,
-}
-
-fn weigh(features: &Features) -> Verdict {
-    let chances: Vec<(Tint, f32)> =
-        features::lights().map(|light| (light, features.score(light).exp())).collect();
-    let mean_from = |least: f32| {
-        let kept = chances.iter().filter(|(light, _)| light.distance(0.0, 0.0) >= least * least);
-        let total: f32 = kept.clone().map(|(_, chance)| chance).sum();
-        (kept.fold(Tint::default(), |mean, (light, chance)| mean.plus(light.scaled(chance / total))), total)
+    // A mostly grey picture shows the light's colour more exactly than the rest of the evidence does.
+    let greyness = ((surfaces.grey_share(light) - 0.3) / 0.4).clamp(0.0, 1.0);
+    let cast = if_coloured.scaled(1.0 - greyness).plus(light.scaled(greyness));
+    let certainty = ease(log_odds, MIN_LOG_ODDS, CERTAIN_LOG_ODDS).max(greyness);
+    let verdict = if light.strength() <= FAINT || log_odds < DOUBTFUL_LOG_ODDS {
+        Verdict::Neutral
+    } else if log_odds < MIN_LOG_ODDS || (certainty < 1.0 && surfaces.skin_turns_sallow(cast)) {
+        Verdict::Doubtful(cast)
+    } else if certainty < 0.9 {
+        // Too much correction harms more than too little.
+        Verdict::Likely(cast.scaled(MIN_CORRECTION + (1.0 - MIN_CORRECTION) * certainty))
+    } else {
+        Verdict::Certain(cast)
     };
-    let (if_coloured, coloured) = mean_from(SLIGHT);
-    let white = features.score(Tint::default()) + WHITE_LOG_PRIOR;
-    Verdict { rough: mean_from(0.0).0, if_coloured, odds: coloured.ln() - white }
+    Estimate { light, verdict }
+}
+
+struct Posterior {
+    /// The mean of all lights by their likelihood, and that of the clearly coloured ones.
+    mean: Tint,
+    if_coloured: Tint,
+    /// The natural logarithm of the odds that the light is clearly coloured.
+    log_odds: f32,
+}
+
+impl Posterior {
+    fn of(evidence: &Evidence) -> Self {
+        let white = evidence.score(Tint::default());
+        let chance = |light: Tint| (evidence.score(light) - white).clamp(-60.0, 60.0).exp();
+        let (coloured, neutral): (Vec<_>, Vec<_>) =
+            lights().map(|light| (light, chance(light))).partition(|(light, _)| light.strength() >= SLIGHT);
+        let total = |chances: &[(Tint, f32)]| chances.iter().map(|(_, chance)| chance).sum::<f32>();
+        let mean = |chances: &[(Tint, f32)]| {
+            let sum =
+                chances.iter().fold(Tint::default(), |sum, &(light, chance)| sum.plus(light.scaled(chance)));
+            sum.scaled(total(chances).recip())
+        };
+        Self {
+            if_coloured: mean(&coloured),
+            log_odds: total(&coloured).ln() - total(&neutral).ln(),
+            mean: mean(&[coloured, neutral].concat()),
+        }
+    }
 }
 
 /// Clipped spots count only where there is nothing else.

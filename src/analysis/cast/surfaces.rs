@@ -40,6 +40,25 @@ impl Surfaces {
         self.greys(light, 0.15).map(|grey| grey.1).sum::<f32>() / total.max(f32::MIN_POSITIVE)
     }
 
+    /// Whether taking out `cast` would turn what looks like healthy skin yellow or green.
+    pub fn skin_turns_sallow(&self, cast: Tint) -> bool {
+        // Skin of any shade is warm, and a little to the red of the line from blue to amber.
+        let is_skin =
+            |tint: Tint| (0.3..1.1).contains(&tint.warm) && (-0.3..-0.03).contains(&(tint.green / tint.warm));
+        let tints = self
+            .0
+            .iter()
+            .filter(|(colour, _)| colour[0] > 0.1)
+            .map(|&(colour, weight)| (Tint::of(colour, 1.0), weight));
+        let [mut before, mut after] = [0.0; 2];
+        for (tint, weight) in tints {
+            before += weight * f32::from(is_skin(tint));
+            after += weight * f32::from(is_skin(tint.plus(cast.scaled(-1.0))));
+        }
+        let total: f32 = self.0.iter().map(|surface| surface.1).sum();
+        cast.green < -0.08 && before > FACE * total && after < 0.25 * before
+    }
+
     /// Whether only a small patch has this warm colour, while the picture leans the other way.
     pub fn may_be_skin(&self, light: Tint) -> bool {
         let roots = self.0.iter().map(|&(colour, weight)| (colour.map(f32::sqrt), weight));

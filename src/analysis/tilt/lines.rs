@@ -2,6 +2,7 @@
 //!
 //! Each edge point first votes for every line through it, then belongs to the best of them alone.
 //! Without that second pass, one long line would also make false ones at the angles around it.
+//! The Hough transform in imageproc gives whole degrees, and a tilt has to be known to a fifth of one.
 
 use std::collections::BTreeMap;
 
@@ -11,9 +12,9 @@ use crate::pixels::Plane;
 const STEP: f32 = 0.2;
 pub const ANGLES: usize = 201;
 /// Texture lines up by chance over this share of the long side.
-pub const SHORTEST: f32 = 0.04;
+pub const MIN_LENGTH: f32 = 0.04;
 /// An edge point's own direction is only known to about this many degrees.
-const DOUBT: f32 = 8.0;
+const ANGLE_TOLERANCE: f32 = 8.0;
 /// A scan's or a frame's own edge may lie within this many pixels of the picture's.
 const RIM: u32 = 7;
 
@@ -84,7 +85,7 @@ fn join(mut edges: Vec<Edge>, side: usize) -> Vec<Line> {
     // The points of one line scatter over neighbouring cells, so the fullest takes those around it.
     let mut fullest: Vec<(Cell, f32)> = cells.iter().map(|(&cell, &length)| (cell, length)).collect();
     fullest.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let seeds = fullest.into_iter().take_while(|&(_, length)| length > SHORTEST / 3.0);
+    let seeds = fullest.into_iter().take_while(|&(_, length)| length > MIN_LENGTH / 3.0);
     let gather = |((angle, place), _): (Cell, f32)| {
         let angles = angle.saturating_sub(1)..=angle + 1;
         let around = angles.flat_map(|angle| (place - 2..=place + 2).map(move |place| (angle, place)));
@@ -92,7 +93,7 @@ fn join(mut edges: Vec<Edge>, side: usize) -> Vec<Line> {
         let (turn, length) =
             parts.fold((0.0, 0.0), |sum, (degrees, part)| (sum.0 + degrees * part, sum.1 + part));
         let offset = place as f32 / (2 * side) as f32 - 1.0;
-        (length > SHORTEST).then(|| Line { degrees: turn / length, offset, length })
+        (length > MIN_LENGTH).then(|| Line { degrees: turn / length, offset, length })
     };
     seeds.filter_map(gather).collect()
 }
@@ -103,8 +104,8 @@ fn choose(edges: &[Edge], side: usize) -> Vec<Option<Cell>> {
     let mut most = vec![0.0; edges.len()];
     let mut votes = vec![0.0_f32; 4 * side];
     for angle in 0..ANGLES {
-        let [first, last] =
-            [-DOUBT, DOUBT].map(|doubt| edges.partition_point(|edge| edge.degrees < degrees(angle) + doubt));
+        let [first, last] = [-ANGLE_TOLERANCE, ANGLE_TOLERANCE]
+            .map(|doubt| edges.partition_point(|edge| edge.degrees < degrees(angle) + doubt));
         let (sin, cos) = degrees(angle).to_radians().sin_cos();
         let place = |edge: &Edge| ((edge.across * cos - edge.along * sin + side as f32) * 2.0 + 0.5) as usize;
         votes.fill(0.0);

@@ -3,12 +3,17 @@
 mod corners;
 mod lines;
 
+use super::fitted::{Term, weighted_sum, weights};
 use crate::base::error::Result;
 use crate::base::values::rounded;
 use crate::pixels::{Plane, Rows, resample};
 use lines::{ANGLES, Line, degrees};
 
 const SIDE: u32 = 800;
+/// A smaller lean is a fault only on a page or a bare horizon.
+pub const MIN_DEGREES: f64 = 1.5;
+/// The natural logarithm of the odds for a tilt at which it is reported.
+const MIN_LOG_ODDS: f32 = 1.2;
 /// Lines whose angles differ by about this many degrees agree.
 const AGREEMENT: f32 = 0.7;
 /// A line counts as its length to this power, so one long line outweighs its pieces.
@@ -37,24 +42,32 @@ impl TiltEstimate {
         let degrees = self.correction.abs() as f32;
         let plain = (self.support > 0.6 && self.rival < 0.1) || (self.support > 1.5 && self.rival < 0.15);
         let horizon = self.longest > 0.45 && self.rival < 0.5 && degrees < 12.0;
-        (plain && degrees >= 0.5) || (degrees >= 1.5 && (horizon || self.odds(degrees) > 0.2))
+        let is_likely = weighted_sum(weights::TILT, &self.features()) > MIN_LOG_ODDS;
+        (plain && degrees >= 0.5) || (self.correction.abs() >= MIN_DEGREES && (horizon || is_likely))
     }
 
-    /// The natural logarithm of the odds that the camera leaned. Hills and perspective make sloping
-    /// lines too, but mostly steep ones, and seldom uprights. `docs/checking.md` tells of the weights.
-    fn odds(self, degrees: f32) -> f32 {
-        let lines = 0.42 * (self.level + 0.1).ln() + 0.72 * (self.upright + 0.1).ln();
-        3.12 + lines - 1.14 * self.rival - 2.72 * self.unturned - 0.22 * degrees
+    /// For the odds that the camera leaned. Hills and perspective make sloping lines too, but mostly
+    /// steep ones, and seldom uprights.
+    pub fn features(self) -> [Term; 7] {
+        [
+            ("bias", 1.0),
+            ("level_length", (self.level + 0.1).ln()),
+            ("upright_length", (self.upright + 0.1).ln()),
+            ("longest_line", (self.longest + 0.1).ln()),
+            ("rival_angle", self.rival),
+            ("unturned", self.unturned),
+            ("degrees", self.correction.abs() as f32 / 5.0),
+        ]
     }
 }
 
 /// The clockwise degrees that level a horizon, a building or lines of text; none when unsure.
 pub fn measure(source: &dyn Rows) -> Result<Option<f64>> {
-    Ok(lean(source)?.filter(|lean| lean.support > 0.25 && lean.rival < 0.7).map(|lean| lean.correction))
+    Ok(estimate(source)?.filter(|tilt| tilt.support > 0.25 && tilt.rival < 0.7).map(|tilt| tilt.correction))
 }
 
 /// None if the picture has no straight lines.
-pub fn lean(source: &dyn Rows) -> Result<Option<TiltEstimate>> {
+pub fn estimate(source: &dyn Rows) -> Result<Option<TiltEstimate>> {
     let small = resample::shrink_to(source, SIDE)?;
     if small.width().min(small.height()) < 32 {
         return Ok(None);
@@ -113,7 +126,7 @@ fn upright_agreement(lines: &[Line], angle: f32) -> f32 {
 fn agreement(lines: &[Line], angle: f32, fan: f32) -> f32 {
     let offs = lines.iter().map(|line| ((line.degrees - angle - fan * line.offset) / AGREEMENT, line.length));
     let near = offs.filter(|(off, _)| off.abs() < 3.5);
-    near.map(|(off, length)| (length - lines::SHORTEST).powf(POWER) * (-off * off / 2.0).exp()).sum()
+    near.map(|(off, length)| (length - lines::MIN_LENGTH).powf(POWER) * (-off * off / 2.0).exp()).sum()
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::lookup::NamedPicture;
 use super::report::Presentation;
+use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
 use crate::codecs::Format;
@@ -76,6 +77,18 @@ impl Findings {
             None => Some(Suggestion::command("try").args(step(findings).words())),
         };
         Self { findings: findings.iter().enumerate().map(fault).collect(), cumulative: path.is_some(), next }
+    }
+
+    /// Passes on what the diagnosis was unsure of. Its suggestions need a session, so a file is opened first.
+    pub fn notify_doubts(context: &Context, subject: &NamedPicture, doubts: Vec<Notice>) {
+        let placed = |fix: Suggestion| match &subject.file {
+            Some((input, _)) => {
+                input.path.as_ref().map(|path| Suggestion::command("open").path(path).then(fix))
+            }
+            None => Some(fix),
+        };
+        context
+            .notify_all(doubts.into_iter().map(|doubt| Notice { fix: doubt.fix.and_then(placed), ..doubt }));
     }
 
     /// Starts the text of an analysis of the picture called `name`.

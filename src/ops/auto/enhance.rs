@@ -17,7 +17,8 @@ pub const OP: Op = Op {
     summary: "Correct exposure, contrast and colour cast",
     details: "Applies the fixes of tone and colour that analyze would suggest, and prints the ordinary \
               operations that it chose, so that you can revise them. A picture with no such fault only has \
-              its unused range taken up, and one that is dark or warm on purpose stays so. It never crops, \
+              its unused range taken up, and one that is dark or warm on purpose stays so. When unsure of a \
+              cast it takes out less or none, and says so. It never crops, \
               straightens, sharpens or denoises.",
     keywords: "automatic, fix, improve, enhance, correct, one click, auto level, normalize, make it better",
     range: "no value",
@@ -30,6 +31,8 @@ pub const OP: Op = Op {
 fn resolve(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
     let sample = Sample::of_source(source, context.region.as_deref())?;
     let findings = diagnosis::of_tones(&sample, context)?;
+    // Whoever runs --auto does not see the findings, so a fix that holds back has to say so.
+    findings.iter().filter_map(|finding| finding.caveat.clone()).for_each(|caveat| context.notify(caveat));
     let mut calls: Vec<Call> = findings.into_iter().flat_map(|finding| finding.calls).collect();
     if calls.is_empty() {
         calls.extend(polish(&Tones::of(&sample)));

@@ -4,8 +4,9 @@ use crate::analysis::sample::Sample;
 use crate::base::error::{Error, Result};
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Tone};
+use crate::pixels::{Sample as _, Source, gather};
 
-/// `sample` after `calls`, which must all be colour operations, blended through its region.
+/// `sample` after `calls`, which must all change tone or colour alone, blended through its region.
 pub fn after(sample: &Sample, calls: &[Call], context: &OpContext) -> Result<Sample> {
     let mut planes = [0, 1, 2].map(|c| sample.spots.iter().map(|spot| spot.colour[c]).collect::<Vec<_>>());
     for call in calls {
@@ -13,6 +14,10 @@ pub fn after(sample: &Sample, calls: &[Call], context: &OpContext) -> Result<Sam
             Action::Nothing => Vec::new(),
             Action::Affine(map) => vec![Tone::Affine(map)],
             Action::Colour(tones) => tones(context)?,
+            Action::Filter(filter) => {
+                planes = filtered(sample, &planes, |picture| filter(picture, context))?;
+                continue;
+            }
             _ => return Err(Error::internal(format!("--{} cannot be tried on a sample", call.op))),
         };
         tones.iter().for_each(|tone| apply(tone, &mut planes));
@@ -24,6 +29,20 @@ pub fn after(sample: &Sample, calls: &[Call], context: &OpContext) -> Result<Sam
         }
     }
     Ok(result)
+}
+
+/// A local operation scales with the picture, so it treats the grid of spots as it does the whole.
+fn filtered(
+    sample: &Sample,
+    planes: &[Vec<f32>; 3],
+    filter: impl Fn(&Source) -> Result<Source>,
+) -> Result<[Vec<f32>; 3]> {
+    let mut current = sample.clone();
+    for (index, spot) in current.spots.iter_mut().enumerate() {
+        spot.colour = planes.each_ref().map(|plane| plane[index]);
+    }
+    let result = gather(&filter(&current.to_picture().into_source())?)?;
+    Ok([0, 1, 2].map(|c| result.pixels::<u16, 4>().iter().map(|pixel| pixel[c].unit()).collect()))
 }
 
 fn apply(tone: &Tone, planes: &mut [Vec<f32>; 3]) {

@@ -3,17 +3,20 @@
 //! Darkness alone is no fault: a night scene is dark, but something in it is bright. What gives
 //! these faults away is a part of the range that nothing in the picture uses.
 
-use super::{Finding, Measurements, levels, percent};
+use super::{Finding, FindingCode, Measurements, levels, percent};
 use crate::analysis::sample::{Sample, Spot};
 use crate::analysis::tones::{Histogram, Span};
 use crate::base::error::Result;
 use crate::base::values::rounded;
 use crate::ops::Call;
+use crate::ops::auto::trial;
 
 /// A picture whose brightest tones are below this has three quarters of a stop to spare.
 const DIM_WHITE: f32 = 0.78;
 /// Stars and far lamps are single pixels, but compression seldom lifts any to this from a dim white.
 const BRIGHT_POINTS: f32 = 0.845;
+/// More lifts than this would show little but noise.
+const MAX_LIFTS: usize = 2;
 
 pub fn range(measurements: &Measurements) -> Result<Option<Finding>> {
     let span = Span::of(&measurements.sample);
@@ -41,11 +44,12 @@ fn flat(span: &Span, mean: f32) -> Option<Finding> {
     // A stretch of more than six times would show little but noise.
     let margin = ((0.16 - (white - black)) / 2.0).max(0.0);
     let fix = levels((floor.max(black - 0.02) - margin).max(0.0), (peak.min(white + 0.03) + margin).min(1.0));
-    Some(Finding::new("LOW_CONTRAST", 2.5 * (1.0 - (white - black)), message, fix))
+    Some(Finding::new(FindingCode::LowContrast, 2.5 * (1.0 - (white - black)), message, fix))
 }
 
 fn underexposed(span: &Span, measurements: &Measurements) -> Option<Finding> {
-    let (Span { white, peak, .. }, luma) = (*span, &measurements.tones.luma);
+    let Span { white, peak, .. } = *span;
+    let luma = &measurements.tones.luma;
     let light = |level: f32| measurements.context.space.decode_light(1, level).max(1e-4);
     let stops_between = |from: f32, to: f32| (light(to) / light(from)).log2();
     // Paper or a backdrop belongs near white; any other picture is bright enough before then.
@@ -61,7 +65,7 @@ fn underexposed(span: &Span, measurements: &Measurements) -> Option<Finding> {
         "Underexposed (too dark) by about {shown} stops: the brightest tones reach only {}%.",
         percent(white)
     );
-    Some(Finding::new("UNDEREXPOSED", 0.3 + 0.7 * stops, message, Call::new("exposure", shown)))
+    Some(Finding::new(FindingCode::Underexposed, 0.3 + 0.7 * stops, message, Call::new("exposure", shown)))
 }
 
 pub fn backlight(measurements: &Measurements) -> Result<Option<Finding>> {
@@ -72,29 +76,41 @@ pub fn backlight(measurements: &Measurements) -> Result<Option<Finding>> {
     if dark < 0.03 {
         return Ok(None);
     }
-    // Each full lift nearly triples the darkest tones, and further ones take up what is left.
+    // A dark foreground may be dusk, so it is lifted less than a subject is.
+    let wanted = if what == Shaded::Subject { 0.24 + 0.4 * dark } else { (1.35 * dark).max(0.235) };
     let mut calls = Vec::new();
-    for tenths in 3..=30 {
-        calls = vec![Call::new("shadows", 100); tenths / 10];
-        calls.extend((tenths % 10 > 0).then(|| Call::new("shadows", tenths % 10 * 10)));
-        if level(&measurements.after(&calls)?.sample) >= 0.24 + 0.4 * dark {
-            break;
-        }
+    let mut reached = dark;
+    while calls.len() < MAX_LIFTS && reached < wanted {
+        // The lift is in proportion to the amount, so one trial at the full amount finds it.
+        calls.push(Call::new("fill-light", 100));
+        let full = level(&trial::after(&measurements.sample, &calls, measurements.context)?);
+        let share = (wanted - reached) / (full - reached).max(1e-3);
+        calls.pop();
+        calls.push(Call::new("fill-light", (share.min(1.0) * 20.0).ceil() * 5.0));
+        reached = full;
     }
+    let what = if what == Shaded::Subject { "subject" } else { "foreground" };
     let message = format!(
         "Backlit: the {what} is underexposed, at {}% brightness against a bright background.",
         percent(dark)
     );
-    Ok(Some(Finding { code: "BACKLIT", message, calls, severity: 1.2 - 3.0 * dark }))
+    Ok(Some(Finding { code: FindingCode::Backlit, message, calls, caveat: None, severity: 1.2 - 3.0 * dark }))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shaded {
+    Subject,
+    Foreground,
 }
 
 type Zone = fn(f32, f32) -> bool;
 
 /// The middle, if it is dark within bright surroundings, or the ground, if dark under a bright sky.
-fn shaded_zone(sample: &Sample) -> Option<(&'static str, Zone)> {
+fn shaded_zone(sample: &Sample) -> Option<(Shaded, Zone)> {
     let middle: Zone = |x, y| (0.33..0.67).contains(&x) && (0.3..0.8).contains(&y);
     let around: Zone = |x, y| y < 0.25 || (y < 0.8 && !(0.2..0.8).contains(&x));
-    let (ground, sky): (Zone, Zone) = (|_, y| y > 0.5, |_, y| y < 0.33);
+    let ground: Zone = |_, y| y > 0.5;
+    let sky: Zone = |_, y| y < 0.33;
     let luma = |zone: Zone| Histogram::of(sample.part(zone), Spot::luma);
     // A deep red or blue has little luma though it is well lit.
     let dark = |zone: Zone| {
@@ -103,8 +119,8 @@ fn shaded_zone(sample: &Sample) -> Option<(&'static str, Zone)> {
     // Dark clothes, fur or skin in good light still show some lit tones, and need no bright surroundings.
     let unlit = |zone: Zone, rank: f64, level: f32| dark(zone) && luma(zone).percentile(rank) < level;
     if unlit(middle, 70.0, 0.36) && unlit(middle, 90.0, 0.5) && luma(around).median() > 0.67 {
-        Some(("subject", middle))
+        Some((Shaded::Subject, middle))
     } else {
-        (unlit(ground, 98.0, 0.62) && luma(sky).median() > 0.66).then_some(("foreground", ground))
+        (unlit(ground, 98.0, 0.62) && luma(sky).median() > 0.66).then_some((Shaded::Foreground, ground))
     }
 }

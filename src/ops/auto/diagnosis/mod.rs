@@ -6,34 +6,64 @@ mod detail;
 mod exposure;
 mod framing;
 
+use std::cell::OnceCell;
+use std::fmt;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::trial;
+use crate::analysis::cast::{self, Verdict};
 use crate::analysis::sample::{SPOTS, Sample};
 use crate::analysis::tones::Tones;
 use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::base::values::rounded;
 use crate::host::OpContext;
 use crate::ops::Call;
 use crate::pixels::{Picture, Source, crop};
 
+/// Programs match on these, so a released code never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum FindingCode {
+    Underexposed,
+    Overexposed,
+    ClippedHighlights,
+    ClippedShadows,
+    LowContrast,
+    ColorCast,
+    Backlit,
+    Blurry,
+    Noisy,
+    Tilted,
+    EmptyBorders,
+}
+
+impl fmt::Display for FindingCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 pub struct Finding {
-    /// Programs match on this, so a released code never changes.
-    pub code: &'static str,
+    pub code: FindingCode,
     pub message: String,
     /// The fix, for the picture as the findings before this one leave it.
     pub calls: Vec<Call>,
+    /// Why the fix is weaker than the fault seems to ask for.
+    pub(super) caveat: Option<Notice>,
     /// About 1 for a fault that anyone would see at once.
     severity: f32,
 }
 
 impl Finding {
-    fn new(code: &'static str, severity: f32, message: String, call: Call) -> Self {
-        Self { code, message, calls: vec![call], severity }
+    fn new(code: FindingCode, severity: f32, message: String, call: Call) -> Self {
+        Self { code, message, calls: vec![call], caveat: None, severity }
     }
 }
 
-/// The faults of `picture`, worst first. Within the scene's region, only clear ones of exposure and
+/// The faults of `picture`, worst first. Within the step's region, only clear ones of exposure and
 /// colour, since a part is not meant to span every tone.
 pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Finding>> {
     if let Some(region) = context.region.as_deref() {
@@ -53,23 +83,28 @@ pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Findi
         // A crop's coordinates would not survive a turn.
         let precedes = |other: &Finding| {
             other.severity < finding.severity
-                || (finding.code, other.code) == (framing::BORDERS, framing::TILTED)
+                || (finding.code, other.code) == (FindingCode::EmptyBorders, FindingCode::Tilted)
         };
         findings.insert(findings.iter().position(precedes).unwrap_or(findings.len()), finding);
     }
     Ok(findings)
 }
 
-/// What a test of tone or colour looks at.
+/// What a check of tone or colour looks at.
 struct Measurements<'a> {
     sample: Sample,
     tones: Tones,
+    cast: OnceCell<Verdict>,
     context: &'a OpContext<'a>,
 }
 
 impl<'a> Measurements<'a> {
     fn new(sample: Sample, context: &'a OpContext<'a>) -> Self {
-        Self { tones: Tones::of(&sample), sample, context }
+        Self { tones: Tones::of(&sample), sample, cast: OnceCell::new(), context }
+    }
+
+    fn cast(&self) -> Verdict {
+        *self.cast.get_or_init(|| cast::measure(&self.sample, &self.context.space).verdict)
     }
 
     fn after(&self, calls: &[Call]) -> Result<Self> {
@@ -88,7 +123,7 @@ pub fn of_tones(sample: &Sample, context: &OpContext) -> Result<Vec<Finding>> {
 fn run_checks(
     sample: &Sample,
     too_dull: Check,
-    mut tests: Vec<Check>,
+    mut checks: Vec<Check>,
     context: &OpContext,
 ) -> Result<Vec<Finding>> {
     let mut measurements = Measurements::new(sample.clone(), context);
@@ -97,17 +132,23 @@ fn run_checks(
         return Ok(findings);
     }
     // A picture is too bright or too dull, and the fix for one must not be taken for the other.
-    tests.push(if clipping::highlights(&measurements)?.is_some() { clipping::highlights } else { too_dull });
+    checks.push(if clipping::highlights(&measurements)?.is_some() { clipping::highlights } else { too_dull });
     loop {
         let mut found = Vec::new();
-        for (index, test) in tests.iter().enumerate() {
-            found.extend(test(&measurements)?.map(|finding| (index, finding)));
+        for (index, check) in checks.iter().enumerate() {
+            found.extend(check(&measurements)?.map(|finding| (index, finding)));
         }
         let Some((index, worst)) = found.into_iter().max_by(|a, b| a.1.severity.total_cmp(&b.1.severity))
         else {
+            let has_cast = findings.iter().any(|finding: &Finding| finding.code == FindingCode::ColorCast);
+            if let Some(doubt) =
+                (!has_cast && context.region.is_none()).then(|| colour::doubt(&measurements)).flatten()
+            {
+                context.notify(doubt);
+            }
             return Ok(findings);
         };
-        tests.remove(index);
+        checks.remove(index);
         measurements = measurements.after(&worst.calls)?;
         findings.push(worst);
     }

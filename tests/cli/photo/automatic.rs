@@ -1,0 +1,69 @@
+//! Fixes that do no harm.
+
+use image::{Rgb, RgbImage};
+
+use super::hue;
+use crate::harness::TestEnv;
+
+#[test]
+fn darkening_a_clipped_sky_keeps_its_hues_and_its_sun() {
+    let colours = [[190, 205, 255], [215, 240, 255], [255, 235, 170], [128; 3], [255; 3]];
+    let sky = RgbImage::from_fn(5, 1, |x, _| Rgb(colours[x as usize]));
+    let result = TestEnv::new().apply(sky.clone(), "--exposure -1.1 --keep-white").to_rgb8();
+    for x in 0..3 {
+        assert!((hue(result[(x, 0)]) - hue(sky[(x, 0)])).abs() < 2.0, "{:?}", result[(x, 0)]);
+    }
+    assert_eq!([result[(3, 0)].0, result[(4, 0)].0], [[89; 3], [235; 3]]);
+}
+
+#[test]
+fn balancing_leaves_a_clipped_highlight_white() {
+    let picture = RgbImage::from_fn(2, 1, |x, _| Rgb([[255; 3], [200, 160, 130]][x as usize]));
+    let [plain, kept] = ["", "--keep-white"].map(|setting| {
+        TestEnv::new().apply(picture.clone(), &format!("--white-balance 0.8,1,1.4 {setting}")).to_rgb8()
+    });
+    assert_eq!([plain[(0, 0)].0, kept[(0, 0)].0], [[231, 255, 255], [255; 3]]);
+    assert_eq!(plain[(1, 0)], kept[(1, 0)]);
+}
+
+#[test]
+fn the_crop_for_flat_art_keeps_its_palest_shape() {
+    let art = RgbImage::from_fn(200, 200, |x, y| match (x, y) {
+        (80..110, 80..120) if (x + y) > 170 && x + 40 > y => Rgb([20, 60, 160]),
+        (110..130, 90..100) => Rgb([248, 248, 250]),
+        _ => Rgb([255; 3]),
+    });
+    assert_eq!(TestEnv::with(art).ok("analyze")["findings"][0]["operations"], "--crop 50x40+80+80");
+}
+
+#[test]
+fn noise_that_demosaicing_has_smeared_is_found() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mosaic =
+        RgbImage::from_fn(96, 96, |x, _| Rgb([0; 3].map(|_: u8| 10 + 2 * x as u8 + random.u8(..40))));
+    let smeared = image::imageops::resize(&mosaic, 192, 192, image::imageops::Triangle);
+    let answer = TestEnv::with(smeared).ok("analyze");
+    assert!(crate::harness::codes(&answer, "findings").contains(&"NOISY"), "{answer:#}");
+}
+
+#[test]
+fn variations_lean_each_way_and_their_commands_run() {
+    let env = TestEnv::with(RgbImage::from_pixel(16, 12, Rgb([120; 3])));
+    let answer = env.ok("try --variations");
+    type Test = fn([u8; 3]) -> bool;
+    let leans: [(&str, Test); 6] = [
+        ("warmer", |[red, _, blue]| red > blue + 8),
+        ("cooler", |[red, _, blue]| blue > red + 8),
+        ("greener", |[red, green, _]| green > red + 4),
+        ("more magenta", |[red, green, _]| red > green + 4),
+        ("lighter", |[red, ..]| red > 130),
+        ("darker", |[red, ..]| red < 110),
+    ];
+    for (index, (name, leans)) in leans.into_iter().enumerate() {
+        assert_eq!(answer["candidates"][index]["name"], name);
+        env.shell_ok(answer["candidates"][index]["command"].as_str().unwrap());
+        assert!(leans(env.current().to_rgb8()[(0, 0)].0), "{name}");
+        env.ok("undo");
+    }
+    env.fails("try", 2);
+}
