@@ -2,6 +2,7 @@
 
 import io
 import random
+import string
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -69,7 +70,9 @@ def cell(rng: random.Random, column: int) -> str:
 
 def application(rng: random.Random, size: int, dark: bool, zoom: int = 1, height: int = 800) -> Page:
     """A window with a menu, a side bar, a table, two buttons and two columns of prose."""
-    ground, panel, ink = ((30, 30, 34), (44, 45, 52), (200, 203, 210)) if dark else ((255,) * 3, (240, 242, 245), (50,) * 3)
+    ground, panel, ink = (
+        ((30, 30, 34), (44, 45, 52), (200, 203, 210)) if dark else ((255,) * 3, (240, 242, 245), (50,) * 3)
+    )
     family = rng.choice(["Liberation Sans", "DejaVu Sans", "Nimbus Sans"])
     face = font(family, size * zoom)
     page = Page(Image.new("RGB", (1280 * zoom, height * zoom), ground))
@@ -81,14 +84,18 @@ def application(rng: random.Random, size: int, dark: bool, zoom: int = 1, height
     for index, label in enumerate(rng.sample(LABELS, 9)):
         page.write(24 * zoom, (60 + 32 * index) * zoom, label, face, ink)
     for top in range(0, height - 700, 1500):
-        page.write(230 * zoom, (top + 56) * zoom, " ".join(rng.sample(LABELS, 2)), font(family + ":bold", 26 * zoom), ink)
+        page.write(
+            230 * zoom, (top + 56) * zoom, " ".join(rng.sample(LABELS, 2)), font(family + ":bold", 26 * zoom), ink
+        )
         for row in range(6):
             y = (top + 120 + 34 * row) * zoom
             draw.line((230 * zoom, y + 25 * zoom, 1240 * zoom, y + 25 * zoom), (128, 128, 128))
             for column, x in enumerate([240, 360, 660, 840, 1060]):
                 page.write(x * zoom, y, cell(rng, column), face, ink)
         for x in (230, 370):
-            draw.rounded_rectangle([edge * zoom for edge in (x, top + 350, x + 120, top + 382)], 6 * zoom, (36, 99, 235))
+            draw.rounded_rectangle(
+                [edge * zoom for edge in (x, top + 350, x + 120, top + 382)], 6 * zoom, (36, 99, 235)
+            )
             page.write((x + 26) * zoom, (top + 358) * zoom, rng.choice(LABELS), face, (255, 255, 255))
         for x in (230, 750):
             page.paragraph(rng, (x * zoom, (top + 430) * zoom, (x + 460) * zoom, (top + 560) * zoom), face, ink)
@@ -126,7 +133,9 @@ def photographed(rng: random.Random, page: Page, degrees: float, ground: Colour)
     framed = Image.new("RGB", (page.picture.width + 160, page.picture.height + 160), ground)
     framed.paste(page.picture, (80, 80))
     lean = rng.uniform(-4e-5, 4e-5)
-    framed = framed.transform(framed.size, Image.PERSPECTIVE, (1, 0, 0, 0, 1, 0, 0, lean), Image.BICUBIC, fillcolor=ground)
+    framed = framed.transform(
+        framed.size, Image.PERSPECTIVE, (1, 0, 0, 0, 1, 0, 0, lean), Image.BICUBIC, fillcolor=ground
+    )
     tilted = framed.rotate(degrees, Image.BICUBIC, expand=True, fillcolor=ground).filter(ImageFilter.GaussianBlur(0.9))
     light = np.linspace(1.0, 0.62, tilted.width)[None, :, None]
     noise = np.random.default_rng(rng.randrange(1000)).normal(0, 5, (tilted.height, tilted.width, 1))
@@ -163,6 +172,39 @@ def signs(rng: random.Random) -> Page:
         ImageDraw.Draw(page.picture).rectangle(plate, rng.choice([(20, 70, 150), (170, 30, 30), (20, 100, 60)]))
         page.write(x, y, text, face, (250, 250, 250))
     return photographed(rng, page, rng.uniform(-10, 10), (120, 130, 110))
+
+
+def secrets(rng: random.Random, size: int) -> tuple[Page, set[int]]:
+    """Sentences that each hold a secret, and the indices of the secrets' words. One key wraps."""
+
+    def drawn(alphabet: str, count: int) -> str:
+        return "".join(rng.choices(alphabet, k=count))
+
+    def digits(count: int) -> str:
+        return drawn(string.digits, count)
+
+    page = Page(Image.new("RGB", (size * 42, size * 32), rng.choice([(255, 255, 255), (250, 244, 230)])))
+    secret_words: set[int] = set()
+    base62 = string.ascii_letters + string.digits
+    y = 6
+    for family in ("Liberation Sans", "DejaVu Sans Mono"):
+        face = font(family, size)
+        for before, secret, after in [
+            ("Write to", f"{rng.choice(LABELS).lower()}.{drawn(string.ascii_lowercase, 5)}@example.com", "today"),
+            ("or ring", f"+{rng.randrange(30, 50)} {digits(3)} {digits(3)} {digits(4)}", "instead"),
+            ("Paid with", f"4{digits(3)} {digits(4)} {digits(4)} {digits(4)}", "yesterday"),
+            ("into", f"DE{digits(2)} {digits(4)} {digits(4)} {digits(4)} {digits(4)} {digits(2)}", "by transfer"),
+            ("Signed in from", ".".join(str(rng.randrange(1, 255)) for _ in range(4)), "at noon"),
+            ("using", "ghp_" + drawn(base62, 36), "and"),
+            ("then", drawn("0123456789abcdef", 32), "as well"),
+            ("The new one is", drawn(base62, 30), ""),
+            ("", drawn(base62, 12), "from now on"),
+        ]:
+            first = len(page.words) + len(before.split())
+            secret_words.update(range(first, first + len(secret.split())))
+            page.write(8, y, f"{before} {secret} {after}", face, (40, 40, 40))
+            y += round(size * 1.6)
+    return page, secret_words
 
 
 PAGES: dict[str, Callable[[random.Random], Page]] = {

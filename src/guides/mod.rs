@@ -28,6 +28,7 @@ pub const ALL: &[Guide] = guides![
     "looks-and-matching",
     "scans",
     "screenshots-and-redaction",
+    "visual-regression",
     "cut-outs",
     "id-photos-and-avatars",
     "social-sizes",
