@@ -1,6 +1,6 @@
 //! What an operation or a region may know and reach, besides its pixels.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use crate::base::digest::digest;
 use crate::base::error::{Error, Result};
 use crate::base::notice::{Notice, Notices};
 use crate::base::suggestion::Suggestion;
+use crate::base::sync::locked;
 use crate::codecs::read;
 use crate::pixels::{Mask, Picture, Rect, Space, gather};
 
@@ -36,17 +37,19 @@ pub struct OpContext<'a> {
     /// needs it only to do less work or to know where to look.
     pub region: Option<Arc<Mask>>,
     /// Whether the region has `--hard`, so that the work must be exact to the pixel.
-    #[allow(dead_code, reason = "for operations that move pixels")]
     pub hard: bool,
     /// The box of each thing that the region found, such as a face or a word, in the order of their numbers.
     /// It is empty where the region's parts are only its connected areas.
-    #[allow(dead_code, reason = "for operations that work on parts")]
     pub things: Arc<[Rect]>,
     /// Whether a region of text selects the strokes of its letters, not the boxes around them.
     pub wants_strokes: bool,
     notices: Notices,
+    recent_pictures: Arc<Mutex<RecentPictures>>,
     reader: read::Revision,
 }
+
+/// Each with its key, the last used last.
+type RecentPictures = Vec<(String, Arc<Picture>)>;
 
 impl<'a> OpContext<'a> {
     pub fn new(space: Space, host: &'a dyn Host, store: &'a dyn Store) -> Self {
@@ -60,6 +63,7 @@ impl<'a> OpContext<'a> {
             things: Arc::default(),
             wants_strokes: false,
             notices: Notices::default(),
+            recent_pictures: Arc::default(),
             reader: read::Revision::default(),
         }
     }
@@ -109,6 +113,20 @@ impl<'a> OpContext<'a> {
             )
             .suggest("Go back to the original with", Suggestion::command("reset"))
         })
+    }
+
+    /// What `make` gives, unless it was lately made under the same `key`.
+    pub fn cached(&self, key: String, make: impl FnOnce() -> Result<Arc<Picture>>) -> Result<Arc<Picture>> {
+        const KEPT: usize = 4;
+        let key = format!("{key} {:?}", self.reader);
+        let found = locked(&self.recent_pictures).extract_if(.., |(own, _)| *own == key).next();
+        let picture = found.map_or_else(make, |(_, picture)| Ok(picture))?;
+        let mut recent = locked(&self.recent_pictures);
+        recent.push((key, picture.clone()));
+        if recent.len() > KEPT {
+            recent.remove(0);
+        }
+        Ok(picture)
     }
 
     /// Decodes a second picture, such as an overlay, into this scene's colour space.

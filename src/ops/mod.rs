@@ -3,6 +3,7 @@
 
 mod action;
 pub mod ai;
+mod aim;
 mod auto;
 mod call;
 mod colour;
@@ -19,7 +20,7 @@ pub use auto::{Finding, FindingCode, diagnose};
 pub use call::{Call, flag_words};
 pub use geometry::crop::window as crop_window;
 pub use geometry::print_size::PrintSize;
-pub use op::{Clipping, Group, Motion, Op, Setting, Value, ValueKind};
+pub use op::{Clipping, Group, Motion, Op, RegionUse, Setting, Value, ValueKind};
 
 /// Every operation, in the order of the reference page.
 pub fn all() -> impl Iterator<Item = &'static Op> {

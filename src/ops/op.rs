@@ -40,10 +40,15 @@ pub struct Op {
     pub solid: bool,
     /// Given a region of text, it acts on the strokes of the letters and not on their boxes.
     pub wants_strokes: bool,
+    /// It means nothing without `--in`, so a region that follows its flag is read as one.
+    pub needs_region: bool,
+    pub region_use: fn(&Call) -> RegionUse,
     /// A note on how the typed value was understood.
     pub remark: fn(&Call) -> Option<Notice>,
     /// The usual spelling of a value that was typed another way.
     pub usual: fn(&str) -> Option<String>,
+    /// The call as it is read today, where sessions hold the same words with an older meaning.
+    pub typed: fn(Call) -> Call,
     /// The typed call, fitted to its step's `--in`.
     pub in_region: fn(Call, &Region) -> Call,
     /// Whether the call, once resolved, names a place in the picture.
@@ -75,6 +80,9 @@ impl Op {
         clipping: Clipping::Ignored,
         solid: false,
         wants_strokes: false,
+        needs_region: false,
+        region_use: |_| RegionUse::Blend,
+        typed: |call| call,
         remark: |_| None,
         usual: |_| None,
         in_region: |call, _| call,
@@ -220,6 +228,15 @@ pub enum Motion {
     /// Every pixel keeps its place in percent.
     Scales,
     Moves,
+}
+
+/// What a call does with its step's `--in`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionUse {
+    /// Its result is blended through the region.
+    Blend,
+    /// It reads the region itself, and may change pixels outside it.
+    Operand,
 }
 
 /// What to do when a step with this operation leaves more pure white or pure black.

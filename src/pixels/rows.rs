@@ -34,6 +34,11 @@ pub trait Rows: Send + Sync {
         None
     }
 
+    /// Whether any rows can be read, in any order, for the cost of copying them.
+    fn is_seekable(&self) -> bool {
+        false
+    }
+
     /// The whole picture, if it already is in memory.
     fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
         None
@@ -49,6 +54,10 @@ impl Rows for Picture {
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         Ok(self.crop(Rect::between(0, rows.start, self.width(), rows.end)))
+    }
+
+    fn is_seekable(&self) -> bool {
+        true
     }
 
     fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::values::rounded;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Clipping, Scaling, Tone};
+use crate::ops::{Action, Call, Clipping, RegionUse, Scaling, Tone};
 use crate::pixels::{Shape, Source, Space, crop, gather, resample};
 use crate::region::Selection;
 use crate::step::StepSpec;
@@ -161,20 +161,39 @@ impl Canvas {
         }
         let before = self.settled()?;
         let selection = options.select(&before, &mut context)?;
-        let meter = watch.has_runs().then(|| self.meter(&context.space));
+        let region_use = |call: &Call| call.operation().map_or(RegionUse::Blend, |op| (op.region_use)(call));
         let strength = spec.strength.unwrap_or(100.0) as f32 / 100.0;
-        let blending = Blending { under: self.picture(), meter, selection: selection.clone(), strength };
+        let mut done = Vec::new();
+        for calls in spec.calls.chunk_by(|a, b| region_use(a) == region_use(b)) {
+            let through = selection.clone().filter(|_| region_use(&calls[0]) == RegionUse::Blend);
+            done.extend(self.run_blended(calls, through, strength, &context, watch)?);
+        }
+        Ok(Performed::new(options, done, selection))
+    }
+
+    /// Applies `calls`, and mixes their result with the picture through `selection`.
+    fn run_blended(
+        &mut self,
+        calls: &[Call],
+        selection: Option<Selection>,
+        strength: f32,
+        context: &OpContext,
+        watch: &mut Watch,
+    ) -> Result<Vec<(Call, bool)>> {
+        self.settled()?;
+        let meter = watch.has_runs().then(|| self.meter(&context.space));
+        let blending = Blending { under: self.picture(), meter, selection, strength };
         let mut inner = Self::new(self.picture());
         watch.end_run();
-        let mut pass = Pass { context: &context, watch, blending: Some(blending.clone()), done: Vec::new() };
-        inner.run(&spec.calls, false, &mut pass)?;
+        let mut pass = Pass { context, watch, blending: Some(blending.clone()), done: Vec::new() };
+        inner.run(calls, false, &mut pass)?;
         pass.watch.end_run();
         if pass.done.iter().any(|(_, changed)| *changed) {
             // The blend reads what lies under it twice, so a chain of blends would double each time.
             self.stages = MAX_STAGES;
             self.replace(blending.apply(inner.picture())?);
         }
-        Ok(Performed::new(options, pass.done, selection))
+        Ok(pass.done)
     }
 
     /// [`Self::perform`] for a later frame of an animation, which may lack what the step's region selects.

@@ -73,7 +73,7 @@ fn any_history_gives_the_picture_that_apply_gives_for_its_steps() {
 }
 
 /// The registry's entries that can run here.
-fn operations(env: &TestEnv) -> Vec<Value> {
+pub fn operations(env: &TestEnv) -> Vec<Value> {
     let runs = |op: &Value| match op["name"].as_str().unwrap() {
         "remove-background" | "smooth-skin" | "red-eye" => has_models(),
         "raw" => installed("convert"),
@@ -82,7 +82,7 @@ fn operations(env: &TestEnv) -> Vec<Value> {
     env.ok("help ops")["operations"].as_array().unwrap().iter().filter(|op| runs(op)).cloned().collect()
 }
 
-fn words_of(example: &Value) -> &str {
+pub fn words_of(example: &Value) -> &str {
     example.as_str().unwrap().strip_prefix("image edit ").unwrap()
 }
 

@@ -3,6 +3,7 @@
 mod arrow;
 pub(super) mod blend_mode;
 mod drop_shadow;
+pub(super) mod layer;
 mod overlay;
 mod rectangle;
 pub(super) mod style;

@@ -3,9 +3,13 @@
 use tiny_skia::{Path, PathBuilder, Rect};
 
 use super::style::{self, Line};
-use crate::base::error::Result;
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::ops::aim::{self, Aim};
 use crate::ops::geometry::anchor::Distance;
-use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value};
+use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value, ValueKind};
 use crate::pixels::{Area, Colour, Placement};
 use crate::text::Drawing;
 
@@ -18,12 +22,14 @@ pub const OP: Op = Op {
     group: Group::Compose,
     summary: "Draw a box or an ellipse",
     details: "The line runs just inside the box, which is given in pixels or percent; ellipse:WxH+X+Y draws \
-              the ellipse in it. With --fill the box is solid, and has a line only if --color or --size is \
+              the ellipse in it. Any other region, as the value or with --in, gets a box round each of its parts: \
+              --box faces. With --fill the box is solid, and has a line only if --color or --size is \
               given too. A dark band for a caption: --box 100%x25%+0+75% --fill black --opacity 50. To hide \
               a secret, use --redact.",
     keywords: "annotate, mark up, highlight, outline, circle something, ring, band, banner, screenshot, draw",
-    value: Value::Required("WxH+X+Y"),
-    range: "WxH+X+Y or ellipse:WxH+X+Y",
+    value: Value::Optional("WxH+X+Y|REGION"),
+    kind: ValueKind::Region,
+    range: "WxH+X+Y, ellipse:WxH+X+Y or any region",
     example: "40%x30%+10%+10%",
     extremes: &[
         "5e9x5e9-4e9-4e9",
@@ -35,12 +41,24 @@ pub const OP: Op = Op {
         style::LINE_COLOUR,
         style::THICKNESS,
         style::WIDTH,
-        Setting::new("fill", "COLOR", "the colour inside; default none"),
+        Setting::new(
+            "fill",
+            "COLOR",
+            "the colour inside; default none. To make the inside transparent, use --erase",
+        ),
         Setting::new("radius", "PX", "round the corners; default 0"),
+        Setting::new(
+            "margin",
+            "PX",
+            "the room round a region's parts, in pixels or percent; default twice the line",
+        ),
         style::OPACITY,
     ],
     clipping: Clipping::Intended,
     placement: |call| read(call.text()).map_or(Placement::Free, |(area, _)| area.placement()),
+    region_use: aim::region_use,
+    calls_service: aim::calls_service,
+    typed,
     parse,
     ..Op::BASE
 };
@@ -51,13 +69,54 @@ fn read(text: &str) -> Option<(Area, bool)> {
     Some((Area::parse(inner.unwrap_or(text))?, inner.is_some()))
 }
 
+/// Marks a call with `--fill transparent` and no line. Stored calls that lack it have the default line.
+const UNLINED: &str = "unlined";
+
+fn asks_for_line(call: &Call) -> bool {
+    call.setting("color").or(call.setting(style::size_name(call))).is_some()
+}
+
+fn typed(call: Call) -> Call {
+    let is_transparent = call.setting("fill").is_some_and(|fill| fill.eq_ignore_ascii_case("transparent"));
+    if is_transparent && !asks_for_line(&call) { call.with_resolved(UNLINED, true) } else { call }
+}
+
+fn draw_nothing(call: &Call) -> Action {
+    let message = "A box that is filled with transparent shows nothing; --erase makes a region transparent.";
+    let region = call.value.iter().flat_map(|region| ["--in", region]);
+    let notice =
+        Notice::warning(NoticeCode::NothingDrawn, message).fix(Suggestion::edit(["--erase"]).args(region));
+    Action::filter(move |source, context| {
+        context.notify(notice.clone());
+        Ok(source.clone())
+    })
+}
+
+fn around(aim: Aim, call: Call, line: Line, margin: Option<Distance>) -> Action {
+    Action::resolve(move |source, context| {
+        let shape = source.shape();
+        let margin = margin.map_or(2.0 * f64::from(line.thickness(shape)), |margin| margin.on(shape));
+        aim.calls(&call, source, context, |part| {
+            part.grown(margin.round() as u32, shape.bounds()).to_string()
+        })
+    })
+}
+
 fn parse(call: &Call) -> Result<Action> {
-    let (area, ellipse) = read(call.text()).ok_or_else(|| call.malformed())?;
     let line = Line::of(call)?;
     let fill = call.setting_colour("fill")?.unwrap_or(Colour::CLEAR);
     let radius = Distance::setting(call, "radius")?.unwrap_or(Distance::ZERO);
-    let lined =
-        fill == Colour::CLEAR || call.setting("color").or(call.setting(style::size_name(call))).is_some();
+    let lined = fill == Colour::CLEAR || asks_for_line(call);
+    let margin = Distance::setting(call, "margin")?;
+    if call.resolved(UNLINED).is_some() {
+        return Ok(draw_nothing(call));
+    }
+    let Some((area, ellipse)) = read(call.text()) else {
+        return Ok(around(Aim::of(call)?.ok_or_else(|| call.malformed())?, call.clone(), line, margin));
+    };
+    if margin.is_some() {
+        return Err(Error::invalid("--margin leaves room round a region, and this --box has coordinates."));
+    }
     if line.opacity == 0.0 {
         return Ok(Action::Nothing);
     }

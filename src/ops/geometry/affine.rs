@@ -9,6 +9,16 @@ impl Transform {
         Self([[1.0, 0.0, x], [0.0, 1.0, y]])
     }
 
+    pub fn scale(x: f64, y: f64) -> Self {
+        Self([[x, 0.0, 0.0], [0.0, y, 0.0]])
+    }
+
+    /// Clockwise.
+    pub fn turn(degrees: f64) -> Self {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        Self([[cos, -sin, 0.0], [sin, cos, 0.0]].map(|row| row.map(tidy)))
+    }
+
     /// Positive angles slide the bottom to the right, and then the right side down, as CSS's skews do.
     pub fn shear([x, y]: [f64; 2]) -> Self {
         let [x, y] = [x, y].map(|degrees| tidy(degrees.to_radians().tan()));

@@ -1,10 +1,12 @@
 //! `--crop`: keeps one box of the picture.
 
+use super::anchor::Distance;
 use super::focus::{self, Focus};
 use super::{anchor, size};
 use crate::base::error::{Error, Result};
 use crate::base::values;
-use crate::ops::{Action, Call, Group, Motion, Op, Value};
+use crate::ops::aim::{self, Aim};
+use crate::ops::{Action, Call, Group, Motion, Op, Setting, Value, ValueKind};
 use crate::pixels::{Area, Rect, Shape, crop};
 
 pub const OP: Op = Op {
@@ -14,13 +16,21 @@ pub const OP: Op = Op {
     details: "WxH is centred, WxH+X+Y is placed from the top left of the upright picture (pixels or \
               percent), and a ratio such as 16:9 or square takes the largest centred box of that shape. --at \
               moves a centred box to a side, round a point, to the content or to the faces. --crop faces \
-              keeps just the heads and shoulders.",
+              keeps just the heads and shoulders, and any other region keeps the box round it: --crop object:X,Y.",
     keywords: "cut, aspect ratio, square, frame, reframe, zoom in, smart crop, gravity, headshot, passport",
     value: Value::Required("BOX"),
+    kind: ValueKind::Region,
     range: "WxH, WxH+X+Y or a ratio",
     example: "16:9",
     extremes: &["1x1", "1x1+0+0", "1000000:0.001", "0.001:1000000", "1:1 --at content", "1x1 --at 100%,100%"],
-    settings: &[focus::AT],
+    settings: &[
+        focus::AT,
+        Setting::new(
+            "margin",
+            "PX",
+            "the room round a region, in pixels or percent of its shorter side; default 0",
+        ),
+    ],
     featured: true,
     motion: Motion::Moves,
     usual: |text| match Crop::read(text)? {
@@ -31,6 +41,7 @@ pub const OP: Op = Op {
         Some(Crop::Area(area)) if area.corner.is_some() => area.placement(),
         _ => anchor::placement(call),
     },
+    calls_service: aim::calls_service,
     parse,
     ..Op::BASE
 };
@@ -59,13 +70,31 @@ fn parse(call: &Call) -> Result<Action> {
     let focus = Focus::of(call)?;
     let wanted = Crop::read(call.text());
     let call = call.clone();
+    let margin = Distance::setting(&call, "margin")?;
+    if margin.is_some() && wanted.is_some() {
+        return Err(Error::invalid("--margin leaves room round a region, and this --crop has a size."));
+    }
     let Some(wanted) = wanted else {
         return match Focus::read(call.text()) {
-            Some(Focus::Faces) => {
+            Some(Focus::Faces) if margin.is_none() => {
                 Ok(Action::resolve(|source, context| Ok(to(focus::portrait(source, context)?))))
             }
-            Some(Focus::Content) => Ok(Action::resolve(|_, _| Ok(vec![Call::bare("trim")]))),
-            _ => Err(misread(&call)),
+            Some(Focus::Content) => {
+                let trim = call
+                    .setting("margin")
+                    .into_iter()
+                    .fold(Call::bare("trim"), |trim, room| trim.with("margin", room));
+                Ok(Action::resolve(move |_, _| Ok(vec![trim.clone()])))
+            }
+            _ => {
+                let aim = Aim::of(&call)?.ok_or_else(|| misread(&call))?;
+                Ok(Action::resolve(move |source, context| {
+                    let bounds = aim.bounds(source, context)?;
+                    let margin = margin
+                        .map_or(0.0, |margin| margin.on(source.shape().sized(bounds.width, bounds.height)));
+                    Ok(to(bounds.grown(margin.round() as u32, source.shape().bounds())))
+                }))
+            }
         };
     };
     Ok(match (wanted, focus) {

@@ -15,6 +15,7 @@ pub const OP: Op = Op {
     example: "--in 30%x30%+10%+10%",
     extremes: &["--in 1x1+0+0", "--in 100%x100%+0+0", "--in gradient:left"],
     clipping: Clipping::Intended,
+    needs_region: true,
     parse,
     ..Op::BASE
 };

@@ -2,8 +2,12 @@
 
 mod color_key;
 mod erase;
+mod keep;
+mod outline;
 mod paint;
 mod recolor;
+mod remove;
+mod transplant;
 
 use std::sync::Arc;
 
@@ -12,7 +16,17 @@ use crate::base::error::{Error, Result};
 use crate::host::OpContext;
 use crate::pixels::Mask;
 
-pub const OPS: &[&Op] = &[&paint::OP, &erase::OP, &recolor::OP, &color_key::OP];
+pub const OPS: &[&Op] = &[
+    &remove::OP,
+    &recolor::OP,
+    &paint::OP,
+    &erase::OP,
+    &keep::OP,
+    &transplant::MOVE,
+    &transplant::COPY,
+    &outline::OP,
+    &color_key::OP,
+];
 
 /// The step's region, for an operation that makes no sense without one.
 fn region(op: &Op, context: &OpContext) -> Result<Arc<Mask>> {

@@ -54,6 +54,7 @@ pub fn parse_steps(words: &[OsString]) -> Result<ParsedSteps> {
         let spec = &mut draft.spec;
         spec.region = draft.regions.last().map(|typed| typed.region.clone());
         for call in &mut spec.calls {
+            *call = (call.operation()?.typed)(call.clone());
             if let Some(region) = &spec.region {
                 *call = (call.operation()?.in_region)(call.clone(), region);
             }

@@ -13,7 +13,7 @@ use crate::base::{limits, values};
 use crate::external::services::Provider;
 use crate::ops::{self, Call, Op, Value, ValueKind};
 use crate::pixels::Point;
-use crate::region::Flag;
+use crate::region::{Flag, Region};
 use crate::step::spec::STEP_OPTIONS;
 
 /// Flags that stand for an operation and part of its value: flag, operation, value.
@@ -80,6 +80,13 @@ impl Reader<'_> {
         } else if let Some(op) = ops::find(&name) {
             let call = self.call(op, attached)?;
             self.push(call, flag)?;
+            if op.needs_region
+                && let Some(region) =
+                    self.peek_value().filter(|word| word.parse::<Region>().is_ok()).map(String::from)
+            {
+                self.next += 1;
+                self.option("in", region)?;
+            }
         } else if let Some(&(_, op, pattern)) = SHORTHANDS.iter().find(|(short, ..)| *short == name) {
             let value = self.shorthand_value(pattern, flag, attached, at)?;
             self.push(Call::new(op, value), flag)?;

@@ -3,7 +3,9 @@
 mod color_key;
 mod paint;
 mod recolor;
+mod remove;
 mod resampling;
+mod shapes;
 
 use image::{DynamicImage, Rgb, RgbImage};
 

@@ -140,3 +140,30 @@ fn a_picture_may_widen_far_while_it_flattens() {
     env.shell_ok("ulimit -v 1000000; image edit --stretch 1000000x1");
     assert_eq!(env.ok("show")["stats"]["width"], 1_000_000);
 }
+
+#[test]
+fn no_operation_aborts_on_the_longest_pictures() {
+    let mut env = TestEnv::with_fixtures();
+    for (name, size) in [("wide", "1000000x1"), ("tall", "1x1000000")] {
+        env.ok(&format!("apply logo.png --stretch {size} --filter nearest --flatten -o {name}.png"));
+    }
+    // Large results are only slow. It is what an operation needs on the way that could abort it.
+    env.set("IMAGE_MAX_PIXELS", "3MP");
+    let mut faults = Vec::new();
+    for op in
+        crate::properties::operations(&env).iter().filter(|op| op["name"] != "prompt" && op["name"] != "raw")
+    {
+        for example in op["extremes"].as_array().unwrap().iter().chain([&op["example"]]) {
+            for name in ["wide", "tall"] {
+                let line =
+                    format!("apply {name}.png {} -o out.png --confirm", crate::properties::words_of(example));
+                let run = env.shell(&format!("ulimit -v 1000000; image --json {line}"));
+                let answer: Value = serde_json::from_str(&run.stdout).unwrap_or_default();
+                if answer["ok"] != true && (answer["ok"] != false || answer["error"]["code"] == "INTERNAL") {
+                    faults.push(format!("{line}: {:.100}", run.stderr));
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}

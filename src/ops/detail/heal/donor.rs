@@ -3,6 +3,7 @@
 use super::Surround;
 use super::holes::Hole;
 use super::membrane::Premultiplied;
+use crate::pixels::{Rect, Shape};
 
 /// Pixels compared around a hole, and again inside it.
 const SAMPLES: usize = 200;
@@ -11,12 +12,22 @@ const BUDGET: usize = 60_000;
 /// The cost of a donor that lies wholly in a hole or off the picture: far more than any poor match.
 const MISSING: f32 = 4.0;
 
-type Shift = (i32, i32);
+pub type Shift = (i32, i32);
+
+fn reach(hole: Rect, shape: Shape) -> u32 {
+    (3 * hole.width.max(hole.height)).max(24).min(shape.long_side())
+}
+
+/// All that healing `hole` can read, with a search or with a donor centred on `from`.
+pub fn search_window(hole: Rect, from: Option<(u32, u32)>, shape: Shape) -> Rect {
+    let both = from.map_or(hole, |(x, y)| hole.union(Rect { x, y, width: 1, height: 1 }));
+    // Refinement steps a little past the reach, and the rim is sampled up to 24 pixels out.
+    both.grown(reach(hole, shape) * 9 / 8 + 48, shape.bounds())
+}
 
 /// How far from the hole its donor lies.
 pub fn find(surround: Surround, hole: &Hole, hole_count: usize) -> Shift {
-    let size = hole.bounds.width.max(hole.bounds.height);
-    let reach = (3 * size).max(24).min(surround.picture.shape().long_side()) as i32;
+    let reach = reach(hole.bounds, surround.picture.shape()) as i32;
     let probe = Probe::new(surround, hole, reach);
     let steps = ((BUDGET / hole_count).isqrt() as i32 / 2).clamp(3, 32);
     let step = (reach + steps - 1) / steps;

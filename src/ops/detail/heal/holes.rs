@@ -1,4 +1,6 @@
 //! Divides a mask into its separate parts, so that each can take its own texture.
+//!
+//! imageproc could label them, but donors are chosen by the order of this flood fill, which stored steps rely on.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Spans the gaps among known colours as smoothly as a soap film would.
+//! Harmonic interpolation: fills the gaps among known colours as smoothly as possible.
 
 use rayon::prelude::*;
 

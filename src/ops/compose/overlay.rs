@@ -1,10 +1,9 @@
 //! `--overlay`: lays another picture on this one.
 
-mod layer;
-
 use std::sync::Arc;
 
 use super::blend_mode::{self, Mix};
+use super::layer::Layer;
 use super::style;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
@@ -19,8 +18,6 @@ use crate::ops::geometry::rotate::rotated;
 use crate::ops::geometry::size::Size;
 use crate::ops::{Action, Call, Clipping, Group, Op, Scaling, Setting, Value, ValueKind};
 use crate::pixels::{Colour, Picture, Shape, Source, gather};
-
-use layer::Layer;
 
 pub const OP: Op = Op {
     name: "overlay",
@@ -97,20 +94,14 @@ fn parse(call: &Call) -> Result<Action> {
     let call = call.clone();
     Ok(match call.resolved("file").map(String::from) {
         _ if overlay.opacity == 0.0 => Action::Nothing,
-        Some(file) => {
-            Action::filter(move |source, context| overlay.lay(context.load_asset(&file)?, source, context))
-        }
+        Some(file) => Action::filter(move |source, context| overlay.lay(&file, source, context)),
         None => Action::resolve(move |_, context| {
             let bytes = Arc::new(context.host.read_file(call.text(), limits::FILE_BYTES)?);
-            own_shape(&bytes, context).map_err(|error| error.within(values::quoted(call.text())))?;
+            read::inspect(&bytes, &context.host.read_options())
+                .map_err(|error| error.within(values::quoted(call.text())))?;
             Ok(vec![call.clone().with_resolved("file", context.store_asset(&bytes)?)])
         }),
     })
-}
-
-fn own_shape(bytes: &read::Bytes, context: &OpContext) -> Result<Shape> {
-    let info = read::inspect(bytes, &context.read_options())?;
-    Ok(Shape::rgba8(info.width, info.height))
 }
 
 impl Overlay {
@@ -143,9 +134,9 @@ impl Overlay {
         })
     }
 
-    fn lay(&self, bytes: Vec<u8>, source: &Source, context: &OpContext) -> Result<Source> {
+    fn lay(&self, asset: &str, source: &Source, context: &OpContext) -> Result<Source> {
         let shape = source.shape();
-        let picture = self.picture(Arc::new(bytes), shape, context)?;
+        let picture = self.picture(asset, shape, context)?;
         let width = picture.width();
         let height = picture.height();
         let margin = self.margin.on(shape).round();
@@ -168,11 +159,15 @@ impl Overlay {
         Ok(layer.over(source))
     }
 
-    /// The file at its final size and angle, in the scene's colour space.
-    fn picture(&self, bytes: read::Bytes, under: Shape, context: &OpContext) -> Result<Arc<Picture>> {
-        let own = own_shape(&bytes, context)?;
+    /// The file at its final size and angle, in the picture's colour space.
+    fn picture(&self, asset: &str, under: Shape, context: &OpContext) -> Result<Arc<Picture>> {
+        let bytes = Arc::new(context.load_asset(asset)?);
+        let info = read::inspect(&bytes, &context.host.read_options())?;
+        let own = Shape::rgba8(info.width, info.height);
         let Scaling { width, height, .. } = scaled(own, self.factor(own, under), context)?;
-        let picture = context.decode_at(&bytes, Some((width, height)))?;
+        let draw_at = info.format.is_vector().then_some((width, height));
+        let picture = context
+            .cached(format!("{asset} {draw_at:?}"), || context.decode_at(&bytes, draw_at).map(Arc::new))?;
         let enlarging = f64::from(width) / f64::from(picture.width());
         if enlarging >= 1.5 && self.filter == Filter::Smooth {
             let times = values::rounded(enlarging, 1);
@@ -181,8 +176,10 @@ impl Overlay {
             );
             context.notify(Notice::warning(NoticeCode::Enlarged, message));
         }
-        let sized = self.filter.resize(picture.into_source(), width, height)?;
-        gather(&rotated(&sized, self.angle, Colour::CLEAR, self.filter, context)?)
+        context.cached(format!("{asset} {width}x{height} {} {:?}", self.angle, self.filter), || {
+            let sized = self.filter.resize(picture, width, height)?;
+            gather(&rotated(&sized, self.angle, Colour::CLEAR, self.filter, context)?)
+        })
     }
 
     fn factor(&self, own: Shape, under: Shape) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ops::compose::blend_mode::Mix;
+use super::blend_mode::Mix;
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
 use crate::text::lay_over;
 
