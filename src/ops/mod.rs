@@ -14,6 +14,7 @@ mod op;
 mod portrait;
 mod raw;
 mod retouch;
+mod scan;
 
 pub use action::{Action, Affine, Curve, Map, Scaling, Tone, resized_under_blend};
 pub use auto::{Finding, FindingCode, diagnose};
@@ -26,6 +27,7 @@ pub use op::{Clipping, Group, Motion, Op, RegionUse, Setting, Value, ValueKind};
 pub fn all() -> impl Iterator<Item = &'static Op> {
     [
         geometry::OPS,
+        scan::OPS,
         auto::OPS,
         colour::OPS,
         detail::OPS,

@@ -29,6 +29,7 @@ mod raw;
 mod reading;
 mod regions;
 mod saving;
+mod scanning;
 mod schemas;
 mod sessions;
 mod suggestions;

@@ -145,9 +145,9 @@ fn every_example_matches_its_reference_picture() {
     let (env, folder) =
         (TestEnv::with_fixtures(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/references"));
     let mut faults = Vec::new();
-    // These depend on a model, a service or another program's version, and have tests of their own.
+    // These depend on a model, a service, another program's version or a page, and have tests of their own.
     for op in operations(&env).iter().filter(|op| {
-        !["prompt", "remove-background", "raw", "smooth-skin", "red-eye"]
+        !["prompt", "remove-background", "raw", "scan", "smooth-skin", "red-eye"]
             .contains(&op["name"].as_str().unwrap())
     }) {
         let name = op["name"].as_str().unwrap();

@@ -21,7 +21,7 @@ mod light;
 mod local_tone;
 mod lut;
 mod match_look;
-mod paper;
+pub(super) mod paper;
 mod recovery;
 mod relight;
 mod saturation;

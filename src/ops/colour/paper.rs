@@ -118,7 +118,8 @@ fn count_usual(tints: &[[f32; 3]]) -> usize {
     tints.iter().filter(|tint| (0..3).all(|c| (tint[c] - usual[c]).abs() < OFF_TINT)).count()
 }
 
-fn visible_channel(picture: &Picture, channel: usize) -> Plane {
+/// One channel, with what is clear as black.
+pub fn visible_channel(picture: &Picture, channel: usize) -> Plane {
     Plane::from_fn(picture.width(), picture.height(), |x, y| {
         let pixel = picture.get(x, y);
         pixel[channel] * ease(pixel[3], 0.0, 0.1)
@@ -134,8 +135,9 @@ fn figure_share([near, far]: [[f32; 3]; 2]) -> f32 {
 }
 
 /// A morphological closing: dark marks narrower than twice `radius` are filled in from around
-/// them, while slopes and the edges of wider shadows stay where they are.
-fn closed(plane: &Plane, radius: usize) -> Plane {
+/// them, while slopes and the edges of wider shadows stay where they are. `imageproc`'s works on
+/// eight bits, which would band the estimate.
+pub fn closed(plane: &Plane, radius: usize) -> Plane {
     let width = plane.width as usize;
     let height = plane.height as usize;
     let margin = 2 * radius;

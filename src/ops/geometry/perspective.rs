@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::values;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
+use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value, scan};
 use crate::pixels::{Colour, Point, Source};
 
 pub const OP: Op = Op {
@@ -19,16 +19,18 @@ pub const OP: Op = Op {
     details: "Give the corners of a page, screen or facade as they lie in the picture, in pixels or percent: \
               top left, top right, bottom right, bottom left. They become the corners of the result, whose \
               sides are as long as the longer of each pair of edges. A steep view shortens one direction, so \
-              give --size when you know the true shape, such as 2100x2970 for A4.",
+              give --size when you know the true shape, such as 2100x2970 for A4. auto finds a sheet of paper \
+              and its true shape; --scan also cleans it.",
     keywords: "four corners, document, scan, whiteboard, receipt, rectify, unwarp, converging verticals, \
                homography",
-    value: Value::Quoted("\"X,Y X,Y X,Y X,Y\""),
-    range: "four corners X,Y in quotes, clockwise from the top left",
+    value: Value::Quoted("\"X,Y X,Y X,Y X,Y\"|auto"),
+    range: "four corners X,Y in quotes, clockwise from the top left, or auto",
     example: "'10%,8% 92%,4% 97%,95% 4%,90%'",
     extremes: &[
         "'0,0 100%,0 100%,100% 0,100%' --size 1x1",
         "'49%,0 51%,0 150%,150% -50%,150%'",
         "'0,0 0.001,0 0.001,0.001 0,0.001'",
+        "auto",
     ],
     settings: &[
         Setting::new("size", "WxH", "the result's size; default from the corners"),
@@ -45,7 +47,6 @@ pub const OP: Op = Op {
 type Corners = [(f64, f64); 4];
 
 fn parse(call: &Call) -> Result<Action> {
-    let points = anchor::points(call.text()).ok_or_else(|| call.malformed())?;
     let size = call.setting("size").map(|text| {
         size::exact(text).ok_or_else(|| {
             Error::invalid(format!("--size takes WxH in pixels, not {}.", values::quoted(text)))
@@ -54,6 +55,11 @@ fn parse(call: &Call) -> Result<Action> {
     let size = size.transpose()?;
     let fill = call.setting_colour("color")?.unwrap_or(Colour::CLEAR);
     let filter = Filter::of(call)?;
+    if call.text().eq_ignore_ascii_case("auto") {
+        let call = call.clone();
+        return Ok(Action::resolve(move |source, context| scan::flatten(&call, source, context)));
+    }
+    let points = anchor::points(call.text()).ok_or_else(|| call.malformed())?;
     Ok(Action::filter(move |source, context| rectify(source, points, size, fill, filter, context)))
 }
 
@@ -117,7 +123,8 @@ fn clockwise(mut corners: Corners, context: &OpContext) -> Result<Corners> {
     Ok(corners)
 }
 
-/// The projection that takes the corners of the unit square to these, which are convex.
+/// The projection that takes the corners of the unit square to these, which are convex. `imageproc`'s is in
+/// `f32`, which drifts on a large picture.
 fn from_unit_square([a, b, c, d]: Corners) -> [[f64; 3]; 3] {
     let cross = |p: (f64, f64), q: (f64, f64)| p.0 * q.1 - p.1 * q.0;
     let (right, bottom) = ((b.0 - c.0, b.1 - c.1), (d.0 - c.0, d.1 - c.1));

@@ -1,0 +1,102 @@
+//! `--scan`: finds a photographed page, flattens it and cleans it.
+
+mod edges;
+mod line;
+mod outlines;
+mod page;
+mod proportions;
+mod refine;
+mod surface;
+mod view;
+
+use crate::base::code::NoticeCode;
+use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
+use crate::host::OpContext;
+use crate::ops::{Action, Call, Clipping, Group, Motion, Op};
+use crate::pixels::{Colour, Shape, Source};
+use page::{Found, Page};
+
+pub const OPS: &[&Op] = &[&OP];
+
+const OP: Op = Op {
+    name: "scan",
+    group: Group::Geometry,
+    summary: "Find a photographed page, flatten it and make its paper white",
+    details: "Finds the sheet's edges, even on a cluttered or pale desk, gives it its true proportions, takes \
+              off shadows and the lamp's colour, and darkens the ink. Stamps and signatures keep their colour. \
+              A page that fills the picture is only cleaned; with no page, nothing changes. Use it before any \
+              crop. To flatten without cleaning, use --perspective auto.",
+    keywords: "document, scanner, page, paper, receipt, invoice, letter, whiteboard, photo of a page, detect \
+               edges, camscanner",
+    motion: Motion::Moves,
+    clipping: Clipping::Intended,
+    parse: |_| Ok(Action::resolve(scan)),
+    ..Op::BASE
+};
+
+/// Darkens ink, and takes the paper's grain to white. Pencil and highlighter lie between.
+const LEVELS: &str = "12%,96%";
+
+fn scan(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
+    let flatten = match page::find(source.as_ref())? {
+        Found::Page(page) => {
+            let mut call = flattening(&page, Call::bare("perspective"), context);
+            if leaves_picture(&page, source.shape()) {
+                let [red, green, blue] = page.paper.0;
+                call = call.with("color", Colour([red, green, blue, 1.0]));
+            }
+            Some(call)
+        }
+        Found::FullFrame => {
+            let message = "The page fills the picture, with no edges in sight, so it was only cleaned.";
+            context.notify(Notice::note(NoticeCode::PageFillsPicture, message));
+            None
+        }
+        Found::Nothing => {
+            context.notify(no_page());
+            return Ok(Vec::new());
+        }
+    };
+    Ok(flatten.into_iter().chain([Call::bare("even-light"), Call::new("levels", LEVELS)]).collect())
+}
+
+/// What `--perspective auto` comes to: the `typed` call with the page's corners, or nothing.
+pub fn flatten(typed: &Call, source: &Source, context: &OpContext) -> Result<Vec<Call>> {
+    let Found::Page(page) = page::find(source.as_ref())? else {
+        context.notify(no_page());
+        return Ok(Vec::new());
+    };
+    Ok(vec![flattening(&page, typed.clone(), context)])
+}
+
+fn no_page() -> Notice {
+    let message = "Found no page with edges in sight, so the picture is as it was. If there is one, read its \
+                   corners from the grid and give them to --perspective.";
+    Notice::warning(NoticeCode::NoPageFound, message).fix(Suggestion::command("view").arg("--grid"))
+}
+
+fn flattening(page: &Page, mut call: Call, context: &OpContext) -> Call {
+    if page.is_cut {
+        let message = "The page runs off the picture, so one side of it may be missing.";
+        context.notify(Notice::warning(NoticeCode::PageCutOff, message));
+    }
+    // Large enough that no side of the page loses detail.
+    let [top, right, bottom, left] = page.corners.sides().map(|[from, to]| (to - from).length());
+    let width = top.max(bottom).max(left.max(right) * page.aspect_ratio);
+    let size = format!("{}x{}", width.round().max(1.0), (width / page.aspect_ratio).round().max(1.0));
+    call.settings.entry("size".into()).or_insert(size);
+    call.value =
+        Some(page.corners.0.map(|corner| format!("{},{}", whole(corner.x), whole(corner.y))).join(" "));
+    call
+}
+
+fn whole(coordinate: f32) -> i64 {
+    coordinate.round() as i64
+}
+
+fn leaves_picture(page: &Page, shape: Shape) -> bool {
+    let is_within = |coordinate: f32, side: u32| (0..=i64::from(side)).contains(&whole(coordinate));
+    !page.corners.0.iter().all(|corner| is_within(corner.x, shape.width) && is_within(corner.y, shape.height))
+}
