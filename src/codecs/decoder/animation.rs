@@ -48,6 +48,16 @@ impl Compositor {
         Self(Picture::new(Shape { width, height, alpha: true, is_16_bit }))
     }
 
+    /// The only frame of an eight-bit file. One that fills the canvas is not copied.
+    pub fn show_alone(mut patch: Patch, width: u32, height: u32) -> Picture {
+        if patch.x > 0 || patch.y > 0 || patch.picture.shape() != Shape::rgba8(width, height) {
+            return Self::new(width, height, false).show(&patch);
+        }
+        let clear = patch.picture.pixels_mut::<u8, 4>().iter_mut().filter(|pixel| pixel[3] == 0);
+        clear.for_each(|pixel| *pixel = [0; 4]);
+        patch.picture
+    }
+
     /// The frame that `patch` makes; the canvas is left ready for the next.
     pub fn show(&mut self, patch: &Patch) -> Picture {
         let mut frame = self.0.clone();

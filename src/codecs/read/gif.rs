@@ -48,8 +48,13 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let options = *options;
     Ok(Opened::moving(header, move || {
         let mut decoder = start(&bytes, false)?;
-        let mut canvas = Compositor::new(width, height, false);
-        Ok(Box::new(std::iter::repeat_with(move || frame(&mut decoder, &mut canvas, &options))) as Frames)
+        if whole == 1 {
+            let (patch, decoded, delay) = patch(&mut decoder, &options)?;
+            let picture = Compositor::show_alone(patch, width, height);
+            return Ok(Box::new(std::iter::once(Ok((StoredPixels { picture, decoded }, delay)))) as Frames);
+        }
+        let mut compositor = Compositor::new(width, height, false);
+        Ok(Box::new(std::iter::repeat_with(move || frame(&mut decoder, &mut compositor, &options))) as Frames)
     }))
 }
 
@@ -72,9 +77,15 @@ fn start(bytes: &Bytes, skim: bool) -> Result<Decoder> {
 
 fn frame(
     decoder: &mut Decoder,
-    canvas: &mut Compositor,
+    compositor: &mut Compositor,
     options: &Options,
 ) -> Result<(StoredPixels, Duration)> {
+    let (patch, decoded, delay) = patch(decoder, options)?;
+    Ok((StoredPixels { picture: compositor.show(&patch), decoded }, delay))
+}
+
+/// The next frame as it is stored, the share of it that the file holds, and its delay.
+fn patch(decoder: &mut Decoder, options: &Options) -> Result<(Patch, f64, Duration)> {
     let frame = decoder.next_frame_info().map_err(failure)?.ok_or_else(|| cut_short(Format::Gif))?.clone();
     options.limit.check(frame.width, frame.height)?;
     let mut picture = Picture::new(Shape::rgba8(frame.width.into(), frame.height.into()));
@@ -89,7 +100,6 @@ fn frame(
         DisposalMethod::Background => Disposal::Clear,
         DisposalMethod::Previous => Disposal::Restore,
     };
-    let picture =
-        canvas.show(&Patch { picture, x: frame.left.into(), y: frame.top.into(), blend: true, disposal });
-    Ok((StoredPixels { picture, decoded }, Duration::from_millis(u64::from(frame.delay) * 10)))
+    let patch = Patch { picture, x: frame.left.into(), y: frame.top.into(), blend: true, disposal };
+    Ok((patch, decoded, Duration::from_millis(u64::from(frame.delay) * 10)))
 }

@@ -107,17 +107,17 @@ pub fn scan(data: &[u8], shape: Shape) -> Result<StoredPixels> {
 }
 
 fn frames(bytes: Bytes, shape: Shape) -> Frames {
-    let mut canvas = Compositor::new(shape.width, shape.height, false);
+    let mut compositor = Compositor::new(shape.width, shape.height, false);
     let mut left = bytes.len() - FILE_HEADER_BYTES;
     Box::new(std::iter::from_fn(move || {
         let mut fields = Fields::little(&bytes[bytes.len() - left..]);
         let chunk = std::iter::from_fn(|| next_chunk(&mut fields)).find(|chunk| chunk.name == b"ANMF")?;
         left = fields.rest.len();
-        Some(frame(Fields::little(chunk.data), shape, &mut canvas))
+        Some(frame(Fields::little(chunk.data), shape, &mut compositor))
     }))
 }
 
-fn frame(mut fields: Fields, bounds: Shape, canvas: &mut Compositor) -> Result<(StoredPixels, Duration)> {
+fn frame(mut fields: Fields, bounds: Shape, compositor: &mut Compositor) -> Result<(StoredPixels, Duration)> {
     let [x, y, _width, _height, delay] = [(); 5].map(|()| fields.number(3).unwrap_or(0));
     let flags = fields.u8().unwrap_or(0);
     let shape = Shape { alpha: true, ..shape_of(fields.rest)? };
@@ -127,5 +127,5 @@ fn frame(mut fields: Fields, bounds: Shape, canvas: &mut Compositor) -> Result<(
     let StoredPixels { picture, decoded } = scan(fields.rest, shape)?;
     let disposal = if flags & 1 == 0 { Disposal::Keep } else { Disposal::Clear };
     let patch = Patch { picture, x: x as u32 * 2, y: y as u32 * 2, blend: flags & 2 == 0, disposal };
-    Ok((StoredPixels { picture: canvas.show(&patch), decoded }, Duration::from_millis(delay)))
+    Ok((StoredPixels { picture: compositor.show(&patch), decoded }, Duration::from_millis(delay)))
 }

@@ -140,7 +140,7 @@ fn a_camera_marks_adobe_rgb_in_exif_and_every_save_keeps_it() {
 fn a_session_that_names_no_reader_decodes_as_the_first_release_did() {
     let env = png_with([200, 50, 50], &[("cICP", &[1, 13, 0, 0])]);
     env.put("ground.png", card());
-    env.ok("open ground.png");
+    env.ok("open ground.png --session photo");
     env.ok("edit --overlay a.png --size cover");
     assert_quarters("today", &env.current(), [[214, 40, 40]; 4], 0);
     super::as_first_release(&env);

@@ -55,3 +55,17 @@ fn a_missing_file_gets_the_next_step_that_fits() {
         assert!(error["hint"].as_str().unwrap().contains(advice), "{typed}: {error}");
     }
 }
+
+#[test]
+fn a_missing_file_suggests_a_slip_but_never_another_photo() {
+    let env = TestEnv::new();
+    for name in ["b.png", "IMG_0012.png", "harbour.png"] {
+        env.put(name, super::card());
+    }
+    for (typed, is_slip) in
+        [("v.png", false), ("IMG_0013.png", false), ("harbuor.png", true), ("b.jpg", true)]
+    {
+        let error = env.fails(&format!("open {typed}"), 1);
+        assert_eq!(error["hint"].as_str().unwrap().contains("Did you mean"), is_slip, "{typed}: {error}");
+    }
+}

@@ -27,7 +27,7 @@ fn edge_pixels(picture: &DynamicImage) -> usize {
 #[test]
 fn a_first_resize_draws_at_that_size_in_every_command() {
     let env = with_svg(DISC);
-    env.ok("open a.svg");
+    env.ok("open a.svg --session photo");
     assert_eq!(codes(&env.ok("edit --resize 240"), "warnings"), [""; 0]);
     let drawn = env.current();
     assert_eq!(drawn.dimensions(), (240, 240));
@@ -49,7 +49,7 @@ fn a_first_resize_draws_at_that_size_in_every_command() {
 fn a_resize_after_a_change_resamples_and_so_does_a_session_of_the_first_release() {
     let env = with_svg(DISC);
     assert_eq!(codes(&env.ok("apply a.svg --flip h --resize 240 -o late.png"), "warnings"), ["ENLARGED"]);
-    env.ok("open a.svg");
+    env.ok("open a.svg --session photo");
     env.ok("edit --resize 240");
     as_first_release(&env);
     assert!(edge_pixels(&env.current()) > 10);

@@ -31,7 +31,7 @@ fn signed_zero_is_black() {
         "a.tif",
         tiff(&samples, &[(256, &[4]), (257, &[1]), (258, &[16]), (273, &[DATA_OFFSET]), (339, &[2])]),
     );
-    let (answer, picture) = open(&env, "a.tif");
+    let (answer, picture) = open(&env, "a.tif --session photo");
     assert_eq!(codes(&answer, "notes"), ["SIGNED_CONVERTED"]);
     assert_eq!(picture.to_luma8().into_raw(), [0, 0, 128, 255]);
     super::as_first_release(&env);
@@ -98,4 +98,8 @@ fn old_style_jpeg_is_read_with_a_header_or_with_tables_in_tags() {
         env.write(name, tiff(&data, &[&common, own].concat()));
         assert_quarters(name, &open(&env, name).1, CARD, 3);
     }
+    let early = [strips[0] - 3, strips[1]];
+    let tags = [&common[..5], &[(273, &early[..])], &common[6..], &[(513, &[DATA_OFFSET][..])]].concat();
+    env.write("early.tif", tiff(&data, &tags));
+    assert_quarters("a strip that starts in the header", &open(&env, "early.tif").1, CARD, 3);
 }

@@ -23,7 +23,13 @@ pub fn of_png(chunks: PngColour) -> Option<Vec<u8>> {
         values.iter().zip(SRGB_CHROMATICITIES).all(|(a, b)| a.abs_diff(b) <= CHROMATICITY_TOLERANCE)
     };
     let is_possible = |values: &[u32; 8]| {
-        values.as_chunks().0.iter().all(|&[x, y]| y > 0 && x as f32 + y as f32 <= PNG_UNIT * 1.001)
+        let [white, red, green, blue] = [0, 2, 4, 6].map(|at| [values[at], values[at + 1]].map(f64::from));
+        let turn =
+            |a: [f64; 2], b: [f64; 2]| (b[0] - a[0]) * (white[1] - a[1]) - (b[1] - a[1]) * (white[0] - a[0]);
+        let turns = [turn(red, green), turn(green, blue), turn(blue, red)];
+        let encloses_white = turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0);
+        encloses_white
+            && values.as_chunks().0.iter().all(|&[x, y]| y > 0 && x as f32 + y as f32 <= PNG_UNIT * 1.001)
     };
     let chromaticities = chunks.chromaticities.filter(|values| is_possible(values) && !is_srgb(values));
     if chromaticities.is_none() && gamma.is_none_or(|gamma| (gamma / 2.2 - 1.0).abs() <= GAMMA_TOLERANCE) {

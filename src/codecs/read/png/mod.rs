@@ -105,7 +105,7 @@ fn read_passes(reader: &mut Reader, target: &mut [u8], row_bytes: usize, pixel_b
 fn frames(mut reader: Reader) -> Result<Frames> {
     let (width, height) = reader.info().size();
     let is_16_bit = reader.output_color_type().1 == BitDepth::Sixteen;
-    let mut canvas = Compositor::new(width, height, is_16_bit);
+    let mut compositor = Compositor::new(width, height, is_16_bit);
     // With no control chunk before it, the first picture is a stand-in and not part of the animation.
     let mut first = reader.info().frame_control;
     Ok(Box::new(std::iter::repeat_with(move || {
@@ -114,7 +114,7 @@ fn frames(mut reader: Reader) -> Result<Frames> {
             None => *reader.next_frame_info().map_err(failure)?,
         };
         let StoredPixels { picture, decoded } = scan(&mut reader, control.width, control.height)?;
-        let picture = canvas.show(&Patch {
+        let picture = compositor.show(&Patch {
             picture: picture.convert(true, is_16_bit),
             x: control.x_offset,
             y: control.y_offset,

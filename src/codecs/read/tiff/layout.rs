@@ -55,8 +55,11 @@ impl Layout {
             None => (tags::STRIP_OFFSETS, tags::STRIP_BYTES),
         };
         // Old scanners leave out the lengths.
-        let chunks: Vec<_> =
+        let mut chunks: Vec<_> =
             page.numbers(offsets).zip(page.numbers(lengths).chain(std::iter::repeat(u64::MAX))).collect();
+        if is_old_jpeg && let Some((offset, _)) = chunks.first_mut() {
+            *offset = old_jpeg::past_header(file, page, *offset);
+        }
         if chunks.is_empty() {
             return Err(damaged(Format::Tiff, "it does not say where its pixels are"));
         }

@@ -110,6 +110,17 @@ impl OldJpeg {
     }
 }
 
+/// Where a chunk's data really starts. Some writers point at the last bytes of the JPEG header.
+pub fn past_header(file: &[u8], page: &Tags, offset: u64) -> u64 {
+    let header = page.number(INTERCHANGE).and_then(|start| {
+        let stream =
+            Some(Fields::big(file).at(start as usize).rest).filter(|rest| rest.starts_with(&START))?;
+        let scan = segments::walk(stream).find(|segment| segment.marker == segments::SCAN)?;
+        Some(u64::from(start) + 1..u64::from(start) + scan.end as u64)
+    });
+    header.filter(|header| header.contains(&offset)).map_or(offset, |header| header.end)
+}
+
 /// Writers of this compression often leave out the count of samples.
 pub fn samples(page: &Tags) -> u32 {
     page.number(tags::SAMPLES).unwrap_or(page.numbers(tags::BITS).count() as u32)
