@@ -2,12 +2,12 @@
 //!
 //!     cargo bench --bench saving -- [PICTURE]…
 //!
-//! Each picture is first fitted into 1200x1200; without one, the sample in `docs` is used. The peers
-//! are `oxipng` and mozjpeg's `cjpeg` and `jpegtran`, from the folder in `MOZJPEG`. A missing one is left out.
+//! Each picture is first fitted into 1200x1200; without one, the sample in `docs` is used. The peers are
+//! oxipng's library, `jpegtran`, and the mozjpeg in sharp for `node`. A missing one is left out.
 
 use std::fs;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -30,11 +30,6 @@ impl Stage {
             self.run(env!("CARGO_BIN_EXE_image"), &format!("apply {arguments} --confirm")),
             "{arguments}"
         );
-    }
-
-    fn mozjpeg(&self, program: &str, arguments: &str) -> bool {
-        std::env::var_os("MOZJPEG")
-            .is_some_and(|folder| self.run(Path::new(&folder).join(program), arguments))
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -90,24 +85,34 @@ fn row(stage: &Stage, job: &str, [ours, default]: [&str; 2], peer: String, score
 
 fn png(stage: &Stage) {
     stage.apply("source.png --optimize -o ours.png");
-    let peer = stage.ratio("ours.png", "peer.png", stage.run("oxipng", "source.png --out peer.png"));
+    let source = fs::read(stage.path("source.png")).expect("a PNG");
+    let optimized = oxipng::optimize_from_memory(&source, &oxipng::Options::default()).expect("a PNG");
+    let peer = stage.ratio("ours.png", "peer.png", fs::write(stage.path("peer.png"), optimized).is_ok());
     row(stage, "PNG `--optimize`, beside oxipng", ["ours.png", "source.png"], peer, String::new());
 }
 
 fn jpeg(stage: &Stage) {
     stage.apply(&format!("source.png --quality {QUALITY} -o plain.jpg"));
     stage.apply("plain.jpg --optimize -o ours.jpg");
-    let peer = stage.ratio("ours.jpg", "peer.jpg", stage.mozjpeg("jpegtran", "-outfile peer.jpg plain.jpg"));
+    let peer = stage.ratio(
+        "ours.jpg",
+        "peer.jpg",
+        stage.run("jpegtran", "-progressive -optimize -outfile peer.jpg plain.jpg"),
+    );
     let score = format!("{:.1}", stage.score("ours.jpg"));
     row(stage, "unedited JPEG `--optimize`, beside jpegtran", ["ours.jpg", "plain.jpg"], peer, score);
 
     stage.apply(&format!("source.png --quality {QUALITY} --optimize -o ours.jpg"));
-    stage.apply("source.png -o source.bmp");
-    let ran = stage.mozjpeg("cjpeg", &format!("-quality {QUALITY} -sample 2x2 -outfile peer.jpg source.bmp"));
+    let ran = stage.run(
+        "node",
+        &format!(
+            "-e require('sharp')('source.png').jpeg({{quality:{QUALITY},mozjpeg:true}}).toFile('peer.jpg')"
+        ),
+    );
     let peers_score = if ran { format!(" ({:.1})", stage.score("peer.jpg")) } else { String::new() };
     let score = format!("{:.1}{peers_score}", stage.score("ours.jpg"));
     let peer = stage.ratio("ours.jpg", "peer.jpg", ran);
-    row(stage, "new JPEG `--optimize`, beside cjpeg", ["ours.jpg", "plain.jpg"], peer, score);
+    row(stage, "new JPEG `--optimize`, beside mozjpeg", ["ours.jpg", "plain.jpg"], peer, score);
 
     stage.apply("source.png -o plain.jpg");
     stage.apply("source.png --quality auto --optimize -o ours.jpg");
@@ -117,6 +122,7 @@ fn jpeg(stage: &Stage) {
 
 /// The whole command on one core, beside flate2 alone on the rows that the command filtered.
 fn deflate(stage: &Stage) {
+    stage.apply("source.png -o source.bmp");
     let start = Instant::now();
     let mut command = Command::new(env!("CARGO_BIN_EXE_image"));
     command.args(["apply", "source.bmp", "-o", "timed.png"]).current_dir(stage.0.path());

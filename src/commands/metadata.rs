@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::shown_path::ShownPath;
 use crate::base::values;
 use crate::batch::Inputs;
-use crate::codecs::metadata::{Location, Summary, has_content_credentials};
+use crate::codecs::metadata::{Extra, Location, Summary};
 use crate::codecs::{Format, read};
 use crate::host::Host;
 use crate::session::Workspace;
@@ -110,15 +110,20 @@ impl FileMetadata {
             dpi: info.metadata.dpi,
             profile: info.space.name().into(),
             summary: info.metadata.summary(),
-            content_credentials: has_content_credentials(&input.bytes),
+            content_credentials: Extra::ContentCredentials.is_in(&input.bytes),
         })
     }
 
     fn lines(&self) -> Vec<String> {
         let summary = &self.summary;
+        let parts = match self.format {
+            Format::Ico => "sizes",
+            format if format.may_animate() => "frames",
+            _ => "pages",
+        };
         let facts = [
             Some(format!("{}, {}x{}, {}", self.format, self.width, self.height, self.profile)),
-            (self.frames > 1).then(|| format!("{} frames or pages", self.frames)),
+            (self.frames > 1).then(|| format!("{} {parts}", self.frames)),
             self.dpi.map(|[across, _]| format!("{across:.0} dpi")),
         ];
         let fields = [

@@ -7,8 +7,9 @@ use crate::base::code::{Code, NoticeCode};
 use crate::base::disk::{self, describe_bytes};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
+use crate::codecs::metadata::Extra;
 use crate::codecs::write::{Encoded, Options};
-use crate::codecs::{Format, Info, metadata, read};
+use crate::codecs::{Format, Info, png, read};
 
 /// A palette PNG that grows by more than this is worth a note.
 const SWELLING: f64 = 1.2;
@@ -54,12 +55,23 @@ pub fn check_replacement(path: &Path, encoded: &Encoded, history: History, optio
 
 /// Notes on what `file` no longer has.
 pub fn notices(file: &[u8], info: &Info, history: History, options: &Options) -> Vec<Notice> {
-    let mut notices = Vec::new();
     let source = history.source.as_slice();
-    if metadata::has_content_credentials(source) && file != source {
-        let message = "Left out the Content Credentials, which vouch for the source's bytes alone.";
-        notices.push(Notice::note(NoticeCode::ContentCredentialsDropped, message));
+    if file == source {
+        return Vec::new();
     }
+    // Most phone photos have a gain map or a video, which only a save that edits nothing is expected to keep.
+    let is_unedited = history.resolved.is_empty() && info.format == options.format;
+    let is_expected =
+        |extra: &Extra| is_unedited || matches!(extra, Extra::ContentCredentials | Extra::Paths);
+    let lost = Extra::ALL.into_iter().filter(is_expected).filter(|extra| extra.is_in(source));
+    let note = |extra| match extra {
+        Extra::ContentCredentials => Notice::note(
+            NoticeCode::ContentCredentialsDropped,
+            "Left out the Content Credentials, which vouch for the source's bytes alone.",
+        ),
+        _ => Notice::note(NoticeCode::MetadataDropped, format!("Left out the source's {extra}.")),
+    };
+    let mut notices: Vec<_> = lost.map(note).collect();
     let both_png = info.format == Format::Png && options.format == Format::Png;
     let swelled = file.len() as f64 > source.len() as f64 * SWELLING;
     if both_png && info.indexed && swelled && options.palette.is_none() && !has_palette(file) {
@@ -72,6 +84,22 @@ pub fn notices(file: &[u8], info: &Info, history: History, options: &Options) ->
     notices
 }
 
-fn has_palette(png: &[u8]) -> bool {
-    crate::codecs::png::chunks(png).any(|(name, _)| name == b"PLTE")
+fn has_palette(file: &[u8]) -> bool {
+    png::chunks(file).any(|(name, _)| name == b"PLTE")
+}
+
+/// Takes back what reading said of converting the pixels, if the file got the source's own data instead.
+pub fn retract_conversions(encoded: &Encoded, history: History) {
+    let is_kept = encoded.notices.iter().any(|notice| notice.code == NoticeCode::JpegDataKept);
+    if is_kept || encoded.bytes == **history.source {
+        let is_true = |notice: &Notice| {
+            !matches!(notice.code, NoticeCode::ConvertedToSrgb | NoticeCode::FloatConverted)
+        };
+        history
+            .context
+            .take_notices()
+            .into_iter()
+            .filter(is_true)
+            .for_each(|notice| history.context.notify(notice));
+    }
 }

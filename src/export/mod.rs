@@ -73,17 +73,15 @@ impl Job<'_> {
         let history = self.document.history();
         let printed = history.filter(|_| place.width.is_none());
         let dpi = options.dpi.or_else(|| geometry::print_resolution(printed?.typed));
-        let options = &Options { dpi, ..options.clone() };
+        let replaced =
+            place.path.as_deref().filter(|path| history.is_some_and(|it| losses::holds_source(path, it)));
+        let options = &Options { dpi, replaces_source: replaced.is_some(), ..options.clone() };
         let (shape, encoded) = self.fitting(place, options)?;
 
-        let mut durability = Durability::Cached;
         let mut extent = self.extent;
         if let Some(history) = history {
-            if let Some(path) = place.path.as_deref().filter(|path| losses::holds_source(path, history)) {
-                losses::check_replacement(path, &encoded, history, options)?;
-                // It may be the only copy.
-                durability = Durability::Synced;
-            }
+            replaced.map_or(Ok(()), |path| losses::check_replacement(path, &encoded, history, options))?;
+            losses::retract_conversions(&encoded, history);
             if extent == Extent::FirstOnly && encoded.bytes == **history.source {
                 extent = Extent::Animation;
             }
@@ -116,6 +114,8 @@ impl Job<'_> {
                 .filter(|_| options.optimize || options.auto_quality)
                 .map(|it| it.source.len() as u64),
         };
+        // The source may be the only copy, so its replacement must survive a power cut.
+        let durability = if replaced.is_some() { Durability::Synced } else { Durability::Cached };
         Ok(File { path: place.path.clone(), bytes, durability, summary })
     }
 

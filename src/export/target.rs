@@ -54,13 +54,28 @@ impl Target {
         }
         if typed.to_string_lossy().ends_with(path::is_separator) || workspace.input_path(typed)?.is_dir() {
             let ending = settings.format.unwrap_or(usual).extensions()[0];
-            return Self::file(workspace, &typed.join(format!("{stem}.{ending}")), usual, settings);
+            return Self::named(workspace, &typed.join(format!("{stem}.{ending}")), usual, settings);
         }
-        Self::file(workspace, typed, usual, settings)
+        Self::named(workspace, typed, usual, settings)
+    }
+
+    /// For one of many files, whose formats may differ: `--palette` passes over those that have none.
+    pub fn file(workspace: &Workspace, typed: &Path, usual: Format, settings: &Settings) -> Result<Self> {
+        let format = Format::from_path(typed).filter(|format| !matches!(format, Format::Png | Format::Gif));
+        if format.is_none() || settings.format.is_some() || settings.encoding.palette.is_none() {
+            return Self::named(workspace, typed, usual, settings);
+        }
+        let mut settings = settings.clone();
+        settings.encoding.palette = None;
+        let mut target = Self::named(workspace, typed, usual, &settings)?;
+        target
+            .notices
+            .push(Notice::note(NoticeCode::OptionIgnored, "--palette was ignored: it is for PNG and GIF."));
+        Ok(target)
     }
 
     /// For a file's path, which `--sizes` turns into several.
-    pub fn file(workspace: &Workspace, typed: &Path, usual: Format, settings: &Settings) -> Result<Self> {
+    fn named(workspace: &Workspace, typed: &Path, usual: Format, settings: &Settings) -> Result<Self> {
         let mut notices = Vec::new();
         let format = named_format(typed, settings.format)?.unwrap_or_else(|| {
             let message =

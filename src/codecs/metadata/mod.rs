@@ -2,6 +2,7 @@
 
 mod carry;
 pub(super) mod exif;
+mod extras;
 mod field;
 mod iptc;
 mod mapping;
@@ -12,6 +13,7 @@ mod target;
 mod tests;
 mod xmp;
 
+pub use extras::Extra;
 use field::Date;
 pub use field::{Assignment, Edits, Field};
 pub use mapping::Mapping;
@@ -110,10 +112,4 @@ impl Metadata {
         main.set_dpi(dpi);
         main.to_bytes()
     }
-}
-
-/// Whether a file of any format holds a C2PA manifest, which each wraps in the same JUMBF box.
-pub fn has_content_credentials(file: &[u8]) -> bool {
-    const MANIFEST_STORE: &[u8] = b"jumdc2pa\x00\x11\x00\x10\x80\x00\x00\xaa\x00\x38\x9b\x71";
-    memchr::memmem::find(file, MANIFEST_STORE).is_some()
 }

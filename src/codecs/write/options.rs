@@ -31,6 +31,8 @@ pub struct Options {
     /// Spend more time on a smaller file.
     pub optimize: bool,
     pub progressive: bool,
+    /// The file takes its source's place, which is no gain if nothing is edited and it comes out larger.
+    pub replaces_source: bool,
     pub max_bytes: Option<u64>,
     pub lossless: bool,
     /// What to lay clear areas on. Without it they stay clear, or in a JPEG become white.
@@ -57,6 +59,7 @@ impl Default for Options {
             auto_quality: false,
             optimize: false,
             progressive: false,
+            replaces_source: false,
             max_bytes: None,
             lossless: false,
             background: None,

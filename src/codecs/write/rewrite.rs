@@ -6,8 +6,9 @@ use super::{Encoded, Options, jpeg, png, tiff, webp};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
-use crate::codecs::metadata::{self, Policy};
+use crate::codecs::metadata::{Extra, Policy};
 use crate::codecs::{Format, Info};
+use crate::pixels::turn::Turn;
 
 /// The smallest file that does what `options` ask of the unedited `file`. `encode` compresses its
 /// pixels anew, and is called at most once.
@@ -17,28 +18,36 @@ pub fn rewrite(
     options: &Options,
     encode: impl FnOnce(&Options) -> Result<Encoded>,
 ) -> Result<Encoded> {
-    let shrinks = options.optimize || (options.auto_quality && options.format.has_quality());
-    let progressive = options.progressive && options.format == Format::Jpeg;
-    let may_keep = shrinks || (!options.asks_for_loss() && (progressive || !options.fields.is_empty()));
+    let must_not_grow = must_not_grow(origin, options);
+    let is_relabelled = !options.fields.is_empty() || (options.progressive && options.format == Format::Jpeg);
+    let may_keep = must_not_grow || (is_relabelled && !options.asks_for_loss());
     if origin.format != options.format || !may_keep || options.changes_pixels(origin) {
         return encode(options);
     }
+    let must_change = is_relabelled || options.dpi.is_some() || options.metadata == Policy::Strip;
+    let has_location = options.metadata == Policy::NoGps && origin.metadata.has_location();
+    let may_copy = !must_change && !has_location;
+    let is_over_cap = |length: usize| options.max_bytes.is_some_and(|cap| length as u64 > cap);
+    if may_copy
+        && !options.asks_for_loss()
+        && !is_over_cap(file.len())
+        && let Some(extra) = Extra::ALL.into_iter().find(|extra| extra.is_in(file))
+    {
+        let reason = format!("Left the file as it is, since any change would lose its {extra}.");
+        return Ok(copy(file, Notice::note(NoticeCode::AlreadyOptimal, reason)));
+    }
+
     let kept = with_kept_data(file, origin, options)?;
-    let must_change = progressive
-        || !options.fields.is_empty()
-        || options.dpi.is_some()
-        || options.metadata == Policy::Strip;
-    let leaks_location = options.metadata == Policy::NoGps && origin.metadata.has_location();
-    let may_copy = shrinks && !must_change;
-    let length = kept.as_ref().map_or(file.len(), |kept| kept.bytes.len()) as u64;
-    let anew = if options.asks_for_loss() || options.max_bytes.is_some_and(|cap| length > cap) {
-        Some(encode(options)?)
-    } else if may_copy && !leaks_location && metadata::has_content_credentials(file) {
-        return Ok(copy(
-            file,
-            "Left the file as it is, since any change would void its Content Credentials.",
-        ));
-    } else if kept.is_none() && !may_copy {
+    let needs_encoding = match &kept {
+        Some(kept) => is_over_cap(kept.bytes.len()),
+        None if is_over_cap(file.len()) || must_change => true,
+        // Those whose data can be kept are damaged, and encoding mends them.
+        None => {
+            !options.optimize
+                && (has_location || matches!(origin.format, Format::Jpeg | Format::Png | Format::Webp))
+        }
+    };
+    let anew = if needs_encoding || options.asks_for_loss() {
         Some(encode(options)?)
     } else if options.optimize && encodes_exactly(file, origin) {
         // It fails for a GIF whose frames together show more colours than one can hold.
@@ -47,24 +56,29 @@ pub fn rewrite(
         None
     };
     Ok(match kept.into_iter().chain(anew).min_by_key(|encoded| encoded.bytes.len()) {
-        Some(smallest) if smallest.bytes.len() < file.len() || !may_copy || leaks_location => smallest,
-        None if leaks_location => {
-            let message = format!(
-                "The location is still in this {}: removing it needs new compression, so leave out --optimize.",
-                origin.format
-            );
-            Encoded { notices: vec![Notice::warning(NoticeCode::LocationKept, message)], ..copy(file, "") }
+        Some(smallest) if smallest.bytes.len() < file.len() || !may_copy => smallest,
+        None if has_location => {
+            let message =
+                "The location is still in the file. Removing it needs new compression: leave out --optimize.";
+            copy(file, Notice::warning(NoticeCode::LocationKept, message))
         }
-        _ => copy(file, "The file cannot be made smaller at this quality, so it is as it was."),
+        _ => copy(
+            file,
+            Notice::note(NoticeCode::AlreadyOptimal, "The file would be no smaller, so it is as it was."),
+        ),
     })
 }
 
-fn copy(file: &[u8], reason: &str) -> Encoded {
-    Encoded {
-        bytes: file.to_vec(),
-        quality: None,
-        notices: vec![Notice::note(NoticeCode::AlreadyOptimal, reason)],
-    }
+fn must_not_grow(origin: &Info, options: &Options) -> bool {
+    // Saving a file over itself with no other request is also the way to set its pixels upright.
+    let is_pointless = options.asks_for_loss() || (origin.turn == Turn::NONE && !options.lossless);
+    options.optimize
+        || (options.auto_quality && options.asks_for_loss())
+        || (options.replaces_source && is_pointless)
+}
+
+fn copy(file: &[u8], reason: Notice) -> Encoded {
+    Encoded { bytes: file.to_vec(), quality: None, notices: vec![reason] }
 }
 
 /// The file's own compressed data under new metadata; none if its format or its state forbids that.

@@ -27,6 +27,10 @@ const VERBS: &[(&str, &str, f64)] = &[
     ("cooler", "temperature", -1.0),
 ];
 
+/// Flags of `save` that people give to `edit`.
+const SAVE_FLAGS: &[&str] =
+    &["quality", "max-bytes", "optimize", "progressive", "lossless", "dpi", "metadata", "set"];
+
 /// Flags that name a field of the file's metadata, with that field.
 const FIELDS: &[(&str, &str)] = &[
     ("copyright", "copyright"),
@@ -64,6 +68,10 @@ pub fn unknown_flag(
     let value = attached.or(next);
     if let Some((_, field)) = FIELDS.iter().find(|(flag, _)| *flag == name) {
         let lead = format!("To write it in the file, give save, apply or batch --set {field}=TEXT. See");
+        return error.suggest(lead, Suggestion::help("save"));
+    }
+    if SAVE_FLAGS.contains(&name) {
+        let lead = "It is about the file, so give it to save, apply or batch. See";
         return error.suggest(lead, Suggestion::help("save"));
     }
     let fixed = match (VERBS.iter().find(|(verb, ..)| *verb == name), misspelt(name, last_op)) {

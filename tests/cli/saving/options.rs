@@ -150,4 +150,7 @@ fn a_size_on_paper_sets_the_pixels_and_the_resolution() {
     env.shell_ok("image edit --resize 60 && image save -o b.jpg");
     assert_eq!([tags(&env, "a.jpg", "-XResolution"), tags(&env, "b.jpg", "-XResolution")], ["300", "1"]);
     env.fails("edit --resize 6in@0", 2);
+    assert!(
+        env.fails("edit --cover 1x1in --dpi 100", 2)["hint"].as_str().unwrap().contains("image help save")
+    );
 }

@@ -134,3 +134,25 @@ fn automatic_quality_is_lower_where_a_loss_shows_less() {
     assert_eq!(env.ok("apply detailed.png --resize 4 -q auto -o tiny.jpg")["quality"], json!(90));
     env.fails("apply plain.png -q auto --lossless -o out.webp", 2);
 }
+
+#[test]
+fn a_mixed_folder_that_is_shrunk_in_place_grows_no_file() {
+    let env = TestEnv::new();
+    env.put("in.png", scene(96, 64));
+    env.shell_ok("image apply in.png -q 30 -o site/a.jpg && image apply in.png --optimize -o site/b.png");
+    let before = ["site/a.jpg", "site/b.png"].map(|name| env.read(name));
+    env.ok("batch site -q 90 -o site --confirm");
+    assert!(["site/a.jpg", "site/b.png"].map(|name| env.read(name)) == before);
+    env.ok("batch site --palette 16 -o site --confirm");
+    assert!(env.read("site/a.jpg") == before[0] && holds(&env.read("site/b.png"), b"PLTE"));
+}
+
+#[test]
+fn optimizing_leaves_a_motion_photo_whole_and_setting_a_field_says_what_it_drops() {
+    let env = TestEnv::new();
+    env.put_jpeg("still.jpg", &scene(32, 32));
+    env.write("in.jpg", [&env.read("still.jpg")[..], b"MotionPhoto_Data....ftypmp42"].concat());
+    env.ok("apply in.jpg --optimize -o same.jpg");
+    assert_eq!(env.read("same.jpg"), env.read("in.jpg"));
+    assert!(env.text("apply in.jpg --set title=Hills -o titled.jpg").contains("motion video"));
+}

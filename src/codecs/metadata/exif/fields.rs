@@ -79,15 +79,12 @@ fn set_date(main: &mut Directory, date: Option<Date>) {
     );
     if let Some(offset) = offset {
         details.set_text(DATE_TAKEN_OFFSET, &offset);
-        // Older versions have no zones, so `conform` must state a newer one.
-        details
-            .fields
-            .retain(|&tag, field| tag != EXIF_VERSION || field.bytes.as_slice() >= b"0231".as_slice());
     }
 }
 
 /// Adds the tags that the standard requires in the target's format, and removes those that it forbids.
 fn conform(main: &mut Directory, target: &Target) {
+    const VERSION: [u8; 4] = *b"0232";
     const CENTRED: u32 = 1;
     const Y_CB_CR: [u8; 4] = [1, 2, 3, 0];
     if target.format == Format::Jpeg {
@@ -105,7 +102,9 @@ fn conform(main: &mut Directory, target: &Target) {
     details.set(COLOUR_SPACE, SHORT, &[if target.srgb { 1 } else { 0xffff }]);
     details.set(PIXELS_ACROSS, LONG, &[target.width]);
     details.set(PIXELS_DOWN, LONG, &[target.height]);
-    for (tag, bytes) in [(EXIF_VERSION, *b"0232"), (FLASHPIX_VERSION, *b"0100"), (COMPONENTS, Y_CB_CR)] {
+    // Zones came with version 2.31, and phones state older versions than their own tags need.
+    details.fields.retain(|&tag, field| tag != EXIF_VERSION || field.bytes.as_slice() >= VERSION.as_slice());
+    for (tag, bytes) in [(EXIF_VERSION, VERSION), (FLASHPIX_VERSION, *b"0100"), (COMPONENTS, Y_CB_CR)] {
         details.fields.entry(tag).or_insert(tags::Field { kind: UNDEFINED, bytes: bytes.into() });
     }
     if target.format == Format::Tiff {
