@@ -212,7 +212,6 @@ pub enum NoticeCode {
     ProfileIgnored,
     QualityChosen,
     PossibleCast,
-    ProfileIgnored,
     PupilsFound,
     QualityLowered,
     RawDeveloped,
