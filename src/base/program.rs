@@ -1,12 +1,11 @@
 //! Finds and runs other programs, with no shell and within a time limit.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
-use std::time::Duration;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 use std::{env, thread};
-
-use wait_timeout::ChildExt;
 
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::limits;
@@ -28,12 +27,18 @@ pub fn run(command: &mut Command, input: &[u8], limit: u64, time: Duration) -> R
     let mut child = command.spawn().at("run", &name)?;
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     // The readers are not scoped: a grandchild that keeps a pipe open must not hold up a time-out.
-    let stdout = thread::spawn(move || drain(stdout, limit));
+    let (reading, closed) = mpsc::channel::<()>();
+    let stdout = thread::spawn(move || {
+        let _reading = reading;
+        drain(stdout, limit)
+    });
     let stderr = thread::spawn(move || drain(stderr, limit.min(limits::METADATA_BYTES as u64)));
     let input = input.to_vec();
     // A program may stop reading early; its exit status then tells why.
     thread::spawn(move || stdin.map(|mut pipe| pipe.write_all(&input)));
-    let Some(status) = child.wait_timeout(time).at("run", &name)? else {
+    let deadline = Instant::now() + time;
+    let _ = closed.recv_timeout(time);
+    let Some(status) = wait_until(&mut child, deadline).at("run", &name)? else {
         let _ = child.kill();
         let _ = child.wait();
         let message = format!("{} was stopped after {} seconds.", name.display(), time.as_secs());
@@ -44,6 +49,17 @@ pub fn run(command: &mut Command, input: &[u8], limit: u64, time: Duration) -> R
         stdout: stdout.join().unwrap_or_default(),
         stderr: stderr.join().unwrap_or_default(),
     })
+}
+
+/// Polls, since `wait-timeout` would install a signal handler in the program that uses this library. The
+/// child has closed its output by now, so it is nearly always gone at once.
+fn wait_until(child: &mut Child, deadline: Instant) -> io::Result<Option<ExitStatus>> {
+    loop {
+        match child.try_wait()? {
+            None if Instant::now() < deadline => thread::sleep(Duration::from_micros(500)),
+            status => return Ok(status),
+        }
+    }
 }
 
 fn drain(pipe: Option<impl Read>, limit: u64) -> Vec<u8> {
