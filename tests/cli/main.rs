@@ -28,6 +28,7 @@ mod properties;
 mod raw;
 mod reading;
 mod regions;
+mod released;
 mod saving;
 mod scanning;
 mod schemas;
