@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
 use crate::commands;
-use crate::guides::search::{Document, rank};
+use crate::guides::search::{Document, Hit, Ranking, rank};
 use crate::guides::{self, Guide};
 use crate::ops::{self, Op};
 
@@ -37,6 +37,10 @@ struct Arguments {
 struct Found {
     #[serde(skip)]
     query: String,
+    /// Whether anything here deals with most of the query. If not, the lists hold what comes nearest.
+    found: bool,
+    /// The words of the query that no guide, operation or command has.
+    unknown_words: Vec<String>,
     guides: Vec<GuideEntry>,
     operations: Vec<OperationEntry>,
     commands: Vec<CommandEntry>,
@@ -44,9 +48,11 @@ struct Found {
 
 fn run(_: &Context, Arguments { words }: Arguments) -> Result<Found> {
     let query = words.join(" ");
-    let Matches { guides, operations, commands } = Matches::of(&query)?;
+    let Matches { found, unknown_words, guides, operations, commands } = Matches::of(&query)?;
     Ok(Found {
         query,
+        found,
+        unknown_words,
         guides: guides.into_iter().map(Into::into).collect(),
         operations: operations.into_iter().map(Into::into).collect(),
         commands: commands.into_iter().map(Into::into).collect(),
@@ -55,9 +61,18 @@ fn run(_: &Context, Arguments { words }: Arguments) -> Result<Found> {
 
 impl Report for Found {
     fn present(&self) -> Presentation {
-        let nothing = self.guides.is_empty() && self.operations.is_empty() && self.commands.is_empty();
-        let verdict = if nothing { "Nothing found" } else { "Best matches" };
-        let mut text = Presentation::done(format!("{verdict} for {}", values::quoted(&self.query)));
+        let query = values::quoted(&self.query);
+        let mut text = Presentation::done(if self.found {
+            format!("Best matches for {query}")
+        } else {
+            format!("Nothing here does {query}")
+        });
+        if !self.unknown_words.is_empty() {
+            text.line(format!("No guide, operation or command mentions: {}", self.unknown_words.join(", ")));
+        }
+        if !self.found && self.guides.len() + self.operations.len() + self.commands.len() > 0 {
+            text.line("These match only some of its words:");
+        }
         let row = |command: &Suggestion, summary: &str| (command.to_string(), format!("# {summary}"));
         let reading = |guide: &GuideEntry| Suggestion::command("read").arg(guide.name);
         let guides = self.guides.iter().map(|guide| row(&reading(guide), &guide.description));
@@ -67,7 +82,7 @@ impl Report for Found {
         text.lines.extend(pages::section("Guides", guides.collect()));
         text.lines.extend(pages::section("Operations", operations.collect()));
         text.lines.extend(pages::section("Commands", commands.collect()));
-        text.next = match self.guides.first() {
+        text.next = match self.guides.first().filter(|_| self.found) {
             Some(guide) => vec![reading(guide)],
             None => vec![Suggestion::command("read"), Suggestion::help("ops")],
         };
@@ -77,6 +92,8 @@ impl Report for Found {
 
 /// The best of each kind, best first.
 struct Matches {
+    found: bool,
+    unknown_words: Vec<String>,
     guides: Vec<&'static Guide>,
     operations: Vec<&'static Op>,
     commands: Vec<&'static Command>,
@@ -86,34 +103,41 @@ impl Matches {
     fn of(query: &str) -> Result<Self> {
         let guides: Vec<_> = guides::ALL.iter().collect();
         let (operations, commands): (Vec<_>, Vec<_>) = (ops::all().collect(), commands::all().collect());
-        let flags = |command| pages::argument_rows(command).into_iter().map(|(flag, _)| flag + " ").collect();
+        let flags = |command: &Command| {
+            let rows =
+                pages::argument_rows(command).into_iter().map(|(flag, help)| format!(" {flag} {help}"));
+            command.details.to_string() + &rows.collect::<String>()
+        };
         let flags: Vec<String> = commands.iter().copied().map(flags).collect();
+        let aliases: Vec<String> = commands.iter().map(|command| command.aliases.join(" ")).collect();
         let document = |name, keywords, summary, body| Document { name, keywords, summary, body };
         let mut documents: Vec<_> = guides
             .iter()
             .map(|guide| document(guide.name, guide.keywords(), guide.description(), guide.body()))
             .collect();
-        documents.extend(operations.iter().map(|op| document(op.name, op.keywords, op.summary, "")));
+        documents.extend(operations.iter().map(|op| document(op.name, op.keywords, op.summary, op.details)));
         documents.extend(
             commands
                 .iter()
-                .zip(&flags)
-                .map(|(command, flags)| document(command.name, "", command.summary, flags)),
+                .zip(flags.iter().zip(&aliases))
+                .map(|(command, (flags, aliases))| document(command.name, aliases, command.summary, flags)),
         );
-        let ranked = rank(query, &documents)?;
+        let Ranking { hits, is_answered: found, unknown } = rank(query, &documents)?;
+        let limit = |usual: usize| if found { usual } else { 1 };
         Ok(Self {
-            commands: best(&ranked, &commands, guides.len() + operations.len(), 2, 0.35),
-            operations: best(&ranked, &operations, guides.len(), 5, 0.2),
-            guides: best(&ranked, &guides, 0, 3, 0.0),
+            found,
+            unknown_words: unknown,
+            commands: best(&hits, &commands, guides.len() + operations.len(), limit(2), 0.35),
+            operations: best(&hits, &operations, guides.len(), limit(5), 0.2),
+            guides: best(&hits, &guides, 0, limit(3), 0.1),
         })
     }
 }
 
-/// At `most` the best few of `kind`, whose documents begin at `start`. It leaves out what is far
+/// Up to `limit` of the best of `kind`, whose documents begin at `start`. It leaves out what is far
 /// behind the first of them, or has less than `share` of the best score of all.
-fn best<T: Copy>(ranked: &[(usize, f32)], kind: &[T], start: usize, most: usize, share: f32) -> Vec<T> {
-    let matches =
-        ranked.iter().filter_map(|&(place, score)| Some((*kind.get(place.checked_sub(start)?)?, score)));
-    let floor = matches.clone().next().map_or(0.0, |(_, score)| (score * 0.3).max(ranked[0].1 * share));
-    matches.filter(|&(_, score)| score >= floor).take(most).map(|(item, _)| item).collect()
+fn best<T: Copy>(hits: &[Hit], kind: &[T], start: usize, limit: usize, share: f32) -> Vec<T> {
+    let matches = hits.iter().filter_map(|hit| Some((*kind.get(hit.index.checked_sub(start)?)?, hit.score)));
+    let floor = matches.clone().next().map_or(0.0, |(_, score)| (score * 0.3).max(hits[0].score * share));
+    matches.filter(|&(_, score)| score >= floor).take(limit).map(|(item, _)| item).collect()
 }
