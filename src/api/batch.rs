@@ -57,7 +57,7 @@ impl Batch {
         self
     }
 
-    /// Names the outputs by a pattern of `{name}`, `{ext}`, `{parent}` and `{n}`.
+    /// Names the outputs by a pattern of `{name}`, `{ext}`, `{from}` (the input's ending), `{parent}` and `{n}`.
     pub fn names(self, template: &str) -> Result<Self> {
         Ok(Self(Job { names: template.parse()?, ..self.0 }))
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -96,7 +97,7 @@ impl Search<'_> {
             Ok(found) if found.is_dir() => self.add_folder(&path, &path),
             Ok(_) => self.push(path, PathBuf::new(), None),
             Err(_) if typed.to_string_lossy().contains(['*', '?', '[']) && self.add_glob(&path, typed) => {}
-            Err(cause) => self.push(path.clone(), PathBuf::new(), Some(Error::io("read", &path, &cause))),
+            Err(cause) => self.push(path.clone(), PathBuf::new(), Some(unreadable(&path, &cause))),
         }
         Ok(())
     }
@@ -143,7 +144,8 @@ impl Search<'_> {
                 Ok(entry) => self.add_entry(entry.path(), base),
                 Err(cause) => {
                     let path = cause.path().unwrap_or(folder).to_owned();
-                    let problem = Error::io("read", &path, &cause.into());
+                    let cause = cause.into_io_error().unwrap_or_else(|| io::Error::other("a loop of links"));
+                    let problem = Error::io("read", &path, &cause);
                     self.push(path, PathBuf::new(), Some(problem));
                 }
             }
@@ -152,19 +154,33 @@ impl Search<'_> {
 
     /// A file that was found, not named: it counts only if it is named like a picture.
     fn add_entry(&mut self, path: &Path, base: &Path) {
-        if Format::from_path(path).is_none() || !path.is_file() {
+        let found = path.metadata();
+        if Format::from_path(path).is_none() || found.as_ref().is_ok_and(|found| !found.is_file()) {
             self.passed_over[0] += 1;
             return;
         }
         let tree = disk::folder_of(path).strip_prefix(base).unwrap_or(Path::new("")).to_owned();
         // A link may lead out of `--root`.
-        self.push(path.into(), tree, self.workspace.input_path(path).err());
+        let problem =
+            self.workspace.input_path(path).err().or(found.err().map(|cause| unreadable(path, &cause)));
+        self.push(path.into(), tree, problem);
     }
 
     fn push(&mut self, path: PathBuf, tree: PathBuf, problem: Option<Error>) {
         if self.seen.insert(path.clone()) {
             self.found.push(Found { path, tree, problem });
         }
+    }
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    match path.read_link() {
+        Ok(target) if cause.kind() == io::ErrorKind::NotFound => {
+            let message =
+                format!("{} is a link to {}, which does not exist.", path.display(), target.display());
+            Error::new(Code::FileNotFound, message).hint("Mend the link, or remove it.")
+        }
+        _ => Error::io("read", path, cause),
     }
 }
 

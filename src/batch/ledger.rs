@@ -2,7 +2,8 @@
 //!
 //! Each shard appends to a hidden file of its own and reads them all. A line is written before the
 //! outputs that it names appear, and names them by their digests, so a kill at any moment leaves
-//! nothing unaccounted for, and a line alone never vouches for a file.
+//! nothing unaccounted for, and a line alone never vouches for a file. A folder that was edited in
+//! place belongs to someone else, such as a web site, so once it is finished its lines move to the data folder.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -22,6 +23,7 @@ use crate::base::notice::Notice;
 use crate::base::sync::locked;
 use crate::base::{disk, limits};
 use crate::session::Workspace;
+use crate::session::workspace::paths;
 
 const PREFIX: &str = ".image-batch";
 
@@ -34,6 +36,7 @@ pub struct Entry {
     pub signature: String,
     /// The digest of the input's bytes.
     pub input: String,
+    pub input_bytes: Option<u64>,
     /// See [`stamp`].
     pub stamp: String,
     pub outputs: Vec<Output>,
@@ -55,6 +58,8 @@ pub struct Output {
 pub struct Ledger {
     folder: PathBuf,
     own: PathBuf,
+    /// Where the lines of a folder that was finished in place are kept.
+    moved: PathBuf,
     /// The latest entry for each output's name and digest.
     entries: HashMap<(String, String), Arc<Entry>>,
     file: Option<Mutex<File>>,
@@ -69,8 +74,12 @@ impl Ledger {
             entry.file_name().to_string_lossy().starts_with(PREFIX)
                 && entry.file_type().is_ok_and(|kind| kind.is_file())
         });
-        let lines = ledgers
-            .filter_map(|entry| File::open(entry.path()).ok())
+        let name = digest(&[paths::real(folder)?.as_os_str().as_encoded_bytes()]);
+        let moved = workspace.home.folder().join("batches").join(name);
+        let lines = [moved.clone()]
+            .into_iter()
+            .chain(ledgers.map(|entry| entry.path()))
+            .filter_map(|path| File::open(path).ok())
             .flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
         let mut entries = HashMap::new();
         // A line cut short by a kill is passed over: its outputs never appeared.
@@ -82,7 +91,7 @@ impl Ledger {
                     .map(|output| ((output.name.clone(), output.digest.clone()), entry.clone())),
             );
         }
-        Ok(Self { folder: folder.into(), own, entries, file: None })
+        Ok(Self { folder: folder.into(), own, moved, entries, file: None })
     }
 
     /// The entry that wrote the file at `path` as it is now; none if the file is not a batch's.
@@ -118,6 +127,17 @@ impl Ledger {
             File::options().append(true).create(true).open(&self.own).at("write", &self.own)?,
         ));
         Ok(())
+    }
+
+    /// Takes this shard's file out of the folder. Its lines are safe in the data folder before it goes.
+    pub fn move_to_data_folder(&mut self) -> Result<()> {
+        self.file = None;
+        let lines = fs::read(&self.own).at("read", &self.own)?;
+        disk::create_private(disk::folder_of(&self.moved))?;
+        let mut moved =
+            File::options().append(true).create(true).open(&self.moved).at("write", &self.moved)?;
+        moved.write_all(&lines).and_then(|()| moved.sync_data()).at("write", &self.moved)?;
+        fs::remove_file(&self.own).at("remove", &self.own)
     }
 
     pub fn append(&self, entry: &Entry) -> Result<()> {

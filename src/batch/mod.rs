@@ -1,5 +1,7 @@
 //! The same steps on many files: finding them, planning what is left to do, and doing it on all cores.
 
+mod collisions;
+mod growth;
 mod inputs;
 mod ledger;
 mod list;
@@ -9,6 +11,7 @@ mod pool;
 mod review;
 mod row;
 mod summary;
+mod table;
 mod work;
 
 pub use inputs::Inputs;
@@ -17,7 +20,7 @@ pub use pool::budget;
 pub use row::{Row, Status};
 pub use summary::Summary;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ledger::Ledger;
 use plan::Plan;
@@ -26,6 +29,7 @@ use work::Worker;
 
 use crate::analysis::rule::Rule;
 use crate::base::error::Result;
+use crate::codecs::Format;
 use crate::export::{Reading, Settings};
 use crate::session::Workspace;
 use crate::step::StepSpec;
@@ -44,7 +48,7 @@ pub struct Job {
     pub saving: Settings,
     pub names: Template,
     pub rules: Vec<Rule>,
-    /// Where to write one JSON line for each picture.
+    /// Where to write one line for each picture, as JSON or, by the name's ending, as CSV.
     pub report: Option<PathBuf>,
     /// Whether to write a contact sheet, and where if not in the data folder.
     pub sheet: Option<Option<PathBuf>>,
@@ -63,7 +67,7 @@ impl Job {
         let folder = names::output_folder(workspace, &self.output)?;
         let inputs = self.inputs.gather(workspace, &folder)?;
         let mut ledger = Ledger::read(workspace, &folder, self.shard)?;
-        let plan = Plan::new(workspace, self, inputs, &folder, &ledger)?;
+        let mut plan = Plan::new(workspace, self, inputs, &folder, &ledger)?;
         let review = ReviewFiles::new(workspace, self, &plan, &ledger)?;
         let calls = self.steps.iter().map(StepSpec::service_calls).sum::<usize>() * plan.to_do();
         if self.dry_run {
@@ -73,6 +77,7 @@ impl Job {
         workspace.check_paid_calls(calls, self.max_calls)?;
 
         ledger.begin()?;
+        plan.check_folders();
         let worker = Worker { workspace, job: self, signature: &plan.signature, ledger: &ledger };
         let memory = self.memory.unwrap_or(DEFAULT_MEMORY);
         let outcomes = pool::run(&plan.tasks, self.workers, memory, &workspace.monitor, |task, memory| {
@@ -80,8 +85,21 @@ impl Job {
         })?;
 
         let mut summary = Summary::of_run(workspace, self, &plan, &outcomes, &folder);
-        workspace.notify_all(ledger.introduction());
-        review.write(workspace, &ledger, &mut summary)?;
+        review.write(workspace, &ledger, &mut summary);
+        // Other shards, and a run that resumes on another machine, need the ledger where it is.
+        let finished = self.shard.is_none() && !summary.was_stopped();
+        if !(finished && plan.is_in_place() && ledger.move_to_data_folder().is_ok()) {
+            workspace.notify_all(ledger.introduction());
+        }
         Ok(summary)
+    }
+
+    /// How to save `output`. Among files of several formats, `--palette` is for those that can have one.
+    fn saving_for(&self, output: &Path) -> Settings {
+        let mut saving = self.saving.clone();
+        if saving.format.is_none() && !matches!(Format::from_path(output), Some(Format::Png | Format::Gif)) {
+            saving.encoding.palette = None;
+        }
+        saving
     }
 }

@@ -21,17 +21,18 @@ pub fn output_folder(workspace: &Workspace, typed: &Path) -> Result<PathBuf> {
     Ok(folder)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Piece {
     Text(String),
     Name,
     Ending,
+    InputEnding,
     Parent,
     Number,
 }
 
 /// A pattern for the outputs' names, such as `{name}-web.{ext}`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Template(Vec<Piece>);
 
 impl FromStr for Template {
@@ -40,7 +41,7 @@ impl FromStr for Template {
     fn from_str(text: &str) -> Result<Self> {
         let invalid = |problem: &str| {
             Error::invalid(format!("--name {} {problem}.", values::quoted(text)))
-                .hint("It takes {name}, {ext}, {parent} and {n}, as in --name '{name}-web.{ext}'")
+                .hint("It takes {name}, {ext}, {from}, {parent} and {n}, as in --name '{name}-web.{ext}'")
         };
         if text.is_empty() || !Path::new(text).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(invalid("would not stay in the output folder"));
@@ -52,6 +53,7 @@ impl FromStr for Template {
             let piece = match field {
                 "name" | "stem" => Piece::Name,
                 "ext" => Piece::Ending,
+                "from" => Piece::InputEnding,
                 "parent" | "folder" => Piece::Parent,
                 "n" | "index" => Piece::Number,
                 _ => return Err(invalid(&format!("has the unknown field {{{field}}}"))),
@@ -86,6 +88,7 @@ impl Template {
                 Piece::Name => name.push(stem.unwrap_or_default()),
                 Piece::Ending if named == Some(format) => name.push(own),
                 Piece::Ending => name.push(format.extensions()[0]),
+                Piece::InputEnding => name.push(own),
                 Piece::Parent => name.push(disk::folder_of(&input.path).file_name().unwrap_or_default()),
                 Piece::Number => name.push(format!("{number:0width$}", width = total.to_string().len())),
             }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Job;
 use super::inputs::Found;
 use super::ledger::{Entry, Ledger, stamp};
-use crate::base::code::Code;
+use super::{Job, collisions};
+use crate::base::code::NoticeCode;
 use crate::base::digest::digest;
 use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
 use crate::base::{disk, limits, values};
 use crate::codecs::Format;
 use crate::export::Target;
@@ -39,7 +40,8 @@ pub enum State {
     /// With the first file that would be replaced though no batch wrote it, if there is one.
     ToDo(Option<PathBuf>),
     UpToDate(Arc<Entry>),
-    Unreadable(Error),
+    /// Its input cannot be read, or its output cannot be written.
+    Failed(Error),
 }
 
 impl Plan {
@@ -53,24 +55,27 @@ impl Plan {
         let total = inputs.len();
         let signature = signature(workspace, job)?;
         let mut tasks = Vec::with_capacity(total);
-        for (index, found) in inputs.into_iter().enumerate() {
-            let output = folder.join(job.names.fill(&found, job.saving.format, index + 1, total));
+        for (index, found) in inputs.iter().enumerate() {
+            let output = folder.join(job.names.fill(found, job.saving.format, index + 1, total));
             let files = match found.problem {
-                None => Target::file(workspace, &output, Format::Png, &job.saving)?
+                None => Target::file(workspace, &output, Format::Png, &job.saving_for(&output))?
                     .paths()
                     .map(Into::into)
                     .collect(),
                 Some(_) => Vec::new(),
             };
             tasks.push(Task {
-                input: found.path,
+                input: found.path.clone(),
                 output,
                 files,
-                state: found.problem.map_or(State::ToDo(None), State::Unreadable),
+                state: found.problem.clone().map_or(State::ToDo(None), State::Failed),
             });
         }
         // Every shard checks the names of all, so that all refuse together.
-        check_names(&tasks)?;
+        let mappings: Vec<_> =
+            tasks.iter().map(|task| (task.input.as_path(), task.files.as_slice())).collect();
+        collisions::check(&mappings, job, &inputs, folder)?;
+        workspace.notify_all(palette_note(job, &tasks));
         tasks.retain(|task| {
             job.shard
                 .is_none_or(|shard| shard.holds(task.output.strip_prefix(folder).unwrap_or(&task.output)))
@@ -86,6 +91,26 @@ impl Plan {
         self.tasks.iter().filter(|task| matches!(task.state, State::ToDo(_))).count()
     }
 
+    /// Fails the pictures whose folder cannot be written to, so that no work is spent on them.
+    pub fn check_folders(&mut self) {
+        let mut checked: HashMap<PathBuf, Result<()>> = HashMap::new();
+        for task in self.tasks.iter_mut().filter(|task| matches!(task.state, State::ToDo(_))) {
+            let file = &task.files[0];
+            let folder = disk::folder_of(file).to_owned();
+            // An error names the file, so each file in a bad folder gets its own.
+            if checked.entry(folder).or_insert_with(|| paths::check_writable(file)).is_err()
+                && let Err(error) = paths::check_writable(file)
+            {
+                task.state = State::Failed(error);
+            }
+        }
+    }
+
+    /// Whether any input is its own output.
+    pub fn is_in_place(&self) -> bool {
+        self.tasks.iter().any(Task::is_in_place)
+    }
+
     /// The files that would be replaced though no batch wrote them.
     pub fn foreign(&self) -> Vec<&Path> {
         self.tasks
@@ -97,26 +122,38 @@ impl Plan {
     }
 
     pub fn check_consent(&self, workspace: &Workspace) -> Result<()> {
-        match self.foreign()[..] {
-            ref foreign @ [first, ..] if !workspace.confirm => {
-                let message = format!(
-                    "That would replace {} that batch did not write, such as {}. Nothing was done.",
-                    values::count(foreign.len(), "file"),
-                    first.display()
-                );
-                Err(Error::consent(message).hint("Choose another folder, or another --name."))
-            }
-            _ => Ok(()),
-        }
+        let foreign = self.foreign();
+        let Some(first) = foreign.first().filter(|_| !workspace.confirm) else { return Ok(()) };
+        let is_original = |task: &&Task| matches!(task.state, State::ToDo(Some(_))) && task.is_in_place();
+        let originals = match self.tasks.iter().filter(is_original).count() {
+            0 => String::new(),
+            count if count == foreign.len() => " They are the originals, and no copy is kept.".into(),
+            count => format!(" Among them: {}, of which no copy is kept.", values::count(count, "original")),
+        };
+        let message = format!(
+            "That would replace {} that batch did not write, such as {}.{originals} Nothing was done.",
+            values::count(foreign.len(), "file"),
+            first.display()
+        );
+        Err(Error::consent(message).hint("Choose another folder, or another --name."))
     }
 }
 
 impl Task {
+    fn is_in_place(&self) -> bool {
+        // Following links is slow enough to show among thousands of files, and a link seldom changes a name.
+        let may_be_same =
+            |file: &&PathBuf| file.file_name() == self.input.file_name() || self.input.is_symlink();
+        self.files
+            .iter()
+            .filter(may_be_same)
+            .any(|file| paths::real(file).ok() == paths::real(&self.input).ok())
+    }
+
     fn state_now(&self, signature: &str, ledger: &Ledger) -> State {
         let authors: Vec<_> = self.files.iter().map(|file| ledger.author_of(file)).collect();
         // An input that a batch replaced in place is that batch's result, and must not be edited twice.
-        let in_place = authors[0].is_some()
-            && self.files.iter().any(|file| paths::real(file).ok() == paths::real(&self.input).ok());
+        let in_place = authors[0].is_some() && self.is_in_place();
         let same_input = |entry: &Entry| {
             let same_bytes = || {
                 disk::read(&self.input, limits::FILE_BYTES)
@@ -144,43 +181,12 @@ impl Task {
     }
 }
 
-/// Refuses two inputs with one output, and an output that would replace another input.
-fn check_names(tasks: &[Task]) -> Result<()> {
-    let mut owners: HashMap<PathBuf, &Path> = HashMap::new();
-    let refusal = |message: String, hint: &str| {
-        Err(Error::new(Code::NameCollision, message + " Nothing was done.").hint(hint))
-    };
-    // The usual disks of these systems do not tell cases apart.
-    let key = |path: &Path| {
-        if cfg!(any(windows, target_os = "macos")) {
-            path.to_string_lossy().to_lowercase().into()
-        } else {
-            path.to_owned()
-        }
-    };
-    for (task, file) in tasks.iter().flat_map(|task| task.files.iter().map(move |file| (task, file))) {
-        if let Some(other) = owners.insert(key(file), &task.input) {
-            let message = format!(
-                "{} and {} would both be written to {}.",
-                other.display(),
-                task.input.display(),
-                file.display()
-            );
-            return refusal(
-                message,
-                "Give their common folder with --recursive, or tell them apart: --name '{parent}-{name}-{n}.{ext}'",
-            );
-        }
-    }
-    match tasks.iter().find_map(|task| {
-        owners.get(&key(&task.input)).filter(|owner| **owner != task.input).map(|owner| (task, owner))
-    }) {
-        Some((task, owner)) => refusal(
-            format!("The result of {} would replace the input {}.", owner.display(), task.input.display()),
-            "Write to another folder.",
-        ),
-        None => Ok(()),
-    }
+fn palette_note(job: &Job, tasks: &[Task]) -> Option<Notice> {
+    job.saving.encoding.palette?;
+    let count = tasks.iter().filter(|task| job.saving_for(&task.output).encoding.palette.is_none()).count();
+    let message =
+        format!("--palette is for PNG and GIF, so it was left out for {}.", values::count(count, "picture"));
+    (count > 0).then(|| Notice::note(NoticeCode::OptionIgnored, message))
 }
 
 /// A digest of all that decides a result, besides the input: the files that the steps read count by their bytes.

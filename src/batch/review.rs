@@ -36,6 +36,8 @@ impl ReviewFiles {
             }
             if !job.dry_run && ledger.author_of(&path).is_none() {
                 workspace.check_overwrite(&path)?;
+            } else if !job.dry_run {
+                paths::check_writable(&path)?;
             }
             Ok(path)
         };
@@ -62,16 +64,25 @@ impl ReviewFiles {
     }
 
     /// Writes the files that were asked for. The sheet shows all that miss a rule and fit, then a spread of the rest.
-    pub fn write(&self, workspace: &Workspace, ledger: &Ledger, summary: &mut Summary) -> Result<()> {
+    pub fn write(&self, workspace: &Workspace, ledger: &Ledger, summary: &mut Summary) {
+        summary.review_error = self.try_writing(workspace, ledger, summary).err();
+    }
+
+    fn try_writing(&self, workspace: &Workspace, ledger: &Ledger, summary: &mut Summary) -> Result<()> {
         if let Some(path) = &self.report {
-            let lines: String =
-                summary.rows.iter().map(|row| format!("{}\n", serde_json::json!(row))).collect();
+            let lines = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
+                super::table::csv(&summary.rows)
+            } else {
+                summary.rows.iter().map(|row| format!("{}\n", serde_json::json!(row))).collect()
+            };
             store(workspace, path, lines.as_bytes(), ledger)?;
             summary.report = Some(path.clone());
         }
         let spread = summary.fine().step_by(summary.fine().count().div_ceil(TILES).max(1));
         let shown: Vec<&Row> = summary.missed().chain(spread).take(TILES).collect();
-        if let Some((path, format)) = self.sheet.as_ref().filter(|_| !shown.is_empty()) {
+        if let Some((path, format)) =
+            self.sheet.as_ref().filter(|_| !shown.is_empty() && !summary.was_stopped())
+        {
             store(workspace, path, &contact_sheet(workspace, &shown, *format)?, ledger)?;
             summary.sheet = Some(path.clone());
         }

@@ -8,6 +8,7 @@ use super::plan::{State, Task};
 use super::work::Done;
 use crate::analysis::rule::RuleInput;
 use crate::analysis::stats::Stats;
+use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::shown_path::ShownPath;
@@ -23,6 +24,8 @@ pub enum Status {
     /// It was up to date.
     Skipped,
     Failed,
+    /// The batch was stopped before it.
+    Pending,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -36,6 +39,8 @@ pub struct Row {
     pub error: Option<Error>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<ShownPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input_bytes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +65,7 @@ impl Row {
             status,
             error: None,
             output: None,
+            input_bytes: None,
             bytes: None,
             stats: None,
             before: None,
@@ -73,9 +79,7 @@ impl Row {
         let row = match &task.state {
             State::ToDo(_) => Self::new(task, Status::Planned),
             State::UpToDate(_) => Self::new(task, Status::Skipped),
-            State::Unreadable(error) => {
-                Self { error: Some(error.clone()), ..Self::new(task, Status::Failed) }
-            }
+            State::Failed(error) => Self { error: Some(error.clone()), ..Self::new(task, Status::Failed) },
         };
         Self { output: Some((&task.output).into()), ..row }
     }
@@ -83,6 +87,9 @@ impl Row {
     pub(super) fn done(task: &Task, outcome: &Result<Done>, job: &Job) -> Self {
         let Done { entry, skipped, .. } = match outcome {
             Ok(done) => done,
+            Err(error) if error.code == Code::Cancelled => {
+                return Self { ok: Some(false), ..Self::new(task, Status::Pending) };
+            }
             Err(error) => {
                 return Self {
                     ok: Some(false),
@@ -99,6 +106,7 @@ impl Row {
         Self {
             ok: Some(true),
             output: Some((&task.files[0]).into()),
+            input_bytes: entry.input_bytes,
             bytes: Some(sizes.sum()),
             stats: Some(entry.stats),
             before: entry.before,

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::Job;
-use super::plan::Plan;
+use super::plan::{Plan, Task};
 use super::row::{Row, Status};
 use super::work::Done;
 use crate::base::code::NoticeCode;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::values;
+use crate::codecs::Format;
 use crate::session::Workspace;
 
 pub struct Summary {
@@ -18,11 +19,13 @@ pub struct Summary {
     pub rows: Vec<Row>,
     pub report: Option<PathBuf>,
     pub sheet: Option<PathBuf>,
+    /// Why the report or the sheet could not be written, after the pictures were.
+    pub review_error: Option<Error>,
 }
 
 impl Summary {
     fn new(folder: &Path, rows: Vec<Row>) -> Self {
-        Self { folder: folder.into(), rows, report: None, sheet: None }
+        Self { folder: folder.into(), rows, report: None, sheet: None, review_error: None }
     }
 
     /// For a dry run, which would make `calls` paid calls.
@@ -56,6 +59,10 @@ impl Summary {
         self.rows.iter().filter(move |row| row.status == status)
     }
 
+    pub fn was_stopped(&self) -> bool {
+        self.with_status(Status::Pending).next().is_some()
+    }
+
     /// The results that miss a rule.
     pub fn missed(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| !row.missed.is_empty())
@@ -63,27 +70,49 @@ impl Summary {
 
     /// The results that neither failed nor miss a rule.
     pub fn fine(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().filter(|row| row.status != Status::Failed && row.missed.is_empty())
+        self.rows.iter().filter(|row| row.ok == Some(true) && row.missed.is_empty())
     }
 }
 
-/// One notice for each code, with how many pictures it concerns and the first of them.
+/// The notices of one kind, over all the pictures.
+struct Gathered<'a> {
+    first: &'a Notice,
+    /// The pictures that it concerns.
+    tasks: Vec<&'a Task>,
+    alike: bool,
+}
+
+/// One notice for each kind, with how many pictures it concerns.
 fn gathered_notices(plan: &Plan, outcomes: &[Result<Done>]) -> Vec<Notice> {
-    let mut kinds: Vec<(usize, Notice)> = Vec::new();
+    // The cure for a file that grew depends on its format.
+    let kind = |notice: &Notice, task: &Task| {
+        (notice.code, Format::from_path(&task.output).filter(|_| notice.code == NoticeCode::FileGrew))
+    };
+    let mut kinds: Vec<Gathered> = Vec::new();
     for (task, outcome) in plan.tasks.iter().zip(outcomes) {
         let Some(done) = outcome.as_ref().ok().filter(|done| !done.skipped) else { continue };
-        let name = task.input.file_name().unwrap_or_default().to_string_lossy();
         for notice in done.entry.warnings.iter().chain(&done.notes) {
-            match kinds.iter_mut().find(|(_, first)| first.code == notice.code) {
-                Some((count, _)) => *count += 1,
-                None => kinds
-                    .push((1, Notice { message: format!("{name}: {}", notice.message), ..notice.clone() })),
+            match kinds.iter_mut().find(|known| kind(known.first, known.tasks[0]) == kind(notice, task)) {
+                Some(known) if known.tasks.last().is_some_and(|last| last.input == task.input) => {}
+                Some(known) => {
+                    known.tasks.push(task);
+                    known.alike &= known.first.message == notice.message;
+                }
+                None => kinds.push(Gathered { first: notice, tasks: vec![task], alike: true }),
             }
         }
     }
-    let counted = |(count, notice): (usize, Notice)| match count {
-        1 => notice,
-        _ => Notice { message: format!("On {count} pictures; the first was {}", notice.message), ..notice },
-    };
-    kinds.into_iter().map(counted).collect()
+    kinds.iter().map(Gathered::notice).collect()
+}
+
+impl Gathered<'_> {
+    fn notice(&self) -> Notice {
+        let name = self.tasks[0].input.file_name().unwrap_or_default().to_string_lossy();
+        let lead = match self.tasks.len() {
+            1 => name.into(),
+            count if self.alike => format!("On {count} pictures, {name} among them"),
+            count => format!("On {count} pictures, each with its own figures; for {name} alone"),
+        };
+        Notice { message: format!("{lead}: {}", self.first.message), ..self.first.clone() }
+    }
 }

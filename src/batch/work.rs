@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Job;
 use super::ledger::{Entry, Ledger, stamp};
 use super::plan::{State, Task};
 use super::pool::Memory;
+use super::{Job, growth};
 use crate::analysis::stats::Stats;
 use crate::base::digest::digest;
 use crate::base::error::{Result, caught};
@@ -19,6 +19,8 @@ use crate::session::workspace::Input;
 
 /// A generous guess at what a file needs while it is worked on: a few whole copies, with alpha.
 const BYTES_PER_PIXEL: u64 = 16;
+/// The same when it is saved as AVIF or WebP, whose encoders were measured at up to 27 in all.
+const ENCODER_BYTES_PER_PIXEL: u64 = 32;
 
 pub struct Done {
     pub entry: Arc<Entry>,
@@ -30,7 +32,6 @@ pub struct Done {
 pub struct Worker<'a> {
     pub workspace: &'a Workspace,
     pub job: &'a Job,
-
     pub signature: &'a str,
     pub ledger: &'a Ledger,
 }
@@ -39,29 +40,32 @@ impl Worker<'_> {
     /// Whatever goes wrong, even a fault in this program, fails this file alone.
     pub fn perform(&self, task: &Task, memory: &Memory) -> Result<Done> {
         let attempt = || match &task.state {
-            State::Unreadable(error) => Err(error.clone()),
+            State::Failed(error) => Err(error.clone()),
             State::UpToDate(entry) => self.skip(task, entry, memory),
-            State::ToDo(_) => self.make(task, memory),
+            State::ToDo(_) => self.workspace.monitor.check().and_then(|()| self.make(task, memory)),
         };
         caught(attempt).map_err(|error| error.map_commands(|command| Some(command.without_session())))
     }
 
     fn skip(&self, task: &Task, entry: &Arc<Entry>, memory: &Memory) -> Result<Done> {
         let mut entry = entry.clone();
-        if self.job.report.is_some() && entry.before.is_none() {
+        if self.job.report.is_some() && entry.before.is_none() && !self.workspace.monitor.is_cancelled() {
             let input = Input::read(self.workspace, &task.input)?;
-            let _claim = memory.claim(self.need(&input));
+            let _claim = memory.claim(self.need(&input, BYTES_PER_PIXEL));
             Arc::make_mut(&mut entry).before = Some(self.measure(&input)?);
         }
         Ok(Done { entry, skipped: true, notes: Vec::new() })
     }
 
     fn make(&self, task: &Task, memory: &Memory) -> Result<Done> {
-        let Job { reading, saving, report, .. } = self.job;
+        let Job { reading, report, .. } = self.job;
+        let saving = &self.job.saving_for(&task.output);
         // The stamp comes first, so that a file that changes while it is read is done again next time.
         let stamp = stamp(&task.input).unwrap_or_default();
         let input = Input::read(self.workspace, &task.input)?;
-        let _claim = memory.claim(self.need(&input));
+        let is_hungry = matches!(Format::from_path(&task.output), Some(Format::Avif | Format::Webp));
+        let per_pixel = if is_hungry { ENCODER_BYTES_PER_PIXEL } else { BYTES_PER_PIXEL };
+        let _claim = memory.claim(self.need(&input, per_pixel));
         let store = store_for(self.workspace, &self.job.steps)?;
         let rendering = Rendering::new(&input, &self.job.steps, reading, self.workspace, store.as_ref())?;
         let target = Target::file(self.workspace, &task.output, Format::Png, saving)?;
@@ -71,7 +75,12 @@ impl Worker<'_> {
         } else {
             Some(rendering.before())
         };
-        let notices = rendering.notices(None)?.into_iter().chain(saved.notices.clone());
+        let input_bytes = input.bytes.len() as u64;
+        let growth = saved
+            .files
+            .last()
+            .and_then(|widest| growth::warning(input_bytes, &rendering, &widest.summary, saving));
+        let notices = rendering.notices(None)?.into_iter().chain(saved.notices.clone()).chain(growth);
         let (warnings, notes) = notices
             .filter(|notice| !is_superseded(notice))
             .map(|notice| Notice { fix: None, ..notice })
@@ -79,6 +88,7 @@ impl Worker<'_> {
         let entry = Entry {
             signature: self.signature.into(),
             input: digest(&[&input.bytes]),
+            input_bytes: Some(input_bytes),
             stamp,
             outputs: saved
                 .on_disk()
@@ -104,10 +114,10 @@ impl Worker<'_> {
         }
     }
 
-    fn need(&self, input: &Input) -> u64 {
+    fn need(&self, input: &Input, per_pixel: u64) -> u64 {
         let pixels = read::inspect(&input.bytes, &self.options())
             .map_or(0, |info| u64::from(info.width) * u64::from(info.height));
-        input.bytes.len() as u64 + pixels * BYTES_PER_PIXEL
+        input.bytes.len() as u64 + pixels * per_pixel
     }
 
     /// The stats of the whole input, which a reduced decode does not give.

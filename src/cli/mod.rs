@@ -1,6 +1,7 @@
 //! The command line: runs one command and prints its answer. Nothing else knows about terminals.
 
 mod bar;
+mod interrupt;
 mod kernels;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -15,8 +16,9 @@ use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstyle::{AnsiColor, Style};
 
-use crate::base::progress::Monitor;
-use crate::commands::{self, Answer, Globals};
+use crate::base::code::Code;
+use crate::base::progress::{Job, Monitor};
+use crate::commands::{self, Answer, Globals, Group};
 use crate::session::workspace::StandardInput;
 
 pub use kernels::time_kernel;
@@ -24,7 +26,14 @@ pub use kernels::time_kernel;
 /// Runs the `image` command with `words` as its arguments, prints the answer, and returns the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     process::prepare();
-    let monitor = Monitor::default().showing(bar::show);
+    let monitor = Monitor::default();
+    let interrupted = monitor.clone();
+    let monitor = monitor.showing(move |job| {
+        if matches!(job, Job::Files(_)) {
+            interrupt::cancels(interrupted.clone());
+        }
+        bar::show(job)
+    });
     let standard_input =
         if io::stdin().is_terminal() { StandardInput::Terminal } else { StandardInput::Piped };
     let inherited = Globals { standard_input, monitor, ..Globals::default() };
@@ -36,12 +45,19 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         None => answer,
     };
     terminal::draw(&answer);
-    match print(&answer) {
-        // Whoever closed the pipe has read enough. Any other command has happened, even if unheard.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe && answer.is_a_file() => {
-            let _ = writeln!(io::stderr(), "✗ Cannot write to standard output: {error}.");
-            ExitCode::FAILURE
+    // Whoever closed the pipe has read enough.
+    if let Some(error) = print(&answer).err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        let _ = writeln!(io::stderr(), "✗ Cannot write to standard output: {error}.");
+        // A change has happened even if nobody heard of it, and must not be made again.
+        let only_tells = |command: &commands::Command| {
+            matches!(command.group, Group::Look | Group::Learn) || command.name == "sessions"
+        };
+        if answer.is_a_file() || commands::find(&answer.command).is_some_and(only_tells) {
+            return ExitCode::FAILURE;
         }
+    }
+    match &answer.presentation.error {
+        Some(error) if error.code == Code::Cancelled => interrupt::STATUS.into(),
         _ => answer.status().into(),
     }
 }

@@ -18,6 +18,7 @@ use crate::base::code::Code;
 use crate::base::disk::describe_bytes;
 use crate::base::error::{Error, Result};
 use crate::base::shown_path::ShownPath;
+use crate::base::suggestion::Suggestion;
 use crate::base::values;
 use crate::batch::{Inputs, Job, Row, Shard, Status, Summary, Template, budget};
 
@@ -33,7 +34,8 @@ pub const COMMAND: Command = Command {
     summary: "Edit many files on all cores, doing only what is missing or out of date",
     details: "INPUTS are files, folders and quoted globs. One bad file never stops the rest: it is reported, and the \
               exit status is 1. Pictures that miss a --check rule are still written, and the exit status is 4. A \
-              hidden file in DIR records what was written, so running the command again resumes it.",
+              hidden file in DIR records what was written, so running the command again resumes it. Ctrl-C stops it, \
+              and still gives the answer and the report.",
     examples: &[
         "image batch photos --resize 100 --sharpen -o out",
         "image batch 'photos/*.jpg' --auto --format webp --name '{name}-web.{ext}' -o out --dry-run",
@@ -57,13 +59,13 @@ struct Arguments {
     /// Read more inputs from a list, one a line or NUL-separated; - is standard input
     #[arg(long, value_name = "FILE")]
     files_from: Option<PathBuf>,
-    /// Name outputs by a pattern of {name}, {ext}, {parent} and {n}; default {name}.{ext}
+    /// Name outputs by a pattern of {name}, {ext}, {from} (the input's ending), {parent} and {n}; default {name}.{ext}
     #[arg(long, aliases = ["template", "name-template"], value_name = "TEMPLATE")]
     name: Option<Template>,
     /// Say what would be done, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Write one JSON line for each picture, with its stats before and after
+    /// Write a line for each picture, with its bytes and stats before and after: JSON, or CSV if so named
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     /// List the results that miss this rule, such as brightness=40..70; may be repeated
@@ -113,8 +115,12 @@ struct Done {
     written: usize,
     skipped: usize,
     failed: usize,
+    /// Those that it did not get to, because it was stopped.
+    pending: usize,
     /// Of the files that were written.
     bytes: u64,
+    /// Of the inputs that those were made from.
+    input_bytes: u64,
     missed: usize,
     results_left_out: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,12 +140,15 @@ fn run(
         return Err(context.misuse("batch needs files, folders or --files-from to read."));
     }
     let paths = files.into_iter().map(Into::into).collect();
+    let mut steps = arguments.recipe.steps(context, steps)?.0;
+    let saving = arguments.flags.settings();
+    saving.size_for_print(&mut steps);
     let batch = api::Batch(Job {
         inputs: Inputs { paths, list: arguments.files_from, recursive: arguments.recursive },
         output,
-        steps: arguments.recipe.steps(context, steps)?.0,
+        steps,
         reading: arguments.reading.reading(),
-        saving: arguments.flags.settings(),
+        saving,
         names: arguments.name.unwrap_or_default(),
         rules: arguments.check,
         report: arguments.report,
@@ -175,6 +184,8 @@ impl BatchReport {
             skipped: count(Status::Skipped),
             failed: count(Status::Failed),
             bytes: summary.with_status(Status::Written).filter_map(|row| row.bytes).sum(),
+            pending: count(Status::Pending),
+            input_bytes: summary.with_status(Status::Written).filter_map(|row| row.input_bytes).sum(),
             missed: summary.missed().count(),
             results_left_out: total - results.len(),
             report: summary.report.as_ref().map(Into::into),
@@ -186,6 +197,15 @@ impl BatchReport {
     /// Why the exit status is not 0, if it is not.
     fn error(&self, done: &Done) -> Option<Error> {
         let total = values::count(self.total, "picture");
+        if done.pending > 0 {
+            let message = format!("Stopped after {} of {total}.", self.total - done.pending);
+            return Some(
+                Error::new(Code::Cancelled, message).suggest("To do the rest", Suggestion::Again(Vec::new())),
+            );
+        }
+        if let Some(error) = &self.summary.review_error {
+            return Some(error.clone());
+        }
         if let Some(first) = self.summary.rows.iter().find_map(|row| row.error.as_ref()) {
             let mut error = Error::new(Code::BatchFailed, format!("{} of {total} failed.", done.failed));
             error.hint = first.hint.clone();
@@ -209,8 +229,9 @@ impl Report for BatchReport {
             let headline = format!("Would write {planned} of {total} to {folder}; nothing was written");
             return Presentation { lines: listed(summary.rows.iter(), ""), ..Presentation::done(headline) };
         };
-        let mut headline =
-            format!("Wrote {} of {total} ({}) to {folder}", done.written, describe_bytes(done.bytes));
+        let [before, after] = [done.input_bytes, done.bytes].map(describe_bytes);
+        let bytes = if done.written > 0 { format!(" ({after}, was {before})") } else { String::new() };
+        let mut headline = format!("Wrote {} of {total}{bytes} to {folder}", done.written);
         headline.extend((done.skipped > 0).then(|| format!("; {} already up to date", done.skipped)));
         let mut text = match self.error(done) {
             Some(error) => {

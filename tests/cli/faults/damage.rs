@@ -23,6 +23,8 @@ fn read_only_folders_refuse_changes_but_can_be_looked_at_and_saved_from() {
         )
     };
     let allowed = ["show", "sessions", "save -o ../elsewhere/new.png"].map(run);
+    let late_report = run("batch photos --invert -o ../elsewhere/out --report report.jsonl");
+    assert!(late_report.status == 1 && !env.path("../elsewhere/out").exists(), "{}", late_report.stderr);
     let refused =
         ["edit --invert", "undo", "save -o new.png", "open photo.png --fresh", "close --confirm"].map(run);
     env.shell_ok("chmod -R u+w ..");
