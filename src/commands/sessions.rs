@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::shared::context::Context;
 use super::shared::report::{Presentation, Report};
-use super::shared::spec::{Command, Group, Handler, NoArguments};
+use super::shared::spec::{Command, Group, Handler};
 use crate::analysis::stats::Stats;
 use crate::base::disk::{bytes_under, describe_bytes};
 use crate::base::error::Result;
@@ -19,6 +19,7 @@ pub const COMMAND: Command = Command {
     aliases: &["list", "ls"],
     group: Group::Finish,
     summary: "List the sessions, the most recently used first, with their disk use",
+    usage: "[--all]",
     examples: &["image sessions"],
     handler: &Handler(run),
     ..Command::BASE
@@ -27,8 +28,20 @@ pub const COMMAND: Command = Command {
 /// What else the data folder holds is worth a line from this size on.
 const NOTABLE_BYTES: u64 = 1_000_000;
 
+/// The sessions that the text lists without `--all`.
+const MAX_LINES: usize = 20;
+
+#[derive(clap::Args)]
+struct Arguments {
+    /// List every session, not just the 20 last used
+    #[arg(long)]
+    all: bool,
+}
+
 #[derive(Serialize, JsonSchema)]
 struct Sessions {
+    #[serde(skip)]
+    all: bool,
     sessions: Vec<Entry>,
     bytes: u64,
     #[serde(skip)]
@@ -58,7 +71,7 @@ struct Progress {
     line: String,
 }
 
-fn run(context: &Context, _: NoArguments) -> Result<Sessions> {
+fn run(context: &Context, Arguments { all }: Arguments) -> Result<Sessions> {
     let home = &context.home;
     home.sweep();
     let current = context.named_session().or_else(|| Some(home.current(&context.here).ok()?.0));
@@ -74,7 +87,7 @@ fn run(context: &Context, _: NoArguments) -> Result<Sessions> {
     };
     let sessions: Vec<Entry> = home.names().into_iter().map(entry).collect();
     let bytes = sessions.iter().map(|entry| entry.bytes).sum();
-    Ok(Sessions { sessions, bytes, folder: home.folder().into(), other_usage: other_usage_line(home) })
+    Ok(Sessions { all, sessions, bytes, folder: home.folder().into(), other_usage: other_usage_line(home) })
 }
 
 fn progress(record: &Record) -> Progress {
@@ -94,7 +107,9 @@ impl Report for Sessions {
         let count = values::count(self.sessions.len(), "session");
         let mut text =
             Presentation::done(format!("{count} using {} in {}", describe_bytes(self.bytes), self.folder));
-        for Entry { name, current, bytes, progress, problem } in &self.sessions {
+        let is_listed = |(index, entry): &(usize, &Entry)| self.all || *index < MAX_LINES || entry.current;
+        let listed: Vec<_> = self.sessions.iter().enumerate().filter(is_listed).collect();
+        for (_, Entry { name, current, bytes, progress, problem }) in &listed {
             let state = progress
                 .as_ref()
                 .map(|progress| &progress.line)
@@ -106,6 +121,10 @@ impl Report for Sessions {
                 if *current { '*' } else { ' ' },
                 describe_bytes(*bytes)
             ));
+        }
+        if listed.len() < self.sessions.len() {
+            text.line(format!("  … and {} more", self.sessions.len() - listed.len()));
+            text.next.push(Suggestion::command("sessions").arg("--all"));
         }
         text.lines.extend(self.other_usage.clone());
         let other = self.sessions.iter().find(|entry| !entry.current && entry.problem.is_none());

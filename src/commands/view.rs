@@ -12,10 +12,10 @@ use super::shared::panel::{Panel, ViewFlags};
 use super::shared::report::{Bounds, Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
-use super::shared::state::Position;
+use super::shared::state::{Position, paging_note};
 use crate::analysis::stats::Stats;
-use crate::analysis::views::LONG_SIDE;
 use crate::analysis::views::sheet::{Layout, Tile};
+use crate::analysis::views::{LONG_SIDE, paging};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
@@ -32,7 +32,8 @@ pub const COMMAND: Command = Command {
     group: Group::Look,
     usage: "[PATH] [--compare [A [B]]] [--grid] [--zoom REGION] [--in REGION] [--clipping] [--histogram]",
     summary: "Write one picture to look at: before and after, a grid, a close-up",
-    details: "The picture is at most 1568 pixels long, so a vision model takes it as it is. The flags combine: \
+    details: "The picture is at most 1568 pixels long, so a vision model takes it as it is. A very long \
+              picture is offered page by page. The flags combine: \
               --compare with --zoom shows one detail before and after. A and B are step numbers (0 is the \
               original), previous, current, or files. Nothing is changed. For a before-and-after page to \
               send to someone, use history --html.",
@@ -120,16 +121,39 @@ impl Report for View {
     }
 }
 
-/// The command that shows `view` in more detail, if there is more to see.
-fn closer(context: &Context, arguments: &Arguments, view: &Picture) -> Option<Suggestion> {
+/// The commands that show more of `subject` than `view`, which shows the part `shown`.
+fn closer(
+    context: &Context,
+    arguments: &Arguments,
+    subject: &NamedPicture,
+    shown: Rect,
+    view: &Picture,
+) -> Vec<Suggestion> {
     let command = Suggestion::command("view");
+    let mut same_pictures = command.clone().args(arguments.path.as_deref().map(shell::path_word));
+    if let Some(words) = &arguments.compare {
+        same_pictures = same_pictures.arg("--compare").args(words.iter().map(|word| shell::path_word(word)));
+    }
+    if let Some(note) = paging_note(&paging::pages(shown), same_pictures.clone()) {
+        context.notify(note.clone());
+        return note.fix.into_iter().collect();
+    }
     if arguments.flags.zoom.is_none() {
-        let path = arguments.path.as_deref().map(shell::path_word);
-        return arguments.compare.is_none().then(|| command.args(path).args(["--zoom", "25%x25%"]));
+        return Vec::from_iter(
+            arguments.compare.is_none().then(|| same_pictures.args(["--zoom", "25%x25%"])),
+        );
+    }
+    let pages = paging::pages(subject.pixels.shape().bounds());
+    if let Some(index) = pages.iter().position(|page| *page == shown) {
+        context.notify(Notice::note(
+            NoticeCode::LongPicture,
+            format!("This is page {} of {}.", index + 1, pages.len()),
+        ));
+        return Vec::from_iter(pages.get(index + 1).map(|next| same_pictures.arg("--zoom").arg(next)));
     }
     let is_small = view.width() < SMALL.0 && view.height() < SMALL.1;
     let wanted = is_small && arguments.flags.magnify.is_none() && !arguments.destination.is_named();
-    wanted.then(|| command.args(["--magnify", "4"]).args(context.site().flags))
+    Vec::from_iter(wanted.then(|| command.args(["--magnify", "4"]).args(context.site().flags)))
 }
 
 /// Two step numbers may also be written as one word: `1,3` or `1..3`.
@@ -156,7 +180,7 @@ fn single(lookup: &PictureLookup, arguments: &Arguments) -> Result<View> {
         before: None,
         panels: Vec::new(),
         headline: format!("View of {}", subject.name),
-        next: closer(lookup.context, arguments, &panel.picture).into_iter().collect(),
+        next: closer(lookup.context, arguments, &subject, shown, &panel.picture),
         panel: Some(panel),
     })
 }
@@ -195,7 +219,7 @@ fn compare(lookup: &PictureLookup, pair: &[NamedPicture; 2], arguments: &Argumen
         before: Some(stats[0]),
         panels: sides.collect(),
         headline: format!("Compared {} with {}", pair[0].name, pair[1].name),
-        next: closer(lookup.context, arguments, &view).into_iter().collect(),
+        next: closer(lookup.context, arguments, &pair[1], parts[1], &view),
     })
 }
 

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::names::name_from;
 use super::{Record, check_name};
 use crate::base::disk;
 use crate::base::error::{AtPath, Error, Result};
@@ -59,6 +60,14 @@ impl Home {
             let parked = self.parked(name).and_then(|(folder, _)| Record::read(&folder).ok());
             parked.or_else(|| read().ok()).ok_or(error)
         })
+    }
+
+    /// The session last used among those that were opened from `path` and named after it.
+    pub fn holding(&self, path: &Path) -> Option<String> {
+        let stem = name_from(&path.file_stem()?.to_string_lossy());
+        let holds =
+            |name: &String| self.record(name).is_ok_and(|record| record.origin.source.path() == Some(path));
+        self.names().into_iter().filter(|name| name.starts_with(&stem)).find(holds)
     }
 
     /// Every session's name, the most recently used first.

@@ -69,6 +69,11 @@ impl Original {
         self.if_same(disk::read(&folder.join(SOURCE), limits::FILE_BYTES))
     }
 
+    /// Whether the file at `path` holds the bytes that were opened.
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.if_same(disk::read(path, limits::FILE_BYTES)).is_some()
+    }
+
     /// `bytes`, if they are the ones that were opened.
     pub(super) fn if_same(&self, bytes: Result<Vec<u8>>) -> Option<read::Bytes> {
         bytes.ok().filter(|bytes| digest(&[bytes]) == self.digest).map(Into::into)

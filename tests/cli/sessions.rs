@@ -301,3 +301,31 @@ fn a_picture_is_saved_whole_from_a_frame_that_is_damaged_unseen() {
     env.ok("save -o out.png");
     assert_eq!(env.get("out.png"), DynamicImage::from(scene(64, 48)).fliph());
 }
+
+#[test]
+fn a_source_that_changed_or_went_is_told_of() {
+    let env = env();
+    assert_eq!(env.ok("show")["source_state"], "unchanged");
+    env.put("photo.png", scene(9, 9));
+    assert!(env.text("show").contains("changed since"));
+    fs::remove_file(env.path("photo.png")).unwrap();
+    assert_eq!(env.ok("show")["source_state"], "gone");
+    assert!(env.fails("open photo.png", 1)["hint"].as_str().unwrap().ends_with("image use photo"));
+}
+
+#[test]
+fn many_sessions_make_a_short_list() {
+    let env = env();
+    env.shell_ok("cd \"$IMAGE_HOME/sessions\" && for n in $(seq 40); do cp -r photo copy-$n; done");
+    assert!(env.text("sessions").lines().count() < 25);
+    assert!(env.text("sessions --all").lines().count() > 41);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_answer_that_is_lost_fails_a_command_unless_it_changed_something() {
+    let env = env();
+    assert_eq!(env.shell("image show > /dev/full").status, 1);
+    let edit = env.shell("image edit --flip h > /dev/full");
+    assert!(edit.status == 0 && edit.stderr.contains("Cannot write to standard output"));
+}

@@ -5,6 +5,7 @@ pub mod grid;
 pub mod heat_map;
 pub mod marks;
 pub mod page;
+pub mod paging;
 mod paint;
 pub mod sheet;
 
@@ -46,14 +47,16 @@ pub fn enlarged(view: Picture, (width, height): (u32, u32)) -> Picture {
 /// A view as a JPEG of at most `limit` bytes, if any quality gets there. Its size, and so its coordinates, stay.
 #[cfg(feature = "mcp")]
 pub fn jpeg_within(view: &Picture, limit: usize) -> Result<Option<Vec<u8>>> {
-    for quality in [88, 80, 65, 50, 35, 20, 10] {
-        let settings = jpeg::Settings { quality, full_chroma: quality > 80, grey: false, optimise: true };
-        let bytes = jpeg::encode(view, &settings, None, &Metadata::default())?;
-        if bytes.len() <= limit {
-            return Ok(Some(bytes));
-        }
-    }
-    Ok(None)
+    let crisp = [jpeg(view)].into_iter();
+    let mut attempts =
+        crisp.chain([80, 65, 50, 35, 20, 10].into_iter().map(|quality| compact_jpeg(view, quality)));
+    attempts.find(|attempt| !attempt.as_ref().is_ok_and(|bytes| bytes.len() > limit)).transpose()
+}
+
+/// A view as a JPEG for when its bytes count.
+pub fn compact_jpeg(view: &Picture, quality: u8) -> Result<Vec<u8>> {
+    let settings = jpeg::Settings { quality, full_chroma: false, grey: false, optimise: true };
+    jpeg::encode(view, &settings, None, &Metadata::default())
 }
 
 /// A view as a JPEG that keeps small coloured marks crisp.

@@ -20,6 +20,8 @@ use crate::session::workspace::paths;
 
 /// Views kept in one folder; older ones are removed.
 const KEPT: usize = 8;
+/// No view is this large, even uncompressed.
+const MAX_VIEW_BYTES: u64 = 10_000_000;
 
 /// The `kind` of the view that `diff` makes.
 pub const HEAT_MAP: &str = "diff";
@@ -75,8 +77,20 @@ fn write_named(lookup: &PictureLookup, typed: &Path, view: &Picture) -> Result<P
             );
         }
     };
-    lookup.context.check_overwrite(&path)?;
-    paths::store(&path, &bytes, Durability::Synced)?.into_iter().for_each(|note| lookup.context.notify(note));
+    // A session may replace a view that it wrote, if nothing has changed that since.
+    let receipts = lookup.used_session().map(|session| session.folder().join("receipts"));
+    let receipt =
+        |bytes: &[u8]| Some(receipts.as_ref()?.join(digest(&[path.as_os_str().as_encoded_bytes(), bytes])));
+    let old = path.is_file().then(|| disk::read(&path, MAX_VIEW_BYTES).ok()).flatten();
+    if !old.and_then(|old| receipt(&old)).is_some_and(|receipt| receipt.exists()) {
+        lookup.context.check_overwrite(&path)?;
+    }
+    if let Some(receipt) = receipt(&bytes) {
+        prune(disk::folder_of(&receipt));
+        // Without it, replacing the view only needs consent.
+        let _ = fs::create_dir_all(disk::folder_of(&receipt)).and_then(|()| fs::write(&receipt, ""));
+    }
+    paths::store(&path, &bytes, Durability::Cached)?.into_iter().for_each(|note| lookup.context.notify(note));
     Ok(path)
 }
 

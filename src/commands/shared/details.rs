@@ -110,7 +110,7 @@ impl Details {
                 .map(|rank| (format!("p{rank}"), u8::from_unit(luma.percentile(rank.into()))))
                 .into(),
             histogram: luma.bands(16).iter().map(|share| rounded(share * 100.0, 2)).collect(),
-            dominant_colors: palette::dominant(&sample, 6).into_iter().map(share).collect(),
+            dominant_colors: palette::dominant(&sample).into_iter().map(share).collect(),
             brightness_map: [0, 1, 2].map(|row| [0, 1, 2].map(|column| ninth(&sample, column, row))),
             content: content.map(Into::into),
             fill: content.map(|content| {
@@ -146,7 +146,13 @@ impl Details {
         let colours: Vec<_> = self
             .dominant_colors
             .iter()
-            .map(|share| format!("{} {:.0}%", share.color, share.percent))
+            .map(|share| {
+                format!(
+                    "{} {}%",
+                    share.color,
+                    rounded(share.percent, if share.percent < 1.0 { 2 } else { 0 })
+                )
+            })
             .collect();
         lines.push(format!("Dominant colours: {}", colours.join(", ")));
 

@@ -82,7 +82,9 @@ impl Panel {
         flags: &ViewFlags,
         room: (u32, u32),
     ) -> Result<Self> {
-        let room = (room.0, room.1 - if flags.histogram { chart::HEIGHT } else { 0 });
+        let margins = if flags.grid { grid::MARGINS } else { (0, 0) };
+        let below = margins.1 + if flags.histogram { chart::HEIGHT } else { 0 };
+        let room = (room.0 - margins.0, room.1 - below);
         let part = crop(&subject.pixels, shown);
         let space = &subject.space;
         let mut picture = if flags.clipping {
@@ -151,8 +153,10 @@ impl Panel {
 
     fn add_region(&mut self, selection: &Selection, shown: Rect) {
         let coverage = rounded(selection.mask.coverage() * 100.0, 2);
-        self.picture = marks::selection(&self.picture, shown, &selection.mask);
-        self.lines.push(format!("Region {}: tinted pink, {coverage}% of the picture", selection.bounds));
+        let tint = marks::Tint::for_view(&self.picture);
+        self.picture = marks::selection(&self.picture, shown, &selection.mask, tint);
+        self.lines
+            .push(format!("Region {}: tinted {}, {coverage}% of the picture", selection.bounds, tint.name));
         self.region = Some(Tinted { bounds: selection.bounds.into(), coverage });
     }
 

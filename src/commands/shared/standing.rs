@@ -33,8 +33,33 @@ pub struct Standing {
     unsaved: bool,
     #[serde(skip)]
     steps: usize,
-    #[serde(skip)]
-    source_is_gone: bool,
+    /// Absent if the picture came from no file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source_state: Option<SourceState>,
+}
+
+/// What has become of the file that was opened.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum SourceState {
+    Unchanged,
+    /// This session saved over it.
+    Saved,
+    Changed,
+    Gone,
+}
+
+impl SourceState {
+    fn of(session: &Session) -> Option<Self> {
+        let origin = &session.record().origin;
+        let path = origin.source.path()?;
+        Some(match () {
+            () if !path.is_file() => Self::Gone,
+            () if origin.is_at(path) => Self::Unchanged,
+            () if session.wrote(path) => Self::Saved,
+            () => Self::Changed,
+        })
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,7 +94,7 @@ impl Standing {
             saved: saved.collect(),
             unsaved: record.seems_unsaved(),
             steps: steps.len(),
-            source_is_gone: record.source_path().is_some_and(|path| !path.exists()),
+            source_state: SourceState::of(session),
         }
     }
 }
@@ -77,8 +102,13 @@ impl Standing {
 impl Report for Standing {
     fn present(&self) -> Presentation {
         let mut text = self.state.present(&self.headline, Some(&self.original).filter(|_| self.steps > 0));
-        let gone = if self.source_is_gone { " (no longer there; the session has its own copy)" } else { "" };
-        text.lines.insert(0, format!("Source: {}{gone}", self.source));
+        let remark = match self.source_state {
+            Some(SourceState::Gone) => " (no longer there; the session has its own copy)",
+            Some(SourceState::Changed) => " (changed since; the session has its own copy, as it was opened)",
+            Some(SourceState::Saved) => " (saved over; the session has its own copy, as it was opened)",
+            Some(SourceState::Unchanged) | None => "",
+        };
+        text.lines.insert(0, format!("Source: {}{remark}", self.source));
         let compared = if self.steps == 0 { "" } else { " (\"was\" is the original)" };
         text.line(format!("Steps: {} in effect{compared}, {} to redo", self.steps, self.redoable));
         for Save { path, bytes, step, up_to_date } in

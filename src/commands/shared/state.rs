@@ -9,10 +9,13 @@ use super::context::Context;
 use super::report::Presentation;
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::Stats;
+use crate::analysis::views::paging;
+use crate::base::code::NoticeCode;
+use crate::base::notice::Notice;
 use crate::base::shown_path::ShownPath;
 use crate::base::suggestion::Suggestion;
 use crate::export::usual_format;
-use crate::pixels::Shape;
+use crate::pixels::{Rect, Shape};
 use crate::session::Session;
 
 /// Which session a report is about, and the step that it is at.
@@ -41,12 +44,18 @@ pub struct State {
     /// The command that would save it.
     #[serde(skip)]
     pub save: Suggestion,
+    /// The preview is a ribbon.
+    #[serde(skip)]
+    is_long: bool,
 }
 
 impl State {
     pub fn of(context: &Context, session: &Session) -> Self {
         let stats = session.stats();
+        let pages = paging::pages(Shape::rgb8(stats.width, stats.height).bounds());
+        context.notify_all(paging_note(&pages, Suggestion::command("view")));
         Self {
+            is_long: !pages.is_empty(),
             position: Position::of(session),
             output: session.output_path().into(),
             preview: session.preview_path().into(),
@@ -63,11 +72,19 @@ impl State {
         let scaling =
             if scale == 1.0 { String::new() } else { format!("; multiply its coordinates by {scale}") };
         text.line(format!("Output: {} (full size)", self.output));
-        text.line(format!("Preview: {} (look at this{scaling})", self.preview));
+        let use_of = if self.is_long { "too narrow for detail" } else { "look at this" };
+        text.line(format!("Preview: {} ({use_of}{scaling})", self.preview));
         text.lines.extend(stats_section(&self.stats, before));
         text.picture = Some(self.preview.0.clone());
         text
     }
+}
+
+/// The note that has `view` show the first of a long picture's `pages`, if it has any.
+pub fn paging_note(pages: &[Rect], view: Suggestion) -> Option<Notice> {
+    let first = pages.first()?;
+    let message = format!("Too long to read in one view. Each of its {} pages gives the next.", pages.len());
+    Some(Notice::note(NoticeCode::LongPicture, message).fix(view.arg("--zoom").arg(first)))
 }
 
 pub fn stats_section(stats: &Stats, before: Option<&Stats>) -> Vec<String> {

@@ -39,7 +39,13 @@ impl Input {
             )
             .suggest("Name one file in it. To edit them all, see", Suggestion::help("batch")));
         }
-        let bytes = disk::read(&path, limits::FILE_BYTES).map_err(|error| advise(error, typed, &path))?;
+        let bytes =
+            disk::read(&path, limits::FILE_BYTES).map_err(|error| match workspace.home.holding(&path) {
+                Some(name) if error.code == Code::FileNotFound => {
+                    error.suggest("A session still has a copy of it", Suggestion::command("use").arg(name))
+                }
+                _ => advise(error, typed, &path),
+            })?;
         let note = (path != wanted).then(|| {
             let message = "No file has exactly that name, so the one that looks the same was used";
             Notice::note(NoticeCode::LookalikeName, format!("{message}: {}", spelled_out(&path)))

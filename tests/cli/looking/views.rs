@@ -26,7 +26,7 @@ fn zoom_is_pixel_for_pixel_and_the_grid_keeps_full_coordinates() {
         output(&env.ok("view --zoom 50x40+100+70"))
             == imageops::crop_imm(&blocks(), 100, 70, 50, 40).to_image()
     );
-    let env = TestEnv::with(RgbImage::from_pixel(3136, 120, Rgb([90; 3])));
+    let env = TestEnv::with(RgbImage::from_pixel(2968, 120, Rgb([90; 3])));
     let answer = env.ok("view --grid");
     assert_eq!((answer["scale"].as_f64(), answer["grid"].as_u64()), (Some(2.0), Some(200)));
     let view = output(&answer);
@@ -168,4 +168,64 @@ fn a_small_change_leads_to_a_close_up_and_then_to_a_larger_one() {
     assert_eq!(close_up["panels"][1]["shown"]["box"], "80x70+70+70");
     assert_eq!(follow(&close_up)["panels"][1]["place"]["width"], 320);
     assert_eq!(output(&env.ok("view --magnify 64")).dimensions(), (1440, 1080));
+}
+
+#[test]
+fn a_long_picture_comes_with_the_commands_that_page_through_all_of_it() {
+    for (width, height) in [(60, 4000), (4000, 60)] {
+        let picture = RgbImage::from_fn(width, height, |x, y| Rgb([x as u8, y as u8, ((x + y) / 16) as u8]));
+        let env = TestEnv::with(picture.clone());
+        assert!(!env.text("show").contains("look at this"));
+        let mut command = env.ok("show")["notes"][0]["fix"].clone();
+        assert_eq!(env.ok("view")["next"][0], command);
+        let mut seen = RgbImage::new(width, height);
+        while let Some(line) = command.as_str() {
+            let page = env.ok(line.strip_prefix("image ").unwrap());
+            let [x, y] = ["x", "y"].map(|side| page["shown"][side].as_i64().unwrap());
+            imageops::replace(&mut seen, &output(&page), x, y);
+            command = page["next"][0].clone();
+        }
+        assert!(seen == picture);
+    }
+}
+
+#[test]
+fn grid_labels_hide_nothing() {
+    let env = TestEnv::with(RgbImage::from_pixel(800, 300, Rgb([90; 3])));
+    let view = output(&env.ok("view --grid"));
+    let is_label = |pixel: &Rgb<u8>| pixel[0] > pixel[2].saturating_add(100);
+    assert!(view.pixels().any(is_label));
+    assert!(!imageops::crop_imm(&view, 0, 0, 800, 300).to_image().pixels().any(is_label));
+}
+
+#[test]
+fn a_session_may_replace_its_own_view_and_no_other_file() {
+    let env = TestEnv::with(blocks());
+    env.ok("try --invert -o sheet.jpg");
+    env.ok("try --flip h -o sheet.jpg");
+    env.write("sheet.jpg", "someone else's");
+    env.fails("try --invert -o sheet.jpg", 3);
+}
+
+#[test]
+fn flat_art_is_given_its_exact_colours() {
+    let colour = |x, y| match (x, y) {
+        (10..50, 10..50) => [250, 0, 0],
+        (50..90, 10..50) => [238, 17, 0],
+        (10..90, 60..90) => [246, 246, 246],
+        (95..100, 95..100) => [0, 0, 255],
+        _ => [255; 3],
+    };
+    let answer = TestEnv::with(RgbImage::from_fn(120, 120, |x, y| Rgb(colour(x, y)))).ok("analyze --verbose");
+    let listed: Vec<_> =
+        answer["dominant_colors"].as_array().unwrap().iter().map(|share| &share["color"]).collect();
+    assert_eq!(listed, ["#ffffff", "#f6f6f6", "#ee1100", "#fa0000", "#0000ff"]);
+}
+
+#[test]
+fn a_selection_is_not_tinted_in_the_pictures_own_colour() {
+    let env = TestEnv::with(RgbImage::from_pixel(40, 30, Rgb([216, 136, 176])));
+    assert!(env.text("view --in 9x9+0+0").contains("tinted cyan"));
+    let [red, green, _] = output(&env.ok("view --in 9x9+0+0"))[(4, 4)].0;
+    assert!(green > red);
 }
