@@ -16,6 +16,7 @@ use crate::codecs::{Format, read};
 use crate::export::{Reading, Rendering, Saved, Target, is_superseded, store_for, usual_format};
 use crate::ops;
 use crate::pixels::{Shape, gather};
+use crate::region::Selection;
 use crate::session::Workspace;
 use crate::session::workspace::Input;
 use crate::step::StepSpec;
@@ -57,6 +58,8 @@ pub struct Exported {
     /// None if the file was decoded at reduced size.
     pub before: Option<Stats>,
     pub after: Stats,
+    /// What the region of each step that has one selected.
+    pub selections: Vec<Selection>,
 }
 
 impl<'a> Picture<'a> {
@@ -131,7 +134,9 @@ impl<'a> Picture<'a> {
             self.workspace.monitor.check()?;
             saved.store()?;
             let before = Some(rendering.before()?).filter(|_| !rendering.reduced);
-            Ok(Exported { saved, before, after: rendering.after()? })
+            let selections =
+                rendering.edit.steps().iter().filter_map(|step| step.selection.clone()).collect();
+            Ok(Exported { saved, before, after: rendering.after()?, selections })
         })?;
         self.workspace.notify_all(exported.saved.notices.clone());
         Ok(exported)

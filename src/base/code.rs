@@ -184,6 +184,7 @@ pub enum NoticeCode {
     MetadataDropped,
     MissingGlyphs,
     ModelDownloaded,
+    ModelSkipped,
     NeedsConsent,
     NoPageFound,
     NotDrawn,

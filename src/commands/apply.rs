@@ -15,6 +15,7 @@ use super::shared::save_flags::SaveFlags;
 use super::shared::saved::SavedFiles;
 use super::shared::spec::{Command, Group, StepHandler};
 use super::shared::state;
+use super::shared::taken::Extent;
 use crate::analysis::stats::Stats;
 use crate::api::{self, SaveOptions};
 use crate::base::error::{Error, Result};
@@ -59,6 +60,9 @@ struct Applied {
     /// Absent if the input was decoded at reduced size.
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<Stats>,
+    /// One for each step that has a region.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    regions: Vec<Extent>,
 }
 
 fn run(
@@ -90,13 +94,20 @@ fn run(
     let mut picture = api::Picture::open(context, input)?.apply(&steps);
     picture.reading = reading.reading();
     let exported = picture.export(&output, &SaveOptions(settings))?;
-    Ok(Applied { files: SavedFiles::of(exported.saved)?, stats: exported.after, before: exported.before })
+    let regions = exported.selections.iter().map(Extent::of).collect();
+    Ok(Applied {
+        regions,
+        files: SavedFiles::of(exported.saved)?,
+        stats: exported.after,
+        before: exported.before,
+    })
 }
 
 impl Report for Applied {
     fn present(&self) -> Presentation {
         let mut text = self.files.present();
         text.lines.extend(state::stats_section(&self.stats, self.before.as_ref()));
+        text.lines.extend(self.regions.iter().map(Extent::describe));
         text
     }
 }

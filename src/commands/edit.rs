@@ -22,11 +22,13 @@ pub const COMMAND: Command = Command {
     summary: "Change the picture: one step, its operations in the order typed",
     details: "All of a step happens or none of it. The answer gives the stats beside those before it, and warns \
               if the step clipped tones, enlarged the picture or changed nothing. Values compound from step to \
-              step; to change one, use revise. List the operations with: image help ops",
+              step; to change one, use revise. --then starts another step: all of them happen or none, and one undo \
+              takes them back. List the operations with: image help ops",
     examples: &[
         "image edit --brightness 10 --contrast 5",
         "image edit --crop 1:1 --resize 400 --sharpen",
         "image edit --blur 8 --in 50%x50%+0+0",
+        "image edit --resize 80% --then --exposure -1 --in gradient:bottom",
     ],
     scope: Scope::Session,
     handler: &StepHandler(run),
@@ -69,7 +71,8 @@ fn run(
         [step] => format!("Step {} on {}: {}", step.number, session.name(), values::brief(&step.typed)),
         [first, .., last] => format!("Steps {} to {} on {}", first.number, last.number, session.name()),
     };
-    let mut report = Changed::new(context, headline, &session.stored, before).with_steps(&outcome);
+    let mut report =
+        Changed::new(context, headline, &session.stored, before).with_steps(&session.stored, &outcome);
     if outcome.steps.is_empty() {
         let explained = context.notices().iter().any(Notice::is_warning);
         let warning = nothing_to_do(&steps.0);

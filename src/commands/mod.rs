@@ -13,6 +13,7 @@ mod edit;
 mod generate;
 mod help;
 mod history;
+mod locate;
 mod manual;
 mod mcp;
 mod metadata;
@@ -56,6 +57,7 @@ const ALL: &[&Command] = &[
     &analyze::COMMAND,
     &metadata::COMMAND,
     &view::COMMAND,
+    &locate::COMMAND,
     &trial::COMMAND,
     &check::COMMAND,
     &diff::COMMAND,

@@ -73,5 +73,5 @@ fn run(context: &Context, Arguments { drop }: Arguments, revision: Revision) -> 
         headline += &format!("; replayed {}", values::count(later, "later step"));
     }
     let outcome = session.revise(number, replacement)?;
-    Ok(Changed::new(context, headline, &session, before).with_steps(&outcome))
+    Ok(Changed::new(context, headline, &session, before).with_steps(&session, &outcome))
 }

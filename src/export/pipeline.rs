@@ -43,7 +43,7 @@ pub struct Rendering<'a> {
     source: read::Bytes,
     options: read::Options,
     decoded: Source,
-    edit: Edit<'a>,
+    pub edit: Edit<'a>,
 }
 
 impl<'a> Rendering<'a> {

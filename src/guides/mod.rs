@@ -31,6 +31,8 @@ pub const ALL: &[Guide] = guides![
     "visual-regression",
     "removing",
     "recoloring",
+    "selecting",
+    "flat-art",
     "cut-outs",
     "mending-a-cut-out",
     "id-photos-and-avatars",

@@ -86,9 +86,14 @@ impl Region {
         self.leaves().any(Leaf::uses_model)
     }
 
+    /// Whether what it selects cannot be told from what was typed, so that it is worth a look.
+    pub fn is_searched(&self) -> bool {
+        self.leaves().any(Leaf::is_searched)
+    }
+
     /// Whether it is, or starts from, everything but one thing that was cut out.
     pub fn is_background(&self) -> bool {
-        matches!(&self.first, Term::Not(inner) if matches!(**inner, Term::Leaf(Leaf::Subject)))
+        matches!(&self.first, Term::Not(inner) if matches!(**inner, Term::Leaf(Leaf::Subject | Leaf::Object(_))))
     }
 
     /// Whether it is the ovals around faces, or some of them.

@@ -19,6 +19,10 @@ type Levels = [f32; 4];
 const NOISE: f32 = 12.0;
 /// A colour this close to the line between two others is a mix of them.
 const MIX: f32 = 24.0;
+/// A smaller area of one colour may be a patch of a soft edge.
+const MIN_CORE_PIXELS: u64 = 16;
+/// How many runs wide a soft edge may be.
+const MAX_EDGE_RUNS: usize = 3;
 /// Specks that total fewer pixels than this, beside a shape, are the tip of one of its corners.
 const TIP_PIXELS: u32 = 6;
 /// Pixel art has at most this many colours that stand between two others in thin lines.
@@ -121,31 +125,46 @@ impl Art {
 
     /// `areas` has the runs of exactly one colour joined.
     fn soft_shares(&self, mut areas: Forest, is_solid: &[bool]) -> Vec<Option<Share>> {
-        let is_core: Vec<bool> =
-            (0..self.runs.len()).map(|run| is_solid[run] && !self.is_background(run)).collect();
-        let is_speck: Vec<bool> =
-            (0..self.runs.len()).map(|run| !is_solid[run] && !self.is_background(run)).collect();
-        let mut contacts = Vec::new();
+        let count = self.runs.len();
+        let is_candidate = |run: usize| is_solid[run] && !self.is_background(run);
         for_each_touching(&self.runs, Connectivity::Eight, |first, second| {
-            if is_core[first]
-                && is_core[second]
+            if is_candidate(first)
+                && is_candidate(second)
                 && distance(self.colours[first], self.colours[second]) <= NOISE
             {
                 areas.join(first, second);
             }
-            contacts.extend(
-                [[first, second], [second, first]]
-                    .into_iter()
-                    .filter(|&[speck, core]| is_speck[speck] && is_core[core]),
-            );
         });
-        let share = |run: usize| is_core[run].then(|| Share { shape: areas.root(run), weight: u8::MAX });
-        let mut shares: Vec<Option<Share>> = (0..self.runs.len()).map(share).collect();
-        contacts.sort_unstable();
-        for contacts in contacts.chunk_by(|a, b| a[0] == b[0]) {
-            let speck = contacts[0][0];
-            shares[speck] =
-                self.edge_of(speck, contacts).map(|(core, weight)| Share { shape: areas.root(core), weight });
+        let roots = areas.roots();
+        let mut sizes = vec![0; count];
+        self.runs.iter().zip(&roots).for_each(|(run, &root)| sizes[root] += u64::from(run.length()));
+        // For each run that has joined a shape, a run of that shape's own colour.
+        let is_core = |run: usize| is_candidate(run) && sizes[roots[run]] >= MIN_CORE_PIXELS;
+        let mut cores: Vec<Option<usize>> = (0..count).map(|run| is_core(run).then_some(run)).collect();
+        let share = |core: usize, weight: u8| Share { shape: roots[core], weight };
+        let mut shares: Vec<Option<Share>> =
+            cores.iter().map(|core| core.map(|core| share(core, u8::MAX))).collect();
+        let is_speck: Vec<bool> = (0..count).map(|run| !is_core(run) && !self.is_background(run)).collect();
+        for _ in 0..MAX_EDGE_RUNS {
+            let mut contacts = Vec::new();
+            for_each_touching(&self.runs, Connectivity::Eight, |first, second| {
+                for [run, other] in [[first, second], [second, first]] {
+                    contacts.extend(
+                        cores[other]
+                            .filter(|_| is_speck[run] && cores[run].is_none())
+                            .map(|core| [run, core]),
+                    );
+                }
+            });
+            contacts.sort_unstable();
+            contacts.dedup();
+            for contacts in contacts.chunk_by(|a, b| a[0] == b[0]) {
+                let speck = contacts[0][0];
+                if let Some((core, weight)) = self.edge_of(speck, contacts) {
+                    cores[speck] = Some(core);
+                    shares[speck] = Some(share(core, weight));
+                }
+            }
         }
         let is_loose: Vec<bool> =
             is_speck.iter().zip(&shares).map(|(&speck, share)| speck && share.is_none()).collect();

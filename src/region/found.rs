@@ -72,8 +72,9 @@ pub(super) fn keep_heads(picture: &Source, context: &OpContext) -> Result<String
         1 => "1 face".into(),
         count => format!("{count} faces"),
     };
-    context.notify(Notice::note(NoticeCode::FacesFound,
-        format!("Found {count}; one that is turned away, cut off or half hidden can be missed: cover it with --in ellipse:WxH+X+Y."),
+    context.notify(Notice::note(
+        NoticeCode::FacesFound,
+        format!("Found {count}; add any that was missed with --or ellipse:WxH+X+Y."),
     ));
     Ok(name)
 }
@@ -100,7 +101,7 @@ pub(super) fn keep_matches(thing: &str, picture: &Source, context: &OpContext) -
     Ok(name)
 }
 
-fn locally<T>(
+pub(super) fn locally<T>(
     picture: &Source,
     context: &OpContext,
     run: impl FnOnce(&dyn Rows, &Library, &mut Vec<Notice>) -> Result<T>,

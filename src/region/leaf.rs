@@ -4,6 +4,7 @@ use super::by_colour::{self, Tones};
 use super::geometry::{self, Outline, Side};
 use super::parts::Patch;
 use super::paths::{self, Vertex};
+use super::segmented::{self, Pointer};
 use super::selection::Partial;
 use super::text::{self, TextQuery};
 use super::{detection, file, flat, found, stored, wand};
@@ -29,6 +30,9 @@ pub enum Leaf {
     Shapes,
     File(String),
     Subject,
+    Object(Pointer),
+    Sky,
+    Skin,
     Faces,
     Find(String),
     Text(TextQuery),
@@ -46,7 +50,7 @@ pub struct Input<'a> {
 impl Leaf {
     /// Whether it holds what was seen on this machine in one picture, which does not fit another.
     pub fn uses_model(&self) -> bool {
-        matches!(self, Self::Subject | Self::Faces | Self::Text(_))
+        matches!(self, Self::Subject | Self::Object(_) | Self::Sky | Self::Skin | Self::Faces | Self::Text(_))
     }
 
     /// Whether a replay reads it from the session's assets.
@@ -57,6 +61,14 @@ impl Leaf {
     /// Whether its outline is a boundary that someone gave, which a feather must not cross.
     pub fn is_drawn(&self) -> bool {
         matches!(self, Self::Area(..) | Self::Polygon(_) | Self::Brush { .. } | Self::File(_) | Self::Find(_))
+    }
+
+    /// Whether what it selects cannot be told from what was typed, so that it is worth a look.
+    pub fn is_searched(&self) -> bool {
+        !matches!(
+            self,
+            Self::Area(..) | Self::Gradient(..) | Self::Polygon(_) | Self::Brush { .. } | Self::Tones(_)
+        )
     }
 
     /// Whether format 1 of sessions and recipes has it.
@@ -76,7 +88,7 @@ impl Leaf {
                 Placement::Free
             }
             Self::Faces | Self::Find(_) | Self::Text(_) => Placement::Relative,
-            Self::File(_) | Self::Subject => Placement::Absolute,
+            Self::File(_) | Self::Subject | Self::Object(_) | Self::Sky | Self::Skin => Placement::Absolute,
         }
     }
 
@@ -127,6 +139,11 @@ impl Leaf {
                 context.store_asset(&stored::pack_mask(&file::read(path, shape, context)?)?)
             })?),
             Self::Subject => stored_mask(once(&|| found::keep_subject(picture, context))?),
+            Self::Object(pointer) => {
+                stored_mask(once(&|| segmented::store_object(*pointer, picture, context))?)
+            }
+            Self::Sky => stored_mask(once(&|| segmented::store_sky(picture, context))?),
+            Self::Skin => stored_mask(once(&|| segmented::store_skin(picture, context))?),
             Self::Shapes => {
                 return flat::shapes(picture).map(|(mask, shapes)| Partial::with_things(mask, shapes));
             }

@@ -1,5 +1,6 @@
 //! The flags that may follow `--in`. Each acts on what is selected so far.
 
+use super::selection::{Choice, Combination, Pick};
 use super::term::Term;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -94,27 +95,6 @@ pub(super) enum Modifier {
     Shrink(Length),
     Choose(Choice, Vec<Pick>),
     Hard,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Combination {
-    And,
-    Or,
-    Minus,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Choice {
-    Pick,
-    Skip,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Pick {
-    /// From 1.
-    Number(usize),
-    Largest,
-    Smallest,
 }
 
 fn distance(name: &str, text: &str) -> Result<Length> {

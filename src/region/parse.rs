@@ -3,6 +3,7 @@
 use super::by_colour::Tones;
 use super::geometry::{Outline, Side};
 use super::leaf::Leaf;
+use super::segmented::Pointer;
 use super::text::TextQuery;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
@@ -30,6 +31,10 @@ pub const FORMS: &[(&str, &str)] = &[
     ("mask:FILE", "where a picture is white or, if it has transparency, where it is opaque"),
     ("subject", "the main person or object, found by a local model"),
     ("background", "everything but the subject"),
+    ("object:X,Y", "the thing at that point, to its edges"),
+    ("object:WxH+X+Y", "the thing in that loose box; surer than a point"),
+    ("sky", "the sky by day or at dusk"),
+    ("skin", "what has the colour of the faces' skin"),
     ("faces", "an oval around each face, found by a local model"),
     ("text", "all lettering, read by a local model"),
     ("text:WORDS", "each place where those words stand, in any letter case"),
@@ -63,6 +68,9 @@ pub(super) fn leaf(text: &str) -> Result<Leaf> {
         ("shadows", None) => Leaf::Tones(Tones::Shadows),
         ("midtones", None) => Leaf::Tones(Tones::Midtones),
         ("highlights", None) => Leaf::Tones(Tones::Highlights),
+        ("object", _) => Leaf::Object(pointer(given)?),
+        ("sky", None) => Leaf::Sky,
+        ("skin", None) => Leaf::Skin,
         ("shapes", None) => Leaf::Shapes,
         ("opaque", None) => Leaf::Opaque,
         ("faces" | "face", None) => Leaf::Faces,
@@ -120,6 +128,13 @@ fn wand(text: &str) -> Result<Leaf> {
             .hint(EXAMPLE)
     })?;
     Ok(Leaf::Wand(point, share("wand", tolerance, WAND_TOLERANCE).map_err(|error| error.hint(EXAMPLE))?))
+}
+
+fn pointer(text: &str) -> Result<Pointer> {
+    Point::parse(text).map(Pointer::At).or_else(|| Area::parse(text).map(Pointer::Around)).ok_or_else(|| {
+        Error::invalid(format!("object: takes a point X,Y or a loose box WxH+X+Y, not {}.", quoted(text)))
+            .hint("Example: --in object:300x400+120+80")
+    })
 }
 
 /// A tolerance that is typed in percent, from 0 to 1.

@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::feather::{self, Direction};
-use super::modifier::{Choice, Combination, Pick};
 use super::morphology;
 use super::parts::{self, Count, Part, Patch, connected_parts};
 use crate::base::error::{Error, Result};
@@ -27,7 +26,6 @@ pub struct Selection {
 
 impl Selection {
     /// In the order of their numbers. It fails only where there are too many.
-    #[allow(dead_code, reason = "for commands that list parts")]
     pub fn parts(&self) -> Result<&[Part]> {
         match &self.things {
             Some(things) => Ok(things),
@@ -63,6 +61,27 @@ impl Selection {
         Error::invalid("The region selects nothing in this picture.")
             .suggest("See the forms with", Suggestion::help("in"))
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Combination {
+    And,
+    Or,
+    Minus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Choice {
+    Pick,
+    Skip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pick {
+    /// From 1.
+    Number(usize),
+    Largest,
+    Smallest,
 }
 
 /// What is selected so far, which may be nothing.

@@ -25,7 +25,6 @@ pub struct Outcome {
 }
 
 pub struct RegionOutcome {
-    #[allow(dead_code, reason = "for the answer to several steps")]
     pub step: u32,
     pub selection: Selection,
     pub before: Stats,

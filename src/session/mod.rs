@@ -39,7 +39,7 @@ use crate::codecs::read;
 use crate::host::{Host, OpContext, Store};
 use crate::pixels::Space;
 
-pub use changes::Outcome;
+pub use changes::{Outcome, RegionOutcome};
 pub use create::{Naming, Opening, Picked};
 
 pub use asset_store::AssetStore;

@@ -7,7 +7,8 @@ use crate::ops::{Call, Group};
 use crate::pixels::Source;
 use crate::region::Selection;
 
-/// The feather that hides the oval around a face, as a share of the median head's width.
+/// The feather that hides the oval around a face, as a share of the narrowest head's width, so that the
+/// middle of every face gets the whole change.
 const FACE_FEATHER: f64 = 0.3;
 
 impl StepSpec {
@@ -27,10 +28,8 @@ impl StepSpec {
         };
         let selection = selection.ok_or_else(Selection::empty)?;
         if needs_feather {
-            let mut widths: Vec<u32> = selection.things().iter().map(|head| head.bounds.width).collect();
-            widths.sort_unstable();
-            self.feather =
-                widths.get(widths.len() / 2).map(|&width| (f64::from(width) * FACE_FEATHER).ceil());
+            let narrowest = selection.things().iter().map(|head| head.bounds.width).min();
+            self.feather = narrowest.map(|width| (f64::from(width) * FACE_FEATHER).ceil());
         }
         let selection = if self.calls.iter().any(|call| call.operation().is_ok_and(|op| op.solid)) {
             selection.solid()

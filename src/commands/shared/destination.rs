@@ -16,6 +16,7 @@ use crate::base::error::{AtPath, Error, Result};
 use crate::base::shown_path::ShownPath;
 use crate::codecs::{Format, write};
 use crate::pixels::Picture;
+use crate::session::Session;
 use crate::session::workspace::paths;
 
 /// Views kept in one folder; older ones are removed.
@@ -117,13 +118,22 @@ fn write_private(lookup: &PictureLookup, kind: &str, view: &Picture) -> Result<P
         (None, Some(name)) => home.session_folder(&name).join("views"),
         (None, None) => home.private("views")?,
     };
-    fs::create_dir_all(&folder).at("create", &folder)?;
     let png = write::plain_png(view)?;
     let (bytes, ending) =
         if png.len() <= views::MAX_BYTES { (png, "png") } else { (views::jpeg(view)?, "jpg") };
-    let path = folder.join(format!("{kind}-{}.{ending}", &digest(&[&bytes])[..8]));
-    prune(&folder);
-    disk::write(&path, &bytes, Durability::Cached)?;
+    write_in(&folder, kind, &bytes, ending)
+}
+
+/// Writes an encoded view among those of `session`.
+pub fn write_for_session(session: &Session, kind: &str, bytes: &[u8], ending: &str) -> Result<PathBuf> {
+    write_in(&session.folder().join("views"), kind, bytes, ending)
+}
+
+fn write_in(folder: &Path, kind: &str, bytes: &[u8], ending: &str) -> Result<PathBuf> {
+    fs::create_dir_all(folder).at("create", folder)?;
+    let path = folder.join(format!("{kind}-{}.{ending}", &digest(&[bytes])[..8]));
+    prune(folder);
+    disk::write(&path, bytes, Durability::Cached)?;
     Ok(path)
 }
 

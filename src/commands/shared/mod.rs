@@ -27,4 +27,5 @@ pub mod site;
 pub mod spec;
 pub mod standing;
 pub mod state;
+pub mod taken;
 pub mod usage;

@@ -38,6 +38,20 @@ pub fn subject(
     refine(source, &Grid::of(&small), &matte, &how)
 }
 
+/// The model for any subject, loaded to look at several crops.
+pub struct Saliency(Network);
+
+impl Saliency {
+    pub fn load(library: &Library, notices: &mut Vec<Notice>) -> Result<Self> {
+        Network::load(library, &U2NETP, notices).map(Self)
+    }
+
+    /// How much each pixel of `picture`, which is small and in sRGB, stands out.
+    pub fn matte(&self, picture: &Picture) -> Result<Grid<1>> {
+        salient_matte(&self.0, picture)
+    }
+}
+
 /// U2-Netp reads 320x320, scaled by its brightest value and then by ImageNet's means and deviations.
 fn salient_matte(network: &Network, picture: &Picture) -> Result<Grid<1>> {
     const MEAN: [f32; 3] = [0.485, 0.456, 0.406];

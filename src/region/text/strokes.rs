@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::pixels::{Mask, Rect, Rows, read_rect};
-use crate::region::modifier::Combination;
 use crate::region::parts::{Part, connected_parts};
+use crate::region::selection::Combination;
 use crate::region::selection::Partial;
 
 /// Colours are counted in this many bins for each channel.

@@ -97,7 +97,7 @@ fn a_wrong_or_empty_region_says_what_to_type() {
     for (region, hint) in [
         ("10,20,30,40", "30x40+10+20"),
         ("backgrond", "--in background"),
-        ("sky", "find:sky"),
+        ("car", "find:car"),
         ("gradient:up", "gradient:top"),
         ("ellipse:big", "ellipse:60%"),
         ("color:red,200", "color:"),

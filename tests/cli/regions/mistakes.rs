@@ -8,6 +8,9 @@ fn a_bad_region_is_named_and_changes_nothing() {
     let env = TestEnv::with(diagram());
     for (options, said) in [
         ("--in wand:60,5", "outside the 60x40 picture"),
+        ("--in object:5,40", "outside the 60x40 picture"),
+        ("--in object:9x9+70+0", "outside the 60x40 picture"),
+        ("--in object:cat", "a point X,Y or a loose box"),
         ("--in wand:5", "X,Y"),
         ("--in wand:5,5,101", "between 0 and 100"),
         ("--in 'polygon:1,1 9,9'", "3 or more points, not 2"),

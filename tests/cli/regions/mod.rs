@@ -3,5 +3,7 @@
 mod algebra;
 mod art;
 mod drawn;
+mod locating;
 mod mistakes;
+mod photos;
 mod stored;
