@@ -62,7 +62,7 @@ pub fn refine(level: &Level, coarser: &[Course]) -> Vec<Course> {
             Some((Course { place, angle }, tracer.line(place, angle)?))
         };
         let others =
-            [-1.0, 1.0, -2.5, 2.5].into_iter().filter(|_| inherited.mismatch > 0.0).filter_map(turned);
+            [-1.0, 1.0, -2.5, 2.5].into_iter().filter(|_| inherited.mismatch > 1e-8).filter_map(turned);
         let all = [(Course { place, angle }, inherited)].into_iter().chain(others);
         all.min_by(|a, b| a.1.mismatch.total_cmp(&b.1.mismatch)).map(|(course, _)| course)
     };

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::level::{COARSE_TEXTURE, Features, Level, State, difference, features_at, mix};
 use super::lines::{self, Course};
 use super::patches::{Effort, Field, PATCH, Sources};
-use super::tracer::{NOISE, Tracer};
+use super::tracer::{Line, NOISE, Tracer};
 use crate::pixels::{Mask, Picture, Sample, ease};
 
 /// Patches are matched on at most this many pixels. A larger window is still filled with its own.
@@ -41,20 +41,38 @@ pub fn fill<'a>(
     move |x, y| finest.as_ref().map_or([0.0; 8], |finest| finest.enlarged(x, y, scale, source))
 }
 
-/// Redraws the cells that lie on the wrong side of one of `edges`, and returns those edges on this level.
+/// Redraws the cells that lie on the wrong side of one of `edges`, and returns those that lie right beside one.
 fn straighten(level: &mut Level, edges: &[Course]) -> Vec<Course> {
-    let edges = lines::refine(level, edges);
+    let courses = lines::refine(level, edges);
     let tracer = Tracer::new(level);
-    let redrawn = |&Course { place, angle }: &Course| {
-        let line = tracer.line(place, angle).filter(|line| line.has_both_ends)?;
-        let own = level.get(place.0, place.1);
-        let share = ease(difference(&own, &line.features) / (line.mismatch + 10.0 * NOISE), 1.0, 4.0);
-        (share > 0.0).then(|| (place, mix(own, line.features, share).map(u16::from_unit)))
+    let trace = |&course: &Course| {
+        Some((course, tracer.line(course.place, course.angle).filter(|line| line.has_both_ends)?))
     };
-    for ((x, y), cell) in edges.par_iter().filter_map(redrawn).collect::<Vec<_>>() {
+    let traced: Vec<_> = courses.par_iter().filter_map(trace).collect();
+    let doubt = |line: &Line| line.mismatch + 10.0 * NOISE;
+    for (Course { place: (x, y), .. }, line) in &traced {
+        let own = level.get(*x, *y);
+        let share = ease(difference(&own, &line.features) / doubt(line), 1.0, 4.0);
+        let cell = mix(own, line.features, share).map(u16::from_unit);
         level.cells[y * level.width + x][..4].copy_from_slice(&cell[..4]);
     }
-    edges
+    traced
+        .iter()
+        .filter(|(course, line)| step_across(level, *course) > doubt(line))
+        .map(|&(course, _)| course)
+        .collect()
+}
+
+/// The squared difference in colour between the two sides of a course.
+fn step_across(level: &Level, Course { place: (x, y), angle }: Course) -> f32 {
+    let (sin, cos) = angle.sin_cos();
+    let side = |by: f32| {
+        let column = (x as f32 - sin * by).round() as usize;
+        let row = (y as f32 + cos * by).round() as usize;
+        level.get(column.min(level.width - 1), row.min(level.height - 1))
+    };
+    let own = level.get(x, y);
+    difference(&side(2.0), &own).max(difference(&side(-2.0), &own))
 }
 
 /// What [`lines`] expects in the hole, with its confidence in a level of its own.

@@ -121,7 +121,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Interpolates among the cells outside the hole.
-    #[inline]
+    #[inline(always)]
     fn sample(&self, x: f32, y: f32) -> Option<Features> {
         let level = self.level;
         self.index(x, y).filter(|&index| level.states[index] != State::Hole)?;
@@ -140,7 +140,8 @@ impl<'a> Tracer<'a> {
                 }
             }
         }
-        Some(std::array::from_fn(|channel| sum[channel] / total))
+        let gain = total.recip();
+        Some(std::array::from_fn(|channel| sum[channel] * gain))
     }
 }
 

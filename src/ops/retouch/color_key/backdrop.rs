@@ -16,6 +16,8 @@ pub struct Backdrop {
     /// Whether most of the border has this colour.
     pub is_plain: bool,
     pub screen: Option<Screen>,
+    /// On an unevenly lit backdrop, the largest [`distance`] between pixels close together that is not an edge.
+    pub max_step: Option<f32>,
 }
 
 /// A green or blue screen. No subject has that colour, so any of it in a pixel is the backdrop showing through.
@@ -77,13 +79,15 @@ impl Backdrop {
         let colour = std::array::from_fn(|channel| quantile(&alike, 0.5, |pixel| pixel[channel]));
         // The median caps it, since a pale subject that crosses the border would pass for unevenness.
         let stray = |share| quantile(&alike, share, |pixel| distance(pixel, colour));
+        let is_measured = tolerance.is_none();
         let tolerance = tolerance.unwrap_or_else(|| 0.02 + (1.3 * stray(0.98)).min(5.0 * stray(0.5)));
         let screen = Screen::of(colour).map(|screen| {
             let dullest = quantile(&alike, 0.02, |pixel| screen.share(pixel)) - 0.04;
             let share = dullest.max(1.0 - 6.0 * tolerance).min(1.0 - 2.0 * tolerance).max(0.3);
             Screen { leads: screen.leads.map(|lead| lead * share), ..screen }
         });
-        Some(Self { colour, tolerance, is_plain, screen })
+        let max_step = (is_measured && tolerance > 0.06).then(|| 0.012 + 2.0 * grain(picture));
+        Some(Self { colour, tolerance, is_plain, screen, max_step })
     }
 
     /// Whether it is white, grey or black, which subjects hold too.
@@ -107,6 +111,15 @@ fn border(picture: &Picture) -> Vec<Rgb> {
     let columns = (0..height).step_by(step).flat_map(|y| [(0, y), (width - 1, y)]);
     let pixels = rows.chain(columns).map(|(x, y)| picture.get(x, y));
     pixels.filter(|pixel| pixel[3] > 0.5).map(|[red, green, blue, _]| [red, green, blue]).collect()
+}
+
+/// The distance between pixels two apart that nine in ten along the top and bottom stay within.
+fn grain(picture: &Picture) -> f32 {
+    let colour = |x, y| std::array::from_fn(|channel| picture.get(x, y)[channel]);
+    let places = (2..picture.width()).flat_map(|x| [(x, 0), (x, picture.height() - 1)]);
+    let mut steps: Vec<f32> = places.map(|(x, y)| distance(colour(x, y), colour(x - 2, y))).collect();
+    steps.sort_by(f32::total_cmp);
+    steps.get(steps.len() * 9 / 10).copied().unwrap_or(0.0)
 }
 
 /// The colour that most others are near.

@@ -6,7 +6,8 @@ use image::{GrayImage, Luma};
 use imageproc::region_labelling::{Connectivity, connected_components};
 
 use super::backdrop::{Backdrop, Rgb, distance};
-use crate::pixels::{Mask, Picture, Shape, ease};
+use crate::pixels::{Mask, Picture, Rect, Shape, ease};
+use crate::region::grow;
 
 /// A pixel's class. Those between these two are edge, and count their steps from the backdrop.
 const SUBJECT: u8 = 0;
@@ -19,7 +20,7 @@ pub fn key_out(picture: &Picture, backdrop: &Backdrop) -> Option<Picture> {
         f32::from(picture.get(x, y)[3] == 0.0 || backdrop.matches(keyer.colour((x, y))))
     });
     if backdrop.is_neutral() {
-        keep_joined_to_border(&mut classes);
+        classes = keyer.joined_to_border(classes);
     }
     let is_removed =
         |y: u32| (0..classes.width).any(|x| classes.get(x, y) > 0.0 && picture.get(x, y)[3] > 0.0);
@@ -78,6 +79,27 @@ impl Keyer<'_> {
             .iter()
             .map(move |&(dx, dy)| (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)));
         places.filter(|&(x, y)| x < self.picture.width() && y < self.picture.height())
+    }
+
+    /// The part of `alike` that the border reaches. Where the tolerance has to be wide, the way may not cross an edge.
+    fn joined_to_border(&self, mut alike: Mask) -> Mask {
+        let Some(max_step) = self.backdrop.max_step else {
+            keep_joined_to_border(&mut alike);
+            return alike;
+        };
+        let span = u32::from(self.reach) / 3;
+        let is_smooth = |x: u32, y: u32| {
+            let around = Rect { x, y, width: 1, height: 1 }.grown(span, alike.bounds());
+            let step = |from, to| distance(self.colour(from), self.colour(to));
+            step((around.x, y), (around.right() - 1, y)).max(step((x, around.y), (x, around.bottom() - 1)))
+                <= max_step
+        };
+        let mut smooth = Mask::from_fn(alike.width, alike.height, |x, y| {
+            f32::from(alike.get(x, y) > 0.0 && is_smooth(x, y))
+        });
+        keep_joined_to_border(&mut smooth);
+        alike.combine(&grow(smooth, f64::from(self.reach), true), u8::min);
+        alike
     }
 
     /// The edge runs from the backdrop for as long as colours grow less like it, or a screen still shows through.

@@ -1,6 +1,9 @@
 //! Resamples a picture through a rotation or a perspective, with a Catmull-Rom filter on
 //! premultiplied values. imageproc has a warp too, but it neither streams nor premultiplies.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use std::ops::Range;
 
 use super::filter::Filter;
@@ -11,6 +14,9 @@ use crate::pixels::{Picture, Sample, Shape, Source, by_layout, gather, map_rows}
 
 /// Rows are made in pieces this wide, so that the slanted band they come from stays in the cache.
 const TILE: usize = 128;
+/// For each power of the fraction, from the third down, its factor in the weight of each of the four taps.
+const CATMULL_ROM: [[f32; 4]; 4] =
+    [[-0.5, 1.5, -1.5, 0.5], [1.0, -2.5, 2.0, -0.5], [-0.5, 0.0, 0.5, 0.0], [0.0, 1.0, 0.0, 0.0]];
 
 #[derive(Clone, Copy)]
 pub struct Warp {
@@ -47,6 +53,12 @@ impl Warp {
                 return Ok(Picture::from_fn(strip, |x, y| self.nearest(&whole, x, rows.start + y)));
             }
             let mut strip = Picture::new(strip);
+            #[cfg(target_arch = "x86_64")]
+            if !shape.is_16_bit && crate::pixels::simd::has_avx2() {
+                let fill = if whole.shape().alpha { Self::fill_avx2::<4> } else { Self::fill_avx2::<3> };
+                fill(&self, &whole, rows.start, &mut strip);
+                return Ok(strip);
+            }
             by_layout!(whole.shape(), self.fill(&whole, rows, &mut strip));
             Ok(strip)
         }))
@@ -63,12 +75,38 @@ impl Warp {
             .unwrap_or_else(|| whole.get(column as u32, row as u32))
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    fn fill_avx2<const N: usize>(&self, whole: &Picture, top: u32, strip: &mut Picture) {
+        let from = Sampler::<u8, N>::of(whole);
+        let outside = self.outside.map(|colour| premultiplied(&colour.map(u8::from_unit)));
+        let channels = strip.shape().channels();
+        let rounded =
+            |levels: [f32; 4]| if channels == 4 { straight(levels) } else { levels.map(u8::nearest) };
+        for left in (0..self.width).step_by(TILE) {
+            for (y, own) in (top..).zip(0..strip.height()) {
+                let columns =
+                    left as usize * channels..(left as usize + TILE).min(self.width as usize) * channels;
+                let at_edge = |x| rounded(from.framed(self.place(x, y), outside));
+                let target = &mut strip.row_mut(own)[columns];
+                // SAFETY: the caller has detected AVX2.
+                unsafe {
+                    avx2::fill_row::<N>(
+                        self,
+                        whole,
+                        (left, y),
+                        target,
+                        outside.map(rounded),
+                        &at_edge,
+                        channels,
+                    )
+                };
+            }
+        }
+    }
+
     fn fill<T: Sample, const N: usize>(&self, whole: &Picture, rows: Range<u32>, strip: &mut Picture) {
-        let from = Sampler::<T, N> {
-            pixels: whole.pixels(),
-            width: whole.width() as usize,
-            height: whole.height() as usize,
-        };
+        let from = Sampler::<T, N>::of(whole);
         if strip.shape().alpha {
             self.fill_tiles::<T, N, 4>(&from, rows.start, strip.pixels_mut());
         } else {
@@ -110,7 +148,8 @@ impl Warp {
 /// The width and height of the smallest canvas that holds all of `from` once it is turned.
 pub fn turned_size(from: Shape, degrees: f64) -> (f64, f64) {
     let (sin, cos) = degrees.to_radians().sin_cos();
-    let (width, height) = (f64::from(from.width), f64::from(from.height));
+    let width = f64::from(from.width);
+    let height = f64::from(from.height);
     (width * cos.abs() + height * sin.abs(), width * sin.abs() + height * cos.abs())
 }
 
@@ -120,7 +159,11 @@ struct Sampler<'a, T, const N: usize> {
     height: usize,
 }
 
-impl<T: Sample, const N: usize> Sampler<'_, T, N> {
+impl<'a, T: Sample, const N: usize> Sampler<'a, T, N> {
+    fn of(whole: &'a Picture) -> Self {
+        Self { pixels: whole.pixels(), width: whole.width() as usize, height: whole.height() as usize }
+    }
+
     /// Premultiplied levels at a place, fading to `outside` over the one pixel at the picture's edge.
     #[inline(always)]
     fn framed(&self, (x, y): (f64, f64), outside: Option<[f32; 4]>) -> [f32; 4] {
@@ -171,10 +214,31 @@ impl<T: Sample, const N: usize> Sampler<'_, T, N> {
 fn taps(at: f64, side: usize) -> ([usize; 4], [f32; 4]) {
     let first = (at - 0.5).floor();
     let t = (at - 0.5 - first) as f32;
-    const POWERS: [[f32; 4]; 4] =
-        [[-0.5, 1.5, -1.5, 0.5], [1.0, -2.5, 2.0, -0.5], [-0.5, 0.0, 0.5, 0.0], [0.0, 1.0, 0.0, 0.0]];
-    let weights =
-        std::array::from_fn(|i| ((POWERS[0][i] * t + POWERS[1][i]) * t + POWERS[2][i]) * t + POWERS[3][i]);
+    let [cubic, square, linear, constant] = CATMULL_ROM;
+    let weights = std::array::from_fn(|i| ((cubic[i] * t + square[i]) * t + linear[i]) * t + constant[i]);
     let first = i64::from(first as i32) - 1;
     (std::array::from_fn(|i| (first + i as i64).max(0).min(side as i64 - 1) as usize), weights)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_processor_gives_the_scalar_sampler_s_pixels() {
+        for (alpha, outside) in
+            [(false, None), (false, Some([0.0; 4])), (false, Some([1.0; 4])), (true, Some([0.5; 4]))]
+        {
+            let noise = |x: u32, y: u32| {
+                let mut random = fastrand::Rng::with_seed(u64::from(y * 1000 + x));
+                [(); 4].map(|()| random.f32() * 1.4 - 0.2)
+            };
+            let whole = Picture::from_fn(Shape { alpha, ..Shape::rgb8(131, 40) }, noise);
+            let warp = Warp::turning(whole.shape(), 17.0, (151, 83), outside);
+            let got = gather(&warp.apply(&whole.clone().into_source(), Filter::Smooth).unwrap()).unwrap();
+            let mut wanted = Picture::new(got.shape());
+            by_layout!(whole.shape(), warp.fill(&whole, 0..83, &mut wanted));
+            assert!(*got == wanted, "alpha {alpha}, outside {outside:?}");
+        }
+    }
 }
