@@ -1,5 +1,7 @@
 //! A scratch folder with the benchmark's inputs, and the timing of whole processes in it.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,7 @@
 //! Files and folders: bounded reads, all-or-nothing writes, and sizes.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

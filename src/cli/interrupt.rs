@@ -1,5 +1,7 @@
 //! Lets Ctrl-C end a batch in good order. Any other command is simply killed, which loses nothing.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use crate::base::progress::Monitor;
 
 /// What a shell reports for a command that Ctrl-C ended.

@@ -1,5 +1,7 @@
 //! Settings of the whole process, made once before any command runs.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 pub fn prepare() {
     // A panic is caught and becomes the command's error, so the default report would only repeat it.
     if std::env::var_os("IMAGE_TRACE_PANICS").is_none() {

@@ -1,32 +1,16 @@
-//! One use of an operation, with its value and settings as text.
+//! Reads a call's value and settings, and spells it as words.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::{Action, Op, Value};
+use super::{Action, Call, Op, Value};
 use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
 use crate::pixels::Colour;
-
-/// Sessions store calls, so a released operation must go on reading the values that it once took.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Call {
-    pub op: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
-    /// A switch has an empty value.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub settings: BTreeMap<String, String>,
-    /// What resolving found out and a replay needs: a seed, a version, the name of a kept file.
-    /// Nobody can type these.
-    #[serde(rename = "kept", default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub resolved: BTreeMap<String, String>,
-}
 
 impl Call {
     pub fn new(op: &str, value: impl ToString) -> Self {

@@ -1,5 +1,7 @@
 //! The separable Gaussian convolution that every blur and unsharp mask is built on.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 

@@ -2,6 +2,8 @@
 //!
 //! Grey pictures are held as RGB too, so that a kernel has four layouts to serve and no more.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use rayon::prelude::*;
 
 use super::{Rect, Sample, Shape, by_layout};

@@ -1,5 +1,7 @@
 //! Chooses vector instructions at run time, so that one binary runs on any processor.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 /// Whether hand-written AVX2 kernels may be called.
 #[cfg(target_arch = "x86_64")]
 #[inline]

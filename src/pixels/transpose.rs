@@ -1,5 +1,7 @@
 //! Swaps a picture's rows and columns, which is the dear part of a quarter turn.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 use std::ops::Range;
 
 use super::{Picture, Rows, Sample, Source, by_layout, map_rows, strip_rows};

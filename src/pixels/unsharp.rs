@@ -1,5 +1,7 @@
 //! An unsharp mask on luma, with a sigma of one pixel.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 use super::gaussian::Kernel;
 use super::{Picture, Sample, Source, by_layout, luma, map_rows, read_padded};
 

@@ -1,5 +1,7 @@
 //! [`Sums::of`] for 8-bit pixels, eight at a time.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 use std::arch::x86_64::*;
 use std::iter::repeat;
 

@@ -1,5 +1,7 @@
 //! The numbers that every answer carries, gathered a strip at a time.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod meter;

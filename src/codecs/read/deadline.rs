@@ -3,6 +3,8 @@
 //! Work that is overdue is left to run, and ends with the process. In one that lasts, such as a server
 //! or a batch, it gets only time that nothing else wants, and only so much of it may pile up.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use std::sync::{Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;

@@ -1,5 +1,7 @@
 //! WebP, still or animated. libwebp decodes each picture; the container is read here.
 
+#![allow(unsafe_code, reason = "calls into a decoder or encoder with a C interface")]
+
 use std::time::Duration;
 
 use libwebp_sys::{self as webp, VP8StatusCode, WEBP_CSP_MODE};

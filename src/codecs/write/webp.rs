@@ -1,6 +1,8 @@
 //! WebP, still or animated. libwebp compresses each picture; the container is put together here, in
 //! safe code where its muxer would need more bindings.
 
+#![allow(unsafe_code, reason = "calls into a decoder or encoder with a C interface")]
+
 use libwebp_sys as libwebp;
 
 use super::Options;

@@ -1,5 +1,7 @@
 //! The sandbox: limits on what ImageMagick may reach and use, whatever its options say.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};

@@ -1,5 +1,7 @@
 //! Resampling of opaque 8-bit pictures in fixed point: down the columns, then along each row.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 use std::ops::Range;
 
 use super::Filter;

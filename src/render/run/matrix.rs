@@ -1,5 +1,7 @@
 //! An affine colour map on 8-bit pixels in fixed point: the whole of a typical colour edit.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 use crate::ops::Affine;
 
 /// The map that does `first` and then `second`.

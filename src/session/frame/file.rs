@@ -1,5 +1,7 @@
 //! Reads and writes at an offset, from many threads at once, on each system.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use std::fs::File;
 use std::io;
 

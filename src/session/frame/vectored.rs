@@ -2,6 +2,8 @@
 //!
 //! Linux interleaves the two as it copies, which saves a whole pass over the pixels each way.
 
+#![allow(unsafe_code, reason = "system calls")]
+
 use std::fs::File;
 use std::io;
 use std::ops::Range;

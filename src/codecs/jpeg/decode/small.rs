@@ -1,5 +1,7 @@
 //! The kernels of reduced-size decoding: a block as at most 4 by 4 samples, and the detail at risk.
 
+#![allow(unsafe_code, reason = "vector instructions")]
+
 use std::f32::consts::PI;
 
 use crate::codecs::jpeg::header::Block;

@@ -1,5 +1,7 @@
 //! AV1 pictures, decoded by `rav1d`, which offers only dav1d's C interface.
 
+#![allow(unsafe_code, reason = "calls into a decoder or encoder with a C interface")]
+
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
