@@ -36,6 +36,12 @@ impl Ink {
         Self { width, is_ink, rows, columns }
     }
 
+    /// How many columns are blank at both ends; none if all are.
+    pub fn blank_ends(&self) -> usize {
+        let left = self.columns.iter().position(|&ink| ink > 0);
+        left.min(self.columns.iter().rev().position(|&ink| ink > 0)).unwrap_or(0)
+    }
+
     /// A box for each of `centres`, the columns at which characters were read; there is at least one.
     /// `starts_word` says, by index, which may have a space before them.
     pub fn glyph_boxes(&self, centres: &[usize], starts_word: impl Fn(usize) -> bool) -> Vec<Rect> {

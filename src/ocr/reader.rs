@@ -17,14 +17,15 @@ use crate::pixels::Picture;
 
 /// A line whose core is thinner than the first, in pixels, is outlined better on a finer level; one
 /// that is thicker than the second is not.
-const MIN_CORE: f32 = 9.0;
+const MIN_CORE: f32 = 8.0;
 const AMPLE_CORE: f32 = 18.0;
 /// A line that is read with less confidence than this is looked for again on a finer level.
 const SETTLED: f32 = 0.9;
 /// What is read with less confidence than this is taken for a pattern, an icon or another script.
 const MIN_CONFIDENCE: f32 = 0.6;
-/// A level of a photo with more pixels to search than this is searched only where text was glimpsed.
+/// A level with more pixels to search than this is searched only where the level before glimpsed text.
 const MAX_PHOTO_PIXELS: u64 = 2_200_000;
+const MAX_FLAT_PIXELS: u64 = 8_500_000;
 
 pub fn read(models: &TextModels, picture: Arc<Picture>, monitor: &Monitor) -> Result<Page> {
     let pyramid = Pyramid::of(picture)?;
@@ -38,7 +39,8 @@ pub fn read(models: &TextModels, picture: Arc<Picture>, monitor: &Monitor) -> Re
         let mut area = SearchArea::of(picture);
         area.exclude(known.iter().map(|word| word.grown(word.height / 3.0, 4.0)));
         let is_coarsest = level + 1 == pyramid.levels.len();
-        if !is_coarsest && !area.is_flat_art() && area.pixels() > MAX_PHOTO_PIXELS {
+        let budget = if area.is_flat_art() { MAX_FLAT_PIXELS } else { MAX_PHOTO_PIXELS };
+        if !is_coarsest && area.pixels() > budget {
             let surroundings =
                 |Band { rect, .. }: &Band| rect.grown(2.0 * rect.height, rect.height).scaled(scale);
             area.restrict(glimpsed.iter().map(surroundings));

@@ -19,8 +19,10 @@ const OVERLAP: usize = 24;
 const PADDING: f32 = 0.15;
 /// The share of the input's height that a line's ink is scaled to.
 const INK_SHARE: f32 = 0.62;
+/// The blank that is left at each end, as a share of that height.
+const END_MARGIN: f32 = 0.15;
 /// Time goes by the width of the input, and most text reads as well at this share of its natural width.
-const SQUEEZE: f32 = 0.9;
+const SQUEEZE: f32 = 0.96;
 /// With fewer steps than this for each character, narrow letters get lost.
 const MIN_STEPS_EACH: f32 = 1.35;
 /// A line that is crowded, or read with less than this confidence, is read again as it was detected.
@@ -101,20 +103,28 @@ impl Recogniser<'_> {
         Ok(line.into_iter().chain(wider).max_by(|a, b| evidence(a).total_cmp(&evidence(b))))
     }
 
-    /// `frame` with its height and middle set by the ink in it, which the detector gives only roughly.
+    /// `frame` fitted to the ink in it, which the detector outlines only roughly.
     fn fitted(&self, frame: Band) -> Band {
         let strip = self.strip(frame, 0.5);
         let margin = (HEIGHT / 4).min(strip.width / 4);
-        let rows = Ink::of(&strip, margin..strip.width - margin).rows;
+        let ink = Ink::of(&strip, margin..strip.width - margin);
+        let RotatedRect { width, height, .. } = frame.rect;
         let [top, bottom] =
-            [rows.start, rows.end].map(|row| (row as f32 / HEIGHT as f32 - 0.5) * frame.rect.height);
-        let height = (bottom - top) / INK_SHARE;
+            [ink.rows.start, ink.rows.end].map(|row| (row as f32 / HEIGHT as f32 - 0.5) * height);
+        let fitted_height = (bottom - top) / INK_SHARE;
         // Ink that is far thinner or thicker than its box is a dash, or is mixed with the background.
-        if !(0.45 * frame.rect.height..1.3 * frame.rect.height).contains(&height) {
+        if !(0.45 * height..1.3 * height).contains(&fitted_height) {
             return frame;
         }
+        // The same is cut from both ends, so that a bend keeps its middle.
+        let spare = ink.blank_ends() as f32 / strip.width as f32 * width - END_MARGIN * fitted_height;
         let centre = frame.to_picture([0.0, top.midpoint(bottom)]);
-        frame.with_rect(RotatedRect { centre, height, ..frame.rect })
+        frame.with_rect(RotatedRect {
+            centre,
+            width: width - 2.0 * spare.max(0.0),
+            height: fitted_height,
+            ..frame.rect
+        })
     }
 
     /// The line at `stretch` times its natural width, and how many steps that gave.

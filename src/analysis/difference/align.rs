@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::pixels::in_one_layout;
 use crate::pixels::{Mask, Picture, Rect};
 
 /// A row is summed up in this many spans, to judge how alike two rows are.
@@ -23,6 +22,8 @@ struct Row {
 pub struct Alignment {
     /// For each row of the second picture, the row of the first that it is compared with.
     sources: Vec<Option<u32>>,
+    /// For each column, whether it is the same in both pictures as it stands, like a side bar that stays put.
+    fixed: Vec<bool>,
     /// Rows that only the second picture has.
     pub inserted: Vec<Range<u32>>,
     /// Rows that only the first has, each with the row of the second that follows their place.
@@ -30,12 +31,13 @@ pub struct Alignment {
 }
 
 impl Alignment {
+    /// The pictures have one layout.
     pub fn between(first: &Picture, second: &Picture, ignored: Option<&Mask>) -> Self {
-        // Ignored columns say nothing of any row, so that a side bar which stays put can be left out.
-        let is_counted = |x: usize| ignored.is_none_or(|mask| (0..mask.height).any(|y| mask.row(y)[x] == 0));
-        let counted: Vec<bool> = (0..second.width() as usize).map(is_counted).collect();
+        let fixed = fixed_columns(first, second);
+        let is_ignored = |x: usize| ignored.is_some_and(|mask| (0..mask.height).all(|y| mask.row(y)[x] > 0));
+        let counted: Vec<bool> = (0..fixed.len()).map(|x| !fixed[x] && !is_ignored(x)).collect();
         let [old, new] = [first, second].map(|picture| summarise(picture, &counted));
-        let mut alignment = Self::default();
+        let mut alignment = Self { fixed, ..Self::default() };
         let mut next = [0; 2];
         for [old_end, new_end] in anchors(&old, &new) {
             alignment.match_gap(&old[next[0]..old_end], &new[next[1]..new_end], next[0] as u32);
@@ -56,9 +58,13 @@ impl Alignment {
 
     /// `first` with each row where `second` has it, and with the rows that only `second` has.
     pub fn moved(&self, first: &Picture, second: &Picture) -> Picture {
-        let [first, mut moved] = in_one_layout([first.clone(), second.clone()]);
+        let size = second.shape().pixel_bytes();
+        let mut moved = second.clone();
         for (y, source) in (0..).zip(&self.sources) {
-            source.iter().for_each(|&source| moved.row_mut(y).copy_from_slice(first.row(source)));
+            let Some(source) = *source else { continue };
+            let pixels = moved.row_mut(y).chunks_mut(size).zip(first.row(source).chunks(size));
+            let moving = pixels.zip(&self.fixed).filter(|&(_, &is_fixed)| !is_fixed || y >= first.height());
+            moving.for_each(|((to, from), _)| to.copy_from_slice(from));
         }
         moved
     }
@@ -86,6 +92,16 @@ impl Alignment {
         self.sources.extend(std::iter::repeat_n(None, new_surplus));
         self.sources.extend((below..old_start + old.len() as u32).map(Some));
     }
+}
+
+fn fixed_columns(first: &Picture, second: &Picture) -> Vec<bool> {
+    let mut differences = vec![0; first.shape().row_bytes()];
+    for y in 0..first.height().min(second.height()) {
+        for (difference, (old, new)) in differences.iter_mut().zip(first.row(y).iter().zip(second.row(y))) {
+            *difference |= old ^ new;
+        }
+    }
+    differences.chunks(first.shape().pixel_bytes()).map(|pixel| pixel.iter().all(|&bits| bits == 0)).collect()
 }
 
 fn summarise(picture: &Picture, counted: &[bool]) -> Vec<Row> {

@@ -4,13 +4,11 @@ mod align;
 mod areas;
 mod pixels;
 
-use std::sync::Arc;
-
 use align::Alignment;
 pub use areas::{Area, Change};
 
 use crate::base::error::Result;
-use crate::pixels::{Mask, Rect, Source, crop, gather, map_strips};
+use crate::pixels::{Mask, Rect, Source, map_strips, read_rect};
 
 /// Rows that are compared at a time.
 const STRIP_ROWS: u32 = 64;
@@ -52,13 +50,12 @@ impl Difference {
         }
         let whole = [first, second].map(|source| source.shape().bounds());
         let width = whole[0].width.min(whole[1].width);
-        let shared = |source: &Source| gather(&crop(source, Rect { width, ..source.shape().bounds() }));
-        let second = shared(second)?;
-        let first = shared(first)?;
+        let shared = |source: &Source| read_rect(source.as_ref(), Rect { width, ..source.shape().bounds() });
+        let [first, second] = pixels::in_one_layout([shared(first)?, shared(second)?]);
         let alignment = Alignment::between(&first, &second, options.ignored);
         let moved = alignment.moved(&first, &second);
-        let mut difference =
-            Self::pixel_by_pixel(&(Arc::new(moved) as Source), &(second as Source), options)?;
+        drop(first);
+        let mut difference = Self::pixel_by_pixel(&moved.into_source(), &second.into_source(), options)?;
         difference.add_unmatched(&alignment, whole, options.ignored);
         Ok(difference)
     }

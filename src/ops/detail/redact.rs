@@ -53,9 +53,12 @@ fn parse(call: &Call) -> Result<Action> {
             if target(region.as_ref(), &mut stored, source, context)?.is_none() {
                 return Err(Error::invalid(EMPTY).suggest("Example", OP.example_command()));
             }
-            let message = "A saved file holds nothing of the redacted pixels, but a session keeps the original \
-                           until it is closed.";
-            context.notify(Notice::note(NoticeCode::OriginalKept, message).fix(Suggestion::command("close")));
+            // Not a fix to run now: closing has to wait until the picture is saved.
+            let close = Suggestion::command("close");
+            let message = format!(
+                "A saved file holds nothing of the redacted pixels, but a session keeps the original until `{close}`."
+            );
+            context.notify(Notice::note(NoticeCode::OriginalKept, message));
             Ok(vec![call.clone().with_resolved(KEPT, stored)])
         }));
     };

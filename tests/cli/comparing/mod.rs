@@ -110,6 +110,10 @@ fn an_inserted_or_removed_row_is_one_change() {
     let repeated = aligned(page(&[1, 1, 1, 1]), page(&[1, 1, 9, 1, 1]));
     assert!(matches!(&repeated[..], [one] if is_one_row(one, "inserted", 40)), "{repeated:?}");
 
+    let side_bar = [[20, 6, 5, 8], [14, 6, 5, 58], [25, 6, 5, 78]];
+    let beside = aligned(patched(short(), &side_bar), patched(long(), &side_bar));
+    assert!(matches!(&beside[..], [one] if is_one_row(one, "inserted", 40)), "{beside:?}");
+
     let both = aligned(short(), patched(long(), &[[10, 4, 260, 106]]));
     assert!(is_one_row(&both[0], "inserted", 40) && both[1..] == ["changed 10x4+260+106 40"], "{both:?}");
     let narrow = imageops::crop_imm(&short(), 0, 0, 290, 100).to_image();
