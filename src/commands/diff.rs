@@ -107,6 +107,8 @@ struct Compared {
     #[serde(skip_serializing_if = "Option::is_none")]
     antialiased_pixels: Option<u64>,
     #[serde(skip)]
+    areas_in_text: Vec<Area>,
+    #[serde(skip)]
     names: [String; 2],
     #[serde(skip)]
     closer: Suggestion,
@@ -115,7 +117,7 @@ struct Compared {
     exceeded: Option<f64>,
 }
 
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 struct ChangedArea {
     #[serde(flatten)]
     bounds: Bounds,
@@ -128,7 +130,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
     let lookup = PictureLookup::new(context);
     let pair = load(&lookup, pictures)?;
     let [first, second] = comparable(&lookup, &pair, &arguments)?;
-    let ignored = ignored(&lookup, &pair[1], &second, &arguments.ignore)?;
+    let ignored = ignored(&lookup, &pair[1], &arguments.ignore)?;
     let options = Options {
         tolerance: arguments.tolerance as f32,
         ignore_antialiasing: *ignore_antialiasing,
@@ -141,7 +143,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
     let sizes_match = sizes[0] == sizes[1];
 
     let whole = second.shape().bounds();
-    let listed = largest(&difference.areas, MAX_AREAS, |area| area.pixels);
+    let listed = difference.largest_areas(MAX_AREAS);
     let outlined: Vec<Rect> =
         listed.iter().filter(|area| area.change != Change::Removed).map(|area| area.bounds).collect();
     let changed = difference.areas.iter().map(|area| area.bounds).reduce(Rect::union);
@@ -166,6 +168,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
         heat_map: arguments.destination.deliver(&lookup, HEAT_MAP, &map)?,
         shown: (shown != whole).then(|| shown.into()),
         antialiased_pixels: ignore_antialiasing.then_some(difference.antialiased_pixels),
+        areas_in_text: difference.largest_areas(MAX_AREAS_IN_TEXT),
         names: pair.map(|picture| picture.name),
         closer: side_by_side(pictures)
             .args(close_up.iter().flat_map(|rect| ["--zoom".into(), rect.to_string()])),
@@ -177,15 +180,6 @@ impl From<Area> for ChangedArea {
     fn from(area: Area) -> Self {
         Self { bounds: area.bounds.into(), changed_pixels: area.pixels, kind: area.change }
     }
-}
-
-/// The `count` largest of `items`, in the order that they had.
-fn largest<T: Clone>(items: &[T], count: usize, size: impl Fn(&T) -> u64) -> Vec<T> {
-    let mut indices: Vec<usize> = (0..items.len()).collect();
-    indices.sort_by_key(|&index| std::cmp::Reverse(size(&items[index])));
-    indices.truncate(count);
-    indices.sort_unstable();
-    indices.into_iter().map(|index| items[index].clone()).collect()
 }
 
 impl Report for Compared {
@@ -205,10 +199,9 @@ impl Report for Compared {
         text.line(format!("  PSNR: {}", self.psnr.map_or("infinite".into(), |psnr| format!("{psnr} dB"))));
         text.line(format!("  SSIM: {}", self.ssim));
         if !self.areas.is_empty() {
-            let listed = largest(&self.areas, MAX_AREAS_IN_TEXT, |area| area.changed_pixels);
-            let which = if listed.len() < self.area_count { ", of which the largest" } else { "" };
+            let which = if self.area_count > MAX_AREAS_IN_TEXT { ", of which the largest" } else { "" };
             text.line(format!("{}{which}:", values::count(self.area_count, "changed area")));
-            text.lines.extend(listed.iter().map(ChangedArea::line));
+            text.lines.extend(self.areas_in_text.iter().map(describe));
             text.line("In the heat map, changes glow from dark red (slight) to white (the largest).");
         }
         text.lines.extend(self.shown.iter().map(|part| format!("The heat map shows only {}.", part.typed)));
@@ -225,15 +218,13 @@ impl Report for Compared {
     }
 }
 
-impl ChangedArea {
-    fn line(&self) -> String {
-        let what = match self.kind {
-            Change::Changed => "changed",
-            Change::Inserted => "inserted",
-            Change::Removed => "removed (its place in the first picture)",
-        };
-        format!("  {}: {} {what}", self.bounds.typed, values::count(self.changed_pixels as usize, "pixel"))
-    }
+fn describe(area: &Area) -> String {
+    let what = match area.change {
+        Change::Changed => "changed",
+        Change::Inserted => "inserted",
+        Change::Removed => "removed (its place in the first picture)",
+    };
+    format!("  {}: {} {what}", area.bounds, values::count(area.pixels as usize, "pixel"))
 }
 
 fn load(lookup: &PictureLookup, words: &[PathBuf]) -> Result<[NamedPicture; 2]> {
@@ -250,13 +241,8 @@ fn load(lookup: &PictureLookup, words: &[PathBuf]) -> Result<[NamedPicture; 2]> 
     }
 }
 
-/// All that `regions` select of `picture`, at the size of `compared`.
-fn ignored(
-    lookup: &PictureLookup,
-    picture: &NamedPicture,
-    compared: &Source,
-    regions: &[Region],
-) -> Result<Option<Mask>> {
+/// All that `regions` select of `picture`.
+fn ignored(lookup: &PictureLookup, picture: &NamedPicture, regions: &[Region]) -> Result<Option<Mask>> {
     let context = lookup.op_context(&picture.space);
     let mut union: Option<Mask> = None;
     for region in regions {
@@ -272,16 +258,7 @@ fn ignored(
         }
     }
     lookup.context.notify_all(context.take_notices());
-    let shape = compared.shape();
-    Ok(union.map(|mask| {
-        if mask.bounds() == shape.bounds() {
-            return mask;
-        }
-        let place =
-            |at: u32, from: u32, to: u32| ((f64::from(at) + 0.5) * f64::from(to) / f64::from(from)) as u32;
-        let weight = |x, y| mask.get(place(x, shape.width, mask.width), place(y, shape.height, mask.height));
-        Mask::from_fn(shape.width, shape.height, weight)
-    }))
+    Ok(union)
 }
 
 fn size(subject: &NamedPicture) -> String {

@@ -18,7 +18,7 @@ pub struct Options<'a> {
     /// A pixel that changed by at most this many 8-bit levels is not counted.
     pub tolerance: f32,
     pub ignore_antialiasing: bool,
-    /// On the second picture. Whatever it touches counts as the same in both.
+    /// On the second picture, or a scaled copy of it. Whatever it touches counts as the same in both.
     pub ignored: Option<&'a Mask>,
     /// Whether rows may have been inserted or removed. Without it, the sizes must be equal.
     pub align: bool,
@@ -45,6 +45,9 @@ pub struct Difference {
 impl Difference {
     /// Colour counts as far as it is visible, so what lies under clear pixels never differs.
     pub fn between(first: &Source, second: &Source, options: Options<'_>) -> Result<Self> {
+        let is_scaled = |mask: &&Mask| mask.bounds() != second.shape().bounds();
+        let rescaled = options.ignored.filter(is_scaled).map(|mask| stretched(mask, second.shape().bounds()));
+        let options = Options { ignored: rescaled.as_ref().or(options.ignored), ..options };
         if !options.align {
             return Self::pixel_by_pixel(first, second, options);
         }
@@ -62,6 +65,15 @@ impl Difference {
 
     pub fn changed_pixels(&self) -> u64 {
         self.areas.iter().map(|area| area.pixels).sum()
+    }
+
+    /// The `count` areas with the most pixels, in the order that they have among all.
+    pub fn largest_areas(&self, count: usize) -> Vec<Area> {
+        let mut areas = self.areas.clone();
+        areas.sort_by_key(|area| std::cmp::Reverse(area.pixels));
+        areas.truncate(count);
+        areas.sort_by_key(|area| (area.bounds.y, area.bounds.x));
+        areas
     }
 
     fn pixel_by_pixel(first: &Source, second: &Source, options: Options<'_>) -> Result<Self> {
@@ -125,4 +137,11 @@ impl Difference {
         let counted = indices.filter(|&index| ignored.is_none_or(|mask| mask.weights[index] == 0));
         counted.map(|index| self.changes.weights[index] = u8::MAX).count() as u64
     }
+}
+
+fn stretched(mask: &Mask, to: Rect) -> Mask {
+    let place =
+        |at: u32, from: u32, to: u32| ((f64::from(at) + 0.5) * f64::from(to) / f64::from(from)) as u32;
+    let weight = |x, y| mask.get(place(x, to.width, mask.width), place(y, to.height, mask.height));
+    Mask::from_fn(to.width, to.height, weight)
 }

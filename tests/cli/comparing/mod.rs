@@ -58,6 +58,8 @@ fn each_change_is_an_area_and_any_can_be_ignored() {
     let answer = env.ok("diff a.png b.png --ignore 50x20+250+0 --ignore 5x5+0+95");
     assert_eq!(areas(&answer), all[1..2]);
     assert_eq!(answer["changed_pixels"], 96);
+    env.ok("apply a.png --resize 50% -o half.png");
+    assert_eq!(env.ok("diff half.png b.png --ignore 300x100+0+0")["changed_pixels"], 0);
 }
 
 #[test]

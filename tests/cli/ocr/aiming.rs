@@ -29,6 +29,40 @@ fn words_and_patterns_select_just_what_they_match() {
 }
 
 #[test]
+fn boxes_arrows_and_crops_need_no_coordinates() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    put_screenshots(&env);
+    for (mark, reach) in [("--box", 15), ("--arrow", 120)] {
+        env.ok(&format!("apply screenshot.png {mark} text:Save -o marked.png --confirm"));
+        let [columns, rows] = sides(&env.ok("diff screenshot.png marked.png")["changed_box"]["box"]);
+        assert!(columns.start < 65 && columns.end < 55 + reach, "{mark}: {columns:?}");
+        assert!(rows.end > 118 && rows.start + reach > 128, "{mark}: {rows:?}");
+    }
+    env.ok("apply screenshot.png --crop text:Cancel -o word.png");
+    assert_eq!(env.ok("ocr word.png")["text"], "Cancel");
+}
+
+#[test]
+fn removing_a_date_stamp_touches_little_but_its_strokes() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    let clean = scene(240, 120);
+    env.put("clean.png", clean.clone());
+    env.ok("apply clean.png --text '2019 07 14' --size 26 --color orange --at 120,95 -o stamped.png");
+    env.ok("apply stamped.png --remove --in text -o mended.png");
+    let change = env.ok("diff stamped.png mended.png");
+    let [columns, rows] = sides(&change["changed_box"]["box"]);
+    let share = change["changed_pixels"].as_f64().unwrap() / (columns.len() * rows.len()) as f64;
+    assert!((0.2..0.7).contains(&share), "{share}");
+    assert!(distance(&env.get("mended.png"), &clean.into()) < 70);
+}
+
+#[test]
 fn a_replay_needs_no_model() {
     if !has_models() {
         return;

@@ -73,6 +73,21 @@ fn tilted_sideways_and_upside_down_text_is_read() {
 }
 
 #[test]
+fn a_large_picture_gives_its_largest_and_smallest_text_once_each() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    let long = "This small line is long enough to cross from one tile into the next one, and to be read in two windows as well, since it goes on";
+    let body = format!(
+        r#"<text x="40" y="260" font-size="220">SALE</text><g font-size="11">{}</g>"#,
+        text(200, 1000, long)
+    );
+    draw(&env, "poster.png", [1040, 1040], &body);
+    assert_eq!(env.ok("ocr poster.png")["text"], format!("SALE\n{long}"));
+}
+
+#[test]
 fn text_from_a_picture_is_set_apart_from_the_answer() {
     if !has_models() {
         return;
