@@ -9,6 +9,7 @@ use imageproc::point::Point;
 
 use super::RotatedRect;
 use super::band::Band;
+use super::quantile::median_colour;
 use super::rotated_rect::prevailing_angle;
 use crate::base::error::Result;
 use crate::base::progress::Monitor;
@@ -19,6 +20,8 @@ use crate::pixels::{Picture, Rect};
 const TILE: u32 = 640;
 /// What a tile sees beyond the part that it answers for.
 const TILE_MARGIN: u32 = 32;
+/// What it sees beyond the picture.
+const BORDER: u32 = 12;
 /// The network's input has sides that are multiples of this.
 const STRIDE: u32 = 32;
 const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
@@ -95,16 +98,26 @@ fn tiles(block: Rect) -> impl Iterator<Item = Rect> {
 /// For each pixel of `tile`, the probability up to 255 that it is in the core of a line; 0 if that is low.
 fn mark(runner: &Runner<'_>, picture: &Picture, tile: Rect, block: Rect) -> Result<GrayImage> {
     let seen = tile.grown(TILE_MARGIN, block);
-    let [width, height] = [seen.width, seen.height].map(|side| side.next_multiple_of(STRIDE) as usize);
+    let whole = picture.shape().bounds();
+    let colour = |x: u32, y: u32| picture.row(y).as_chunks::<3>().0[x as usize].map(f32::from);
+    let sample: Vec<_> =
+        seen.rows().step_by(3).flat_map(|y| seen.columns().step_by(7).map(move |x| colour(x, y))).collect();
+    let background = median_colour(&sample);
+    // Text that touches the edge of the input is often missed, so the picture gets a border.
+    let border = |is_at_edge: bool| if is_at_edge { BORDER } else { 0 };
+    let [left, top] = [border(seen.x == 0), border(seen.y == 0)];
+    let width = (left + seen.width + border(seen.right() == whole.width)).next_multiple_of(STRIDE) as usize;
+    let height =
+        (top + seen.height + border(seen.bottom() == whole.height)).next_multiple_of(STRIDE) as usize;
     let input = Grid::from_fn(width, height, |x, y| {
-        let row = picture.row((seen.y + y as u32).min(seen.bottom() - 1)).as_chunks::<3>().0;
-        let [red, green, blue] = row[(seen.x as usize + x).min(seen.right() as usize - 1)];
+        let [x, y] = [(seen.x + x as u32).wrapping_sub(left), (seen.y + y as u32).wrapping_sub(top)];
+        let [red, green, blue] = if x < whole.width && y < whole.height { colour(x, y) } else { background };
         let levels = [blue, green, red];
-        [0, 1, 2].map(|channel| (f32::from(levels[channel]) / 255.0 - MEAN[channel]) / DEVIATION[channel])
+        [0, 1, 2].map(|channel| (levels[channel] / 255.0 - MEAN[channel]) / DEVIATION[channel])
     });
     let probabilities = runner.run(&input, 1)?.swap_remove(0);
     Ok(GrayImage::from_fn(tile.width, tile.height, |x, y| {
-        let index = (tile.y - seen.y + y) as usize * width + (tile.x - seen.x + x) as usize;
+        let index = (top + tile.y - seen.y + y) as usize * width + (left + tile.x - seen.x + x) as usize;
         Luma([if probabilities[index] > MIN_PROBABILITY { (probabilities[index] * 255.0) as u8 } else { 0 }])
     }))
 }

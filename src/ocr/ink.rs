@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::quantile::{median_colour, quantile};
 use crate::external::models::Grid;
 use crate::pixels::Rect;
 
@@ -137,7 +138,7 @@ fn threshold(strip: &Grid<3>) -> Vec<bool> {
         let rows = (0..strip.height).step_by(2);
         let sample: Vec<_> =
             rows.flat_map(|y| around.clone().step_by(2).map(move |x| strip.at(x, y))).collect();
-        let background = [0, 1, 2].map(|channel| quantile(sample.iter().map(|pixel| pixel[channel]), 0.5));
+        let background = median_colour(&sample);
         let contrast = quantile(sample.iter().map(|&pixel| distance(pixel, background)), 0.99);
         (background, contrast)
     };
@@ -149,16 +150,4 @@ fn threshold(strip: &Grid<3>) -> Vec<bool> {
         distance(pixel, background) > MIN_INK * contrast.max(floor)
     };
     strip.values.chunks(strip.width).flat_map(|row| row.iter().enumerate().map(is_ink)).collect()
-}
-
-/// Of `levels` from 0 to 255, to the nearest level below.
-fn quantile(levels: impl ExactSizeIterator<Item = f32>, share: f32) -> f32 {
-    let mut remaining = (levels.len() as f32 * share) as i32;
-    let mut histogram = [0; 256];
-    levels.for_each(|level| histogram[usize::from(level as u8)] += 1);
-    let level = histogram.iter().position(|count| {
-        remaining -= count;
-        remaining < 0
-    });
-    level.unwrap_or(255) as f32
 }

@@ -7,6 +7,7 @@ mod ink;
 mod order;
 mod page;
 mod pyramid;
+mod quantile;
 mod reader;
 mod recognise;
 mod rotated_rect;

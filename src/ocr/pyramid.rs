@@ -1,8 +1,10 @@
 //! A picture at its own size, and at each half of that.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::band::Band;
+use super::quantile::median_colour;
 use crate::base::error::Result;
 use crate::external::models::Grid;
 use crate::pixels::{Picture, Shape};
@@ -38,13 +40,24 @@ impl Pyramid {
         };
         let columns: Vec<_> = (0..width * samples).map(column).collect();
         let mut values = vec![[0.0; 3]; width * height];
+        let mut outside = Vec::new();
+        let is_within = |place: f32, length: u32| (0.0..=length as f32).contains(&place);
         for y in 0..height * samples {
             for (x, [top, bottom]) in columns.iter().enumerate() {
                 let place = |axis: usize| top[axis] + share(y, height) * (bottom[axis] - top[axis]);
                 let colour = bilinear(picture, place(0), place(1));
-                let mean = &mut values[y / samples * width + x / samples];
+                let index = y / samples * width + x / samples;
+                if !is_within(place(0), picture.width()) || !is_within(place(1), picture.height()) {
+                    outside.push(index);
+                }
+                let mean = &mut values[index];
                 *mean = [0, 1, 2].map(|channel| mean[channel] + colour[channel] / (samples * samples) as f32);
             }
+        }
+        // Repeating the edge would draw out the letters that touch it.
+        if !outside.is_empty() {
+            let background = median_colour(&values);
+            outside.into_iter().for_each(|index| values[index] = background);
         }
         Grid { width, height, values }
     }
@@ -57,8 +70,16 @@ fn plain(picture: Arc<Picture>) -> Arc<Picture> {
         return picture;
     }
     let picture = Arc::unwrap_or_clone(picture).convert(shape.alpha, false);
-    let lightness = |&[_, green, _, alpha]: &[u8; 4]| (i64::from(green) - 128) * i64::from(alpha);
-    let is_light = shape.alpha && picture.pixels::<u8, 4>().iter().map(lightness).sum::<i64>() > 0;
+    let pixels = if shape.alpha { picture.pixels::<u8, 4>() } else { &[] };
+    let lightness = |alphas: Range<u16>| -> i64 {
+        let counted = pixels.iter().filter(|pixel| alphas.contains(&pixel[3].into()));
+        counted.map(|&[_, green, _, alpha]| (i64::from(green) - 128) * i64::from(alpha)).sum()
+    };
+    // The soft edges are those of what stands on the clear ground, not on a panel of its own.
+    let is_light = match lightness(1..255) {
+        0 => lightness(255..256) > 0,
+        edges => edges > 0,
+    };
     Arc::new(picture.flatten([if is_light { 0.0 } else { 1.0 }; 3]))
 }
 

@@ -62,9 +62,11 @@ impl Alignment {
         let mut moved = second.clone();
         for (y, source) in (0..).zip(&self.sources) {
             let Some(source) = *source else { continue };
-            let pixels = moved.row_mut(y).chunks_mut(size).zip(first.row(source).chunks(size));
-            let moving = pixels.zip(&self.fixed).filter(|&(_, &is_fixed)| !is_fixed || y >= first.height());
-            moving.for_each(|((to, from), _)| to.copy_from_slice(from));
+            // Below the end of the first picture, a side bar goes on as it ended.
+            let rows = [first.row(source), first.row(y.min(first.height() - 1))];
+            for (x, (pixel, &is_fixed)) in moved.row_mut(y).chunks_mut(size).zip(&self.fixed).enumerate() {
+                pixel.copy_from_slice(&rows[usize::from(is_fixed)][x * size..][..size]);
+            }
         }
         moved
     }

@@ -53,7 +53,7 @@ fn removing_a_date_stamp_touches_little_but_its_strokes() {
     let env = TestEnv::new();
     let clean = scene(240, 120);
     env.put("clean.png", clean.clone());
-    env.ok("apply clean.png --text '2019 07 14' --size 26 --color orange --at 120,95 -o stamped.png");
+    env.ok("apply clean.png --text '2019 07 14' --size 26 --color orange --at 40,85 -o stamped.png");
     env.ok("apply stamped.png --remove --in text -o mended.png");
     let change = env.ok("diff stamped.png mended.png");
     let [columns, rows] = sides(&change["changed_box"]["box"]);

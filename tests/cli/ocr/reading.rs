@@ -88,6 +88,31 @@ fn a_large_picture_gives_its_largest_and_smallest_text_once_each() {
 }
 
 #[test]
+fn text_that_touches_the_edge_is_read() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    draw(&env, "word.png", [34, 11], &text(0, 11, "Save"));
+    assert_eq!(env.ok("ocr word.png")["text"], "Save");
+}
+
+#[test]
+fn text_on_a_clear_ground_is_read_in_black_and_in_white() {
+    if !has_models() {
+        return;
+    }
+    let env = TestEnv::new();
+    for colour in ["black", "white"] {
+        env.put("clear.png", image::RgbaImage::new(120, 40));
+        env.ok(&format!(
+            "apply clear.png --text Sale --size 20 --color {colour} --at 10,10 -o word.png --confirm"
+        ));
+        assert_eq!(env.ok("ocr word.png")["text"], "Sale", "{colour}");
+    }
+}
+
+#[test]
 fn text_from_a_picture_is_set_apart_from_the_answer() {
     if !has_models() {
         return;
