@@ -7,6 +7,7 @@ mod level;
 mod lines;
 mod patches;
 mod rim;
+mod surroundings;
 mod texture;
 mod tracer;
 
@@ -17,16 +18,14 @@ use imageproc::region_labelling::{Connectivity, connected_components};
 use rayon::prelude::*;
 
 use super::{Mask, Picture, Rect};
-use flat::Surroundings;
 use level::Features;
-pub use rim::width as rim_width;
+pub use rim::{width as rim_width, with_rim};
+use surroundings::Surroundings;
 
 /// Holes are grouped on a grid of squares this wide.
 const SQUARE: u32 = 16;
 /// More groups than this are filled as one.
 const MAX_GROUPS: usize = 64;
-/// Flat art is worked on at full size, which for a larger window would take too much memory.
-const MAX_FLAT_PIXELS: u64 = 10_000_000;
 
 /// Fills each pixel of `picture` where `hole` is not zero. The hole must leave some pixel out.
 pub fn inpaint(picture: &mut Picture, hole: &Mask) {
@@ -37,15 +36,9 @@ pub fn inpaint(picture: &mut Picture, hole: &Mask) {
         let part = picture.crop(window);
         let hole = hole.crop(window);
         let colour_at: Box<dyn Fn(usize, usize) -> Features + Sync> = match Surroundings::of(&part, &hole) {
-            Surroundings::Plain([red, green, blue, alpha]) => {
-                Box::new(move |_, _| [red * alpha, green * alpha, blue * alpha, alpha, 0.0, 0.0, 0.0, 0.0])
-            }
-            Surroundings::Flat if window.area() <= MAX_FLAT_PIXELS => {
-                Box::new(flat::fill(&part, &hole, traced_cells))
-            }
-            Surroundings::Flat | Surroundings::Textured => {
-                Box::new(texture::fill(&part, &hole, traced_cells))
-            }
+            Surroundings::Plain(colour) => Box::new(move |_, _| colour),
+            Surroundings::Flat => Box::new(flat::fill(&part, &hole)),
+            Surroundings::Textured => Box::new(texture::fill(&part, &hole, traced_cells)),
         };
         let filled = Picture::from_fn(part.shape(), |x, y| {
             if hole.row(y)[x as usize] == 0 {

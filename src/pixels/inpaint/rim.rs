@@ -1,7 +1,7 @@
 //! Measures the soft rim that a selection leaves: pixels outside it that still hold some of its colour.
 
 use super::level::{Features, difference, features_at, mix};
-use crate::pixels::{Mask, Picture};
+use crate::pixels::{Mask, Picture, Rect};
 
 const MAX_WIDTH: u32 = 16;
 const MAX_PROBES: usize = 2000;
@@ -58,9 +58,42 @@ fn vote(thing: &Features, profile: &[Features], votes: &mut [f32]) {
         return;
     }
     for (votes, pixel) in votes.iter_mut().zip(profile) {
-        let share = (0..4).map(|c| (pixel[c] - ground[c]) * (thing[c] - ground[c])).sum::<f32>() / contrast;
+        let share = share_of(pixel, thing, &ground);
         if share.abs() > TRACE && share < 1.2 {
             *votes += share.signum();
         }
     }
+}
+
+/// `mask` with a rim of `width` pixels added, each weighted by how much of the selected thing's colour it holds.
+pub fn with_rim(picture: &Picture, mask: &Mask, width: u32) -> Mask {
+    let Some(bounds) = mask.bounds_above(0) else { return mask.clone() };
+    let bounds = bounds.grown(width, mask.bounds());
+    Mask::from_fn(mask.width, mask.height, |x, y| {
+        if mask.get(x, y) > 0.0 || !(bounds.rows().contains(&y) && bounds.columns().contains(&x)) {
+            return mask.get(x, y);
+        }
+        let around = |reach: u32| {
+            let square = Rect { x, y, width: 1, height: 1 }.grown(reach, mask.bounds());
+            square.rows().flat_map(move |y| square.columns().map(move |x| (x, y)))
+        };
+        let colour = |(x, y): (u32, u32)| features_at(picture, x as usize, y as usize);
+        let selected = around(width).filter(|&(x, y)| mask.get(x, y) > 0.0);
+        let nearest = selected.min_by_key(|place| place.0.abs_diff(x).pow(2) + place.1.abs_diff(y).pow(2));
+        let Some(thing) = nearest.map(colour) else { return 0.0 };
+        let grounds = around(width).map(colour);
+        let ground =
+            grounds.max_by(|a, b| difference(a, &thing).total_cmp(&difference(b, &thing))).unwrap_or(thing);
+        let own = colour((x, y));
+        let share = share_of(&own, &thing, &ground);
+        // A pixel of some third colour is no mix of the two.
+        let is_mix = difference(&own, &mix(ground, thing, share)) < 0.02 * difference(&thing, &ground);
+        if is_mix { share } else { 0.0 }
+    })
+}
+
+/// Where `pixel` lies between `ground` (0) and `thing` (1).
+fn share_of(pixel: &Features, thing: &Features, ground: &Features) -> f32 {
+    let along: f32 = (0..4).map(|c| (pixel[c] - ground[c]) * (thing[c] - ground[c])).sum();
+    along / difference(thing, ground).max(1e-9)
 }

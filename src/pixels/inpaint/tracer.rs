@@ -41,16 +41,6 @@ impl<'a> Tracer<'a> {
         Self { level, clearance: level.clearance() }
     }
 
-    /// The cell nearest to a place along a line, of those outside the hole.
-    pub fn nearest_end(&self, (x, y): (usize, usize), angle: f32) -> Option<usize> {
-        let (dy, dx) = angle.sin_cos();
-        let start = (x as f32, y as f32);
-        let exits =
-            [1.0, -1.0].into_iter().filter_map(|sign| Some(sign * self.exit(start, (sign * dx, sign * dy))?));
-        let along = exits.min_by(|a, b| a.abs().total_cmp(&b.abs()))?;
-        self.index(start.0 + dx * along, start.1 + dy * along)
-    }
-
     /// None if it leaves the picture at both ends.
     pub fn line(&self, (x, y): (usize, usize), angle: f32) -> Option<Line> {
         let (dy, dx) = angle.sin_cos();

@@ -55,6 +55,8 @@ fn flat_art_is_rebuilt_exactly() {
         vec![([0, 24, 64, 24], BLUE)],
         vec![([0, 16, 64, 14], BLUE)],
         vec![([31, 0, 1, 48], [0; 3])],
+        vec![([0, 18, 64, 9], BLUE), ([27, 0, 1, 48], [0; 3]), ([0, 21, 64, 1], [0; 3])],
+        vec![([4, 22, 28, 24], BLUE)],
     ];
     for ground in grounds {
         let art = boxes(&[ground.clone(), vec![([22, 13, 20, 20], RED)]].concat());

@@ -124,3 +124,15 @@ fn a_transparent_box_draws_no_line_and_points_to_erase() {
     env.shell_ok(warning.unwrap()["fix"].as_str().unwrap());
     assert_eq!(env.current().to_rgba8()[(9, 9)][3], 0);
 }
+
+#[test]
+fn a_smooth_shape_takes_its_anti_aliasing_along() {
+    let disc = |centre: f32| {
+        image::RgbImage::from_fn(64, 40, |x, y| {
+            let cover = (10.5 - (x as f32 - centre).hypot(y as f32 - 20.0)).clamp(0.0, 1.0);
+            image::Rgb(RED.map(|level| (255.0 + (f32::from(level) - 255.0) * cover).round() as u8))
+        })
+    };
+    let got = TestEnv::new().apply(disc(16.0), "--move 30,0 --in wand:16,20,1");
+    assert!(distance(&got, &disc(46.0).into()) <= 12);
+}

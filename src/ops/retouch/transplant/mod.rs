@@ -18,7 +18,7 @@ use crate::ops::geometry::anchor::{self, Anchor};
 use crate::ops::geometry::filter::{self, Filter};
 use crate::ops::geometry::warp::Warp;
 use crate::ops::{Action, Call, Clipping, Group, Op, RegionUse, Setting, Value, ValueKind};
-use crate::pixels::{Fill, Mask, Picture, Placement, Rect, Shape, Source, crop, gather};
+use crate::pixels::{Fill, Mask, Picture, Placement, Rect, Shape, Source, crop, gather, inpaint};
 use crate::region::{Region, Stored};
 use pose::Pose;
 
@@ -142,8 +142,8 @@ fn parse(call: &Call) -> Result<Action> {
 impl Transplant {
     fn perform(&self, source: &Source, context: &OpContext) -> Result<Source> {
         let mask = super::region(self.call.operation()?, context)?;
-        let Some(bounds) = mask.bounds_above(0) else { return Ok(source.clone()) };
         let picture = gather(source)?;
+        let Some(bounds) = mask.bounds_above(0) else { return Ok(source.clone()) };
         let source: Source = picture.clone();
         let (mut moved, place) = self.posed(&picture, &mask, bounds, context)?;
         if let Some(under) = &self.under
@@ -190,9 +190,9 @@ impl Transplant {
             None if context.hard => Filter::Nearest,
             filter => filter.unwrap_or(Filter::Smooth),
         };
-        let mut piece = lifted(picture, mask, bounds)?;
-        let mut transform =
-            Transform::shift(bounds.x.into(), bounds.y.into()).then(self.pose.transform(bounds, shape));
+        let pose = self.pose.transform(bounds, shape);
+        let (mut piece, bounds) = lifted(picture, mask, bounds, !context.hard && self.rim != Some(0.0))?;
+        let mut transform = Transform::shift(bounds.x.into(), bounds.y.into()).then(pose);
         let [left, top, right, bottom] = transform.edges(bounds.width, bounds.height);
         let place = Rect::between(left as u32, top as u32, right.ceil() as u32, bottom.ceil() as u32);
         let place = place.intersect(shape.bounds()).ok_or_else(|| {
@@ -230,15 +230,24 @@ impl Transplant {
     }
 }
 
-/// The selected pixels within `bounds` on a clear ground, with the old ground's colour taken out of a soft edge.
-fn lifted(picture: &Picture, mask: &Mask, bounds: Rect) -> Result<Source> {
-    let weights = mask.crop(bounds);
-    if weights.weights.iter().all(|&weight| weight == 0 || weight == u8::MAX) {
-        return Ok(with_alpha_scaled(&picture.crop(bounds), |x, y| weights.get(x, y)).into_source());
+/// The selected pixels on a clear ground, with the old ground's colour taken out of a soft edge, and their box.
+/// If `softens`, a hard mask takes along the anti-aliasing that lies just outside it.
+fn lifted(picture: &Picture, mask: &Mask, bounds: Rect, softens: bool) -> Result<(Source, Rect)> {
+    const MAX_RIM: u32 = 3;
+    let around = bounds.grown(40, mask.bounds());
+    let part = picture.crop(around);
+    let mut weights = mask.crop(around);
+    let is_hard = |mask: &Mask| mask.weights.iter().all(|&weight| weight == 0 || weight == u8::MAX);
+    if softens && is_hard(&weights) {
+        weights = inpaint::with_rim(&part, &weights, inpaint::rim_width(&part, &weights).min(MAX_RIM));
     }
-    let around = bounds.grown(8, mask.bounds());
-    let cut = cut_out(&picture.crop(around).into_source(), mask.crop(around).into())?;
-    Ok(crop(&cut, Rect { x: bounds.x - around.x, y: bounds.y - around.y, ..bounds }))
+    let own = weights.bounds_above(0).unwrap_or(weights.bounds());
+    let cut = if is_hard(&weights) {
+        with_alpha_scaled(&part, |x, y| weights.get(x, y)).into_source()
+    } else {
+        cut_out(&part.into_source(), weights.into())?
+    };
+    Ok((crop(&cut, own), Rect { x: around.x + own.x, y: around.y + own.y, ..own }))
 }
 
 fn with_alpha_scaled(picture: &Picture, factor: impl Fn(u32, u32) -> f32 + Sync) -> Picture {
