@@ -63,7 +63,8 @@ fn in_fixed_point(padded: &Picture, kernel: &Kernel<u16>, strip: &mut Picture) {
 /// under half of the work, and stays within one level of blurring every row.
 fn on_half_the_rows(source: Source, sigma: f32) -> Source {
     // Halving and doubling each add a variance of three quarters.
-    let (down, across) = (Kernel::<u16>::new((sigma * sigma - 1.5).sqrt() / 2.0), Kernel::new(sigma));
+    let down = Kernel::<u16>::new((sigma * sigma - 1.5).sqrt() / 2.0);
+    let across = Kernel::new(sigma);
     let shape = source.shape();
     let margin = 2 * down.radius() + 3;
     map_rows(shape, source.reach() + margin, move |rows| {
@@ -132,7 +133,8 @@ fn in_floats<T: Sample, const N: usize>(padded: &Picture, kernel: &Kernel<f32>, 
 }
 
 fn wide<T: Sample, const N: usize>(whole: Arc<Picture>, sigma: f32) -> Source {
-    let (shape, pixels) = (whole.shape(), whole.pixels::<T, N>());
+    let shape = whole.shape();
+    let pixels = whole.pixels::<T, N>();
     let width = shape.width as usize;
     let channels: [WideBlur; N] = std::array::from_fn(|channel| {
         WideBlur::new(shape.width, shape.height, sigma, |x, y| {

@@ -1,4 +1,6 @@
 //! The separable Gaussian convolution that every blur and unsharp mask is built on.
+//!
+//! imageproc blurs only whole pictures; this works on strips, and in fixed point where 8 bits allow.
 
 #![allow(unsafe_code, reason = "vector instructions")]
 

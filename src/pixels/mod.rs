@@ -1,4 +1,4 @@
-//! Buffers, colour and geometry: the ground that every other module stands on.
+//! Pixel buffers, colour, geometry, and the kernels that operations share.
 
 pub mod blur;
 mod colour;

@@ -1,4 +1,6 @@
-//! Swaps a picture's rows and columns, which is the dear part of a quarter turn.
+//! Swaps a picture's rows and columns, which is the expensive part of a quarter turn.
+//!
+//! The `image` crate turns whole pictures a pixel at a time; this streams strips, in vector-sized blocks.
 
 #![allow(unsafe_code, reason = "vector instructions")]
 

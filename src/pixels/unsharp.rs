@@ -1,4 +1,6 @@
 //! An unsharp mask on luma, with a sigma of one pixel.
+//!
+//! imageproc's sharpens whole grey pictures only.
 
 #![allow(unsafe_code, reason = "vector instructions")]
 

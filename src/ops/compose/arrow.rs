@@ -11,6 +11,9 @@ use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value, ValueKind};
 use crate::pixels::{Rect, Shape};
 use crate::text::Drawing;
 
+/// Far outside any picture, and near enough for the rasteriser's arithmetic.
+const MAX_COORDINATE: f64 = 1e7;
+
 pub const OP: Op = Op {
     name: "arrow",
     group: Group::Compose,
@@ -69,7 +72,12 @@ fn parse(call: &Call) -> Result<Action> {
     }
     Ok(Action::filter(move |source, context| {
         let shape = source.shape();
-        let path = outline(tail.on(shape), tip.on(shape), line.thickness(shape)).ok_or_else(|| {
+        let path = outline(
+            shortened(tail.on(shape), tip.on(shape)),
+            shortened(tip.on(shape), tail.on(shape)),
+            line.thickness(shape).min(MAX_COORDINATE as f32),
+        )
+        .ok_or_else(|| {
             Error::invalid("--arrow needs two different points.").suggest("Example", OP.example_command())
         })?;
         let drawing = Drawing::new(&[(path, context.space.encode(line.colour))], line.opacity, shape);
@@ -99,6 +107,15 @@ fn pointing_at(target: Rect, from: Option<Anchor>, line: Line, shape: Shape) -> 
         [0, 1].map(|axis| values::rounded(middle[axis] + way[axis] * along, 0).to_string()).join(",")
     };
     format!("{},{}", at(tail), at(tip))
+}
+
+/// `end`, drawn in towards `other` if it lies too far off to be rasterised.
+fn shortened(end: (f64, f64), other: (f64, f64)) -> (f64, f64) {
+    let excess = |end: f64, other: f64| (end - end.clamp(-MAX_COORDINATE, MAX_COORDINATE)) / (end - other);
+    let share = excess(end.0, other.0).max(excess(end.1, other.1));
+    // An arrow of no length gives no share.
+    let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
+    (end.0 + (other.0 - end.0) * share, end.1 + (other.1 - end.1) * share)
 }
 
 /// None if the arrow has no length.

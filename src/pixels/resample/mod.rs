@@ -92,7 +92,8 @@ fn stream(source: &Source, size: [u32; 2], part: Rect, filter: Filter) -> Result
     let Some(resampler) = Resampler::new(source.shape(), size, part, filter).filter(|_| gentle) else {
         return Ok(resample(source.as_ref(), size, part, filter)?.into_source());
     };
-    let (source, shape) = (source.clone(), source.shape().sized(part.width, part.height));
+    let shape = source.shape().sized(part.width, part.height);
+    let source = source.clone();
     Ok(map_rows(shape, filter.support as u32, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         resampler.fill(source.as_ref(), rows, strip.bytes_mut())?;

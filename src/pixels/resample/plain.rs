@@ -37,7 +37,9 @@ impl Taps {
                 if at < from as usize { (filter.weight)((at as f64 - centre) / stretch) } else { 0.0 }
             }));
             // Rounding the running sum makes the weights add up exactly, so a flat area stays as it is.
-            let (gain, mut sum, mut given) = (f64::from(1 << BITS) / exact.iter().sum::<f64>(), 0.0, 0);
+            let gain = f64::from(1 << BITS) / exact.iter().sum::<f64>();
+            let mut sum = 0.0;
+            let mut given = 0;
             taps.weights.extend(exact.iter().map(|weight| {
                 sum += weight * gain;
                 let total = (sum + 16_384.5) as i32 - 16_384;

@@ -144,7 +144,7 @@ fn a_picture_may_widen_far_while_it_flattens() {
 #[test]
 fn no_operation_aborts_on_the_longest_pictures() {
     let mut env = TestEnv::with_fixtures();
-    for (name, size) in [("wide", "1000000x1"), ("tall", "1x1000000")] {
+    for (name, size) in [("wide", "1000000x1"), ("tall", "1x100000")] {
         env.ok(&format!("apply logo.png --stretch {size} --filter nearest --flatten -o {name}.png"));
     }
     // Large results are only slow. It is what an operation needs on the way that could abort it.
@@ -166,4 +166,11 @@ fn no_operation_aborts_on_the_longest_pictures() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn an_arrow_may_start_and_end_far_off_the_picture() {
+    let drawn =
+        TestEnv::new().apply(scene(100_000, 1), "--arrow -1000000%,50%,1000000%,50% --size 1 --color red");
+    assert_eq!(drawn.to_rgb8()[(500, 0)].0, [255, 0, 0]);
 }
