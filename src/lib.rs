@@ -40,6 +40,7 @@ mod external;
 pub mod fuzzing;
 mod guides;
 mod host;
+mod make;
 mod ocr;
 mod ops;
 mod pixels;

@@ -3,6 +3,7 @@
 pub mod cast;
 pub mod content;
 pub mod difference;
+pub mod duplicates;
 mod fitted;
 pub mod fitting;
 pub mod focus;

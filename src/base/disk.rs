@@ -50,25 +50,33 @@ pub fn read_from(stream: impl Read, expected: u64, limit: u64, name: &Path) -> R
 
 /// Replaces `path` in one step: a reader, or a crash, sees the old file or the whole new one.
 pub fn write(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
+    write_with(path, durability, &|file| file.write_all(bytes))
+}
+
+/// Writes a file's whole content. It may be called again, on another file.
+pub type Content<'a> = &'a dyn Fn(&mut File) -> io::Result<()>;
+
+/// [`write`] for content that is not in memory.
+pub fn write_with(path: &Path, durability: Durability, content: Content) -> Result<()> {
     let attempt = || -> io::Result<()> {
         #[cfg(target_os = "linux")]
-        if write_nameless(path, bytes, durability)? {
+        if write_nameless(path, content, durability)? {
             return Ok(());
         }
         // Unlike `tempfile_in`, this keeps the temporary name out of errors.
         let create = |name: &Path| File::create_new(name);
         let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder_of(path), create)?;
-        fill(file.as_file_mut(), path, bytes, durability)?;
+        fill(file.as_file_mut(), path, content, durability)?;
         persist(file.into_temp_path(), path)
     };
     attempt().at("write", path)
 }
 
-fn fill(file: &mut File, replacing: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+fn fill(file: &mut File, replacing: &Path, content: Content, durability: Durability) -> io::Result<()> {
     if let Ok(old) = fs::metadata(replacing) {
         file.set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
+    content(file)?;
     if durability == Durability::Synced { sync(file, File::sync_data) } else { Ok(()) }
 }
 
@@ -120,14 +128,14 @@ fn while_in_use(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
 /// Fills a file that has no name yet and only then names it, so that a kill leaves nothing half
 /// written even under a temporary name. False if the file system cannot.
 #[cfg(target_os = "linux")]
-fn write_nameless(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<bool> {
+fn write_nameless(path: &Path, content: Content, durability: Durability) -> io::Result<bool> {
     use std::os::fd::AsRawFd;
     use std::os::unix::fs::OpenOptionsExt;
 
     let Ok(mut file) = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder_of(path)) else {
         return Ok(false);
     };
-    fill(&mut file, path, bytes, durability)?;
+    fill(&mut file, path, content, durability)?;
     let link = |name: &Path| {
         let (from, to) = (c_path(format!("/proc/self/fd/{}", file.as_raw_fd()).as_ref())?, c_path(name)?);
         // SAFETY: both strings end in NUL and outlive the call.

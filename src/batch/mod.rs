@@ -7,7 +7,7 @@ mod ledger;
 mod list;
 mod names;
 mod plan;
-mod pool;
+pub mod pool;
 mod review;
 mod row;
 mod summary;

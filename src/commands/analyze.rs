@@ -1,14 +1,16 @@
 //! `analyze`: what is wrong with a picture, and the commands that fix it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::shared::context::Context;
+use super::shared::culling::Culling;
 use super::shared::details::{Details, PointColour};
 use super::shared::findings::Findings;
 use super::shared::lookup::{NamedPicture, PictureLookup};
+use super::shared::made::InputFlags;
 use super::shared::region_flags::RegionFlags;
 use super::shared::report::{Bounds, Presentation, Report};
 use super::shared::site::Scope;
@@ -24,23 +26,27 @@ use crate::base::values::{self, quoted};
 use crate::codecs::{Format, read};
 use crate::ops::{self, Finding};
 use crate::pixels::{Point, gather};
+use crate::region::Region;
 use crate::session::Session;
 
 pub const COMMAND: Command = Command {
     name: "analyze",
     aliases: &["analyse", "diagnose", "inspect", "identify", "stats"],
     group: Group::Look,
-    usage: "[PATH] [--verbose] [--in REGION] [--at X,Y]",
+    usage: "[PATH | INPUTS…] [--verbose] [--in REGION] [--at X,Y]",
     summary: "Name the picture's faults, each with the command that fixes it",
     details: "Looks for wrong exposure, clipping, flat contrast, a colour cast, a backlit subject, blur, noise, \
               tilt and empty borders, in the session's picture or in a file. The worst comes first; run the \
               fixes in that order, as each allows for those before it. A good photo has no findings, nor has \
-              one that is dark or warm on purpose. It cannot know what was meant, so look before you fix.",
+              one that is dark or warm on purpose. It cannot know what was meant, so look before you fix. Given a \
+              folder, a glob or several files it culls them: each one's faults and sharpness, and the groups of \
+              duplicates with the best first. It deletes nothing.",
     examples: &[
         "image analyze",
         "image analyze photo.jpg --verbose",
         "image analyze --in 50%x50%+25%+25%",
         "image analyze --at 10,10 --at 50%,50%",
+        "image analyze photos",
     ],
     featured: true,
     scope: Scope::SessionOrFile,
@@ -50,8 +56,10 @@ pub const COMMAND: Command = Command {
 
 #[derive(clap::Args)]
 struct Arguments {
-    /// A file to look at in place of the session's picture
-    path: Option<PathBuf>,
+    /// A file to look at in place of the session's picture; or files, folders and quoted globs to cull
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: InputFlags,
     /// Add channel stats, percentiles, a histogram, colours, a brightness map and the content's box
     #[arg(short, long)]
     verbose: bool,
@@ -113,10 +121,56 @@ struct FileFacts {
     has_location: bool,
 }
 
-fn run(context: &Context, Arguments { path, verbose, region, at }: Arguments) -> Result<Analysis> {
+/// Of one picture, or else of many.
+#[derive(Serialize, JsonSchema)]
+struct Analyzed {
+    #[serde(flatten)]
+    one: Option<Analysis>,
+    #[serde(flatten)]
+    many: Option<Culling>,
+}
+
+fn run(context: &Context, Arguments { paths, inputs, verbose, region, at }: Arguments) -> Result<Analyzed> {
     let region = region.region()?;
+    let is_many = match &paths[..] {
+        _ if inputs.files_from.is_some() => true,
+        [] => false,
+        [typed] => {
+            let path = context.input_path(typed)?;
+            path.is_dir() || (!path.exists() && typed.to_string_lossy().contains(['*', '?']))
+        }
+        _ => true,
+    };
+    if !is_many {
+        let one = analyze(context, paths.first().map(PathBuf::as_path), verbose, region, &at)?;
+        return Ok(Analyzed { one: Some(one), many: None });
+    }
+    if verbose || region.is_some() || !at.is_empty() {
+        return Err(Error::usage("--verbose, --in and --at are for one picture.")
+            .hint("Leave them out, or name one file."));
+    }
+    Ok(Analyzed { one: None, many: Some(Culling::of(context, &inputs.paths(context, paths, None)?)?) })
+}
+
+impl Report for Analyzed {
+    fn present(&self) -> Presentation {
+        self.one
+            .as_ref()
+            .map(Analysis::present)
+            .or(self.many.as_ref().map(Culling::present))
+            .unwrap_or_default()
+    }
+}
+
+fn analyze(
+    context: &Context,
+    path: Option<&Path>,
+    verbose: bool,
+    region: Option<Region>,
+    at: &[Point],
+) -> Result<Analysis> {
     let lookup = PictureLookup::new(context);
-    let mut subject = lookup.file_or_current(path.as_deref())?;
+    let mut subject = lookup.file_or_current(path)?;
     let picture = gather(&subject.pixels)?;
     subject.pixels = picture.clone();
     let part = lookup.select(&subject, region.as_ref(), None)?;

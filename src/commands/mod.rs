@@ -1,6 +1,7 @@
 //! The commands, one file each: arguments in, a typed report out. Nothing here prints.
 
 mod analyze;
+mod animate;
 mod apply;
 mod batch;
 mod check;
@@ -13,14 +14,18 @@ mod edit;
 mod generate;
 mod help;
 mod history;
+mod icons;
+mod join;
 mod locate;
 mod manual;
 mod mcp;
 mod metadata;
 mod models;
+mod new;
 mod ocr;
 mod open;
 mod package;
+mod pdf;
 mod read;
 mod recipe;
 mod redo;
@@ -31,6 +36,7 @@ mod search;
 mod sessions;
 mod shared;
 mod show;
+mod split;
 mod switch;
 mod trial;
 mod undo;
@@ -70,6 +76,12 @@ const ALL: &[&Command] = &[
     &apply::COMMAND,
     &batch::COMMAND,
     &recipe::COMMAND,
+    &new::COMMAND,
+    &join::COMMAND,
+    &split::COMMAND,
+    &animate::COMMAND,
+    &pdf::COMMAND,
+    &icons::COMMAND,
     &search::COMMAND,
     &read::COMMAND,
     &help::COMMAND,

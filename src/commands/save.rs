@@ -36,6 +36,7 @@ pub const COMMAND: Command = Command {
     scope: Scope::Session,
     consent: "replacing a file that this session did not write, its source above all",
     handler: &Handler(run),
+    ..Command::BASE
 };
 
 #[derive(clap::Args)]

@@ -48,6 +48,7 @@ pub const COMMAND: Command = Command {
     scope: Scope::SessionOrFile,
     consent: "overwrite the file that -o names",
     handler: &Handler(run),
+    ..Command::BASE
 };
 
 #[derive(clap::Args)]

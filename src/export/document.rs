@@ -19,7 +19,6 @@ pub struct Document<'a> {
 
 /// Where a document's frames come from.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "the commands that make a picture give their own frames")]
 pub enum Frames<'a> {
     /// There is only the one.
     Single,

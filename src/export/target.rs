@@ -114,6 +114,10 @@ impl Target {
         })
     }
 
+    pub fn format(&self) -> Format {
+        self.options.format
+    }
+
     /// Every file that will be written. The caller gets consent for those that exist.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.places.iter().filter_map(|place| place.path.as_deref())

@@ -72,13 +72,12 @@ pub fn fitted_to_frames(
     source: impl FnOnce() -> Result<Option<read::Bytes>>,
     context: &OpContext,
 ) -> Result<Vec<StepSpec>> {
-    let measures =
-        |spec: &StepSpec| spec.region.is_none() && spec.calls.iter().any(|call| Measure::of(call).is_some());
     let is_replayable = !earlier.iter().chain(specs).any(StepSpec::is_tied_to_picture);
     let file = (is_replayable && specs.iter().any(measures)).then(source).transpose()?.flatten();
     let Some(file) = file else { return Ok(specs.to_vec()) };
     let info = read::inspect(&file, &context.read_options())?;
-    let frames = Frames { file, count: info.frames as usize, context };
+    let start = || read::animation(&file, &context.read_options());
+    let frames = Frames { start: &start, count: info.frames as usize, context };
     let mut steps = earlier.to_vec();
     for spec in specs {
         steps.push(if info.animated && measures(spec) {
@@ -90,8 +89,27 @@ pub fn fitted_to_frames(
     Ok(steps.split_off(earlier.len()))
 }
 
+/// The same for the `count` frames that `start` gives.
+pub fn fitted_to_animation(
+    specs: &[StepSpec],
+    count: usize,
+    start: &dyn Fn() -> Result<read::Animation>,
+    context: &OpContext,
+) -> Result<Vec<StepSpec>> {
+    let frames = Frames { start, count, context };
+    let mut steps = Vec::new();
+    for spec in specs {
+        steps.push(if measures(spec) { frames.fit(spec, steps.clone())? } else { spec.clone() });
+    }
+    Ok(steps)
+}
+
+fn measures(spec: &StepSpec) -> bool {
+    spec.region.is_none() && spec.calls.iter().any(|call| Measure::of(call).is_some())
+}
+
 struct Frames<'a> {
-    file: read::Bytes,
+    start: &'a dyn Fn() -> Result<read::Animation>,
     count: usize,
     context: &'a OpContext<'a>,
 }
@@ -131,8 +149,7 @@ impl Frames<'_> {
     }
 
     fn decoded(&self) -> Result<impl Iterator<Item = Result<Picture>>> {
-        let animation = read::animation(&self.file, &self.context.read_options())?;
-        Ok(animation.frames.map(|frame| Ok(frame?.picture)))
+        Ok((self.start)()?.frames.map(|frame| Ok(frame?.picture)))
     }
 
     /// The smallest crop that holds the one that `crop_of` gives for each frame. A blank frame gives none.

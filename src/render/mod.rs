@@ -14,5 +14,5 @@ pub use crate::region::Selection;
 pub use canvas::{Canvas, Performed};
 pub use clipping::still_clipped;
 pub use edit::{Edit, Fix};
-pub use frames::{FrameReplay, fitted_to_frames};
+pub use frames::{FrameReplay, fitted_to_animation, fitted_to_frames};
 pub use plan::{Plan, first_scaling, only_turn};

@@ -23,9 +23,16 @@ pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Resu
     // Readers that take only one picture take the first.
     sizes.sort_unstable_by(|a, b| b.cmp(a));
     sizes.dedup();
-    let frames = sizes.iter().map(|&size| {
-        let entry = entry(&picture, size, squares)?;
-        let file = png::encode(&entry, false, &EmbeddedMetadata::default(), Effort::Small)?;
+    let entries: Vec<Picture> =
+        sizes.iter().map(|&size| entry(&picture, size, squares)).collect::<Result<_>>()?;
+    notices.extend(remarks(picture.shape(), &sizes, squares));
+    ico_of(&entries)
+}
+
+/// An icon of these RGBA pictures, which are at most 256 pixels a side, the largest first.
+pub fn ico_of(entries: &[Picture]) -> Result<Vec<u8>> {
+    let frames = entries.iter().map(|entry| {
+        let file = png::encode(entry, false, &EmbeddedMetadata::default(), Effort::Small)?;
         IcoFrame::with_encoded(file, entry.width(), entry.height(), ExtendedColorType::Rgba8)
             .map_err(Error::internal)
     });
@@ -33,7 +40,6 @@ pub fn encode(pixels: &Source, sizes: &[u32], notices: &mut Vec<Notice>) -> Resu
     IcoEncoder::new(&mut file)
         .encode_images(&frames.collect::<Result<Vec<_>>>()?)
         .map_err(Error::internal)?;
-    notices.extend(remarks(picture.shape(), &sizes, squares));
     Ok(file)
 }
 

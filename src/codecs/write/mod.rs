@@ -10,6 +10,7 @@ mod ico;
 mod jpeg;
 mod options;
 mod palette;
+pub mod pdf;
 mod perceptual;
 mod plan;
 mod png;
@@ -23,7 +24,7 @@ mod webp;
 
 pub use self::animation::encode_animation;
 use self::deflate::Effort;
-pub use self::ico::icon_sizes;
+pub use self::ico::{ico_of, icon_sizes};
 pub use self::jpeg::keep_jpeg;
 pub use self::options::{Chroma, Options};
 use self::plan::{EmbeddedMetadata, Plan};

@@ -3,11 +3,13 @@
 pub mod answer;
 pub mod change;
 pub mod context;
+pub mod culling;
 pub mod destination;
 pub mod details;
 pub mod findings;
 pub mod globals;
 pub mod lookup;
+pub mod made;
 pub mod menu;
 pub mod opened;
 pub mod operations;

@@ -31,7 +31,7 @@ struct Request {
 
 /// Runs one command line, given without the program's name. Its flags add to those `inherited`.
 pub fn run(inherited: Globals, typed: &[OsString]) -> Answer {
-    let (global_flags, words) = divide(&Globals::parser(), typed);
+    let (global_flags, words) = divide(&Globals::parser(), &[], typed);
     // Even a line that cannot be read is answered in JSON if that was asked for.
     let json = inherited.json || global_flags.iter().any(|word| word == "--json");
     let mut site = Site {
@@ -83,8 +83,11 @@ impl Request {
     fn read(site: Site, words: &[OsString]) -> Result<Self> {
         let (command, words, note) = choose(words)?;
         let takes_operations = command.handler.takes_operations();
-        let (flags, operations) =
-            if takes_operations { divide(&command.parser(), &words) } else { (words, Vec::new()) };
+        let (flags, operations) = if takes_operations {
+            divide(&command.parser(), command.leading_flags, &words)
+        } else {
+            (words, Vec::new())
+        };
         let is_one_shot = takes_operations && command.scope == Scope::Anywhere;
         Ok(Self {
             command,
@@ -207,10 +210,12 @@ fn unknown_command(first: &OsString, rest: &[OsString]) -> Error {
     }
 }
 
-/// Separates the flags of `parser`, with their values, from the other words.
-fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsString>) {
+/// Separates the flags of `parser`, with their values, from the other words. Those that are `leading`
+/// are the parser's only before the first operation.
+fn divide(parser: &clap::Command, leading: &[&str], words: &[OsString]) -> (Vec<OsString>, Vec<OsString>) {
     let mut own = Vec::new();
     let mut rest = Vec::new();
+    let mut in_operations = false;
     let mut words = words.iter().peekable();
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
@@ -221,7 +226,9 @@ fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsS
             long.any(|long| name.strip_prefix("--") == Some(long))
                 || argument.get_short().is_some_and(|short| name == format!("-{short}"))
         };
-        match parser.get_arguments().find(is_named) {
+        let long = name.strip_prefix("--").unwrap_or_default();
+        let is_left = in_operations && leading.contains(&long);
+        match parser.get_arguments().find(is_named).filter(|_| !is_left) {
             _ if text == "--" => rest.extend([word].into_iter().chain(words.by_ref()).cloned()),
             Some(argument) => {
                 let optional = argument.get_num_args().is_some_and(|count| count.min_values() == 0);
@@ -235,7 +242,10 @@ fn divide(parser: &clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<OsS
                 let wants = argument.get_action().takes_values() && name.len() == text.len();
                 own.extend([word].into_iter().chain(words.next_if(|next| wants && is_value(next))).cloned());
             }
-            None => rest.push(word.clone()),
+            None => {
+                in_operations |= !leading.is_empty() && ops::find(long).is_some();
+                rest.push(word.clone());
+            }
         }
     }
     (own, rest)

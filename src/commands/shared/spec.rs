@@ -28,6 +28,8 @@ pub struct Command {
     /// Whether the first example is among those that `open` prints; that list has little room.
     pub featured: bool,
     pub scope: Scope,
+    /// Its own flags that operations take too. They are the command's only before the first operation.
+    pub leading_flags: &'static [&'static str],
     /// What it may overwrite or discard with `--confirm`; empty if nothing.
     pub consent: &'static str,
     /// `&Handler(run)`, or `&StepHandler(run)` if it takes operations.
@@ -45,6 +47,7 @@ impl Command {
         examples: &[],
         featured: false,
         scope: Scope::Anywhere,
+        leading_flags: &[],
         consent: "",
         handler: &Handler::<NoArguments, Page>(|_, _| Err(Error::internal("a command has no body"))),
     };
@@ -126,13 +129,22 @@ pub enum Group {
     Look,
     Finish,
     OneShot,
+    Make,
     Learn,
     Connect,
 }
 
 impl Group {
-    pub const ALL: [Self; 7] =
-        [Self::Start, Self::Change, Self::Look, Self::Finish, Self::OneShot, Self::Learn, Self::Connect];
+    pub const ALL: [Self; 8] = [
+        Self::Start,
+        Self::Change,
+        Self::Look,
+        Self::Finish,
+        Self::OneShot,
+        Self::Make,
+        Self::Learn,
+        Self::Connect,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -141,6 +153,7 @@ impl Group {
             Self::Look => "Look",
             Self::Finish => "Finish",
             Self::OneShot => "Without a session",
+            Self::Make => "Make",
             Self::Learn => "Learn",
             Self::Connect => "Connect",
         }

@@ -72,12 +72,17 @@ pub fn check_writable(path: &Path) -> Result<()> {
 
 /// Writes a file that the user named. The note is for a folder that had to be made for it.
 pub fn store(path: &Path, bytes: &[u8], durability: Durability) -> Result<Option<Notice>> {
+    let note = create_folder_for(path)?;
+    disk::write(path, bytes, durability).map(|()| note)
+}
+
+/// Makes the folder that is to hold `path`. The note is for one that was missing.
+pub fn create_folder_for(path: &Path) -> Result<Option<Notice>> {
     let folder = disk::folder_of(path);
     let missing = !folder.is_dir();
     if missing {
         std::fs::create_dir_all(folder).at("create the folder", folder)?;
     }
-    disk::write(path, bytes, durability)?;
     Ok(missing.then(|| {
         Notice::note(NoticeCode::FolderCreated, format!("Created the folder {}.", folder.display()))
     }))

@@ -75,7 +75,6 @@ fn rgba<const N: usize>(pixel: &[u8; N]) -> Rgba {
 }
 
 /// Whether an RGBA picture's own colours make a palette.
-#[allow(dead_code)]
 pub fn fits(picture: &Picture, limit: Option<u16>) -> bool {
     ExactPalette::of(picture.pixels::<u8, 4>().iter().copied(), limit.unwrap_or(MAX_COLOURS).into()).is_some()
 }

@@ -1,0 +1,251 @@
+//! Cuts one file into several: tiles, frames or pages, or the parts of a region.
+
+use std::path::{Path, PathBuf};
+
+use super::inputs::{check_count, inspect, notify_first};
+use crate::base::code::NoticeCode;
+use crate::base::error::{Error, Result};
+use crate::base::notice::Notice;
+use crate::base::progress::Job;
+use crate::base::suggestion::Suggestion;
+use crate::base::values;
+use crate::codecs::{Format, Info, read};
+use crate::export::{Document, Frames, SavedFile, Settings, Target, store_for, usual_format};
+use crate::host::{Host, OpContext, Store};
+use crate::pixels::{Picture, Rect, Sample, Shape, Source, crop, gather};
+use crate::region::{Patch, Region, connected_parts};
+use crate::render::{Canvas, Edit};
+use crate::session::Workspace;
+use crate::session::workspace::Input;
+use crate::step::StepSpec;
+
+pub enum Cut {
+    Tiles(Tiling),
+    Frames,
+    Parts(Region),
+}
+
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    pub by: [Division; 2],
+    pub gap: u32,
+    pub margin: u32,
+}
+
+/// How one side is divided.
+#[derive(Clone, Copy)]
+pub enum Division {
+    /// Into so many tiles, which differ by a pixel at most.
+    Count(u32),
+    /// Into tiles of this length. The last may be shorter.
+    Length(u32),
+}
+
+pub struct Split<'a> {
+    pub cut: Cut,
+    pub steps: &'a [StepSpec],
+    pub max_calls: Option<usize>,
+    pub reading: read::Options,
+    pub settings: &'a Settings,
+}
+
+pub struct Piece {
+    pub file: SavedFile,
+    /// Where in the source it was; none for a frame or a page.
+    pub bounds: Option<Rect>,
+}
+
+/// A piece before its steps.
+struct Cutting {
+    pixels: Source,
+    info: Info,
+    bounds: Option<Rect>,
+}
+
+struct Cuttings<'a> {
+    count: usize,
+    pieces: Box<dyn Iterator<Item = Result<Cutting>> + 'a>,
+}
+
+impl Split<'_> {
+    /// Writes the pieces into `folder`, once all of them have been made.
+    pub fn run(&self, workspace: &Workspace, path: &Path, folder: &Path) -> Result<Vec<Piece>> {
+        let (input, info) = inspect(workspace, path, &self.reading)?;
+        let store = store_for(workspace, self.steps)?;
+        let Cuttings { count, pieces } = self.cuttings(workspace, &input, &info, store.as_ref())?;
+        check_count(count)?;
+        workspace.check_paid_calls(
+            count * self.steps.iter().map(StepSpec::service_calls).sum::<usize>(),
+            self.max_calls,
+        )?;
+
+        let format = self.settings.format.unwrap_or_else(|| self.usual_format(&info));
+        let digits = count.to_string().len();
+        let name = |number: usize| format!("{}-{number:0digits$}.{}", input.stem(), format.extensions()[0]);
+        let paths: Vec<PathBuf> = (1..=count).map(|number| folder.join(name(number))).collect();
+        let targets: Vec<Target> = paths
+            .iter()
+            .map(|path| Target::file(workspace, path, format, self.settings))
+            .collect::<Result<_>>()?;
+        targets.iter().flat_map(Target::paths).try_for_each(|path| workspace.check_overwrite(path))?;
+
+        let progress = workspace.monitor().start(Job::Files(count as u64));
+        let mut made = Vec::new();
+        for (piece, (target, path)) in pieces.zip(targets.iter().zip(&paths)) {
+            workspace.monitor().check()?;
+            let Cutting { pixels, info, bounds } = piece.map_err(|error| error.within(input.describe()))?;
+            let info = Info { frames: 1, animated: false, ..info };
+            let context = OpContext::new(info.space.clone(), workspace, store.as_ref());
+            let edit = Edit::perform(Canvas::new(pixels), None, self.steps, &context)
+                .map_err(|error| error.within(path.display()))?;
+            let document = Document { pixels: edit.picture(), info: &info, frames: Frames::Single };
+            let mut saved = target.encode(&document, None, Suggestion::again_with)?;
+            notify_first(workspace, path, edit.notices(None)?.into_iter().chain(saved.notices.drain(..)));
+            made.push((saved, bounds));
+            progress.advance(1);
+        }
+        let mut pieces = Vec::new();
+        for (mut saved, bounds) in made {
+            saved.store()?;
+            workspace.notify_all(saved.notices);
+            pieces.extend(saved.files.into_iter().map(|file| Piece { file: file.summary, bounds }));
+        }
+        Ok(pieces)
+    }
+
+    fn usual_format(&self, info: &Info) -> Format {
+        match self.cut {
+            Cut::Parts(_) => Format::Png,
+            // A GIF's frames build on each other, and may have more colours than one GIF holds.
+            _ if info.animated || info.format == Format::Ico => Format::Png,
+            _ => usual_format(info.format, false),
+        }
+    }
+
+    fn cuttings<'a>(
+        &self,
+        workspace: &Workspace,
+        input: &'a Input,
+        info: &'a Info,
+        store: &dyn Store,
+    ) -> Result<Cuttings<'a>> {
+        let whole = || {
+            let read::Decoded { pixels, notices, .. } = input.decode(&self.reading)?;
+            let picture: Source = gather(&pixels).map_err(|error| error.within(input.describe()))?;
+            notify_first(workspace, Path::new(&input.describe()), notices.into_iter().chain(pixels.damage()));
+            if info.frames > 1 && self.reading.frame.is_none() && info.format != Format::Ico {
+                let message = format!(
+                    "Only the first of {} frames or pages was cut; --frame N takes another.",
+                    info.frames
+                );
+                workspace.notify(Notice::warning(NoticeCode::FramesDropped, message));
+            }
+            Ok::<_, Error>(picture)
+        };
+        let cutting = move |pixels: Source, bounds| Cutting { pixels, info: info.clone(), bounds };
+        let count = info.frames as usize;
+        Ok(match &self.cut {
+            Cut::Frames if info.animated => {
+                let frames = read::animation(&input.bytes, &self.reading)
+                    .map_err(|error| error.within(input.describe()))?
+                    .frames;
+                Cuttings {
+                    count,
+                    pieces: Box::new(
+                        frames.map(move |frame| Ok(cutting(frame?.picture.into_source(), None))),
+                    ),
+                }
+            }
+            Cut::Frames => {
+                let reading = self.reading;
+                let page = move |number| {
+                    let page = read::decode(&input.bytes, &read::Options { frame: Some(number), ..reading })?;
+                    Ok(Cutting { pixels: page.pixels, info: page.info, bounds: None })
+                };
+                Cuttings { count, pieces: Box::new((1..=info.frames).map(page)) }
+            }
+            Cut::Tiles(tiling) => {
+                let tiles = tiling.tiles(Shape::rgb8(info.width, info.height))?;
+                let picture = whole()?;
+                Cuttings {
+                    count: tiles.len(),
+                    pieces: Box::new(
+                        tiles.into_iter().map(move |tile| Ok(cutting(crop(&picture, tile), Some(tile)))),
+                    ),
+                }
+            }
+            Cut::Parts(region) => {
+                let picture = whole()?;
+                let mut context = OpContext::new(info.space.clone(), workspace, store);
+                let mut step = StepSpec { region: Some(region.clone()), ..StepSpec::default() };
+                let selection = step
+                    .select(&picture, &mut context)?
+                    .ok_or_else(|| Error::internal("a region was lost"))?;
+                workspace.notify_all(context.take_notices());
+                // Each shape has one colour, and an asset is all the shapes that touch.
+                let is_shapes = region.first_term() == "shapes";
+                let parts =
+                    if is_shapes { connected_parts(&selection.mask)? } else { selection.parts()?.to_vec() };
+                let picture = gather(&picture)?;
+                let count = parts.len();
+                let pieces = parts.into_iter().map(move |part| {
+                    let lifted = lift(&picture, &part.patch(&selection.mask, part.bounds));
+                    Ok(cutting(lifted.into_source(), Some(part.bounds)))
+                });
+                Cuttings { count, pieces: Box::new(pieces) }
+            }
+        })
+    }
+}
+
+/// What `patch` selects of `picture`, on a clear ground.
+fn lift(picture: &Picture, patch: &Patch) -> Picture {
+    let has_alpha = picture.shape().alpha;
+    let mut lifted = picture.crop(patch.bounds).convert(true, picture.shape().is_16_bit);
+    for y in 0..lifted.height() {
+        for (x, &weight) in (0..).zip(patch.mask.row(y)).filter(|&(_, &weight)| weight < u8::MAX) {
+            let [red, green, blue, alpha] = lifted.get(x, y);
+            // A pixel that is partly clear has its soft edge already.
+            let is_soft = has_alpha && alpha < 1.0 && weight > 0;
+            lifted.set(x, y, [red, green, blue, if is_soft { alpha } else { alpha * weight.unit() }]);
+        }
+    }
+    lifted
+}
+
+impl Tiling {
+    /// In reading order.
+    fn tiles(&self, shape: Shape) -> Result<Vec<Rect>> {
+        let sides = self.spans(self.by[0], shape.width).zip(self.spans(self.by[1], shape.height));
+        let (columns, rows) = sides.ok_or_else(|| {
+            let size = format!("{}x{}", shape.width, shape.height);
+            Error::invalid(format!("A picture of {} is too small for those tiles.", values::brief(size)))
+                .hint("Ask for fewer, or leave out --gap and --margin.")
+        })?;
+        check_count(columns.len() * rows.len())?;
+        let row = |&[top, bottom]: &[u32; 2]| {
+            columns.iter().map(move |&[left, right]| Rect::between(left, top, right, bottom))
+        };
+        Ok(rows.iter().flat_map(row).collect())
+    }
+
+    /// Where each tile along a side starts and ends. None if one would be empty.
+    fn spans(&self, division: Division, side: u32) -> Option<Vec<[u32; 2]>> {
+        let end = side.checked_sub(self.margin).filter(|&end| end > self.margin)?;
+        match division {
+            Division::Length(length) => {
+                let starts = (self.margin..end).step_by((length + self.gap) as usize);
+                Some(starts.map(|start| [start, end.min(start + length)]).collect())
+            }
+            Division::Count(count) => {
+                let pitch = u64::from(end - self.margin + self.gap);
+                let start = |index: u32| self.margin + (pitch * u64::from(index) / u64::from(count)) as u32;
+                let span = |index: u32| {
+                    Some([start(index), start(index + 1).checked_sub(self.gap)?])
+                        .filter(|[from, to]| from < to)
+                };
+                (0..count).map(span).collect()
+            }
+        }
+    }
+}
