@@ -25,6 +25,8 @@ pub struct Info {
     pub space: Space,
     /// The chunks that `space` was made from, if it was.
     pub png_colour: Option<PngColour>,
+    /// The file's own colours are in another space, and decoding converts them.
+    pub converted: bool,
     /// Bits a sample, as stored.
     pub bits: u8,
     /// The file stores a palette.
@@ -55,6 +57,7 @@ impl Info {
             height,
             space: Space::SRGB,
             png_colour: None,
+            converted: false,
             bits: 8,
             indexed: false,
             lossless: false,

@@ -111,8 +111,9 @@ fn run(context: &Context, arguments: Arguments, Candidates(typed): Candidates) -
     let mut candidates = Vec::new();
     for (label, &(name, ref steps)) in ('A'..).zip(&specs) {
         let within = |error| of_candidate(label, error);
-        let edit = Edit::perform(start.clone(), Some(before), &steps.0, &lookup.op_context(space))
-            .map_err(within)?;
+        let op_context = lookup.op_context(space);
+        let fitted = session.fit_to_frames(&steps.0, session.steps(), &op_context).map_err(within)?;
+        let edit = Edit::perform(start.clone(), Some(before), &fitted, &op_context).map_err(within)?;
         let picture = gather(&edit.picture()).map_err(within)?;
         let stats = edit.after()?;
         let (warnings, notes) = edit

@@ -5,8 +5,9 @@ use super::document::{Document, Extent, Frames, History};
 use super::geometry::mapping;
 use crate::base::code::Code;
 use crate::base::error::{Error, Result};
+use crate::base::limits::{self, PixelLimit};
 use crate::codecs::write::{self, Encoded, Options, Page};
-use crate::codecs::{Format, read};
+use crate::codecs::{Format, Info, read};
 use crate::host::OpContext;
 use crate::pixels::{Picture, Shape, Source, resample};
 use crate::render::{Canvas, FrameReplay, only_turn};
@@ -18,6 +19,7 @@ impl Document<'_> {
         let mapping = mapping(history.resolved, self.info, self.pixels.shape(), history.context);
         let options = Options { mapping, ..options.clone() };
         let steps = if extent == Extent::Pages { history.typed } else { history.resolved };
+        // One frame that was picked out of several is a new picture, whatever its steps.
         let is_whole = extent != Extent::Still || self.info.frames == 1 || self.info.format == Format::Ico;
         let compress = |options: &Options| self.compress(extent, shape, options);
         if is_whole && shape == self.pixels.shape() && steps.iter().all(|step| step.calls.is_empty()) {
@@ -78,12 +80,17 @@ impl Document<'_> {
             origin: self.info.clone(),
             mapping: options.mapping,
         };
+        let pixels_of = |info: &Info| u64::from(info.width) * u64::from(info.height);
+        let mut pixels_so_far = pixels_of(self.info);
         let mut warnings = Vec::new();
         let others = (2..=self.info.frames).map(|number| {
             history.context.host.monitor().check()?;
             let reading = read::Options { frame: Some(number), ..history.reading };
             let decoded = read::decode(history.source, &reading);
             let page = decoded.and_then(|mut decoded| {
+                pixels_so_far += pixels_of(&decoded.info);
+                // The pages to come are taken to be like those so far, so that too many are refused at once.
+                check_pages(pixels_so_far / u64::from(number), self.info.frames, reading.limit)?;
                 warnings.extend(decoded.notices.drain(..).filter(|notice| notice.is_warning()));
                 edited_page(decoded, history, scale)
             });
@@ -93,6 +100,17 @@ impl Document<'_> {
         encoded.notices.extend(warnings);
         Ok(encoded)
     }
+}
+
+/// A tiny file can list so many large pages that they would keep the program busy for hours.
+fn check_pages(pixels_each: u64, count: u32, limit: PixelLimit) -> Result<()> {
+    let needed = (pixels_each * u64::from(count)).div_ceil(limits::ANIMATION_STILLS);
+    if needed <= limit.0 {
+        return Ok(());
+    }
+    let megapixels = needed.div_ceil(1_000_000);
+    Err(Error::limit(format!("{count} pages of this size are over the pixel limit."))
+        .hint(format!("Take one with --frame N, or raise the limit with --max-pixels {megapixels}MP")))
 }
 
 /// Pages differ in size and content, so each gets the steps as a file of its own would.

@@ -138,12 +138,17 @@ impl Session<'_> {
     }
 
     /// On an animation, an operation that measures the picture must measure every frame.
-    fn fit_to_frames(&self, typed: &StepSpec, earlier: &[Step], context: &OpContext) -> Result<StepSpec> {
+    pub fn fit_to_frames<'s>(
+        &self,
+        typed: &[StepSpec],
+        earlier: impl IntoIterator<Item = &'s Step>,
+        context: &OpContext,
+    ) -> Result<Vec<StepSpec>> {
         let origin = &self.record.origin;
         let source =
             || (origin.frame.is_none() && origin.format.may_animate()).then(|| self.source()).transpose();
-        let earlier: Vec<_> = earlier.iter().map(|step| step.resolved.clone()).collect();
-        Ok(fitted_to_frames(slice::from_ref(typed), &earlier, source, context)?.remove(0))
+        let earlier: Vec<_> = earlier.into_iter().map(|step| step.resolved.clone()).collect();
+        fitted_to_frames(typed, &earlier, source, context)
     }
 
     /// Performs `pending` after the first `keep` steps, and leaves the last picture in the cache.
@@ -165,7 +170,9 @@ impl Session<'_> {
             let before = steps.last().map_or(self.record.origin.stats, |step| step.stats);
             let typed = matches!(next, Pending::Typed(..));
             let next_number = self.record.history.last_number + 1 + outcome.steps.len() as u32;
-            let fit = |typed: &StepSpec| self.fit_to_frames(typed, &steps, &context);
+            let fit = |typed: &StepSpec| {
+                Ok(self.fit_to_frames(slice::from_ref(typed), &steps, &context)?.remove(0))
+            };
             let (mut step, mut edit) = next.perform(canvas, before, &context, next_number, fit)?;
             step.files.extend(host.take_files());
             if typed && kind != Kind::Edit {

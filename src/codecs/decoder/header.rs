@@ -67,6 +67,7 @@ impl Header {
             if self.turn.transpose { (self.height, self.width) } else { (self.width, self.height) };
         Info {
             grey: self.colours.model == Model::Grey,
+            converted: self.colours.converts() || self.colours.model == Model::Cmyk,
             space: self.colours.space,
             png_colour: self.colours.png_colour,
             bits: self.bits,

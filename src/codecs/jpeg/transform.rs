@@ -1,4 +1,5 @@
 //! Rewrites a JPEG with new metadata, turned or not, and with no loss: its coefficients are only moved.
+//! The crate's own transform codes on one core.
 
 use libjpeg_turbo_rs::common::quant_table::{NATURAL_ORDER, ZIGZAG_ORDER};
 use libjpeg_turbo_rs::{ComponentCoefficients, JpegCoefficients};

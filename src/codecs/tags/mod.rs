@@ -1,4 +1,5 @@
 //! The tagged directories that EXIF blocks, TIFF files and most raw files are made of, and the tags' names.
+//! One reader and one writer serve all three, where the EXIF crates know EXIF alone.
 
 mod chain;
 mod directory;

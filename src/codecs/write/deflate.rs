@@ -1,5 +1,5 @@
-//! Compression by libdeflate. For a photograph's PNG of equal size it is over twice as quick as
-//! zlib-rs, and six times as quick as flate2, with the walk below included: see `benches/saving.rs`.
+//! Compression by libdeflate. For a photograph's PNG of equal size it is several times as quick as
+//! flate2, with the walk below included: see `benches/saving.rs`.
 //!
 //! It only writes finished streams. To let parts that were compressed on different cores follow
 //! one another, each is walked to its last block, which is then marked as not the last.

@@ -95,7 +95,7 @@ impl Options {
 
     /// Whether a flag other than the quality rules out the source's compressed data.
     pub(super) fn changes_pixels(&self, origin: &Info) -> bool {
-        (self.srgb && !origin.space.is_srgb())
+        (self.srgb && (origin.converted || !origin.space.is_srgb()))
             || (self.chroma.is_some() && self.format == Format::Jpeg)
             || (self.background.is_some() && origin.format != Format::Jpeg)
             || self.palette.is_some()

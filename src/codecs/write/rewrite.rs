@@ -19,12 +19,13 @@ pub fn rewrite(
     encode: impl FnOnce(&Options) -> Result<Encoded>,
 ) -> Result<Encoded> {
     let must_not_grow = must_not_grow(origin, options);
-    let is_relabelled = !options.fields.is_empty() || (options.progressive && options.format == Format::Jpeg);
-    let may_keep = must_not_grow || (is_relabelled && !options.asks_for_loss());
+    let needs_rewriting =
+        !options.fields.is_empty() || (options.progressive && options.format == Format::Jpeg);
+    let may_keep = must_not_grow || (needs_rewriting && !options.asks_for_loss());
     if origin.format != options.format || !may_keep || options.changes_pixels(origin) {
         return encode(options);
     }
-    let must_change = is_relabelled || options.dpi.is_some() || options.metadata == Policy::Strip;
+    let must_change = needs_rewriting || options.dpi.is_some() || options.metadata == Policy::Strip;
     let has_location = options.metadata == Policy::NoGps && origin.metadata.has_location();
     let may_copy = !must_change && !has_location;
     let is_over_cap = |length: usize| options.max_bytes.is_some_and(|cap| length as u64 > cap);
@@ -71,10 +72,10 @@ pub fn rewrite(
 
 fn must_not_grow(origin: &Info, options: &Options) -> bool {
     // Saving a file over itself with no other request is also the way to set its pixels upright.
-    let is_pointless = options.asks_for_loss() || (origin.turn == Turn::NONE && !options.lossless);
+    let aims_to_shrink = options.asks_for_loss() || (origin.turn == Turn::NONE && !options.lossless);
     options.optimize
         || (options.auto_quality && options.asks_for_loss())
-        || (options.replaces_source && is_pointless)
+        || (options.replaces_source && aims_to_shrink)
 }
 
 fn copy(file: &[u8], reason: Notice) -> Encoded {

@@ -1,5 +1,5 @@
 //! TIFF of one page or many, in strips that are compressed on all cores. A page's directory is the
-//! EXIF one, extended, which the `tiff` crate has no way to do.
+//! EXIF one, extended. The `tiff` crate compresses on one core.
 
 use super::deflate::{Effort, zlib};
 use super::palette::Indexed;

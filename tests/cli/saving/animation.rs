@@ -136,6 +136,8 @@ fn each_page_of_a_tiff_is_edited_by_its_own_measure() {
             "10x6 FF0000 20x10 0000FF "
         );
     }
+    env.shell_ok("convert -size 100x100 xc:red -duplicate 9 many.tif");
+    assert_eq!(env.fails("apply many.tif --max-pixels 20000 -o all.tif", 1)["code"], "LIMIT_EXCEEDED");
 }
 
 #[test]
@@ -144,6 +146,7 @@ fn what_measures_the_picture_measures_every_frame() {
     env.shell_ok(
         "convert photo.gif -coalesce -bordercolor none -border 4 +repage framed.gif && image open framed.gif",
     );
+    assert_eq!(env.ok("try --trim --vs --flip h")["candidates"][0]["stats"]["width"], 24);
     env.ok("edit --flip h --trim");
     for command in ["save", "apply framed.gif --flip h --trim"] {
         env.ok(&format!("{command} -o out.gif --confirm"));

@@ -78,6 +78,8 @@ fn optimizing_an_unedited_file_changes_no_pixel_and_never_adds_a_byte() {
         );
     }
     assert_eq!(env.read("once/g.tif"), env.read("g.tif"));
+    env.ok("apply g.tif --optimize --profile srgb -o rgb.tif");
+    assert!(["2", "3"].contains(&tags(&env, "rgb.tif", "-PhotometricInterpretation").as_str()));
 }
 
 #[test]

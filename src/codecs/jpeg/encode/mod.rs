@@ -1,4 +1,5 @@
 //! From pixels to a baseline JPEG, on all cores. The scan is the same as libjpeg's, bit for bit.
+//! The crate's own encoder needs the whole picture in memory, and uses one core.
 
 pub mod file;
 mod strip;

@@ -1,4 +1,4 @@
-//! EXIF, on `tags::Directory`: the EXIF crates can neither extend a TIFF's own directory nor rebuild a damaged block.
+//! What EXIF tags mean: the facts that they give, those that a saved file keeps, and those that `--set` writes.
 
 mod clean;
 mod facts;

@@ -101,7 +101,8 @@ pub fn set(packet: Option<&[u8]>, edits: &Edits) -> Option<Vec<u8>> {
             "\n<rdf:Description rdf:about=\"{about}\" xmlns:rdf='{RDF}' xmlns:dc='{DUBLIN_CORE}' \
              xmlns:xmp='{BASIC}' xmlns:photoshop='{PHOTOSHOP}'>\n{added}</rdf:Description>"
         );
-        let is_blank = last.attributes().len() <= 1 && last.first_element_child().is_none();
+        let is_blank = last.attributes().all(|attribute| attribute.name() == "about")
+            && last.first_element_child().is_none();
         let place = last.range();
         splices.push((if is_blank { place } else { place.end..place.end }, description));
     }
