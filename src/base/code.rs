@@ -214,6 +214,7 @@ pub enum NoticeCode {
     PlaceTagsDropped,
     QualityChosen,
     PossibleCast,
+    ProfileIgnored,
     PupilsFound,
     QualityLowered,
     RawDeveloped,
