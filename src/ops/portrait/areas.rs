@@ -1,8 +1,5 @@
 //! Where a portrait operation works: on each face, or on each part of the step's region.
 
-use image::{GrayImage, Luma};
-use imageproc::region_labelling::{Connectivity, connected_components};
-
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
@@ -16,7 +13,7 @@ const MAX_PARTS: usize = 100;
 /// The box of each face or part. Having none earns a warning, not an error, so that a batch goes on.
 pub fn find(operation: &str, picture: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     if let Some(mask) = &context.region {
-        return Ok(parts(mask));
+        return Ok(if context.things.is_empty() { parts(mask) } else { context.things.to_vec() });
     }
     let faces = region::faces(picture, context)?;
     if faces.is_empty() {
@@ -27,39 +24,10 @@ pub fn find(operation: &str, picture: &Source, context: &OpContext) -> Result<Ve
 }
 
 fn parts(mask: &Mask) -> Vec<Rect> {
-    let Some(bounds) = mask.bounds_above(0) else { return Vec::new() };
-    let blobs = blobs(bounds, |x, y| mask.get(x, y) > 0.0);
-    if blobs.len() > MAX_PARTS { vec![bounds] } else { blobs.iter().map(|blob| blob.bounds).collect() }
-}
-
-/// Connected pixels.
-#[derive(Clone, Copy)]
-pub struct Blob {
-    pub bounds: Rect,
-    pub pixels: u32,
-}
-
-/// The blobs that pass `test` within `area`. A large area is tested on a coarser grid.
-pub fn blobs(area: Rect, test: impl Fn(u32, u32) -> bool) -> Vec<Blob> {
-    let step = area.width.max(area.height).div_ceil(1000).max(1);
-    let passes = |column, row| Luma([u8::from(test(area.x + column * step, area.y + row * step))]);
-    // The labelling needs more than one pixel, so the grid has an empty column more.
-    let columns = area.width.div_ceil(step);
-    let cell = |column, row| if column < columns { passes(column, row) } else { Luma([0]) };
-    let grid = GrayImage::from_fn(columns + 1, area.height.div_ceil(step), cell);
-    let mut blobs: Vec<Option<Blob>> = Vec::new();
-    for (column, row, &Luma([label])) in
-        connected_components(&grid, Connectivity::Eight, Luma([0])).enumerate_pixels()
-    {
-        let Some(index) = (label as usize).checked_sub(1) else { continue };
-        let cell = Rect { x: area.x + column * step, y: area.y + row * step, width: step, height: step };
-        let cell = cell.intersect(area).unwrap_or(cell);
-        blobs.resize(blobs.len().max(index + 1), None);
-        let blob = blobs[index].get_or_insert(Blob { bounds: cell, pixels: 0 });
-        blob.bounds = blob.bounds.union(cell);
-        blob.pixels += step * step;
+    match region::connected_parts(mask) {
+        Ok(parts) if parts.len() <= MAX_PARTS => parts.iter().map(|part| part.bounds).collect(),
+        _ => mask.bounds_above(0).into_iter().collect(),
     }
-    blobs.into_iter().flatten().collect()
 }
 
 /// The part of `area` between these shares of its width and of its height.

@@ -1,13 +1,14 @@
 //! `--red-eye`: darkens pupils that a flash has lit.
 
-use super::areas::{self, Blob, blobs, radius, zone};
+use super::areas::{self, radius, zone};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::host::OpContext;
 use crate::ops::detail::repaint::repaint;
 use crate::ops::{Action, Call, Op};
-use crate::pixels::{Picture, Placement, Rect, Source, ease, gather};
+use crate::pixels::{Mask, Picture, Placement, Rect, Source, ease, gather};
+use crate::region::connected_parts;
 
 const PUPILS: &str = "pupils";
 /// Skin and brown eyes have less [`redness`] than the first of these; a lit pupil has more than the second.
@@ -54,10 +55,14 @@ fn redness([red, green, blue]: [f32; 3]) -> f32 {
 fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     let picture = gather(source)?;
     let areas = areas::find(OP.name, &(picture.clone() as Source), context)?;
-    let pupils: Vec<Rect> = match &context.region {
-        Some(_) => areas.iter().flat_map(|&area| red_discs(&picture, area)).map(|disc| disc.bounds).collect(),
-        None => areas.iter().flat_map(|&face| pupils_of(&picture, face)).collect(),
-    };
+    let mut pupils = Vec::new();
+    for &area in &areas {
+        pupils.extend(if context.region.is_some() {
+            red_discs(&picture, area)?
+        } else {
+            pupils_of(&picture, area)?
+        });
+    }
     match pupils.len() {
         0 if areas.is_empty() => {}
         0 => context.notify(Notice::note(NoticeCode::NothingToCorrect, "--red-eye found no red pupil.")),
@@ -67,30 +72,37 @@ fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
 }
 
 /// The largest red disc of a pupil's size on each side of a face, above the nose.
-fn pupils_of(picture: &Picture, face: Rect) -> impl Iterator<Item = Rect> {
-    let mut discs = red_discs(picture, zone(face, [0.05, 0.95], [0.2, 0.58]));
-    discs.retain(|disc| (face.width / 60..=face.width / 6).contains(&disc.bounds.width));
+fn pupils_of(picture: &Picture, face: Rect) -> Result<Vec<Rect>> {
+    let mut discs = red_discs(picture, zone(face, [0.05, 0.95], [0.2, 0.58]))?;
+    discs.retain(|disc| (face.width / 60..=face.width / 6).contains(&disc.width));
     let largest = |is_left: bool| {
-        let side = discs.iter().filter(|disc| (disc.bounds.x < face.x + face.width / 2) == is_left);
-        side.max_by_key(|disc| disc.pixels).map(|disc| disc.bounds)
+        let side = discs.iter().filter(|disc| (disc.x < face.x + face.width / 2) == is_left);
+        side.max_by_key(|disc| disc.area()).copied()
     };
-    [largest(true), largest(false)].into_iter().flatten()
+    Ok([true, false].into_iter().filter_map(largest).collect())
 }
 
-fn red_discs(picture: &Picture, area: Rect) -> Vec<Blob> {
+fn red_discs(picture: &Picture, area: Rect) -> Result<Vec<Rect>> {
+    let whole = picture.shape().bounds();
+    let Some(area) = area.intersect(whole) else { return Ok(Vec::new()) };
     let redness_at = |x: u32, y: u32| {
         let [red, green, blue, alpha] = picture.get(x, y);
         alpha * redness([red, green, blue])
     };
-    let is_disc = |&Blob { bounds, pixels }: &Blob| {
-        let is_round = bounds.width.max(bounds.height) <= 2 * bounds.width.min(bounds.height);
+    let red =
+        Mask::from_fn(area.width, area.height, |x, y| f32::from(redness_at(area.x + x, area.y + y) > LIT));
+    let discs = connected_parts(&red)?.into_iter().filter_map(|part| {
+        let bounds = Rect { x: area.x + part.bounds.x, y: area.y + part.bounds.y, ..part.bounds };
+        let pixels = part.area(&red);
+        let is_round = bounds.width.max(bounds.height) <= 2 * bounds.width.min(bounds.height)
+            && pixels as f64 > 0.45 * bounds.area() as f64;
         // Red clothes, or skin in red light, carry on outside the disc.
-        let ring = bounds.grown(bounds.width / 2 + 1, picture.shape().bounds());
+        let ring = bounds.grown(bounds.width / 2 + 1, whole);
         let rim = ring.columns().flat_map(|x| [redness_at(x, ring.y), redness_at(x, ring.bottom() - 1)]);
-        let stands_out = rim.sum::<f32>() < 2.0 * ring.width as f32 * (LIT - 0.1);
-        pixels >= 3 && is_round && f64::from(pixels) > 0.45 * bounds.area() as f64 && stands_out
-    };
-    blobs(area, |x, y| redness_at(x, y) > LIT).into_iter().filter(is_disc).collect()
+        (pixels >= 3 && is_round && rim.sum::<f32>() < 2.0 * ring.width as f32 * (LIT - 0.1))
+            .then_some(bounds)
+    });
+    Ok(discs.collect())
 }
 
 fn darken(source: &Source, pupils: Vec<Rect>) -> Source {
