@@ -66,7 +66,8 @@ mod tests {
         let slope = RgbImage::from_fn(200, 150, |x, y| {
             image::Rgb(if y * 12 < 800 + x { [255; 3] } else { [90, 60, 30] })
         });
-        assert_eq!(names(&cast_features(&slope, &[[0.0; 2]]).unwrap()[0]), names(weights::CAST));
+        assert_eq!(names(&cast_features(&slope, &[[0.0; 2]]).unwrap()[0]), names(weights::LOSSLESS_CAST));
+        assert!(names(weights::LOSSLESS_CAST).starts_with(&names(weights::CAST)));
         assert_eq!(names(&overexposure_features(&slope).unwrap()), names(weights::OVEREXPOSURE_ODDS));
         assert_eq!(names(weights::OVEREXPOSURE_STOPS), names(weights::OVEREXPOSURE_ODDS));
         assert_eq!(names(&tilt_features(&slope).unwrap().1), names(weights::TILT));

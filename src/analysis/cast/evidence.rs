@@ -4,7 +4,7 @@
 //! subject upsets one or two of those features; a cast moves them all the same way. Each has heavy
 //! tails, so that one wrong feature is outvoted. Filters on the histograms of colour add what else
 //! is usual in neutral light, such as skin, leaves and sky (convolutional colour constancy).
-//! Everything is measured on small areas, not pixels, so that size and compression matter little.
+//! JPEG greys the finest detail, so one model looks at small areas alone, and another at pixels too.
 
 use super::{CLIPPED, Tint, trust};
 use crate::analysis::fitted::{Term, weighted_sum, weights};
@@ -34,16 +34,28 @@ pub fn lights() -> impl Iterator<Item = Tint> {
     })
 }
 
+#[derive(Clone, Copy)]
+pub enum Model {
+    /// For any picture.
+    Areas,
+    /// Much sharper where the finest detail has kept its colour. After JPEG it sees only white light.
+    Pixels,
+}
+
 pub struct Evidence {
-    /// The very brightest small areas, the very brightest broad ones, and those just under them.
+    /// The very brightest pixels, small areas and broad areas.
     maxima: [ChannelMaxima; 3],
     average: Tint,
-    /// The mean change of colour between distant areas, and between neighbours.
+    /// The mean change of colour between distant areas, neighbouring areas and neighbouring pixels.
     shapes: Tint,
     texture: Tint,
-    /// The logarithm of each colour's share of the fine edges, the broad edges and the highlights.
+    grain: Tint,
+    /// The logarithm of how much of each channel is clipped.
+    clipping: [f32; 3],
+    /// The logarithm of each colour's share of the edges between pixels, small areas and broad
+    /// areas, and of the highlights.
     /// Shine and grey things make a peak at the light's colour.
-    peaks: [Plane; 3],
+    peaks: [Plane; 4],
     /// The smoothed histograms that the filters read: of surfaces, highlights and edges.
     histograms: [Plane; 3],
     /// The logarithm of the mean gap between the strongest and the weakest channel.
@@ -78,12 +90,14 @@ impl Evidence {
         let broad_edges = edge_histogram(&broad, 3);
         let average = [0, 1, 2].map(|c| broad.mean(|spot| trust(spot) * spot.colour[c].powi(2)));
         Some(Self {
-            maxima: [(&small, 99.99), (&broad, 99.9), (&broad, 98.0)]
+            maxima: [(sample, 99.99), (&small, 99.99), (&broad, 99.9)]
                 .map(|(areas, rank)| ChannelMaxima::of(areas, rank, space)),
             average: Tint::of(average, GAMMA / 2.0),
             shapes: mean_change(&broad, 2),
             texture: mean_change(&small, 1),
-            peaks: [&fine_edges, &broad_edges, &highlights]
+            grain: mean_change(sample, 1),
+            clipping: [0, 1, 2].map(|c| (300.0 * small.share(|spot| spot.colour[c] > 0.98)).ln_1p()),
+            peaks: [&edge_histogram(sample, 1), &fine_edges, &broad_edges, &highlights]
                 .map(|shares| smoothed(shares, 0.9, |share| (1000.0 * share + 1.0).ln())),
             histograms: [&surfaces, &highlights, &fine_edges]
                 .map(|shares| smoothed(shares, 1.8, |share| 10.0 * share.sqrt())),
@@ -103,15 +117,24 @@ impl Evidence {
     }
 
     /// The logarithm of how likely this light is, apart from a constant.
-    pub fn score(&self, light: Tint) -> f32 {
-        let taps = weights::CAST_FILTERS.as_flattened().as_flattened();
+    pub fn score(&self, light: Tint, model: Model) -> f32 {
+        let (weights, filters) = match model {
+            Model::Areas => (weights::CAST, &weights::CAST_FILTERS),
+            Model::Pixels => (weights::LOSSLESS_CAST, &weights::LOSSLESS_CAST_FILTERS),
+        };
+        let taps = filters.as_flattened().as_flattened();
         let filtered: f32 = self.filter_inputs(light).zip(taps).map(|(input, tap)| input * tap).sum();
-        weighted_sum(weights::CAST, &self.features(light)) + filtered
+        weighted_sum(weights, &self.features(light)) + filtered
     }
 
-    pub fn features(&self, light: Tint) -> [Term; 21] {
-        let [small, broad, lower] = self.maxima.each_ref().map(|maxima| maxima.misfit(light));
-        let [fine_edges, broad_edges, highlights] =
+    /// Those of single pixels come last, and [`Model::Areas`] has no weights for them.
+    pub fn features(&self, light: Tint) -> [Term; 27] {
+        let [pixels, small, broad] = self.maxima.each_ref().map(|maxima| maxima.misfit(light));
+        let logarithms = light.logarithms();
+        let clipping: f32 = (0..3).map(|c| self.clipping[c] * logarithms[c]).sum();
+        let [least_clipped, most_clipped] =
+            [f32::min, f32::max].map(|pick| pick(pick(self.clipping[0], self.clipping[1]), self.clipping[2]));
+        let [pixel_edges, fine_edges, broad_edges, highlights] =
             self.peaks.each_ref().map(|peaks| read(peaks, light, 0, 0));
         let near_mean = |mean: Tint| near(mean.distance(light.warm + 0.06, light.green), 0.25);
         let is_white = f32::from(light.strength() == 0.0);
@@ -121,7 +144,9 @@ impl Evidence {
             ("small_maxima", near(small, 0.2)),
             ("broad_maxima_exact", near(broad, 0.04)),
             ("broad_maxima", near(broad, 0.2)),
-            ("lower_maxima", near(lower, 0.1)),
+            // A cast clips the channels that it raises.
+            ("clipping_agrees", clipping),
+            ("clipping_agrees_in_direction", clipping / (light.strength() + 0.1)),
             ("fine_edge_peak", fine_edges),
             ("broad_edge_peak", broad_edges),
             ("highlight_peak", highlights),
@@ -138,7 +163,12 @@ impl Evidence {
             ("strength_by_colourfulness", 2.0 * light.strength() * colourfulness),
             ("white", 4.0 * is_white),
             ("white_by_colourfulness", is_white * colourfulness),
+            ("white_by_uneven_clipping", is_white * (most_clipped - least_clipped)),
             ("white_by_pure_white", is_white * (1000.0 * self.white).ln_1p()),
+            ("pixel_maxima_exact", near(pixels, 0.04)),
+            ("pixel_maxima", near(pixels, 0.2)),
+            ("pixel_edge_peak", pixel_edges),
+            ("pixel_mean_change", near_mean(self.grain)),
         ]
     }
 

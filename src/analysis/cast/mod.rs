@@ -9,6 +9,7 @@ mod tint;
 
 use super::sample::{Sample, Spot};
 use crate::pixels::{Space, ease};
+use evidence::Model;
 pub use evidence::{Evidence, lights};
 use surfaces::Surfaces;
 pub use tint::Tint;
@@ -17,11 +18,15 @@ pub use tint::Tint;
 const CLIPPED: f32 = 0.99;
 /// The natural logarithms of the odds for a cast at which it is offered as a doubt, reported, and
 /// taken out in full.
-const DOUBTFUL_LOG_ODDS: f32 = 0.0;
-const MIN_LOG_ODDS: f32 = 1.5;
+const DOUBTFUL_LOG_ODDS: f32 = 0.7;
+const MIN_LOG_ODDS: f32 = 1.9;
 const CERTAIN_LOG_ODDS: f32 = 4.0;
+/// The odds at which the evidence of single pixels is preferred to that of areas.
+const MIN_PIXEL_LOG_ODDS: f32 = 2.0;
+/// Some of a light's colour is usually meant, so only this share of an estimate is taken for the cast.
+const CAST_SHARE: f32 = 0.86;
 /// The share of a cast that is taken out when it is only just reported.
-const MIN_CORRECTION: f32 = 0.75;
+const MIN_CORRECTION: f32 = 0.9;
 /// A light nearer to white than this is no fault.
 const SLIGHT: f32 = 0.195;
 /// Nor is a colour that is weaker than this, however well it is known.
@@ -70,7 +75,9 @@ pub fn measure(sample: &Sample, space: &Space) -> Estimate {
     if let Some(light) = lamplight.filter(|_| evidence.white > 0.002) {
         return Estimate { light, verdict: Verdict::Certain(light) };
     }
-    let Posterior { mean, if_coloured, log_odds } = Posterior::of(&evidence);
+    let Posterior { mean, if_coloured, log_odds } = Some(Posterior::of(&evidence, Model::Pixels))
+        .filter(|by_pixels| by_pixels.log_odds > MIN_PIXEL_LOG_ODDS)
+        .unwrap_or_else(|| Posterior::of(&evidence, Model::Areas));
     if evidence.saturation >= MAX_SATURATION {
         return Estimate { light: lamplight.unwrap_or(mean), verdict: Verdict::Neutral };
     }
@@ -81,7 +88,7 @@ pub fn measure(sample: &Sample, space: &Space) -> Estimate {
     }
     // A mostly grey picture shows the light's colour more exactly than the rest of the evidence does.
     let greyness = ((surfaces.grey_share(light) - 0.3) / 0.4).clamp(0.0, 1.0);
-    let cast = if_coloured.scaled(1.0 - greyness).plus(light.scaled(greyness));
+    let cast = if_coloured.scaled(CAST_SHARE * (1.0 - greyness)).plus(light.scaled(greyness));
     let certainty = ease(log_odds, MIN_LOG_ODDS, CERTAIN_LOG_ODDS).max(greyness);
     let verdict = if light.strength() <= FAINT || log_odds < DOUBTFUL_LOG_ODDS {
         Verdict::Neutral
@@ -105,9 +112,9 @@ struct Posterior {
 }
 
 impl Posterior {
-    fn of(evidence: &Evidence) -> Self {
-        let white = evidence.score(Tint::default());
-        let chance = |light: Tint| (evidence.score(light) - white).clamp(-60.0, 60.0).exp();
+    fn of(evidence: &Evidence, model: Model) -> Self {
+        let white = evidence.score(Tint::default(), model);
+        let chance = |light: Tint| (evidence.score(light, model) - white).clamp(-60.0, 60.0).exp();
         let (coloured, neutral): (Vec<_>, Vec<_>) =
             lights().map(|light| (light, chance(light))).partition(|(light, _)| light.strength() >= SLIGHT);
         let total = |chances: &[(Tint, f32)]| chances.iter().map(|(_, chance)| chance).sum::<f32>();
