@@ -29,7 +29,10 @@ pub fn write(steps: &[StepSpec]) -> String {
             shell::quote(word)
         }
     };
-    let format = if steps.iter().any(|step| step.needs_format_2() || step.feathers_faces()) { 2 } else { 1 };
+    let is_read_differently =
+        |step: &StepSpec| step.feathers_faces() || step.calls.iter().any(|call| call.op == "match");
+    let format =
+        if steps.iter().any(|step| step.needs_format_2() || is_read_differently(step)) { 2 } else { 1 };
     let steps: Vec<String> =
         steps.iter().map(|step| step.words().iter().map(word).collect::<Vec<_>>().join(" ")).collect();
     format!("{:#}\n", json!({ "format": format, "steps": steps }))
@@ -58,6 +61,9 @@ pub fn read(bytes: &[u8], locate: Locate) -> Result<Vec<StepSpec>> {
             .iter_mut()
             .filter(|step| step.feathers_faces())
             .for_each(|step| step.feather = Some(0.0));
+        // It took all of a reference's look, too.
+        let calls = reader.steps.iter_mut().flat_map(|step| &mut step.calls);
+        calls.filter(|call| call.op == "match").for_each(|call| *call = call.clone().with("full", ""));
     }
     Ok(reader.steps)
 }

@@ -40,6 +40,13 @@ fn a_match_to_an_unlike_scene_leaves_the_sky_blue() {
     assert!(codes(&answer, "notes").contains(&"MATCH_EASED"), "{answer:#}");
     let sky = env.current().to_rgb8()[(24, 8)];
     assert!((hue(sky) - hue(landscape[(24, 8)])).abs() < 25.0, "{sky:?}");
+
+    env.ok("recipe -o new.json");
+    assert_eq!(distance(&env.current(), &env.apply(landscape.clone(), "--recipe new.json")), 0);
+    env.write("old.json", r#"{"format": 1, "steps": ["--match portrait.png"]}"#);
+    let full = env.apply(landscape.clone(), "--match portrait.png --full");
+    assert!(distance(&env.current(), &full) > 30);
+    assert_eq!(distance(&env.apply(landscape, "--recipe old.json"), &full), 0);
 }
 
 #[test]

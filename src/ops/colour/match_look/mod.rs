@@ -12,10 +12,11 @@ use crate::base::notice::Notice;
 use crate::base::values::{quoted, rounded};
 use crate::host::OpContext;
 use crate::ops::auto::trial;
-use crate::ops::{Action, Call, Clipping, Group, Op, Value, ValueKind};
+use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Value, ValueKind};
 use crate::pixels::Source;
 use transfer::{Look, Transfer};
 
+const FULL: Setting = Setting::switch("full", "take all of the look, even if it spoils skin or sky");
 const TRANSFER: &str = "transfer";
 /// A match that ends nearer than this, in Lab units, is between like scenes, so even a green cast is meant.
 const ALIKE: f64 = 2.0;
@@ -41,6 +42,7 @@ pub const OP: Op = Op {
     range: "a picture file",
     example: "reference.jpg",
     extremes: &["logo.png"],
+    settings: &[FULL],
     clipping: Clipping::Watched,
     parse,
     ..Op::BASE
@@ -91,7 +93,7 @@ fn resolve(call: &Call, picture: &Source, context: &OpContext) -> Result<Vec<Cal
         }
     }
     let mut eased = None;
-    if !memory_colours::are_alike(&matched, &reference, &context.space) {
+    if call.setting(FULL.name).is_none() && !memory_colours::are_alike(&matched, &reference, &context.space) {
         let full = transfer.clone();
         for shares in SHARES {
             if !memory_colours::are_spoilt(&own, &matched) {
@@ -113,7 +115,7 @@ fn resolve(call: &Call, picture: &Source, context: &OpContext) -> Result<Vec<Cal
     }
     if let Some([colour, tone]) = eased.map(|shares| shares.map(|share| (100.0 * share).round())) {
         let message = format!(
-            "The scenes differ, so it took {colour}% of the colour and {tone}% of the tone: more would spoil skin or sky."
+            "The scenes differ, so it took {colour}% of the colour and {tone}% of the tone: more would spoil skin or sky. --full takes all."
         );
         context.notify(Notice::note(NoticeCode::MatchEased, message));
     }
