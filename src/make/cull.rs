@@ -9,17 +9,18 @@ use crate::analysis::focus;
 use crate::base::error::{Result, caught};
 use crate::batch::{DEFAULT_MEMORY, pool};
 use crate::host::{Host, MemoryStore, OpContext};
-use crate::ops::{self, Finding, FindingCode};
-use crate::pixels::{Shape, Source, gather};
+use crate::ops::{self, Finding};
+use crate::pixels::{Picture, Plane, Sample, Shape, gather, resample};
 use crate::session::Workspace;
 
 /// What judging a picture may need for each of its pixels, in bytes.
 const BYTES_A_PIXEL: u64 = 8;
-/// Pictures of a group whose blur differs by less than this factor are as sharp as each other.
+/// Two like pictures are as good as each other until one is this many times as blurred, or has this many
+/// fewer bits of tonal range.
 const ALIKE_BLUR: f32 = 1.15;
-/// The findings that make a frame worse than one without them. Blur is measured, and the rest can be mended.
-const EXPOSURE_FAULTS: [FindingCode; 3] =
-    [FindingCode::Underexposed, FindingCode::Overexposed, FindingCode::ClippedHighlights];
+const ALIKE_RANGE: f32 = 0.25;
+/// The long side of the copy that is compared with other pictures.
+const THUMBNAIL: u32 = 192;
 
 pub struct Judged {
     pub findings: Vec<Finding>,
@@ -27,6 +28,7 @@ pub struct Judged {
     pub sharpness: f32,
     /// The width of its sharpest edges as a share of its long side, so that a smaller copy has more.
     blur: f32,
+    tonal_range: f32,
     shape: Shape,
     /// A JPEG's quality; a file of another format counts as the best.
     quality: u8,
@@ -68,6 +70,8 @@ fn judge(workspace: &Workspace, path: &Path, memory: &pool::Memory) -> Result<Ju
     let findings = ops::diagnose(&picture, &OpContext::new(info.space.clone(), workspace, &store))?;
     let softness = focus::measure(picture.as_ref())?;
     let shape = picture.shape();
+    let mut thumbnail = resample::shrink_to(picture.as_ref(), THUMBNAIL)?;
+    info.space.convert_to_srgb(&mut thumbnail);
     Ok(Judged {
         findings,
         sharpness: softness.map_or(0.0, |softness| 40.0 / softness.on_screen),
@@ -75,17 +79,28 @@ fn judge(workspace: &Workspace, path: &Path, memory: &pool::Memory) -> Result<Ju
         shape,
         quality: info.jpeg_quality.unwrap_or(u8::MAX),
         bytes: input.bytes.len(),
-        fingerprint: Fingerprint::of(info.space.srgb_source(&(picture as Source)).as_ref())?,
+        fingerprint: Fingerprint::of(&thumbnail)?,
+        tonal_range: tonal_range(&thumbnail.flatten([0.5; 3])),
     })
 }
 
-/// Well exposed before badly, then the sharpest. Among those as sharp, the largest and least compressed.
+/// The entropy of a picture's luma, in bits. A dark frame and a blown one both have less than a good one.
+fn tonal_range(picture: &Picture) -> f32 {
+    let mut counts = [0.0_f32; 32];
+    let luma = Plane::luma(picture).values;
+    luma.iter().for_each(|&value| counts[usize::from(u8::from_unit(value)) / 8] += 1.0);
+    let shares = counts.iter().filter(|&&count| count > 0.0).map(|count| count / luma.len() as f32);
+    shares.map(|share| -share * share.log2()).sum()
+}
+
+/// By sharpness and tonal range together. Among equals, the largest and least compressed come first.
 fn best_first(mut group: Vec<(usize, &Judged)>) -> Vec<usize> {
     let least_blur = group.iter().map(|(_, judged)| judged.blur).fold(f32::MAX, f32::min);
+    let widest_range = group.iter().map(|(_, judged)| judged.tonal_range).fold(0.0, f32::max);
     group.sort_by_key(|(_, judged)| {
-        let is_misexposed = judged.findings.iter().any(|finding| EXPOSURE_FAULTS.contains(&finding.code));
-        let blur_class = (judged.blur / least_blur).log(ALIKE_BLUR) as u32;
-        (is_misexposed, blur_class, Reverse((judged.shape.pixels(), judged.quality, judged.bytes)))
+        let blur_marks = (judged.blur / least_blur).log(ALIKE_BLUR) as u32;
+        let range_marks = ((widest_range - judged.tonal_range) / ALIKE_RANGE) as u32;
+        (blur_marks + range_marks, Reverse((judged.shape.pixels(), judged.quality, judged.bytes)))
     });
     group.into_iter().map(|(index, _)| index).collect()
 }

@@ -80,12 +80,13 @@ pub fn check_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Passes on what one picture of many had to say, unless an earlier one said the like. That keeps the
-/// answer short whatever their number. Fixes are left out, since they speak of one picture.
+/// Passes on what one picture of many had to say, unless earlier ones said the like: one note or three
+/// warnings of a kind. That keeps the answer short whatever their number. Fixes are left out, since they speak of one picture.
 pub fn notify_first(workspace: &Workspace, picture: &Path, notices: impl IntoIterator<Item = Notice>) {
     let name = picture.file_name().unwrap_or_default().to_string_lossy();
     for notice in notices.into_iter().filter(|notice| !is_superseded(notice)) {
-        if workspace.notices().iter().all(|earlier| earlier.code != notice.code) {
+        let limit = if notice.is_warning() { 3 } else { 1 };
+        if workspace.notices().iter().filter(|earlier| earlier.code == notice.code).count() < limit {
             workspace.notify(Notice { message: format!("{name}: {}", notice.message), fix: None, ..notice });
         }
     }

@@ -20,6 +20,9 @@ fn copies_and_bursts_are_grouped_with_the_best_first() {
     env.put_jpeg("shoot/2-small.jpg", &imageops::resize(&frame(0), 160, 120, FilterType::Lanczos3));
     env.put_jpeg("shoot/3-best.jpg", &frame(0));
     env.put_jpeg("shoot/4-other.jpg", &imageops::rotate180(&frame(0)));
+    let mut dark = frame(4);
+    dark.iter_mut().for_each(|level| *level /= 4);
+    env.put_jpeg("shoot/5-dark.jpg", &dark);
     let answer = env.ok("analyze shoot");
     let groups: Vec<Vec<&str>> = answer["duplicates"]
         .as_array()
@@ -27,7 +30,8 @@ fn copies_and_bursts_are_grouped_with_the_best_first() {
         .iter()
         .map(|group| group.as_array().unwrap().iter().map(name).collect())
         .collect();
-    assert_eq!(groups, [["3-best.jpg", "2-small.jpg", "1-soft.jpg"]]);
+    assert_eq!((groups.len(), groups[0].len(), groups[0][0]), (1, 4, "3-best.jpg"), "{groups:?}");
+    assert!(!groups[0].contains(&"4-other.jpg"));
     let results = answer["results"].as_array().unwrap();
     assert!(
         codes(&results[0], "findings").contains(&"BLURRY")

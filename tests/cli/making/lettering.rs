@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::{DynamicImage, GenericImageView, Rgb, RgbImage};
+use skrifa::{FontRef, MetadataProvider};
 
 use crate::geometry::bounds;
 use crate::harness::{TestEnv, codes, skipped};
@@ -52,4 +53,40 @@ fn emoji_are_in_colour_and_replay_from_the_session() {
     assert!(coloured_pixels(&env.apply(page(), "--text '❤\u{fe0f}' --size 40")) > 500);
     assert_eq!(coloured_pixels(&env.apply(page(), "--text '🚀' --opacity 1%")), 0);
     assert_eq!(coloured_pixels(&env.apply(page(), "--text '# 12 © ❤' --size 40")), 0);
+}
+
+/// Geist with a COLR table in place of its first two: H is red, and E runs from red up to blue.
+fn layered_font() -> Vec<u8> {
+    let mut font = include_bytes!("../../../assets/fonts/Geist-Bold.ttf").to_vec();
+    let characters = FontRef::new(&font).unwrap().charmap();
+    let [h, e] = ['H', 'E'].map(|letter| characters.map(letter).unwrap().to_u32() as u16);
+    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<u8>>();
+    let header = words(&[1, 1, 0, 34, 0, 40, 1, 0, 44, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let layers = words(&[h, 0, 1, h, 0]);
+    let glyph_paint = words(&[0, 1, e, 0, 10, 10 << 8, 6, e]);
+    let gradient =
+        [words(&[4 << 8, 16, 0, 0, 0, 710, 710, 0]), vec![0], words(&[2, 0, 0, 0x4000, 0x4000, 1, 0x4000])];
+    let colr = [header, layers, glyph_paint, gradient.concat()].concat();
+    let cpal = [words(&[0, 2, 1, 2, 0, 14, 0]), vec![0, 0, 255, 255, 255, 0, 0, 255]].concat();
+    for (entry, (tag, table)) in [(b"COLR", colr), (b"CPAL", cpal)].into_iter().enumerate() {
+        let place = [0, font.len() as u32, table.len() as u32].map(u32::to_be_bytes);
+        font[12 + 16 * entry..][..16].copy_from_slice(&[tag, place.as_flattened()].concat());
+        font.extend(table);
+    }
+    font
+}
+
+#[test]
+fn layers_and_gradients_of_a_colr_font_are_drawn() {
+    let env = TestEnv::new();
+    env.write("layers.ttf", layered_font());
+    let written = |letter: char| env.apply(page(), &format!("--text {letter} --font layers.ttf --size 100"));
+    let stem = |picture: &DynamicImage, down: u32| {
+        let [left, top, ..] = bounds(picture, |pixel| pixel != [255; 4]);
+        picture.get_pixel(left + 5, top + down).0
+    };
+    assert_eq!(stem(&written('H'), 30), [255, 0, 0, 255]);
+    let graded = written('E');
+    assert!(stem(&graded, 4)[2] > 220 && stem(&graded, 66)[0] > 220);
+    assert_eq!(stem(&written('L'), 30), [0, 0, 0, 255]);
 }
