@@ -10,6 +10,8 @@ use crate::pixels::{Picture, Rect};
 const BLOCK: usize = 16;
 /// Blocks along each side of the picture, at most.
 const BLOCKS: u32 = 40;
+/// Demosaiced noise is about this many times its colour detail at half size.
+const SMEARED_GAIN: f32 = 1.5;
 
 /// The standard deviation of a channel's noise, on 0 to 255; none if texture hides it.
 pub fn measure(picture: &Picture, bounds: Rect) -> Option<f32> {
@@ -20,13 +22,11 @@ pub fn measure(picture: &Picture, bounds: Rect) -> Option<f32> {
     let corners =
         starts(bounds.y, bounds.height).flat_map(|y| starts(bounds.x, bounds.width).map(move |x| (x, y)));
     let blocks: Vec<Block> = corners.filter_map(|(x, y)| Block::at(picture, x, y)).collect();
-    let fine = plainest(&blocks, |block| block.channels)?;
-    let smeared = plainest(&blocks, |block| block.colour)?;
-    [fine, smeared]
-        .into_iter()
-        .filter(|&[fine, coarse]| fine < 2.0 || coarse < 1.6 * fine)
-        .map(|[fine, _]| fine)
-        .reduce(f32::max)
+    let [fine, coarse] = plainest(&blocks, |block| block.channels)?;
+    let white = (fine < 2.0 || coarse < 1.6 * fine).then_some(fine);
+    let [fine, coarse] = plainest(&blocks, |block| block.colour)?;
+    let smeared = (coarse < 2.2 * fine).then_some(SMEARED_GAIN * fine);
+    white.into_iter().chain(smeared).reduce(f32::max)
 }
 
 /// The median detail at two scales, on 0 to 255, of the blocks that have least at the finer one.
