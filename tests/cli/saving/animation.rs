@@ -111,7 +111,7 @@ fn a_png_keeps_every_frame_even_when_a_batch_replaces_it() {
         let Some(env) = moving_bar(ground, 3) else { return };
         let wanted: Vec<_> =
             (0..3).map(|at| (env.get(&format!("{at}.png")).to_rgba8(), 100 * (at + 1))).collect();
-        for flags in ["--palette 4", "--optimize", ""] {
+        for flags in ["--palette 2", "--palette 4", "--optimize", ""] {
             assert_eq!(env.ok(&format!("save -o site/a.png {flags}"))["frames"], 3);
             assert!(apng_frames(&env, "site/a.png") == wanted, "{ground:?} {flags}");
         }

@@ -9,7 +9,7 @@ use crate::base::notice::Notice;
 use crate::codecs::png::put_chunk;
 use crate::codecs::read::Frame;
 use crate::codecs::write::deflate::Effort;
-use crate::codecs::write::palette::Indexed;
+use crate::codecs::write::palette::{Indexed, fits};
 use crate::codecs::write::plan::EmbeddedMetadata;
 use crate::codecs::write::samples;
 use crate::codecs::write::samples::changed;
@@ -36,15 +36,8 @@ pub fn animate(
         let file = chunks::begin(shape, if shape.is_16_bit { 16 } else { 8 }, COLOUR | WITH_ALPHA, embedded)?;
         return Ok(finish(file, plays, each_change(frames, direct)?));
     }
-    // All frames share one palette, so the rows that each changes are quantised as one picture.
-    let mut stacked = Vec::new();
-    let controls = each_change(frames, |_, frame, rect| {
-        let rect = Rect { x: 0, width: shape.width, ..rect };
-        stacked.extend_from_slice(frame.picture.crop(rect).bytes());
-        Ok(Control { rect, delay: frame.delay, blend: false })
-    })?;
-    let height = controls.iter().map(|control| control.rect.height).sum();
-    let indexed = Indexed::new(&Picture::from_samples(Shape::rgba8(shape.width, height), stacked), palette);
+    let (controls, stacked) = stack(shape.width, frames, palette)?;
+    let indexed = Indexed::new(&stacked, palette);
     notices.extend(indexed.notice());
     let bits = samples::index_bits(indexed.colours.len());
     let mut file = chunks::begin(shape, bits, INDEXED, embedded)?;
@@ -55,6 +48,34 @@ pub fn animate(
         Ok((control, bands::of_indices(own, shape.width, bits)?))
     });
     Ok(finish(file, plays, patches.collect::<Result<_>>()?))
+}
+
+/// All frames share one palette, so the rows that each changes are joined into one picture to quantise.
+fn stack(
+    width: u32,
+    frames: impl Iterator<Item = Result<Frame>>,
+    palette: Option<u16>,
+) -> Result<(Vec<Control>, Picture)> {
+    /// A smaller palette cannot spare a place for clear pixels.
+    const MIN_COLOURS_TO_SPARE: u16 = 16;
+    let mut whole = Vec::new();
+    let mut changes = Vec::new();
+    let mut controls = each_change(frames, |shown, frame, rect| {
+        let rect = Rect { x: 0, width, ..rect };
+        let part = frame.picture.crop(rect);
+        let changed = shown.and_then(|shown| only_changes(&part, &shown.crop(rect)));
+        whole.extend_from_slice(part.bytes());
+        changes.extend_from_slice(changed.as_ref().unwrap_or(&part).bytes());
+        Ok(Control { rect, delay: frame.delay, blend: changed.is_some() })
+    })?;
+    let shape = Shape::rgba8(width, controls.iter().map(|control| control.rect.height).sum());
+    let [whole, changes] = [whole, changes].map(|samples| Picture::from_samples(shape, samples));
+    // Clear pixels compress far better, but must not cost a picture its exact colours.
+    if fits(&changes, palette) || (palette >= Some(MIN_COLOURS_TO_SPARE) && !fits(&whole, palette)) {
+        return Ok((controls, changes));
+    }
+    controls.iter_mut().for_each(|control| control.blend = false);
+    Ok((controls, whole))
 }
 
 /// What `store` makes of each frame, given the picture before it and the box in which they differ.
