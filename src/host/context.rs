@@ -78,7 +78,7 @@ impl<'a> OpContext<'a> {
         read::Options { revision: self.reader, ..self.host.read_options() }
     }
 
-    /// The same surroundings for a trial whose notices nobody should see.
+    /// The same context for a trial whose notices nobody should see.
     #[must_use]
     pub fn quiet(&self) -> Self {
         Self { notices: Notices::default(), ..self.clone() }
@@ -98,7 +98,7 @@ impl<'a> OpContext<'a> {
         self.host.pixel_limit().check(width as u64, height as u64)
     }
 
-    /// Keeps `bytes` with the session and returns the name that [`Self::load_asset`] takes.
+    /// Stores `bytes` with the session and returns the name that [`Self::load_asset`] takes.
     pub fn store_asset(&self, bytes: &[u8]) -> Result<String> {
         let name = digest(&[bytes]);
         self.store.put(&name, bytes)?;
@@ -129,7 +129,7 @@ impl<'a> OpContext<'a> {
         Ok(picture)
     }
 
-    /// Decodes a second picture, such as an overlay, into this scene's colour space.
+    /// Decodes a second picture, such as an overlay, into the picture's colour space.
     pub fn decode(&self, bytes: Vec<u8>) -> Result<Picture> {
         self.decode_at(&Arc::new(bytes), None)
     }

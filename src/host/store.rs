@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use crate::base::error::Result;
 use crate::base::sync::locked;
 
-/// Keeps what steps need in order to be replayed, under names made by `digest`.
+/// Stores what steps need in order to be replayed, under names made by `digest`.
 pub trait Store: Sync {
     fn put(&self, name: &str, bytes: &[u8]) -> Result<()>;
     fn get(&self, name: &str) -> Result<Option<Vec<u8>>>;

@@ -101,6 +101,11 @@ impl Region {
         matches!(self.first, Term::Leaf(Leaf::Faces)) && self.terms().count() == 1 && !self.is_hard()
     }
 
+    /// Whether it has `--pick` or `--skip`.
+    pub fn chooses_parts(&self) -> bool {
+        self.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Choose(..)))
+    }
+
     pub fn is_hard(&self) -> bool {
         self.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Hard))
     }
@@ -116,8 +121,7 @@ impl Region {
 
     pub fn placement(&self) -> Placement {
         // Parts are numbered by where they lie.
-        let is_numbered = self.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Choose(..)));
-        let least = if is_numbered { Placement::Relative } else { Placement::Free };
+        let least = if self.chooses_parts() { Placement::Relative } else { Placement::Free };
         self.leaves().map(Leaf::placement).fold(least, Placement::max)
     }
 

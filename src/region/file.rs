@@ -32,7 +32,7 @@ pub fn read(path: &str, shape: Shape, context: &OpContext) -> Result<Mask> {
     )
 }
 
-/// The picture in a file that the user named, in sRGB whatever the scene's space is.
+/// The picture in a file that the user named, in sRGB whatever the edited picture's space is.
 pub fn read_picture(path: &str, context: &OpContext) -> Result<Picture> {
     let mut plain = context.clone();
     plain.space = Space::SRGB;

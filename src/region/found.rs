@@ -1,6 +1,6 @@
 //! Regions that have to be looked for: by a model on this machine, or by a service.
 
-use super::stored::{kept_boxes, kept_mask, name_for, once, pack_boxes, pack_mask};
+use super::stored::{load_boxes, load_mask, name_for, once, pack_boxes, pack_mask};
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
@@ -16,8 +16,8 @@ const HEAD: f64 = 1.35;
 const FINDING_SIDE: u32 = 1536;
 const BY_HAND: &str = "Name the part yourself, with --in WxH+X+Y or --in ellipse:WxH+X+Y.";
 
-/// Keeps the mask of the main person or object, and returns its name. Finding none is an error.
-pub fn keep_subject(picture: &Source, context: &OpContext) -> Result<String> {
+/// Stores the mask of the main person or object, and returns its name. Finding none is an error.
+pub fn store_subject(picture: &Source, context: &OpContext) -> Result<String> {
     let model = chosen_model(context)?;
     let name = name_for(model.name, picture)?;
     once(&name, context, || {
@@ -25,9 +25,9 @@ pub fn keep_subject(picture: &Source, context: &OpContext) -> Result<String> {
             models::subject(shown, model, library, notices)
         })?)
     })?;
-    let mask = kept_mask(&name, picture.shape(), context)?;
+    let mask = load_mask(&name, picture.shape(), context)?;
     if mask.bounds_above(127).is_none() {
-        return Err(nothing(format!("The {} model found no subject in this picture.", model.name)));
+        return Err(not_found(format!("The {} model found no subject in this picture.", model.name)));
     }
     let unsure = mask.weights.iter().filter(|weight| (32..224).contains(*weight)).count();
     if unsure as f64 > 0.2 * mask.coverage() * mask.weights.len() as f64 {
@@ -52,8 +52,8 @@ pub fn faces(picture: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     locally(picture, context, models::faces)
 }
 
-/// Keeps a box around each head, and returns their name. Finding none is an error.
-pub(super) fn keep_heads(picture: &Source, context: &OpContext) -> Result<String> {
+/// Stores a box around each head, and returns their name. Finding none is an error.
+pub(super) fn store_heads(picture: &Source, context: &OpContext) -> Result<String> {
     let name = name_for("heads", picture)?;
     let shape = picture.shape();
     let span = |start: u32, length: u32, side: u32| {
@@ -67,8 +67,8 @@ pub(super) fn keep_heads(picture: &Source, context: &OpContext) -> Result<String
         [left, top, right, bottom]
     };
     once(&name, context, || pack_boxes(&faces(picture, context)?.into_iter().map(head).collect::<Vec<_>>()))?;
-    let count = match kept_boxes(&name, context)?.len() {
-        0 => return Err(nothing("No face was found in this picture.".into())),
+    let count = match load_boxes(&name, context)?.len() {
+        0 => return Err(not_found("No face was found in this picture.".into())),
         1 => "1 face".into(),
         count => format!("{count} faces"),
     };
@@ -79,8 +79,8 @@ pub(super) fn keep_heads(picture: &Source, context: &OpContext) -> Result<String
     Ok(name)
 }
 
-/// Keeps a box around each match for `thing`, and returns their name. Finding none is an error.
-pub(super) fn keep_matches(thing: &str, picture: &Source, context: &OpContext) -> Result<String> {
+/// Stores a box around each match for `thing`, and returns their name. Finding none is an error.
+pub(super) fn store_matches(thing: &str, picture: &Source, context: &OpContext) -> Result<String> {
     let service = Service::finder(&|name| context.host.variable(name))?;
     let upload =
         Upload::picture(&resample::shrink_to(context.space.srgb_source(picture).as_ref(), FINDING_SIDE)?)?;
@@ -90,8 +90,8 @@ pub(super) fn keep_matches(thing: &str, picture: &Source, context: &OpContext) -
         context.host.permit(Permission::Service)?;
         pack_boxes(&service.find(&upload, thing)?)
     })?;
-    match kept_boxes(&name, context)?.len() {
-        0 => return Err(nothing(format!("{service} did not find {} in this picture.", quoted(thing)))),
+    match load_boxes(&name, context)?.len() {
+        0 => return Err(not_found(format!("{service} did not find {} in this picture.", quoted(thing)))),
         1 => {}
         count => context.notify(Notice::note(
             NoticeCode::SeveralFound,
@@ -115,6 +115,6 @@ pub(super) fn locally<T>(
     result
 }
 
-fn nothing(message: String) -> Error {
+fn not_found(message: String) -> Error {
     Error::new(Code::EmptyRegion, message).hint(BY_HAND)
 }

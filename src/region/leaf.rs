@@ -115,9 +115,9 @@ impl Leaf {
             Some(name) => Ok(name.clone()),
             None => store().inspect(|name| *asset = Some(name.clone())),
         };
-        let stored_mask = |name: String| stored::kept_mask(&name, shape, context);
+        let stored_mask = |name: String| stored::load_mask(&name, shape, context);
         let boxes = |outline, name: String| {
-            let boxes = stored::kept_boxes(&name, context)?;
+            let boxes = stored::load_boxes(&name, context)?;
             let patches = boxes.iter().filter_map(|&edges| geometry::share_of(outline, edges, shape));
             Ok(Partial::of_things(shape, patches.map(|patch| (patch, None))))
         };
@@ -138,7 +138,7 @@ impl Leaf {
             Self::File(path) => stored_mask(once(&|| {
                 context.store_asset(&stored::pack_mask(&file::read(path, shape, context)?)?)
             })?),
-            Self::Subject => stored_mask(once(&|| found::keep_subject(picture, context))?),
+            Self::Subject => stored_mask(once(&|| found::store_subject(picture, context))?),
             Self::Object(pointer) => {
                 stored_mask(once(&|| segmented::store_object(*pointer, picture, context))?)
             }
@@ -147,7 +147,7 @@ impl Leaf {
             Self::Shapes => {
                 return flat::shapes(picture).map(|(mask, shapes)| Partial::with_things(mask, shapes));
             }
-            Self::Faces => return boxes(Outline::Ellipse, once(&|| found::keep_heads(picture, context))?),
+            Self::Faces => return boxes(Outline::Ellipse, once(&|| found::store_heads(picture, context))?),
             Self::Text(query) => {
                 let words = detection::detected(asset, shape, context, || query.find(picture, context))?;
                 return if context.wants_strokes {
@@ -157,7 +157,7 @@ impl Leaf {
                 };
             }
             Self::Find(thing) => {
-                return boxes(Outline::Box, once(&|| found::keep_matches(thing, picture, context))?);
+                return boxes(Outline::Box, once(&|| found::store_matches(thing, picture, context))?);
             }
         };
         mask.map(Partial::from)

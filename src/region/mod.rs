@@ -26,14 +26,10 @@ mod wand;
 
 pub use expression::Region;
 pub use file::read_picture;
-pub use found::{faces, keep_subject};
+pub use found::{faces, store_subject};
 pub use modifier::{FLAGS, Flag};
+pub use morphology::{grow, shrink};
 pub use parse::FORMS;
+pub use parts::{Count, Part, connected_parts};
 pub use selection::Selection;
-pub use stored::{Stored, kept_mask};
-#[allow(unused_imports, reason = "for operations that work on parts")]
-pub use {
-    morphology::{grow, shrink},
-    parts::{Count, Part, Patch, connected_parts},
-    runs::Run,
-};
+pub use stored::{Stored, load_mask};

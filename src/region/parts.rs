@@ -7,6 +7,9 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::pixels::{Mask, Rect};
 
+/// Weights below this are hardly seen, and lie outside a part's outline.
+pub(super) const FAINT: u8 = Mask::HALF / 2;
+
 /// How much each of its pixels is selected is in the selection's mask.
 #[derive(Clone, Debug)]
 pub struct Part {
@@ -47,6 +50,11 @@ impl Part {
         Patch { bounds, mask: own }
     }
 
+    /// Whether any of its pixels has at least this weight in `mask`.
+    pub fn reaches(&self, weight: u8, mask: &Mask) -> bool {
+        self.runs.iter().flat_map(|run| run.of(mask)).any(|&own| own >= weight)
+    }
+
     /// Its size in pixels, where one that `mask` half selects counts as half.
     pub fn area(&self, mask: &Mask) -> u64 {
         let weights = self.runs.iter().flat_map(|run| run.of(mask));
@@ -82,6 +90,15 @@ pub fn connected_parts(mask: &Mask) -> Result<Vec<Part>> {
     let runs = runs::in_mask(mask, |&weight| weight > 0);
     let roots = Forest::connected(&runs, Connectivity::Eight).roots();
     group(runs.len(), runs.into_iter().zip(roots))
+}
+
+/// The connected areas that get a number. Beside plainer ones, an area too faint to see gets none.
+pub(super) fn numbered_areas(mask: &Mask) -> Result<Vec<Part>> {
+    let mut parts = connected_parts(mask)?;
+    if parts.iter().any(|part| part.reaches(FAINT, mask)) {
+        parts.retain(|part| part.reaches(FAINT, mask));
+    }
+    Ok(parts)
 }
 
 /// One part for each label, which is below `labels`.

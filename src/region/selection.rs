@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::feather::{self, Direction};
 use super::morphology;
-use super::parts::{self, Count, Part, Patch, connected_parts};
+use super::parts::{self, Count, Part, Patch, numbered_areas};
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::pixels::{Mask, Rect, Shape};
@@ -30,7 +30,7 @@ impl Selection {
         match &self.things {
             Some(things) => Ok(things),
             None => {
-                self.areas.get_or_init(|| connected_parts(&self.unfeathered)).as_deref().map_err(Error::clone)
+                self.areas.get_or_init(|| numbered_areas(&self.unfeathered)).as_deref().map_err(Error::clone)
             }
         }
     }
@@ -139,7 +139,7 @@ impl Partial {
     pub fn combined(mut self, how: Combination, other: Self) -> Result<Self> {
         if how == Combination::Or && (self.things.is_some() || other.things.is_some()) {
             let mut things = self.take_parts()?;
-            things.extend(other.things.map_or_else(|| connected_parts(&other.mask), Ok)?);
+            things.extend(other.things.map_or_else(|| numbered_areas(&other.mask), Ok)?);
             // Both regions may have found the same thing.
             things.sort_by_key(|thing| {
                 (thing.bounds.y, thing.bounds.x, thing.bounds.width, thing.bounds.height)
@@ -209,7 +209,7 @@ impl Partial {
     /// The parts in the order of their numbers. If they were things, an empty list of things is left.
     fn take_parts(&mut self) -> Result<Vec<Part>> {
         let Some(mut things) = self.things.as_mut().map(std::mem::take) else {
-            return connected_parts(&self.mask);
+            return numbered_areas(&self.mask);
         };
         parts::sort(&mut things);
         Ok(things)

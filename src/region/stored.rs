@@ -61,7 +61,7 @@ impl From<Stored> for String {
     }
 }
 
-/// Keeps what `find` returns under `name`, unless something is there already.
+/// Stores what `find` returns under `name`, unless something is there already.
 pub fn once(name: &str, context: &OpContext, find: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     if context.store.get(name)?.is_some() { Ok(()) } else { context.store.put(name, &find()?) }
 }
@@ -86,8 +86,8 @@ pub fn pack_mask(mask: &Mask) -> Result<Vec<u8>> {
     packer.finish().map_err(Error::internal)
 }
 
-/// The mask kept under `name`, stretched to `shape` if it has another size.
-pub fn kept_mask(name: &str, shape: Shape, context: &OpContext) -> Result<Mask> {
+/// The mask stored under `name`, stretched to `shape` if it has another size.
+pub fn load_mask(name: &str, shape: Shape, context: &OpContext) -> Result<Mask> {
     let bytes = context.load_asset(name)?;
     let mut unpacker = ZlibDecoder::new(bytes.as_slice());
     let mut size = [[0; 4]; 2];
@@ -109,6 +109,6 @@ pub fn pack_boxes(boxes: &[Edges]) -> Result<Vec<u8>> {
     serde_json::to_vec(boxes).map_err(Error::internal)
 }
 
-pub fn kept_boxes(name: &str, context: &OpContext) -> Result<Vec<Edges>> {
+pub fn load_boxes(name: &str, context: &OpContext) -> Result<Vec<Edges>> {
     serde_json::from_slice(&context.load_asset(name)?).map_err(Error::internal)
 }

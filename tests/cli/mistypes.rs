@@ -170,3 +170,37 @@ fn oversized_requests_are_refused_before_any_memory_is_taken() {
     }
     assert_eq!(env.fails("open photo.png --fresh --max-pixels 1000", 1)["code"], "LIMIT_EXCEEDED");
 }
+
+#[test]
+fn a_flag_that_is_only_related_to_an_operation_never_hands_it_the_value() {
+    let env = env();
+    for (typed, pointer) in [
+        ("--copyright Jane", "--set copyright="),
+        ("--author Jane", "--set artist="),
+        ("--watermark Jane", "image help "),
+        ("--blur-background 17", "image help "),
+        ("--skew-by 17", "image search "),
+        ("--remove-background --color 00ff00", "image help remove-background"),
+    ] {
+        let error = env.fails(&format!("edit {typed}"), 2);
+        let hint = error["hint"].as_str().unwrap();
+        assert!(
+            hint.contains(pointer) && !hint.contains(typed.rsplit(' ').next().unwrap()),
+            "{typed}: {error:#}"
+        );
+    }
+    let error = env.fails("edit --redact 'price:$500'", 2);
+    assert!(error["message"].as_str().unwrap().contains("is not a region"), "{error:#}");
+}
+
+#[test]
+fn apply_offers_steps_that_keep_each_region_with_its_own_operations() {
+    let error = env()
+        .fails("apply photo.png --cover 90x50 --exposure -1 --in gradient:bottom --text Hi -o card.png", 2);
+    let hint = error["hint"].as_str().unwrap();
+    assert!(
+        hint.contains("--cover 90x50 --then --exposure -1 --in gradient:bottom --then --text Hi"),
+        "{hint}"
+    );
+    assert!(!hint.contains("image edit"), "{hint}");
+}

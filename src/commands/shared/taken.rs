@@ -17,8 +17,8 @@ use crate::base::{disk, limits, values};
 use crate::codecs::read;
 use crate::ops::Motion;
 use crate::pixels::gather;
-use crate::region::Selection;
 use crate::region::locate::{Outlined, draw_outlines};
+use crate::region::{Region, Selection};
 use crate::session::{RegionOutcome, Session};
 
 /// The parts that JSON lists, and those that the text does.
@@ -105,15 +105,16 @@ impl Taken {
         let is_in_place = |outcome: &&RegionOutcome| {
             from(outcome).skip(1).all(|step| step.resolved.moving(Motion::Moves).next().is_none())
         };
-        let is_searched = |outcome: &&RegionOutcome| {
-            from(outcome)
-                .next()
-                .and_then(|step| step.typed.region.as_ref())
-                .is_some_and(|region| region.is_searched())
-        };
+        let region_of =
+            |outcome: &RegionOutcome| from(outcome).next().and_then(|step| step.typed.region.as_ref());
+        let is_searched = |outcome: &&RegionOutcome| region_of(outcome).is_some_and(Region::is_searched);
         let in_place: Vec<&RegionOutcome> = outcomes.iter().filter(is_in_place).collect();
+        // After --pick or --skip the parts are numbered afresh, which would mislead whoever revises the step.
+        let is_numbered =
+            matches!(in_place[..], [only] if region_of(only).is_some_and(|region| !region.chooses_parts()));
         // The edit is made by now, so a preview that cannot be written does not fail it.
-        let outlined = (!in_place.is_empty()).then(|| outline(session, &in_place).ok()).flatten();
+        let outlined =
+            (!in_place.is_empty()).then(|| outline(session, &in_place, is_numbered).ok()).flatten();
         let describe = |outcome: &RegionOutcome| TakenRegion {
             step: outcome.step,
             extent: Extent::of(&outcome.selection),
@@ -157,12 +158,15 @@ impl Taken {
 }
 
 /// Drawing on the preview costs a few milliseconds, where reducing the picture again would cost as much as the edit.
-fn outline(session: &Session, outcomes: &[&RegionOutcome]) -> Result<(PathBuf, &'static str)> {
+fn outline(
+    session: &Session,
+    outcomes: &[&RegionOutcome],
+    is_numbered: bool,
+) -> Result<(PathBuf, &'static str)> {
     let bytes = Arc::new(disk::read(&session.preview_path(), limits::FILE_BYTES)?);
     let mut view = Arc::unwrap_or_clone(gather(&read::decode(&bytes, &read::Options::default())?.pixels)?);
-    let has_numbers = |outcome: &RegionOutcome| {
-        outcomes.len() == 1 && outcome.selection.parts().is_ok_and(|parts| parts.len() > 1)
-    };
+    let has_numbers =
+        |outcome: &RegionOutcome| is_numbered && outcome.selection.parts().is_ok_and(|parts| parts.len() > 1);
     let outlined: Vec<Outlined> = outcomes
         .iter()
         .map(|outcome| Outlined {

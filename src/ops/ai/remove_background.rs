@@ -7,7 +7,7 @@ use crate::base::suggestion::Suggestion;
 use crate::external::models::cut_out;
 use crate::ops::{Action, Call, Group, Op};
 use crate::pixels::{Mask, Placement};
-use crate::region::{Count, connected_parts, keep_subject, kept_mask};
+use crate::region::{Count, connected_parts, load_mask, store_subject};
 
 pub const OP: Op = Op {
     name: "remove-background",
@@ -34,11 +34,11 @@ fn parse(call: &Call) -> Result<Action> {
     let call = call.clone();
     Ok(match call.resolved("mask").map(String::from) {
         Some(name) => Action::filter(move |picture, context| {
-            cut_out(picture, kept_mask(&name, picture.shape(), context)?.into())
+            cut_out(picture, load_mask(&name, picture.shape(), context)?.into())
         }),
         None => Action::resolve(move |picture, context| {
-            let name = keep_subject(picture, context)?;
-            stray_parts(&kept_mask(&name, picture.shape(), context)?)
+            let name = store_subject(picture, context)?;
+            stray_parts(&load_mask(&name, picture.shape(), context)?)
                 .into_iter()
                 .for_each(|warning| context.notify(warning));
             Ok(vec![call.clone().with_resolved("mask", name)])

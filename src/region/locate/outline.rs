@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use crate::pixels::{Colour, Mask, Picture, Rect};
-use crate::region::parts::Part;
+use crate::region::parts::{FAINT, Part};
 use crate::region::runs;
 use crate::region::selection::Selection;
 use crate::text;
@@ -18,8 +18,6 @@ const COLOURS: [(&str, [u8; 3]); 5] = [
     ("green", [0, 255, 0]),
     ("red", [255, 40, 0]),
 ];
-/// The least weight that is inside an outline.
-const MIN_WEIGHT: u8 = Mask::HALF / 2;
 /// Only the largest parts get a tag, since more would hide the picture.
 const MAX_TAGS: usize = 200;
 const TEXT_SIZE: f32 = 14.0;
@@ -82,7 +80,7 @@ fn labels(selection: &Selection, view: &Picture) -> Vec<u32> {
             labels[(y * view.width() + cells.x) as usize..][..cells.width as usize].fill(number);
         }
     };
-    let is_inside = |&weight: &u8| weight >= MIN_WEIGHT;
+    let is_inside = |&weight: &u8| weight >= FAINT;
     match selection.parts() {
         Ok(parts) => {
             for (part, number) in parts.iter().zip(1..) {

@@ -5,7 +5,8 @@ use super::max_flow::{NEIGHBOURS, minimum_cut};
 use crate::base::error::Result;
 use crate::external::models::{Grid, Refinement, refine};
 use crate::pixels::{Mask, Rows, Sample, resample};
-use crate::region::parts::Part;
+use crate::region::parts::{Part, connected_parts};
+use crate::region::runs::Run;
 
 /// The long side of the copy that is cut.
 const CUT_SIDE: u32 = 256;
@@ -13,6 +14,8 @@ const CUT_SIDE: u32 = 256;
 const EDGE_SIDE: u32 = 768;
 /// Costs are whole numbers of this many to one unit of log odds.
 const COST_SCALE: f32 = 256.0;
+/// A part no larger than this many pixels of the cut is a speck.
+const MIN_CELLS: u64 = 6;
 /// Bins along each axis of a colour histogram.
 const BINS: usize = 16;
 /// The least share that any colour has of either side, which keeps the odds finite.
@@ -119,15 +122,36 @@ pub fn clear<'a>(mask: &mut Mask, parts: impl Iterator<Item = &'a Part>) {
     parts.flat_map(|part| &part.runs).for_each(|run| run.of_mut(mask).fill(0));
 }
 
+/// What to do with small areas that the cut did not have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Specks {
+    Drop,
+    /// Keep those that are plainly of the selected colour, as the sky between twigs is.
+    KeepPlain,
+}
+
 /// `cut`, which was made on a small copy of `picture`, at full size with a soft edge that follows the picture's.
-pub fn at_full_size(cut: &Mask, picture: &dyn Rows) -> Result<Mask> {
+pub fn at_full_size(cut: &Mask, picture: &dyn Rows, specks: Specks) -> Result<Mask> {
     let colours = Grid::of(&resample::shrink_to(picture, EDGE_SIDE)?);
     let matte = to_grid(cut).stretched(colours.width, colours.height);
     let is_enlarged = colours.width > 2 * cut.width as usize;
-    refine(
-        picture,
-        &colours,
-        &matte,
-        &Refinement { radii: if is_enlarged { &[4, 2] } else { &[2, 1] }, haze: 0.2 },
-    )
+    let how = Refinement { radii: if is_enlarged { &[4, 2] } else { &[2, 1] }, haze: 0.2 };
+    let mut mask = refine(picture, &colours, &matte, &how)?;
+    // Fitting the edge also picks out specks of a like colour nearby. Too many to number are left alone.
+    let parts = connected_parts(&mask).unwrap_or_default();
+    let scaled = |at: u32, side: u32, cells: u32| (u64::from(at) * u64::from(cells) / u64::from(side)) as u32;
+    let is_in_cut = |run: &Run| {
+        cut.get(
+            scaled(run.left.midpoint(run.right), mask.width, cut.width),
+            scaled(run.y, mask.height, cut.height),
+        ) > 0.0
+    };
+    let cell = mask.weights.len() as u64 / cut.weights.len() as u64;
+    let is_kept = |part: &Part| {
+        (part.runs.iter().any(is_in_cut) && part.area(&mask) > MIN_CELLS * cell)
+            || (specks == Specks::KeepPlain && part.reaches(u8::MAX, &mask))
+    };
+    let strays: Vec<&Part> = parts.iter().filter(|part| !is_kept(part)).collect();
+    clear(&mut mask, strays.into_iter());
+    Ok(mask)
 }

@@ -3,7 +3,7 @@
 //! The cut-out model looks at a crop around the box. A graph cut then weighs its matte against the picture's
 //! colours and edges. `benches/regions_accuracy.py` measures the result.
 
-use super::cut::{self, Cutter, Smoothness};
+use super::cut::{self, Cutter, Smoothness, Specks};
 use crate::base::error::Result;
 use crate::external::models::{Grid, Saliency, ramp};
 use crate::pixels::{Mask, Picture, Rect, Source, crop, resample};
@@ -93,7 +93,7 @@ impl Finder<'_> {
             |&(part, size): &(&Part, u64)| seed.map_or((size as f64) < least, |seed| !covers(part, seed));
         cut::clear(&mut cut, parts.iter().zip(sizes).filter(is_stray).map(|(part, _)| part));
 
-        let fitted = cut::at_full_size(&cut, crop(self.picture, view.bounds).as_ref())?;
+        let fitted = cut::at_full_size(&cut, crop(self.picture, view.bounds).as_ref(), Specks::Drop)?;
         let inner = Rect { x: around.x - view.bounds.x, y: around.y - view.bounds.y, ..around };
         let mut mask = Mask::empty(self.picture.shape().width, self.picture.shape().height);
         Patch { bounds: around, mask: fitted.crop(inner) }.add_to(&mut mask);

@@ -1,6 +1,6 @@
 //! `skin`: the colours of the faces in the picture or, without a face, the colours that skin usually has.
 
-use super::cut::{self, Cutter, Smoothness};
+use super::cut::{self, Cutter, Smoothness, Specks};
 use crate::base::error::Result;
 use crate::external::models::{Grid, Saliency, ramp};
 use crate::pixels::{Mask, Rect, Rows, luma, resample};
@@ -24,6 +24,10 @@ impl Tone {
         Self { chroma: [ratio(red, green), ratio(green, blue)], light: luma(red, green, blue) }
     }
 
+    fn colourfulness(self) -> f32 {
+        self.chroma[0].hypot(self.chroma[1])
+    }
+
     /// The median of the cheeks and the nose of the face in `columns` and `rows`, which are not empty.
     fn of_face(colours: &Grid<3>, [columns, rows]: [std::ops::RangeInclusive<usize>; 2]) -> Self {
         let tones: Vec<Self> =
@@ -44,7 +48,9 @@ impl Tone {
         // Shadows on skin are more saturated than the rest, and highlights less.
         let gain = ((face.light + 0.05) / (self.light + 0.05)).sqrt().clamp(0.6, 1.5);
         let square = |axis: usize| ((self.chroma[axis] - gain * face.chroma[axis]) / SPREAD[axis]).powi(2);
-        3.0 - (square(0) + square(1)) - 6.0 * ramp(self.light / face.light.max(0.05), 0.5, 0.2)
+        let too_dark = ramp(self.light / face.light.max(0.05), 0.45, 0.15);
+        let too_grey = ramp(self.colourfulness() / face.colourfulness(), 0.5, 0.2);
+        3.0 - (square(0) + square(1)) - 6.0 * too_dark - 4.0 * too_grey
     }
 }
 
@@ -85,7 +91,7 @@ pub fn skin(picture: &dyn Rows, faces: &[Rect], model: Option<&Saliency>) -> Res
     let faces = &faces[..faces.len().min(MAX_FACES)];
     // A face in a black-and-white picture says nothing of the colour of skin.
     let tones = faces.iter().map(|face| Tone::of_face(colours, middle(face)));
-    let tones: Vec<Tone> = tones.filter(|tone| tone.chroma[0].hypot(tone.chroma[1]) > 0.04).collect();
+    let tones: Vec<Tone> = tones.filter(|tone| tone.colourfulness() > 0.04).collect();
     let subject = model.filter(|_| !tones.is_empty()).map(|model| model.matte(&small)).transpose()?;
     let people = subject.map(|matte| matte.stretched(colours.width, colours.height)).filter(|matte| {
         faces.iter().map(middle).all(|[columns, rows]| matte.at(*columns.start(), *rows.start())[0] > 0.5)
@@ -95,5 +101,5 @@ pub fn skin(picture: &dyn Rows, faces: &[Rect], model: Option<&Saliency>) -> Res
         let behind = people.as_ref().map_or(0.0, |matte| ramp(matte.at(x, y)[0], 0.3, 0.05));
         [like_a_face.unwrap_or_else(|| usual_odds(colour)).max(-4.0) - 5.0 * behind]
     });
-    cut::at_full_size(&cutter.cut(&odds), picture)
+    cut::at_full_size(&cutter.cut(&odds), picture, Specks::Drop)
 }

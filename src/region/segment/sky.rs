@@ -1,15 +1,18 @@
 //! `sky`: what is blue or bright, smooth, and open to the top of the picture.
 
-use super::cut::{self, Cutter, Smoothness};
+use rayon::prelude::*;
+
+use super::cut::{self, Cutter, Smoothness, Specks};
 use crate::base::error::Result;
 use crate::external::models::{Grid, ramp};
-use crate::pixels::{Mask, Rows, luma};
-use crate::region::morphology::enclosed;
+use crate::pixels::{Mask, Rows, Sample, luma};
 use crate::region::parts::{Part, connected_parts};
 
 const SMOOTHNESS: Smoothness = Smoothness { cost: 6.0, sensitivity: 3.0 };
 /// Rows at the top, of the small copy, that may be a frame around the photo.
 const FRAME: usize = 4;
+/// How far an edge in mist fades to each side, in pixels of the small copy.
+const FADE: usize = 6;
 /// The share of the top of the picture that has to look like sky.
 const MIN_OPEN: f32 = 0.08;
 
@@ -20,6 +23,8 @@ struct Cues {
     colour: f32,
     /// Light and pale enough for a cloud, and no rougher than one.
     cloud: f32,
+    /// The same for a dark cloud.
+    storm: f32,
     smooth: f32,
     /// No edge lies between it and the top of the picture.
     open: f32,
@@ -57,10 +62,45 @@ pub fn sky(picture: &dyn Rows) -> Result<Mask> {
         return nothing();
     }
     add_clouds(&mut sky, &cues)?;
-    if let Some(horizon) = horizon(&sky, &cutter.colours) {
-        sky.weights[horizon * width..].fill(0);
+    let horizon = horizon(&sky, &cutter.colours);
+    sky.weights[horizon.unwrap_or(height) * width..].fill(0);
+    let mut mask = cut::at_full_size(&sky, picture, Specks::KeepPlain)?;
+    if horizon.is_none() {
+        fade_in_mist(&mut mask, &sky, &cutter.colours);
     }
-    cut::at_full_size(&sky, picture)
+    Ok(mask)
+}
+
+/// Where the two sides of the cut `sky` look alike, there is no edge to hide that of an edit, so `mask` fades.
+fn fade_in_mist(mask: &mut Mask, sky: &Mask, colours: &Grid<3>) {
+    let inside = cut::to_grid(sky);
+    let sums = colours.map(|[red, green, blue], x, y| {
+        let [share] = inside.at(x, y);
+        [red * share, green * share, blue * share, share, red, green, blue]
+    });
+    // Along the cut: how alike its sides are, times a weight, and that weight.
+    let likeness = sums.averaged(3).map(|sums, _, _| {
+        let share = sums[3].clamp(1e-3, 1.0 - 1e-3);
+        let difference = |channel: usize| {
+            (sums[channel] / share - (sums[channel + 4] - sums[channel]) / (1.0 - share)).abs()
+        };
+        let weight = ramp(share * (1.0 - share), 0.05, 0.25);
+        [weight * ramp((0..3).map(difference).fold(0.0, f32::max), 0.14, 0.07), weight]
+    });
+    let faded = inside.averaged(FADE).averaged(FADE);
+    let plan = likeness
+        .averaged(FADE)
+        .averaged(FADE / 2)
+        .map(|[alike, weight], x, y| [ramp(alike / weight.max(1e-3), 0.3, 0.8), faded.at(x, y)[0]]);
+    let size = (mask.width as usize, mask.height as usize);
+    let cell_row = |y: usize| &plan.values[y * plan.height / size.1 * plan.width..][..plan.width];
+    let rows = mask.weights.par_chunks_mut(size.0).enumerate();
+    rows.filter(|(y, _)| cell_row(*y).iter().any(|&[mist, _]| mist > 0.0)).for_each(|(y, row)| {
+        for (x, weight) in row.iter_mut().enumerate() {
+            let [mist, faded] = plan.stretched_at((x, y), size);
+            *weight = u8::from_unit(weight.unit() + (faded - weight.unit()) * mist);
+        }
+    });
 }
 
 fn cues(colours: &Grid<3>) -> Vec<Cues> {
@@ -90,6 +130,7 @@ fn cues(colours: &Grid<3>) -> Vec<Cues> {
             blue: is_blue,
             colour: is_blue.max(ramp(level, 0.5, 0.85) * not_green * (1.0 - 0.3 * ramp(warmth, 0.08, 0.25))),
             cloud: pale * ramp(level, 0.35, 0.6) * ramp(roughness, 0.06, 0.035),
+            storm: pale * ramp(level, 0.2, 0.3) * ramp(roughness, 0.045, 0.025),
             smooth: ramp(roughness, 0.03, 0.006),
             open: ramp(barriers.values[index][0], 0.22, 0.08),
         }
@@ -106,14 +147,18 @@ fn without_ground(mut sky: Mask) -> Result<Mask> {
     Ok(sky)
 }
 
-/// Fills the holes in `sky` that look like clouds, and not those that a bird or a kite leaves.
+/// Adds what floats above the ground and looks like a cloud, and not like a bird, a kite or a branch.
 fn add_clouds(sky: &mut Mask, cues: &[Cues]) -> Result<()> {
     let width = sky.width as usize;
+    let height = sky.height;
+    let holes = connected_parts(&sky.clone().inverted())?;
     let is_cloud = |hole: &&Part| {
         let pixels = || hole.runs.iter().flat_map(|run| &cues[run.y as usize * width..][run.columns()]);
-        pixels().map(|cues| cues.cloud).sum::<f32>() * 2.0 > pixels().count() as f32
+        pixels().map(|cues| cues.cloud.max(cues.storm)).sum::<f32>() * 2.0 > pixels().count() as f32
     };
-    for run in connected_parts(&enclosed(sky))?.iter().filter(is_cloud).flat_map(|hole| &hole.runs) {
+    for run in
+        holes.iter().filter(|hole| hole.bounds.bottom() < height).filter(is_cloud).flat_map(|hole| &hole.runs)
+    {
         run.of_mut(sky).fill(u8::MAX);
     }
     Ok(())

@@ -44,6 +44,7 @@ fn an_object_is_found_in_a_loose_box_or_at_a_point() {
     for region in ["object:80x76+28+22", "object:70,55"] {
         let overlap = overlap(&env, region, |x, y| is_ball(x, y, 70.0));
         assert!(overlap > 0.93, "{region}: {overlap}");
+        assert_eq!(env.ok("locate --in mask:mask.png")["parts"].as_array().unwrap().len(), 1, "{region}");
     }
 }
 
