@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::shared::context::Context;
 use super::shared::destination::{Destination, ViewFile};
 use super::shared::lookup::PictureLookup;
-use super::shared::region_flags::RegionFlags;
+use super::shared::region_flags::{self, RegionFlags};
 use super::shared::report::{Bounds, Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
@@ -55,6 +55,9 @@ struct Arguments {
     path: Option<PathBuf>,
     #[command(flatten)]
     region: RegionFlags,
+    /// Soften the edge in --mask, as an edit would
+    #[arg(long, value_name = "PX", requires = RegionFlags::ID, value_parser = region_flags::feather)]
+    feather: Option<f64>,
     /// Write the selection to this PNG file, white where it is selected, as mask:FILE reads it
     #[arg(long, value_name = "FILE", requires = RegionFlags::ID)]
     mask: Option<PathBuf>,
@@ -98,7 +101,10 @@ struct LocatedPart {
     text: Option<String>,
 }
 
-fn run(context: &Context, Arguments { path, region, mask, destination }: Arguments) -> Result<Located> {
+fn run(
+    context: &Context,
+    Arguments { path, region, feather, mask, destination }: Arguments,
+) -> Result<Located> {
     let region = region.region()?;
     let is_survey = region.is_none();
     let mask_path = mask.map(|typed| mask_path(context, &typed)).transpose()?;
@@ -131,7 +137,8 @@ fn run(context: &Context, Arguments { path, region, mask, destination }: Argumen
     let file = destination.deliver(&lookup, "parts", &view)?;
     if let Some(path) = &mask_path {
         let blank = || Mask::empty(shape.width, shape.height).to_picture();
-        let mask = found.first().map_or_else(blank, |found| found.selection.mask.to_picture());
+        let mask = found.first().and_then(|found| found.selection.clone().feathered(feather.unwrap_or(0.0)));
+        let mask = mask.map_or_else(blank, |selection| selection.mask.to_picture());
         context.notify_all(paths::store(path, &write::plain_png(&mask)?, Durability::Synced)?);
     }
     Ok(Located {

@@ -10,7 +10,7 @@ use super::leaf::{Input, Leaf};
 use super::modifier::{Flag, Modifier};
 use super::selection::{Partial, Selection};
 use super::stored::Stored;
-use super::term::{Term, too_many_terms};
+use super::term::Term;
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
@@ -42,7 +42,8 @@ impl Region {
     /// Adds a flag that follows `--in`. A switch has an empty value.
     pub fn push(&mut self, flag: &Flag, value: &str) -> Result<()> {
         if 1 + self.modifiers.len() >= limits::REGION_TERMS {
-            return Err(too_many_terms());
+            return Err(Error::limit(format!("A region has at most {} terms.", limits::REGION_TERMS))
+                .hint("Split it over several steps, or draw it as one polygon: or mask:."));
         }
         self.modifiers.push(flag.parse(value)?);
         self.flags.push((flag.name.into(), value.into()));

@@ -27,7 +27,7 @@ const MAX_EDGE_RUNS: usize = 3;
 const TIP_PIXELS: u32 = 6;
 /// Pixel art has at most this many colours that stand between two others in thin lines.
 const MAX_SHADES: usize = 6;
-/// A picture this large whose colour changes at more than every second pixel is not flat art.
+/// A picture this large whose colour changes at more than every fourth pixel is not flat art.
 const PHOTO_PIXELS: usize = 256 * 256;
 
 /// The picture as runs of one colour.
@@ -83,7 +83,7 @@ pub fn shapes(picture: &Source) -> Result<(Mask, Vec<Part>)> {
 impl Art {
     fn read(picture: &Source) -> Result<Self> {
         let shape = picture.shape();
-        let most = (shape.pixels() / 2).max(PHOTO_PIXELS);
+        let most = (shape.pixels() / 4).max(PHOTO_PIXELS);
         let count = std::sync::atomic::AtomicUsize::new(0);
         let strips = map_strips(shape.height, strip_rows(picture.as_ref(), 1), |rows| {
             let runs = by_layout!(shape, encode(&picture.read(rows.clone())?, rows.start));

@@ -30,6 +30,6 @@ pub use found::{faces, store_subject};
 pub use modifier::{FLAGS, Flag};
 pub use morphology::{grow, shrink};
 pub use parse::FORMS;
-pub use parts::{Count, Part, connected_parts};
+pub use parts::{Count, Part, Patch, connected_parts};
 pub use selection::Selection;
 pub use stored::{Stored, load_mask};

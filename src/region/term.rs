@@ -6,7 +6,9 @@ use super::leaf::{Input, Leaf};
 use super::selection::Partial;
 use super::{morphology, parse};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+
+/// How many times `inside:` may stand in one term. Each is a pass over the picture.
+const MAX_DEPTH: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) enum Term {
@@ -44,15 +46,22 @@ impl FromStr for Term {
     fn from_str(text: &str) -> Result<Self> {
         let mut rest = text.trim();
         let mut prefixes: Vec<fn(Self) -> Self> = Vec::new();
+        let mut depth = 0;
         while let Some((name, inner)) = rest.split_once(':') {
             prefixes.push(match name.to_lowercase().as_str() {
                 "not" => Self::inverted,
-                "inside" => |term| Self::Inside(term.into()),
+                "inside" => {
+                    depth += 1;
+                    |term| Self::Inside(term.into())
+                }
                 _ => break,
             });
             rest = inner.trim_start();
-            if prefixes.len() > limits::REGION_TERMS {
-                return Err(too_many_terms());
+            if depth > MAX_DEPTH {
+                return Err(Error::limit(format!(
+                    "A region takes inside: at most {MAX_DEPTH} times in a row."
+                ))
+                .hint("Use fewer."));
             }
         }
         let innermost = if rest.eq_ignore_ascii_case("background") {
@@ -62,9 +71,4 @@ impl FromStr for Term {
         };
         Ok(prefixes.into_iter().rev().fold(innermost, |term, prefix| prefix(term)))
     }
-}
-
-pub(super) fn too_many_terms() -> Error {
-    Error::limit(format!("A region has at most {} terms.", limits::REGION_TERMS))
-        .hint("Split it over several steps, or draw it as one polygon: or mask:.")
 }

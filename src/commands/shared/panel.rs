@@ -4,14 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::lookup::{NamedPicture, PictureLookup};
-use super::region_flags::RegionFlags;
+use super::region_flags::{self, RegionFlags};
 use super::report::Bounds;
 use crate::analysis::sample::Sample;
 use crate::analysis::stats::Stats;
 use crate::analysis::views::{self, chart, grid, marks};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
-use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::base::values::{self, rounded};
 use crate::pixels::{Picture, Rect, Space, crop, gather};
@@ -34,7 +33,7 @@ pub struct ViewFlags {
     #[command(flatten)]
     region: RegionFlags,
     /// Soften the edge of --in, as an edit would
-    #[arg(long, value_name = "PX", requires = RegionFlags::ID, value_parser = feather)]
+    #[arg(long, value_name = "PX", requires = RegionFlags::ID, value_parser = region_flags::feather)]
     feather: Option<f64>,
     /// Paint pure white red and pure black blue
     #[arg(long)]
@@ -42,10 +41,6 @@ pub struct ViewFlags {
     /// Draw the histogram underneath
     #[arg(long)]
     histogram: bool,
-}
-
-fn feather(text: &str) -> Result<f64> {
-    values::bounded("feather", text, &["px"], 0.0..=limits::RADIUS)
 }
 
 #[derive(Serialize, JsonSchema)]

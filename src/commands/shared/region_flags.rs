@@ -3,6 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches};
 
 use crate::base::error::{Error, Result};
+use crate::base::{limits, values};
 use crate::region::{FLAGS, Flag, Region};
 
 /// Flatten it into a command's arguments. clap's derive cannot keep the order of different flags.
@@ -29,6 +30,11 @@ impl RegionFlags {
         }
         Ok(region)
     }
+}
+
+/// Reads the value of a command's own `--feather`.
+pub fn feather(text: &str) -> Result<f64> {
+    values::bounded("feather", text, &["px"], 0.0..=limits::RADIUS)
 }
 
 impl clap::Args for RegionFlags {
