@@ -22,9 +22,11 @@ SESSIONS: dict[str, tuple[str, list[str]]] = {
         "edit --exposure 2", "edit --exposure -1.8 --contrast 10 --saturation -15", "edit --temperature 20 --tint -5",
         "edit --shadows 30 --highlights -30 --whites 5 --blacks -5 --vibrance 20",
         "edit --curves '25%,20% 75%,80%' --hue 10 --hsl blue:hue=-20 --gamma 1.1 --levels 4%,96% --sigmoidal 2,50%",
-        "edit --auto", "edit --target brightness=45", "edit --white-balance auto", "edit --lut look.cube",
-        "edit --match logo.png --strength 40", "edit --sepia", "revise 3 --temperature -15", "edit --invert", "undo",
+        "edit --target brightness=45", "edit --lut look.cube", "edit --sepia", "revise 3 --temperature -15",
+        "edit --invert", "undo",
     ]),
+    "estimated": ("plain.png", ["edit --exposure -1.5", "edit --auto", "edit --white-balance auto"]),
+    "matched": ("plain.png", ["edit --match logo.png --strength 40"]),
     "detail": ("plain.png", [
         "edit --sharpen --clarity 30 --dehaze 20", "edit --grain 30", "edit --denoise 50", "edit --vignette 30",
         "edit --heal 20,14,3", "edit --redact 6x5+2+2", "edit --pixelate 3 --in 10x8+24+18", "edit --blur 0.7",
@@ -46,8 +48,8 @@ SESSIONS: dict[str, tuple[str, list[str]]] = {
     "cicp": ("cicp.png", ["edit --flip v"]),
     "drawing": ("drawing.svg", ["edit --resize 36"]),
 }
-# The others depend on how a file is read, which a recipe does not record.
-RECIPES = ["colour", "detail", "regions", "layout"]
+# The others depend on how a file is read or on an estimate, and a recipe records neither.
+RECIPES = ["colour", "matched", "detail", "regions", "layout"]
 
 
 def png(width: int, height: int, rows: list[bytes], alpha: bool = False, extra: bytes = b"") -> bytes:

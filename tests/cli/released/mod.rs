@@ -21,7 +21,8 @@ fn with_session(name: &str) -> TestEnv {
 
 #[test]
 fn sessions_replay_to_the_same_pixels_even_where_a_fresh_open_reads_the_file_better() {
-    for name in ["colour", "detail", "regions", "layout", "adobe", "gamma", "cicp", "drawing"] {
+    let edited = ["colour", "estimated", "matched", "detail", "regions", "layout"];
+    for name in edited.into_iter().chain(["adobe", "gamma", "cicp", "drawing"]) {
         let env = with_session(name);
         let answer = env.ok("use photo");
         assert!(!codes(&answer, "warnings").contains(&"REPLAY_CHANGED"), "{name}: {answer:#}");
@@ -37,18 +38,18 @@ fn a_released_history_can_be_walked_revised_and_added_to() {
     let env = with_session("colour");
     env.ok("use photo");
     let picture = env.current();
-    assert_eq!(env.ok("redo")["step"], 12);
+    assert_eq!(env.ok("redo")["step"], 9);
     env.ok("undo 2");
     env.ok("revise 3 --temperature -15");
     assert_eq!(env.current(), picture);
-    assert_eq!(env.ok("edit --flip h")["step"], 13);
+    assert_eq!(env.ok("edit --flip h")["step"], 10);
     env.ok("undo 99");
     assert_eq!(env.current(), load(&data("colour").join("session/source")));
 }
 
 #[test]
 fn recipes_give_the_same_pixels() {
-    for name in ["colour", "detail", "regions", "layout"] {
+    for name in ["colour", "detail", "regions", "layout", "matched"] {
         let folder = data(name);
         let recipe = format!("--recipe '{}'", folder.join("recipe.json").display());
         let result = TestEnv::new().apply(load(&folder.join("session/source")), &recipe);
