@@ -126,7 +126,7 @@ fn while_in_use(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
 }
 
 /// Fills a file that has no name yet and only then names it, so that a kill leaves nothing half
-/// written even under a temporary name. False if the file system cannot.
+/// written even under a temporary name, which `tempfile` cannot do. False if the file system cannot.
 #[cfg(target_os = "linux")]
 fn write_nameless(path: &Path, content: Content, durability: Durability) -> io::Result<bool> {
     use std::os::fd::AsRawFd;

@@ -10,7 +10,7 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// One word, quoted only when it has to be, and always on one line.
+/// One word, quoted only when it has to be, and always on one line, which `shlex::quote` does not promise.
 pub fn quote(word: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "-_./:,+=%@".contains(c);
     // zsh takes a word that starts with `=` for a program's name.

@@ -1,4 +1,5 @@
-//! Draws an answer's picture in the terminal.
+//! Draws an answer's picture in the terminal. The codes are written here, since each is a few lines and the
+//! crates that have them bring a whole toolkit or query the terminal.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;

@@ -236,8 +236,8 @@ fn matching_parts(
     pair: &[NamedPicture; 2],
     arguments: &Arguments,
 ) -> Result<[Rect; 2]> {
-    let (part, [first, second]) =
-        (zoomed_part(lookup, &pair[1], arguments)?, pair.each_ref().map(|one| one.pixels.shape()));
+    let part = zoomed_part(lookup, &pair[1], arguments)?;
+    let [first, second] = pair.each_ref().map(|one| one.pixels.shape());
     if pair[0].is_shaped_like(&pair[1]) {
         let span = |from: u32, to: u32, side: u32, other: u32| {
             let side = u64::from(side);

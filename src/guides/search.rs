@@ -191,6 +191,11 @@ impl Index {
             }
             // People seldom miss the first letter.
             near.retain(|(_, stem)| stem.chars().next() == word.stem.chars().next());
+            // In a short word, one letter in place of another mostly makes another word: stitch, switch.
+            let has_same_letters = |stem: &str| stem.chars().all(|letter| word.stem.contains(letter));
+            near.retain(|(_, stem)| {
+                word.stem.len() > 6 || stem.len() != word.stem.len() || has_same_letters(stem)
+            });
             if let Some((_, stem)) = near.into_iter().max() {
                 return Ok(Some(stem));
             }

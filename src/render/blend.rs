@@ -1,13 +1,40 @@
 //! Mixes a step's result with the picture before it, through the step's mask.
 
+use std::sync::Arc;
+
+use crate::analysis::stats::Meter;
 use crate::base::error::Result;
 use crate::ops::resized_under_blend;
 use crate::pixels::blur::{premultiplied, straight};
-use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+use crate::pixels::{Picture, Rect, Sample, Shape, Source, Space, by_layout, map_rows};
 use crate::region::Selection;
 
+/// How a step's result is mixed with the picture before it.
+#[derive(Clone)]
+pub struct Blending {
+    pub under: Source,
+    /// The meter that `under` is read through, if the watch may need one.
+    pub meter: Option<Arc<Meter>>,
+    pub selection: Option<Selection>,
+    pub strength: f32,
+}
+
+impl Blending {
+    pub fn apply(&self, over: Source) -> Result<Source> {
+        blend(self.under.clone(), over, self.selection.clone(), self.strength)
+    }
+
+    /// A meter for the whole picture when the step has got as far as `over`.
+    pub fn meter(&self, over: Source, space: &Space) -> Result<Arc<Meter>> {
+        match &self.meter {
+            Some(meter) if Arc::ptr_eq(&over, &self.under) => Ok(meter.clone()),
+            _ => Ok(Meter::new(self.apply(over)?, space)),
+        }
+    }
+}
+
 /// `after` where `selection` is (everywhere without one), to a `strength` of 0 to 1.
-pub fn blend(before: Source, after: Source, selection: Option<Selection>, strength: f32) -> Result<Source> {
+fn blend(before: Source, after: Source, selection: Option<Selection>, strength: f32) -> Result<Source> {
     let (old, new) = (before.shape(), after.shape());
     if old.bounds() != new.bounds() {
         return Err(resized_under_blend());

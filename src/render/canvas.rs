@@ -3,17 +3,15 @@
 
 use std::sync::Arc;
 
-use super::blend::blend;
+use super::blend::Blending;
 use super::run::{RunLength, fuse};
+use super::scaling::scaled;
 use super::watch::{Role, Watch};
 use crate::analysis::stats::Meter;
-use crate::base::code::NoticeCode;
 use crate::base::error::Result;
-use crate::base::notice::Notice;
-use crate::base::values::rounded;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Clipping, RegionUse, Scaling, Tone};
-use crate::pixels::{Shape, Source, Space, crop, gather, resample};
+use crate::ops::{Action, Call, Clipping, RegionUse, Tone};
+use crate::pixels::{Shape, Source, Space, gather};
 use crate::region::Selection;
 use crate::step::StepSpec;
 
@@ -49,30 +47,6 @@ struct Pass<'a> {
     blending: Option<Blending>,
     /// Each call so far, once resolved, with whether it did anything.
     done: Vec<(Call, bool)>,
-}
-
-/// How a step's result is mixed with the picture before it.
-#[derive(Clone)]
-struct Blending {
-    under: Source,
-    /// The meter that `under` is read through, if the watch may need one.
-    meter: Option<Arc<Meter>>,
-    selection: Option<Selection>,
-    strength: f32,
-}
-
-impl Blending {
-    fn apply(&self, over: Source) -> Result<Source> {
-        blend(self.under.clone(), over, self.selection.clone(), self.strength)
-    }
-
-    /// A meter for the whole picture when the step has got as far as `over`.
-    fn meter(&self, over: Source, space: &Space) -> Result<Arc<Meter>> {
-        match &self.meter {
-            Some(meter) if Arc::ptr_eq(&over, &self.under) => Ok(meter.clone()),
-            _ => Ok(Meter::new(self.apply(over)?, space)),
-        }
-    }
 }
 
 impl Performed {
@@ -231,12 +205,8 @@ impl Canvas {
                     let nominal = self.nominal.take();
                     let shape = nominal.unwrap_or(self.base.shape());
                     let scaling = scaling(shape, context)?;
-                    self.filter(|picture| {
-                        redraw(picture, scaling).unwrap_or_else(|| {
-                            warn_of_enlarging(call, shape, scaling, context);
-                            scale(picture, scaling, context)
-                        })
-                    })? || nominal.is_some()
+                    self.filter(|picture| scaled(picture, call, shape, scaling, context))?
+                        || nominal.is_some()
                 }
                 Action::Resolve(resolve) => {
                     let chosen = resolve(&self.settled()?, context)?;
@@ -287,37 +257,5 @@ impl Canvas {
 
     fn replace(&mut self, picture: Source) {
         *self = Self { stages: self.stages + 1, ..Self::new(picture) };
-    }
-}
-
-/// An SVG or a PDF page that nothing has changed yet is drawn at the new size, not resampled.
-fn redraw(picture: &Source, scaling: Scaling) -> Option<Result<Source>> {
-    let whole = picture.shape().sized(scaling.width, scaling.height);
-    let drawn = (whole != picture.shape()).then(|| picture.redrawn(whole.width, whole.height))??;
-    Some(drawn.map(|drawn| crop(&drawn, scaling.crop.unwrap_or(whole.bounds()))))
-}
-
-fn scale(picture: &Source, scaling: Scaling, context: &OpContext) -> Result<Source> {
-    let whole = picture.shape().sized(scaling.width, scaling.height);
-    let part = scaling.crop.unwrap_or(whole.bounds());
-    if whole == picture.shape() {
-        return Ok(crop(picture, part));
-    }
-    context.check_size(part.width.into(), part.height.into())?;
-    resample::resize_part(picture, whole.width, whole.height, part)
-}
-
-fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, context: &OpContext) {
-    let factor =
-        (f64::from(to.width) / f64::from(from.width)).max(f64::from(to.height) / f64::from(from.height));
-    if factor > 1.0 {
-        let message = format!(
-            "--{} enlarges {}x{} by {} times, which adds no detail.",
-            call.op,
-            from.width,
-            from.height,
-            rounded(factor, 2)
-        );
-        context.notify(Notice::warning(NoticeCode::Enlarged, message));
     }
 }

@@ -7,6 +7,7 @@ mod edit;
 mod frames;
 mod plan;
 mod run;
+mod scaling;
 mod softening;
 mod watch;
 

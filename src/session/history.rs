@@ -21,7 +21,7 @@ pub struct Step {
     /// picture has; absent if there are none. Revising an earlier step may give them work again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub complete: Option<StepSpec>,
-    /// The kept name of each file that the step read, by its path as typed.
+    /// The asset name of each file that the step read, by its path as typed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
     /// Of the picture after this step.

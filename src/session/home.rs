@@ -1,4 +1,4 @@
-//! The data folder: where sessions live, and whose turn it is.
+//! The data folder: where sessions live, and their locks.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -15,7 +15,7 @@ pub struct Home {
     folder: PathBuf,
 }
 
-/// Holding this is the turn to read or change one session. The system frees it if the process dies.
+/// The exclusive right to read or change one session. The system frees it if the process dies.
 pub struct Lock {
     file: File,
 }
@@ -53,7 +53,7 @@ impl Home {
         check_name(name).is_ok() && (in_place() || self.parked(name).is_some() || in_place())
     }
 
-    /// The record of the session `name`, without waiting for the turn. Changes nothing.
+    /// The record of the session `name`, without waiting for its lock. Changes nothing.
     pub fn record(&self, name: &str) -> Result<Record> {
         let read = || Record::read(&self.session_folder(name));
         read().or_else(|error| {
@@ -82,14 +82,14 @@ impl Home {
         names
     }
 
-    /// Waits for the turn on `name`.
+    /// Waits for the lock on `name`.
     pub fn lock(&self, name: &str) -> Result<Lock> {
         let (file, path) = self.lock_file(name)?;
         file.lock().at("lock", &path)?;
         self.acquire_lock(name, file)
     }
 
-    /// Waits for the turn on a session that has to exist.
+    /// Waits for the lock on a session that has to exist.
     pub fn lock_existing(&self, name: &str) -> Result<Lock> {
         check_name(name)?;
         let lock = self.has(name).then(|| self.lock(name)).transpose()?;
@@ -97,7 +97,7 @@ impl Home {
         lock.filter(|_| self.has(name)).ok_or_else(|| self.no_session(Some(name)))
     }
 
-    /// The turn on `name`, if nobody has it.
+    /// The lock on `name`, if nobody has it.
     pub fn try_lock(&self, name: &str) -> Option<Lock> {
         let (file, _) = self.lock_file(name).ok()?;
         file.try_lock().ok()?;

@@ -71,7 +71,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Waits for the turn, reads the record, and rebuilds whatever is stale or missing.
+    /// Waits for the lock, reads the record, and rebuilds whatever is stale or missing.
     pub fn load(home: &'a Home, name: &str, host: &'a dyn Host) -> Result<Self> {
         Self::load_locked(home, name, host, home.lock_existing(name)?)
     }

@@ -22,7 +22,7 @@ impl<'a> RecordingHost<'a> {
         Self { host, store, files: Mutex::default() }
     }
 
-    /// The kept name of each file read since the last call, by its path as typed.
+    /// The asset name of each file read since the last call, by its path as typed.
     pub fn take_files(&self) -> BTreeMap<String, String> {
         std::mem::take(&mut locked(&self.files))
     }

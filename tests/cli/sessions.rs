@@ -329,3 +329,14 @@ fn an_answer_that_is_lost_fails_a_command_unless_it_changed_something() {
     let edit = env.shell("image edit --flip h > /dev/full");
     assert!(edit.status == 0 && edit.stderr.contains("Cannot write to standard output"));
 }
+
+#[test]
+fn several_steps_happen_all_or_none_and_one_undo_takes_them_back() {
+    let env = env();
+    let (status, failed) = env.json("edit --exposure 3 --then --crop 900x900");
+    assert_eq!((status, codes(&failed, "warnings"), numbers(&env)), (2, vec![], vec![]));
+    let answer = env.ok("edit --flip h --then --exposure 3 --then --invert --in 9x9+0+0");
+    assert!(answer["warnings"][0]["message"].as_str().unwrap().starts_with("Step 2: "));
+    assert_eq!(numbers(&env), [1, 2, 3]);
+    assert_eq!(env.ok("undo")["step"], 0);
+}

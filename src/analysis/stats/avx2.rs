@@ -28,7 +28,8 @@ pub fn sum<const N: usize>(pixels: &[[u8; N]]) -> Sums {
 fn block<const N: usize>(bytes: &[u8], count: usize) -> Sums {
     let red_green = spread::<N>([0, -1, 1, -1]);
     let blue = spread::<N>([2, -1, -1, -1]);
-    let (green, alpha) = (spread::<N>([1, -1, -1, -1]), spread::<N>([3, -1, -1, -1]));
+    let green = spread::<N>([1, -1, -1, -1]);
+    let alpha = spread::<N>([3, -1, -1, -1]);
     let red_green_weights = _mm256_set1_epi32((WEIGHTS[1] << 16 | WEIGHTS[0]) as i32);
     let blue_weight = _mm256_set1_epi32(WEIGHTS[2] as i32);
     let full = _mm256_set1_epi32(255);
@@ -49,8 +50,8 @@ fn block<const N: usize>(bytes: &[u8], count: usize) -> Sums {
         let reds = _mm256_and_si256(pairs, full);
         let greens = _mm256_shuffle_epi8(eight, green);
         let luma = luma_of(pairs, blues);
-        let most = _mm256_max_epu8(_mm256_max_epu8(reds, greens), blues);
-        let range = _mm256_sub_epi32(most, _mm256_min_epu8(_mm256_min_epu8(reds, greens), blues));
+        let max = _mm256_max_epu8(_mm256_max_epu8(reds, greens), blues);
+        let range = _mm256_sub_epi32(max, _mm256_min_epu8(_mm256_min_epu8(reds, greens), blues));
         let offset = _mm256_cvtepi32_ps(_mm256_sub_epi32(luma, origins));
         let alphas = _mm256_shuffle_epi8(eight, alpha);
         let count = |total, flags| {
@@ -62,7 +63,7 @@ fn block<const N: usize>(bytes: &[u8], count: usize) -> Sums {
         };
         shadows = count(shadows, _mm256_cmpgt_epi32(above_shadow, luma));
         highlights = count(highlights, _mm256_cmpgt_epi32(luma, below_highlight));
-        channels = count(channels, _mm256_cmpeq_epi32(most, full));
+        channels = count(channels, _mm256_cmpeq_epi32(max, full));
         chroma = _mm256_add_epi32(chroma, if N == 4 { _mm256_madd_epi16(range, alphas) } else { range });
         weight = _mm256_add_epi32(weight, alphas);
         let weighted = if N == 4 { _mm256_mul_ps(offset, _mm256_cvtepi32_ps(alphas)) } else { offset };

@@ -35,11 +35,11 @@ impl Sums {
             let [red, green, blue]: [u32; 3] = [pixel[0].into(), pixel[1].into(), pixel[2].into()];
             let weight = u64::from(u32::from(chosen) * if N == 4 { pixel[N - 1].into() } else { full });
             let luma = WEIGHTS[0] * red + WEIGHTS[1] * green + WEIGHTS[2] * blue;
-            let most = red.max(green).max(blue);
-            let least = red.min(green).min(blue);
+            let max = red.max(green).max(blue);
+            let min = red.min(green).min(blue);
             let flags =
-                [luma <= SHADOW * per_level, luma >= HIGHLIGHT * per_level, most == full].map(u32::from);
-            for (total, value) in totals.iter_mut().zip([1, most - least, flags[0], flags[1], flags[2]]) {
+                [luma <= SHADOW * per_level, luma >= HIGHLIGHT * per_level, max == full].map(u32::from);
+            for (total, value) in totals.iter_mut().zip([1, max - min, flags[0], flags[1], flags[2]]) {
                 *total += weight * u64::from(value);
             }
             selected += u64::from(chosen);

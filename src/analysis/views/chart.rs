@@ -18,7 +18,8 @@ pub fn under(view: &Picture, sample: &Sample) -> Picture {
     result.paste(view, 0, 0);
     result.paste(&plot(sample, width), 0, view.height() + MARGIN);
     for (text, share) in [("0 black", 0.0), ("128", 0.5), ("white 255", 1.0)] {
-        let (x, y) = ((width as f32 - text::width(text, TEXT)) * share, view.height() + MARGIN + PLOT + 2);
+        let x = (width as f32 - text::width(text, TEXT)) * share;
+        let y = view.height() + MARGIN + PLOT + 2;
         text::label(&mut result, text, x, y as f32, TEXT, Colour::WHITE);
     }
     result

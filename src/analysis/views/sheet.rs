@@ -83,9 +83,10 @@ impl Layout {
 
     /// The space above each caption. All are of one size, which holds the largest picture.
     fn cells(self, tiles: &[Tile]) -> Vec<Rect> {
-        let most =
+        let largest =
             |side: fn(&Picture) -> u32| tiles.iter().map(|tile| side(&tile.picture)).max().unwrap_or(1);
-        let (width, height) = (most(Picture::width).max(NARROWEST.min(self.room().0)), most(Picture::height));
+        let width = largest(Picture::width).max(NARROWEST.min(self.room().0));
+        let height = largest(Picture::height);
         let (across, down) = (width + GAP, height + self.caption + GAP);
         let cell = |index| Rect {
             x: GAP + index % self.columns * across,

@@ -102,7 +102,11 @@ impl Details {
         let share =
             |(colour, share): (Colour, f64)| Share { color: hex(colour), percent: rounded(share * 100.0, 2) };
         let Rect { width, height, .. } = picture.shape().bounds();
-        let content = content::bounds(picture, TOLERANCE)?;
+        let mut content = content::bounds(picture, TOLERANCE)?;
+        // In flat art a pale shape is content too.
+        if content::is_flat_art(picture, content.unwrap_or(picture.shape().bounds())) {
+            content = content::bounds(picture, 0.0)?;
+        }
         let corner = |x, y| hex(colour_at(picture, &op_context.space, x, y));
         Ok(Self {
             channels: Channels { red, green, blue },

@@ -131,7 +131,8 @@ impl Panel {
 
     /// How to get from a point of the view to the full picture's pixels; `place` is the panel's on a sheet.
     pub fn scale_line(&self, place: Option<&Bounds>) -> String {
-        let (Self { shown, scale, .. }, percent) = (self, 100.0 / self.scale);
+        let Self { shown, scale, .. } = self;
+        let percent = 100.0 / scale;
         let from_corner =
             place.map_or(String::new(), |place| format!("subtract {},{}, then ", place.x, place.y));
         let to_corner = if (shown.x, shown.y) == (0, 0) {

@@ -30,7 +30,8 @@ impl RunLength {
 
 /// `base` with `tones` applied in order.
 pub fn fuse(base: &Source, tones: &[Tone]) -> Source {
-    let (base, shape) = (base.clone(), base.shape());
+    let shape = base.shape();
+    let base = base.clone();
     let program = Program::new(merge(tones), shape.is_16_bit);
     map_rows(shape, base.reach(), move |rows| {
         let mut strip = base.read(rows)?;

@@ -220,6 +220,8 @@ fn flat_art_is_given_its_exact_colours() {
     let listed: Vec<_> =
         answer["dominant_colors"].as_array().unwrap().iter().map(|share| &share["color"]).collect();
     assert_eq!(listed, ["#ffffff", "#f6f6f6", "#ee1100", "#fa0000", "#0000ff"]);
+    let pale = RgbImage::from_fn(60, 60, |x, y| Rgb([if (x / 20, y / 20) == (1, 1) { 250 } else { 255 }; 3]));
+    assert_eq!(TestEnv::with(pale).ok("analyze --verbose")["content"]["box"], "20x20+20+20");
 }
 
 #[test]
