@@ -30,8 +30,8 @@ pub const COMMAND: Command = Command {
     group: Group::Look,
     usage: "[PATH] [--in REGION]",
     summary: "Read the text in the picture, offline",
-    details: "Lines come in reading order; --json adds the box of each line and word. It reads Latin, Greek, \
-              Chinese and Japanese, but not Cyrillic, Arabic, Hebrew, Korean, Thai or Indic scripts. The first \
+    details: "Lines come in reading order; --json adds the box of each line and word. It reads Latin, Chinese, \
+              Japanese and unaccented Greek, but not Cyrillic, Arabic, Hebrew, Korean, Thai or Indic scripts. The first \
               use downloads two models (31 MB). To aim an edit at words, use the regions text, text:WORDS, \
               pattern:REGEX and sensitive.",
     examples: &["image ocr", "image ocr photo.jpg --in 100%x30%+0+0 --json"],

@@ -22,7 +22,7 @@ use crate::host::{OpContext, Permission};
 use crate::pixels::{Source, gather};
 
 /// For an answer that has found no text, or not the text that was wanted.
-pub const UNREAD_SCRIPTS: &str = "Latin, Greek, Chinese and Japanese are read; Cyrillic, Arabic, Hebrew, Korean, Thai and Indic scripts are not.";
+pub const UNREAD_SCRIPTS: &str = "Latin, Chinese, Japanese and unaccented Greek are read; Cyrillic, Arabic, Hebrew, Korean, Thai and Indic scripts are not.";
 
 /// The text of `picture`, which may have none. The same pixels are read only once.
 pub fn read(picture: &Source, context: &OpContext) -> Result<Page> {

@@ -62,10 +62,14 @@ impl Alignment {
         let mut moved = second.clone();
         for (y, source) in (0..).zip(&self.sources) {
             let Some(source) = *source else { continue };
-            // Below the end of the first picture, a side bar goes on as it ended.
             let rows = [first.row(source), first.row(y.min(first.height() - 1))];
             for (x, (pixel, &is_fixed)) in moved.row_mut(y).chunks_mut(size).zip(&self.fixed).enumerate() {
-                pixel.copy_from_slice(&rows[usize::from(is_fixed)][x * size..][..size]);
+                let [shifted, in_place] = rows.map(|row| &row[x * size..][..size]);
+                // Below the end of the first picture, such a column may also go on as it ended.
+                let stays = is_fixed && pixel == in_place;
+                if !stays {
+                    pixel.copy_from_slice(shifted);
+                }
             }
         }
         moved

@@ -51,7 +51,8 @@ pub fn find(changes: &Mask) -> Vec<Area> {
 fn cells_of_row(changes: &Mask, row: u32) -> Vec<Option<Area>> {
     let mut cells = vec![None; changes.width.div_ceil(CELL) as usize];
     let rows = row * CELL..changes.height.min((row + 1) * CELL);
-    for y in rows.filter(|&y| changes.row(y).iter().fold(0, |any, change| any | change) > 0) {
+    let unchanged = vec![0; changes.width as usize];
+    for y in rows.filter(|&y| changes.row(y) != unchanged) {
         for (x, _) in (0..).zip(changes.row(y)).filter(|&(_, &change)| change > 0) {
             let pixel =
                 Area { change: Change::Changed, bounds: Rect { x, y, width: 1, height: 1 }, pixels: 1 };

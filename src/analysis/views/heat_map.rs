@@ -1,5 +1,7 @@
 //! Shows where two pictures differ.
 
+use std::ops::Range;
+
 use super::{LONG_SIDE, paint};
 use crate::analysis::preview::on_checkerboard;
 use crate::base::error::Result;
@@ -34,7 +36,12 @@ pub fn draw(picture: &Source, shown: Rect, changes: &Mask, areas: &[Rect]) -> Re
     let Shape { width, height, .. } = part.shape().within(LONG_SIDE);
     let small = resample::resize_roughly(&part, width, height)?;
     let columns: Vec<_> = (0..width).map(|x| behind(x, width, shown.x, shown.width)).collect();
-    let largest = f32::from(changes.weights.iter().copied().max().unwrap_or(0).max(16));
+    let unchanged = vec![0; changes.width as usize];
+    let changed_rows =
+        |rows: Range<usize>| rows.map(|y| changes.row(y as u32)).filter(|row| **row != unchanged);
+    let largest = changed_rows(0..changes.height as usize)
+        .filter_map(|row| row.iter().copied().max())
+        .fold(16, u8::max);
     let mut map = Picture::from_strips(Shape::rgb8(width, height), STRIP_ROWS, |rows, target| {
         let strip = on_checkerboard(small.read(rows.clone())?.convert(small.shape().alpha, false));
         let pixels = target.as_chunks_mut::<3>().0;
@@ -43,12 +50,11 @@ pub fn draw(picture: &Source, shown: Rect, changes: &Mask, areas: &[Rect]) -> Re
             *to = [(DIMMED * luma) as u8; 3];
         }
         for (y, row) in rows.zip(pixels.chunks_mut(width as usize)) {
-            let lines = behind(y, height, shown.y, shown.height).map(|y| changes.row(y as u32));
-            let lines: Vec<&[u8]> = lines.filter(|line| line.iter().copied().max() > Some(0)).collect();
+            let lines: Vec<&[u8]> = changed_rows(behind(y, height, shown.y, shown.height)).collect();
             for (pixel, columns) in row.iter_mut().zip(&columns).filter(|_| !lines.is_empty()) {
                 let levels = lines.iter().flat_map(|line| &line[columns.clone()]);
                 if let Some(&level @ 1..) = levels.max() {
-                    *pixel = glow(f32::from(level) / largest);
+                    *pixel = glow(f32::from(level) / f32::from(largest));
                 }
             }
         }
@@ -69,7 +75,7 @@ fn glow(heat: f32) -> [u8; 3] {
 }
 
 /// The places, among `length` from `start`, that place `at` of `count` stands for; at least one.
-fn behind(at: u32, count: u32, start: u32, length: u32) -> std::ops::Range<usize> {
+fn behind(at: u32, count: u32, start: u32, length: u32) -> Range<usize> {
     let edge = |at: u32| start as usize + at as usize * length as usize / count as usize;
     edge(at)..edge(at + 1).max(edge(at) + 1)
 }

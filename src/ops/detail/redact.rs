@@ -53,12 +53,7 @@ fn parse(call: &Call) -> Result<Action> {
             if target(region.as_ref(), &mut stored, source, context)?.is_none() {
                 return Err(Error::invalid(EMPTY).suggest("Example", OP.example_command()));
             }
-            // Not a fix to run now: closing has to wait until the picture is saved.
-            let close = Suggestion::command("close");
-            let message = format!(
-                "A saved file holds nothing of the redacted pixels, but a session keeps the original until `{close}`."
-            );
-            context.notify(Notice::note(NoticeCode::OriginalKept, message));
+            notify_of_limits(context);
             Ok(vec![call.clone().with_resolved(KEPT, stored)])
         }));
     };
@@ -70,6 +65,24 @@ fn parse(call: &Call) -> Result<Action> {
         };
         Ok(cover(source, target, context.space.encode(colour)))
     }))
+}
+
+/// What `sensitive` can miss is a warning here, so that no answer leaves it out for being long.
+fn notify_of_limits(context: &OpContext) {
+    // Not a fix to run now: closing has to wait until the picture is saved.
+    let original = format!("a session keeps the original until `{}`", Suggestion::command("close"));
+    let (found, others): (Vec<_>, Vec<_>) = context
+        .take_notices()
+        .into_iter()
+        .partition(|notice| notice.code == NoticeCode::SensitiveFound && !notice.is_warning());
+    others.into_iter().for_each(|notice| context.notify(notice));
+    if found.is_empty() {
+        let message = format!("A saved file holds nothing of the redacted pixels, but {original}.");
+        context.notify(Notice::note(NoticeCode::OriginalKept, message));
+    }
+    for Notice { code, message, .. } in found {
+        context.notify(Notice::warning(code, format!("{message} Also, {original}.")));
+    }
 }
 
 /// The pixels to cover.

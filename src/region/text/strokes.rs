@@ -10,6 +10,8 @@ use crate::region::selection::Partial;
 const BINS: usize = 16;
 /// A colour is a stroke's if it is this many times as common in the box as around it.
 const MIN_RATIO: f32 = 4.0;
+/// A colour with this share of the box is more than the blend at an edge.
+const COMMON_SHARE: f32 = 0.02;
 /// Lettering covers at least this share of its box; with less found, the whole box is taken.
 const MIN_COVERAGE: f32 = 0.08;
 
@@ -54,7 +56,15 @@ fn stroke_pixels(picture: &dyn Rows, part: &Part, boxes: &Mask, band: u32) -> Re
     };
     let in_box = shares(&inside);
     let in_bands = shares(&around);
-    let is_stroke = |&place: &(u32, u32)| in_box[bin(place)] > MIN_RATIO * in_bands[bin(place)];
+    // Lettering runs through its box. Beside such a colour, one that fills a corner belongs to a thing behind.
+    let mut slices = vec![0_u8; BINS.pow(3)];
+    inside.iter().for_each(|&(x, y)| slices[bin((x, y))] |= 1 << (x * u8::BITS / bounds.width));
+    let is_foreign = |bin: usize| in_box[bin] > MIN_RATIO * in_bands[bin];
+    let is_common = |bin: usize| in_box[bin] > COMMON_SHARE;
+    let has_one_ink =
+        (0..slices.len()).any(|bin| is_foreign(bin) && is_common(bin) && slices[bin].count_ones() >= 6);
+    let is_thing = |bin: usize| has_one_ink && is_common(bin) && slices[bin].count_ones() <= 3;
+    let is_stroke = |&place: &(u32, u32)| is_foreign(bin(place)) && !is_thing(bin(place));
     let strokes: Vec<_> = inside.iter().copied().filter(is_stroke).collect();
     let chosen = if (strokes.len() as f32) < MIN_COVERAGE * inside.len() as f32 { inside } else { strokes };
     Ok(chosen.into_iter().map(|(x, y)| (bounds.x + x, bounds.y + y)).collect())

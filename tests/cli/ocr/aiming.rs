@@ -59,7 +59,11 @@ fn removing_a_date_stamp_touches_little_but_its_strokes() {
     let [columns, rows] = sides(&change["changed_box"]["box"]);
     let share = change["changed_pixels"].as_f64().unwrap() / (columns.len() * rows.len()) as f64;
     assert!((0.2..0.7).contains(&share), "{share}");
-    assert!(distance(&env.get("mended.png"), &clean.into()) < 70);
+    let mended = env.get("mended.png").to_rgb8();
+    let is_orange = |pixel: &image::Rgb<u8>| pixel[0] > 170 && pixel[1] > 110 && pixel[2] < 50;
+    assert!(!mended.pixels().any(is_orange));
+    // The dark door of the house reaches into the box of the first word.
+    assert_eq!(mended[(60, 80)], clean[(60, 80)]);
 }
 
 #[test]
