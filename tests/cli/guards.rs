@@ -100,7 +100,7 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 fn a_newer_session_is_refused_untouched_by_every_command() {
     for (newer, lost) in [("session.json", None), ("session.spare", Some("session.json"))] {
         let env = env();
-        fs::write(env.session_file(newer), r#"{"format": 2, "something": "else"}"#).unwrap();
+        fs::write(env.session_file(newer), r#"{"format": 99, "something": "else"}"#).unwrap();
         lost.into_iter().for_each(|name| fs::remove_file(env.session_file(name)).unwrap());
         let before = contents(&env.session_file(""));
         let refused = "show, history, analyze, view, diff, try --invert, check width=1..2, edit --flip h, undo, redo, \
@@ -109,7 +109,7 @@ fn a_newer_session_is_refused_untouched_by_every_command() {
         for line in refused.split(", ") {
             assert_eq!(env.fails(line, 1)["code"], "NEWER_FORMAT", "{line}");
         }
-        assert!(env.ok("sessions")["sessions"][0]["problem"].as_str().unwrap().contains("format 2"));
+        assert!(env.ok("sessions")["sessions"][0]["problem"].as_str().unwrap().contains("format 99"));
         for line in ["clean", "open photo.png", "clean --all --confirm"] {
             env.ok(line);
         }
@@ -120,7 +120,7 @@ fn a_newer_session_is_refused_untouched_by_every_command() {
 #[test]
 fn a_newer_recipe_is_refused_untouched_by_every_command() {
     let env = env();
-    let newer = r#"{"format": 2, "steps": [{"new": "shape"}]}"#;
+    let newer = r#"{"format": 99, "steps": [{"new": "shape"}]}"#;
     env.write("look.json", newer);
     for line in ["edit", "apply photo.png -o out.png", "batch photo.png -o out"] {
         assert_eq!(env.fails(&format!("{line} --recipe look.json"), 1)["code"], "NEWER_FORMAT", "{line}");

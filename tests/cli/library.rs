@@ -2,7 +2,12 @@
 
 use image_app::{Code, NoticeCode, Picture, SaveOptions, Session, Steps, Workspace};
 
-use crate::harness::{TestEnv, distance, logo};
+use crate::harness::{TestEnv, logo};
+
+/// The pixels, with none for a clear one, whose hidden colour a saved file does not keep.
+fn visible(picture: &image::DynamicImage) -> Vec<Option<[u16; 4]>> {
+    picture.to_rgba16().pixels().map(|pixel| (pixel[3] > 0).then_some(pixel.0)).collect()
+}
 
 fn steps(text: &str) -> Steps {
     text.parse().unwrap()
@@ -16,7 +21,7 @@ fn a_picture_gets_the_same_pixels_as_from_the_command() {
     let edit = "--rotate 17 --then --blur 2 --in 50%x50%+0+0";
     let edited = Picture::from_image(&workspace, &deep).unwrap().apply(&steps(edit)).to_image().unwrap();
     assert_eq!(edited.color(), image::ColorType::Rgba16);
-    assert_eq!(edited, env.apply(deep, edit));
+    assert!(visible(&edited) == visible(&env.apply(deep, edit)));
 }
 
 #[test]
@@ -31,7 +36,7 @@ fn the_command_goes_on_with_a_session_that_a_program_began() {
     drop(session);
 
     assert_eq!(env.ok("--root . --session logo save -o out.png")["step"], 2);
-    assert_eq!(distance(&env.get("out.png"), &pixels), 0);
+    assert!(visible(&env.get("out.png")) == visible(&pixels));
 }
 
 #[test]
