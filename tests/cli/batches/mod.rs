@@ -135,7 +135,7 @@ fn a_mistake_in_a_recipe_is_named_with_its_line_and_a_recipe_stays_in_its_folder
             "{message}"
         );
     }
-    env.write("looks/new.json", r#"{"steps": [{"new": true}], "format": 2}"#);
+    env.write("looks/new.json", r#"{"steps": [{"new": true}], "format": 99}"#);
     assert_eq!(env.fails("apply in/0.png --recipe looks/new.json -o out.png", 1)["code"], "NEWER_FORMAT");
 }
 
