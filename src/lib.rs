@@ -3,7 +3,8 @@
 //! As a library it edits a [`Picture`], a [`Session`] or a [`Batch`] of files with [`Steps`], which are
 //! written as on the command line. It prints nothing, and sets no panic hook, signal handler or allocator
 //! option. Only [`run`], which is the whole command, does those things. Running out of memory is reported
-//! by unwinding, so build with `panic = "unwind"`, which is the default.
+//! by unwinding, so build with `panic = "unwind"`, which is the default. One thing needs a hook: a panic
+//! inside the AVIF decoder can abort the process, unless [`contain_decoder_panics`] was called.
 //!
 //! ```
 //! use image_app::{Picture, SaveOptions, Workspace};
@@ -56,6 +57,7 @@ pub use base::code::{Code, NoticeCode};
 pub use base::error::{Error, Result};
 pub use base::notice::Notice;
 pub use cli::run;
+pub use codecs::read::contain_decoder_panics;
 pub use session::Workspace;
 // For the benchmarks alone: it is no part of the released interface.
 #[doc(hidden)]

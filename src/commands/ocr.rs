@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use super::shared::context::Context;
 use super::shared::lookup::PictureLookup;
+use super::shared::reading_flags::PageFlags;
 use super::shared::region_flags::RegionFlags;
 use super::shared::report::{Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
 use super::shared::state::Position;
 use crate::base::code::NoticeCode;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::shell;
 use crate::base::suggestion::Suggestion;
@@ -46,6 +47,8 @@ struct Arguments {
     path: Option<PathBuf>,
     #[command(flatten)]
     region: RegionFlags,
+    #[command(flatten)]
+    page: PageFlags,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -80,9 +83,13 @@ struct TextWord {
     bounds: String,
 }
 
-fn run(context: &Context, Arguments { path, region }: Arguments) -> Result<Reading> {
+fn run(context: &Context, Arguments { path, region, page }: Arguments) -> Result<Reading> {
     let region = region.region()?;
-    let lookup = PictureLookup::new(context);
+    if path.is_none() && (page.frame.is_some() || page.render.is_some()) {
+        return Err(Error::usage("--frame and --render need a file: the session has its page already.")
+            .hint("Name the file, or open it again with them."));
+    }
+    let lookup = PictureLookup::new(context).at_page(page);
     let picture = lookup.file_or_current(path.as_deref())?;
     let selection = lookup.select(&picture, region.as_ref(), None)?;
     let op_context = lookup.op_context(&picture.space);

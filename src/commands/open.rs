@@ -7,7 +7,10 @@ use super::shared::opened::Opened;
 use super::shared::reading_flags::PageFlags;
 use super::shared::spec::{Command, Group, Handler};
 use crate::api;
+use crate::base::code::NoticeCode;
 use crate::base::error::Result;
+use crate::base::notice::Notice;
+use crate::codecs::{Format, read};
 use crate::session::workspace::Input;
 use crate::session::{Naming, Opening};
 
@@ -44,6 +47,10 @@ struct Arguments {
 
 fn run(context: &Context, Arguments { path, fresh, page }: Arguments) -> Result<Opened> {
     let usual = api::Session::opening(context, Input::read(context, &path)?);
+    if page.render.is_none() && read::sniff(&usual.bytes).is_some_and(Format::is_vector) {
+        let message = "For a sharp picture of another size, make --resize the first edit, or open it with --render SIZE.";
+        context.notify(Notice::note(NoticeCode::Drawn, message));
+    }
     let naming = context.named_session().map_or(usual.naming, Naming::Exactly);
     Opened::start(context, &Opening { naming, frame: page.frame, render: page.render, fresh, ..usual })
 }

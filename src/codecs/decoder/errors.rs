@@ -23,7 +23,7 @@ pub fn cut_short(format: Format) -> Error {
         .hint("Download or copy it again.")
 }
 
-/// A sound file that uses `feature`, which the decoder lacks.
+/// A valid file that uses `feature`, which the decoder lacks.
 pub fn unsupported(format: Format, feature: impl std::fmt::Display) -> Error {
     Error::unreadable(format!("The {format} file uses {feature}, which is not supported."))
         .hint("Export it again as PNG, JPEG or a plain TIFF.")

@@ -92,14 +92,15 @@ impl Header {
             Some(_) => (
                 NoticeCode::Animation,
                 format!(
-                    "This animation has {count} frames and the first is shown. Saving as GIF or WebP edits \
+                    "This animation has {count} frames and the first is shown. Saving as GIF, WebP or PNG edits \
                      them all; open it with --frame N for a still of one."
                 ),
             ),
             None => (
                 NoticeCode::Pages,
                 format!(
-                    "This {format} has {count} pages and only the first is used. For another, add --frame N."
+                    "This {format} has {count} pages and the first is shown. For another, open it with --frame N. Saving as \
+                     TIFF edits them all."
                 ),
             ),
         };

@@ -43,9 +43,9 @@ pub struct Frame {
 impl Frame {
     /// Pixels across and down in each unit.
     pub fn unit(&self) -> (usize, usize) {
-        let most =
+        let largest =
             |blocks: fn(&Component) -> usize| 8 * self.components.iter().map(blocks).fold(1, usize::max);
-        (most(|component| component.across), most(|component| component.down))
+        (largest(|component| component.across), largest(|component| component.down))
     }
 
     /// Units across and down in the picture.

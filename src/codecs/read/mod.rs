@@ -95,6 +95,8 @@ impl Rows for Drawn {
 
 /// Installs a process-wide panic hook, once, that turns a panic inside the AVIF decoder into an error
 /// for that file. Without it such a panic can abort the process; no other decoder needs it.
+///
+/// Call it after setting any hook of your own, and set none afterwards.
 pub fn contain_decoder_panics() {
     #[cfg(feature = "avif")]
     heif::containment::install_hook();

@@ -1,4 +1,5 @@
-//! WebP, still or animated. libwebp decodes each picture; the container is read here.
+//! WebP, still or animated. libwebp decodes each picture; the container is read here,
+//! in safe code, since its demuxer would be more bindings.
 
 #![allow(unsafe_code, reason = "calls into a decoder or encoder with a C interface")]
 

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::context::Context;
+use super::reading_flags::PageFlags;
 use super::state::Position;
 use crate::analysis::stats::Stats;
 use crate::base::error::Result;
-use crate::codecs::Info;
+use crate::codecs::{Info, read};
 use crate::host::{Host, MemoryStore, OpContext};
 use crate::pixels::{Source, Space, gather};
 use crate::region::{Region, Selection};
@@ -56,11 +57,23 @@ pub struct PictureLookup<'a> {
     session: OnceCell<Session<'a>>,
     /// Looking keeps nothing with the session.
     store: MemoryStore,
+    reading: read::Options,
 }
 
 impl<'a> PictureLookup<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, session: OnceCell::new(), store: MemoryStore::default() }
+        Self {
+            context,
+            session: OnceCell::new(),
+            store: MemoryStore::default(),
+            reading: context.read_options(),
+        }
+    }
+
+    /// The same, taking this page of a file.
+    #[must_use]
+    pub fn at_page(self, page: PageFlags) -> Self {
+        Self { reading: read::Options { frame: page.frame, render: page.render, ..self.reading }, ..self }
     }
 
     pub fn session(&self) -> Result<&Session<'a>> {
@@ -129,7 +142,7 @@ impl<'a> PictureLookup<'a> {
 
     fn file(&self, path: &Path) -> Result<NamedPicture> {
         let input = Input::read(self.context, path)?;
-        let decoded = input.decode(&self.context.read_options())?;
+        let decoded = input.decode(&self.reading)?;
         let pixels: Source = gather(&decoded.pixels).map_err(|error| error.within(input.describe()))?;
         let notices = input.notices.iter().cloned().chain(decoded.notices).chain(decoded.pixels.damage());
         notices.for_each(|notice| self.context.notify(notice));

@@ -51,7 +51,7 @@ fn a_page_opens_at_150_dpi_or_the_size_asked_for() {
     let env = with_pdf();
     let (answer, picture) = open(&env, "a.pdf");
     assert_eq!((answer["format"].as_str(), picture.dimensions()), (Some("pdf"), (300, 150)));
-    assert_eq!(codes(&answer, "notes"), ["PAGES"]);
+    assert_eq!(codes(&answer, "notes"), ["DRAWN", "PAGES"]);
     assert_quarters("page 1", &picture, CARD, 0);
     let (_, second) = open(&env, "a.pdf --frame 2 --render 300dpi");
     assert_eq!((second.dimensions(), second.get_pixel(599, 299).0), ((600, 300), [255; 4]));
@@ -123,4 +123,11 @@ fn a_folder_is_not_searched_for_pdfs_but_one_can_be_named() {
     assert!(env.path("all/card.png").exists() && !env.path("all/a.png").exists());
     env.ok("batch '*.pdf' --resize 30 -o named");
     assert_eq!(env.get("named/a.png").dimensions(), (30, 15));
+}
+
+#[test]
+fn ocr_takes_a_page_of_a_file_but_not_of_a_session() {
+    let env = with_pdf();
+    assert!(env.fails("ocr a.pdf --frame 3", 2)["message"].as_str().unwrap().contains("no frame 3"));
+    assert_eq!(env.fails("ocr --frame 2", 2)["code"], "USAGE");
 }

@@ -114,3 +114,13 @@ fn what_is_not_drawn_is_named() {
     let with_fallback = "<switch><foreignObject><p>Hi</p></foreignObject><text>Hi</text></switch>";
     assert_eq!(codes(&open(&with_svg(with_fallback), "a.svg").0, "warnings"), [""; 0]);
 }
+
+#[test]
+fn helvetica_is_not_drawn_with_serifs_where_it_is_missing() {
+    let drawn = |family: &str| {
+        let env = with_svg(&format!(r#"<text y="20" font-size="20" font-family="{family}">Hi</text>"#));
+        assert_eq!(codes(&env.ok("--root . apply a.svg -o a.png"), "warnings"), [""; 0]);
+        env.get("a.png")
+    };
+    assert_eq!(distance(&drawn("Helvetica"), &drawn("sans-serif")), 0);
+}

@@ -102,4 +102,34 @@ fn old_style_jpeg_is_read_with_a_header_or_with_tables_in_tags() {
     let tags = [&common[..5], &[(273, &early[..])], &common[6..], &[(513, &[DATA_OFFSET][..])]].concat();
     env.write("early.tif", tiff(&data, &tags));
     assert_quarters("a strip that starts in the header", &open(&env, "early.tif").1, CARD, 3);
+    let lone: [(u16, &[u32]); 6] =
+        [(256, &[64]), (257, &[24]), (258, &[8; 3]), (259, &[6]), (273, &[DATA_OFFSET]), (279, &[9])];
+    env.write("short.tif", tiff(&data, &lone));
+    assert_quarters("a wrong length", &open(&env, "short.tif").1, [CARD[0], CARD[1], CARD[0], CARD[1]], 3);
+}
+
+#[test]
+fn a_fax_with_tall_pixels_is_offered_its_true_shape() {
+    let Some(env) = with_card() else { return };
+    env.shell_ok(&format!(
+        "{CONVERT} card.png -monochrome -units PixelsPerInch -density 204x98 -compress fax a.tif"
+    ));
+    assert_eq!(open(&env, "a.tif").0["notes"][0]["fix"], "image edit --stretch 64x100");
+}
+
+#[test]
+fn ycbcr_at_video_levels_reaches_black_and_white() {
+    let env = TestEnv::new();
+    let tags: [(u16, &[u32]); 8] = [
+        (256, &[2]),
+        (257, &[1]),
+        (258, &[8; 3]),
+        (262, &[6]),
+        (273, &[DATA_OFFSET]),
+        (277, &[3]),
+        (530, &[1, 1]),
+        (532, &[16, 235, 128, 240, 128, 240]),
+    ];
+    env.write("a.tif", tiff(&[16, 128, 128, 235, 128, 128], &tags));
+    assert_eq!(open(&env, "a.tif").1.to_luma8().into_raw(), [0, 255]);
 }

@@ -57,7 +57,7 @@ impl Blocks {
     }
 }
 
-/// Every block of a complete and sound 8-bit file, in zigzag order.
+/// Every block of a complete and valid 8-bit file, in zigzag order.
 pub fn stored(bytes: &[u8], header: &Header) -> Option<JpegCoefficients> {
     let lossless = header.coding & 3 == 3;
     if header.precision != 8 || lossless || header.splits_components() || !segments::is_complete(bytes) {

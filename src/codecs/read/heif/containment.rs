@@ -31,7 +31,7 @@ pub fn contained<T: Send + 'static>(pixels: u64, work: impl FnOnce() -> T + Send
             outcome => return outcome.ok(),
         }
     }
-    // Nothing tells whose worker panicked, so a sound picture that is in hand gets time to finish.
+    // Nothing tells whose worker panicked, so a valid picture that is in hand gets time to finish.
     receiver.recv_timeout(Duration::from_secs(2) + Duration::from_micros(pixels)).ok()
 }
 

@@ -1,4 +1,6 @@
 //! The items of a HEIF file (ISO/IEC 23008-12): their data, properties and references.
+//!
+//! Written by hand beside the parser in `heic-rs`, which a build with AVIF alone does not have.
 
 use std::collections::{BTreeMap, HashSet};
 

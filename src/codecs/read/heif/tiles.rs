@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
         self.item(self.item(id)?.targets(b"dimg").next().unwrap_or(id))
     }
 
-    /// The container's word on colour, or else the coded data's: iPhones give it only there.
+    /// The container's colour description, or else the coded data's: iPhones give it only there.
     pub fn signal(&self, id: u32) -> Result<Signal> {
         let item = self.item(id)?;
         let tile = self.first_tile(id)?;

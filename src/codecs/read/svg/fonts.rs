@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver, FontdbResolver};
 
+use crate::codecs::decoder::{Options, Revision};
 use crate::codecs::read::vector::Omissions;
 
 type Database = LazyLock<Arc<fontdb::Database>, Box<dyn FnOnce() -> Arc<fontdb::Database> + Send>>;
@@ -16,15 +17,15 @@ pub struct Fonts<'a> {
 }
 
 impl<'a> Fonts<'a> {
-    pub fn new(system: bool, omissions: &'a Omissions) -> Self {
-        let database = Arc::new(Database::new(Box::new(move || Arc::new(fonts(system)))));
+    pub fn new(options: Options, omissions: &'a Omissions) -> Self {
+        let database = Arc::new(Database::new(Box::new(move || Arc::new(fonts(&options)))));
         let shared = database.clone();
         Self { database, resolver: FontdbResolver::new(move || Arc::clone(&**shared)), omissions }
     }
 
     fn has(&self, family: &FontFamily) -> bool {
         let FontFamily::Named(name) = family else { return true };
-        self.database.faces().flat_map(|face| &face.families).any(|(known, _)| known == name)
+        faces_of(&self.database, name).next().is_some()
     }
 }
 
@@ -52,7 +53,7 @@ impl FontResolver for Fonts<'_> {
 }
 
 /// The built-in fonts stand in for any that the system lacks, or that may not be read.
-fn fonts(system: bool) -> fontdb::Database {
+fn fonts(options: &Options) -> fontdb::Database {
     let mut fonts = fontdb::Database::new();
     for font in [
         dejavu::sans::regular(),
@@ -62,11 +63,38 @@ fn fonts(system: bool) -> fontdb::Database {
     ] {
         fonts.load_font_source(fontdb::Source::Binary(Arc::new(font)));
     }
-    if system {
+    if options.programs {
         fonts.load_system_fonts();
     }
     fonts.set_sans_serif_family("DejaVu Sans");
     fonts.set_serif_family("DejaVu Serif");
     fonts.set_monospace_family("DejaVu Sans Mono");
+    if options.revision >= Revision::Second {
+        add_aliases(&mut fonts);
+    }
     fonts
+}
+
+/// As in a browser, the common fonts of Windows and macOS are drawn with their nearest kin where they are
+/// missing. Otherwise every one would be drawn with serifs.
+fn add_aliases(fonts: &mut fontdb::Database) {
+    const ALIASES: [(&[&str], [&str; 2]); 3] = [
+        (&["Arial", "Helvetica", "Helvetica Neue"], ["Liberation Sans", "DejaVu Sans"]),
+        (&["Times", "Times New Roman"], ["Liberation Serif", "DejaVu Serif"]),
+        (&["Courier", "Courier New"], ["Liberation Mono", "DejaVu Sans Mono"]),
+    ];
+    for (names, stand_ins) in ALIASES {
+        let missing = names.iter().filter(|name| faces_of(fonts, name).next().is_none());
+        let families: Vec<_> =
+            missing.map(|&name| (name.into(), fontdb::Language::English_UnitedStates)).collect();
+        let mut kin = stand_ins.iter().map(|name| faces_of(fonts, name).cloned().collect::<Vec<_>>());
+        let faces = kin.find(|faces| !faces.is_empty() && !families.is_empty());
+        for face in faces.unwrap_or_default() {
+            fonts.push_face_info(fontdb::FaceInfo { families: families.clone(), ..face });
+        }
+    }
+}
+
+fn faces_of<'a>(fonts: &'a fontdb::Database, family: &str) -> impl Iterator<Item = &'a fontdb::FaceInfo> {
+    fonts.faces().filter(move |face| face.families.iter().any(|(name, _)| name == family))
 }

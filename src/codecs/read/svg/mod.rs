@@ -66,7 +66,7 @@ impl Parser {
                 None
             }),
         };
-        let fonts = Fonts::new(self.options.programs, &self.omissions);
+        let fonts = Fonts::new(self.options, &self.omissions);
         let settings = usvg::Options { font_family: "DejaVu Sans".into(), ..Default::default() };
         let text = self.prepared(file, &settings)?;
         let tree = Tree::from_str(text.trim_start(), &settings, &Resolvers { image_href, font: &fonts })

@@ -60,6 +60,10 @@ impl Layout {
         if is_old_jpeg && let Some((offset, _)) = chunks.first_mut() {
             *offset = old_jpeg::past_header(file, page, *offset);
         }
+        // Writers get the length of a lone chunk wrong, and its data marks its own end.
+        if is_old_jpeg && let [(_, length)] = &mut chunks[..] {
+            *length = u64::MAX;
+        }
         if chunks.is_empty() {
             return Err(damaged(Format::Tiff, "it does not say where its pixels are"));
         }

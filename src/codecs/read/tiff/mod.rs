@@ -20,11 +20,12 @@ use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
-use crate::codecs::Format;
+use crate::base::suggestion::Suggestion;
 use crate::codecs::decoder::colour::Colours;
 use crate::codecs::decoder::{Bytes, Header, Opened, Options, StoredPixels, blocks, require_most, samples};
 use crate::codecs::metadata::Metadata;
 use crate::codecs::tags::{self, Tags};
+use crate::codecs::{Format, Info};
 use crate::pixels::{Picture, Sample, Shape};
 
 use layout::Layout;
@@ -42,6 +43,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     header.colours = photometric.colours(page, options.revision);
     header.bits = layout.bits as u8;
     header.indexed = photometric.is_indexed();
+    header.notices.extend(squashed_notice(&header.clone().info()));
     header.notices.extend(number_notice(layout.number));
     header.notices.extend(channels_notice(layout.samples - photometric.channels()));
     let bytes = bytes.clone();
@@ -63,6 +65,18 @@ fn number_notice(number: Number) -> Option<Notice> {
         }
         Number::Unsigned | Number::Centred => None,
     }
+}
+
+/// A fax in its standard mode has half as many rows to the inch as columns.
+fn squashed_notice(info: &Info) -> Option<Notice> {
+    const SQUARE: std::ops::RangeInclusive<f64> = 0.8..=1.25;
+    let [across, down] = info.metadata.dpi?;
+    let stretch = if info.turn.transpose { down / across } else { across / down };
+    let size = format!("{}x{}", info.width, (f64::from(info.height) * stretch).round().max(1.0));
+    let message =
+        format!("The pixels are not square ({across:.0}x{down:.0} dpi), so the page looks squashed.");
+    let note = Notice::note(NoticeCode::NonSquarePixels, message).fix(Suggestion::edit(["--stretch", &size]));
+    (!SQUARE.contains(&stretch)).then_some(note)
 }
 
 fn channels_notice(unused: usize) -> Option<Notice> {

@@ -152,10 +152,14 @@ fn palette(page: &Tags) -> Vec<[f32; 3]> {
 
 /// The levels, if they are those of video or near them. Writers also put nonsense in this tag.
 fn reference_levels(page: &Tags) -> Option<[[f32; 2]; 3]> {
+    const RATIONALS_BYTES: usize = 6 * 8;
     let mut fields = Fields::new(page.bytes(REFERENCE_BLACK_WHITE)?, page.big_endian);
-    let mut ratio = || Some(fields.u32()? as f32 / fields.u32()? as f32);
-    let mut pair = || Some([ratio()?, ratio()?]);
-    let levels @ [[black, white], blue, red] = [pair()?, pair()?, pair()?];
+    // Early files hold whole numbers.
+    let values: Vec<f32> = match fields.rest.len() {
+        RATIONALS_BYTES => std::iter::from_fn(|| Some(fields.u32()? as f32 / fields.u32()? as f32)).collect(),
+        _ => page.numbers(REFERENCE_BLACK_WHITE).take(6).map(|value| value as f32).collect(),
+    };
+    let levels @ [[black, white], blue, red] = <[[f32; 2]; 3]>::try_from(values.as_chunks().0).ok()?;
     let is_chroma = |[none, full]: [f32; 2]| none == 128.0 && (192.0..=255.0).contains(&full);
     let is_narrow = (1.0..64.0).contains(&black) && (192.0..=255.0).contains(&white);
     (is_narrow && is_chroma(blue) && is_chroma(red)).then_some(levels)
