@@ -115,13 +115,15 @@ fn pdf(folder: &Path, files: impl Iterator<Item = PathBuf>) {
 }
 
 fn pages(folder: &Path) {
-    const SHOTS: u64 = 30;
+    const SHOTS: u64 = 20;
     const WIDTH: u32 = 600;
     const RATIOS: [f32; 5] = [210.0 / 297.0, 8.5 / 11.0, 0.45, 0.62, 297.0 / 210.0];
     println!(
         "\n| desk | found, of {SHOTS} | wrong outline | error of proportions: median | worst |\n|---|--:|--:|--:|--:|"
     );
-    for (desk, first_seed) in [(Desk::Wood, 100), (Desk::Pale, 200), (Desk::Cluttered, 300)] {
+    for (desk, first_seed) in
+        [(Desk::Wood, 100), (Desk::Pale, 200), (Desk::Cluttered, 300), (Desk::White, 400)]
+    {
         let mut errors = Vec::new();
         let mut wrong = 0;
         for (seed, ratio) in (first_seed..first_seed + SHOTS).zip(RATIOS.into_iter().cycle()) {

@@ -37,7 +37,8 @@ pub struct Edges {
 }
 
 impl Edges {
-    pub fn of(view: &View) -> Self {
+    /// `gain` multiplies every gradient.
+    pub fn of(view: &View, gain: f32) -> Self {
         let width = view.size().x as usize;
         let height = view.size().y as usize;
         let place = |index: usize| Vector::new((index % width) as f32, (index / width) as f32);
@@ -46,7 +47,8 @@ impl Edges {
             (1..width - 1).contains(&(index % width)) && (1..height - 1).contains(&(index / width))
         };
         let gradient = |index: usize| {
-            let slope = |step: usize, c: usize| (colours[index + step][c] - colours[index - step][c]) / 2.0;
+            let slope =
+                |step: usize, c: usize| (colours[index + step][c] - colours[index - step][c]) * gain / 2.0;
             colour_gradient([0, 1, 2].map(|c| Vector::new(slope(1, c), slope(width, c))))
         };
         let gradients: Vec<_> = (0..colours.len())

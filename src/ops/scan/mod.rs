@@ -50,7 +50,7 @@ fn scan(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
             Some(call)
         }
         Found::FullFrame => {
-            let message = "The page fills the picture, with no edges in sight, so it was only cleaned.";
+            let message = "Found print on paper but no edges of a page, so it was cleaned and not flattened.";
             context.notify(Notice::note(NoticeCode::PageFillsPicture, message));
             None
         }

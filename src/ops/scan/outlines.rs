@@ -9,7 +9,7 @@ const REACH: i32 = 2;
 /// How far to each side of an edge the colours are compared.
 pub const BESIDE: f32 = 3.5;
 /// An edge counts this much where the inner side is not the whiter one.
-const DARKER_INSIDE: f32 = 0.75;
+const DARKER_INSIDE: f32 = 0.85;
 /// What a stretch counts that is outside the picture, or along its border.
 const UNSEEN: f32 = 0.45;
 /// A side is worth its length times its support less this.
@@ -20,6 +20,8 @@ const OVERSHOOT: f32 = 12.0;
 /// The cosine of the widest angle between opposite sides, and the sine of the sharpest corner.
 const MIN_PARALLEL: f32 = 0.7;
 const MIN_SQUARENESS: f32 = 0.7;
+/// How many times longer than the side opposite it perspective may make a side.
+const MAX_FORESHORTENING: f32 = 2.2;
 /// As shares of the picture's area and of its long side.
 const MIN_AREA: f32 = 0.05;
 const MIN_SIDE: f32 = 0.08;
@@ -92,8 +94,9 @@ pub struct Outlines {
 }
 
 impl Outlines {
-    pub fn of(view: &View) -> Self {
-        let edges = Edges::of(view);
+    /// A `gain` over 1 finds fainter edges.
+    pub fn of(view: &View, gain: f32) -> Self {
+        let edges = Edges::of(view, gain);
         let found = edges.lines().into_iter().map(|line| Track::new(line, false, &edges, view));
         let borders =
             view.frame().sides().map(|[from, to]| Track::new(Line::through(from, to), true, &edges, view));
@@ -183,7 +186,9 @@ fn is_plausible(quad: Quad, size: Vector) -> bool {
     let is_near = |corner: &Vector| {
         (-margin..size.x + margin).contains(&corner.x) && (-margin..size.y + margin).contains(&corner.y)
     };
+    let lengths = quad.sides().map(|[from, to]| (to - from).length());
     quad.0.iter().all(is_near)
         && quad.squareness() >= MIN_SQUARENESS
-        && quad.sides().iter().all(|&[from, to]| (to - from).length() >= long_side * MIN_SIDE)
+        && lengths.iter().all(|&length| length >= long_side * MIN_SIDE)
+        && (0..4).all(|side| lengths[side] <= lengths[(side + 2) % 4] * MAX_FORESHORTENING)
 }

@@ -1,12 +1,12 @@
 //! Finds a sheet of paper in a photo.
 
 use super::line::{Quad, Vector};
-use super::outlines::Outlines;
+use super::outlines::{Outline, Outlines};
 use super::surface::{Surface, Views};
 use super::view::{Rgb, View};
 use super::{proportions, refine};
 use crate::base::error::Result;
-use crate::ops::colour::paper::{closed, visible_channel};
+use crate::ops::colour::paper::visible_channel;
 use crate::pixels::resample::shrink_to;
 use crate::pixels::{Picture, Rows};
 
@@ -14,8 +14,8 @@ use crate::pixels::{Picture, Rows};
 const SEARCH_SIDE: u32 = 400;
 const REFINE_SIDE: u32 = 1600;
 const MIN_SIDE: u32 = 32;
-/// Marks up to twice this wide, in pixels of the smaller copy, are print and not edges.
-const STROKE: usize = 2;
+/// How much fainter than usual the edges of white paper on a white desk may be.
+const FAINT_GAIN: f32 = 2.5;
 /// How many of the best outlines are examined for paper.
 const EXAMINED: usize = 300;
 
@@ -42,19 +42,15 @@ pub fn find(picture: &dyn Rows) -> Result<Found> {
     if small.width().min(small.height()) < MIN_SIDE {
         return Ok(Found::Nothing);
     }
-    let plain = view(&small);
-    let without_ink = View(plain.0.each_ref().map(|plane| closed(&plane.blurred(0.5), STROKE).blurred(1.0)));
-    let views = Views { plain, without_ink };
-    let outlines = Outlines::of(&views.without_ink);
-    let rated = outlines.ranked().into_iter().take(EXAMINED).filter_map(|outline| {
-        let surface = Surface::of(outline.quad, &views);
-        Some((surface.rate(&outline)?, outline, surface))
+    let views = Views::new(view(&small));
+    let found = search(&Outlines::of(&views.without_ink, 1.0), &views, |_| true).or_else(|| {
+        search(&Outlines::of(&views.with_shadows(), FAINT_GAIN), &views, Surface::encloses_print)
     });
-    let Some((_, outline, surface)) = rated.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+    let Some((outline, surface)) = found else {
         let is_document = Surface::of(views.plain.frame(), &views).is_document();
         return Ok(if is_document { Found::FullFrame } else { Found::Nothing });
     };
-    let outline = outlines.with_bands(outline);
+
     let large = view(&large);
     let quad = rescaled(outline.quad, views.plain.size(), large.size());
     let refined =
@@ -64,6 +60,16 @@ pub fn find(picture: &dyn Rows) -> Result<Found> {
         .map(|quad| Quad(rescaled(quad, large.size(), size).0.map(|corner| corner + HALF)).upright());
     let aspect_ratio = proportions::aspect_ratio(exact, size);
     Ok(Found::Page(Page { corners, aspect_ratio, paper: surface.paper, is_cut: outline.border.is_some() }))
+}
+
+/// The best of `outlines` that is a page, and that `accepts` agrees to.
+fn search(outlines: &Outlines, views: &Views, accepts: fn(&Surface) -> bool) -> Option<(Outline, Surface)> {
+    let rated = outlines.ranked().into_iter().take(EXAMINED).filter_map(|outline| {
+        let surface = Some(Surface::of(outline.quad, views)).filter(accepts)?;
+        Some((surface.rate(&outline)?, outline, surface))
+    });
+    let (_, outline, surface) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some((outlines.with_bands(outline), surface))
 }
 
 const HALF: Vector = Vector::new(0.5, 0.5);

@@ -10,6 +10,8 @@ pub enum Desk {
     Wood,
     /// Within a tenth of the paper's own lightness.
     Pale,
+    /// As white as the paper, which shows only by its thin shadow.
+    White,
     /// Wood, under books, pens and notes of any colour.
     Cluttered,
 }
@@ -61,7 +63,10 @@ impl Shot {
                 [between(-0.2, 0.2), between(-0.2, 0.2), focal_length / width as f32 / between(0.25, 0.55)];
             let thing = |index: u32| Thing {
                 centre: [between(-1.8, 1.8), between(-2.2, 2.2)],
-                half_size: [between(0.1, 0.7), if index % 3 == 0 { 0.03 } else { between(0.1, 0.7) }],
+                half_size: [
+                    between(0.1, 0.7),
+                    if index.is_multiple_of(3) { 0.03 } else { between(0.1, 0.7) },
+                ],
                 angle: between(0.0, 3.2),
                 colour: [(); 3].map(|()| between(0.05, 0.95)),
             };
@@ -123,6 +128,10 @@ impl Shot {
         let grain = (y * 31.0 + (x * 2.0).sin() * 3.0).sin();
         match self.things.iter().find(covers) {
             Some(thing) => thing.colour,
+            None if self.desk == Desk::White => {
+                let gap = (x.abs() - self.aspect_ratio).max(y.abs() - 1.0);
+                [0.96 - 0.12 * (1.0 - gap / 0.02).max(0.0); 3]
+            }
             None if self.desk == Desk::Pale => [0.9, 0.89, 0.87].map(|level| level + grain * 0.005),
             None => [0.55, 0.4, 0.25].map(|level| level + grain * 0.04),
         }

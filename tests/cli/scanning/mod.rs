@@ -15,7 +15,9 @@ fn at(picture: &DynamicImage, across: f32, down: f32) -> [u8; 4] {
 
 #[test]
 fn a_page_on_any_desk_comes_out_white_in_its_true_proportions_with_its_colours() {
-    for (desk, ratio, seed) in [(Desk::Wood, A4, 1), (Desk::Pale, 8.5 / 11.0, 2), (Desk::Cluttered, 0.5, 3)] {
+    for (desk, ratio, seed) in
+        [(Desk::Wood, A4, 1), (Desk::Pale, 8.5 / 11.0, 2), (Desk::Cluttered, 0.5, 3), (Desk::White, A4, 5)]
+    {
         let env = TestEnv::with(Shot::new(desk, ratio, 300, seed).photo());
         assert_eq!(codes(&env.ok("edit --scan"), "warnings"), [""; 0], "{desk:?}");
         let page = env.current();
