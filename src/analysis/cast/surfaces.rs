@@ -50,13 +50,15 @@ impl Surfaces {
             .iter()
             .filter(|(colour, _)| colour[0] > 0.1)
             .map(|&(colour, weight)| (Tint::of(colour, 1.0), weight));
-        let [mut before, mut after] = [0.0; 2];
-        for (tint, weight) in tints {
-            before += weight * f32::from(is_skin(tint));
-            after += weight * f32::from(is_skin(tint.plus(cast.scaled(-1.0))));
+        let mut skin = 0.0;
+        let mut sallow = 0.0;
+        for (tint, weight) in tints.filter(|&(tint, _)| is_skin(tint)) {
+            let corrected = tint.plus(cast.scaled(-1.0));
+            skin += weight;
+            sallow += weight * f32::from(corrected.green > -0.03 * corrected.warm);
         }
         let total: f32 = self.0.iter().map(|surface| surface.1).sum();
-        cast.green < -0.08 && before > FACE * total && after < 0.25 * before
+        cast.green < -0.05 && skin > FACE * total && sallow > 0.5 * skin
     }
 
     /// Whether only a small patch has this warm colour, while the picture leans the other way.

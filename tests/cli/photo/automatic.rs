@@ -67,3 +67,19 @@ fn variations_lean_each_way_and_their_commands_run() {
     }
     env.fails("try", 2);
 }
+
+#[test]
+fn a_pink_shirt_does_not_get_skin_turned_yellow() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let portrait = RgbImage::from_fn(90, 120, |x, y| {
+        let colour = match (x, y) {
+            (25..65, 15..65) => [215.0, 170.0, 155.0],
+            (_, 75..) => [235.0, 135.0, 190.0],
+            _ => [20.0, 85.0, 65.0],
+        };
+        let shade = 0.75 + 0.25 * (x as f32 / 7.0).sin().abs() + 0.05 * random.f32();
+        Rgb(colour.map(|level: f32| (level * shade) as u8))
+    });
+    let skin = TestEnv::new().apply(portrait.clone(), "--auto").to_rgb8()[(45, 40)];
+    assert!((hue(skin) - hue(portrait[(45, 40)])).abs() < 6.0, "{skin:?}");
+}
