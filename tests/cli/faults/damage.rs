@@ -32,7 +32,7 @@ fn read_only_folders_refuse_changes_but_can_be_looked_at_and_saved_from() {
     assert!(allowed[2].stdout.contains("could not record"));
     assert_eq!(env.get("../elsewhere/new.png"), env.current());
     for run in refused {
-        assert!(run.status == 1 && run.stderr.contains("Permission denied"), "{}", run.stderr);
+        assert!(run.status == 1 && run.stderr.to_lowercase().contains("permission denied"), "{}", run.stderr);
     }
     assert!(Seen::of(&env).is(&before));
 }
