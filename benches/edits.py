@@ -17,8 +17,8 @@ import cv2
 import numpy as np
 
 BINARY = Path(os.environ.get("IMAGE_TEST_BINARY", "target/release/image")).resolve()
-SIDE = 1024
-HOLE_WIDTH, HOLE_HEIGHT = 100, 200
+SIDE = 512
+HOLE_WIDTH, HOLE_HEIGHT = 64, 128
 
 
 def image(folder: Path, *words: str) -> None:
@@ -39,7 +39,7 @@ def quality(photos: list[Path], folder: Path, sheet: Path | None) -> None:
     columns = []
     for photo in photos:
         whole = cv2.imread(str(photo))
-        scale = min(1.0, SIDE / max(whole.shape))
+        scale = min(1.0, SIDE / min(whole.shape[:2]))
         truth = cv2.resize(whole, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         x = int(random.integers(40, truth.shape[1] - HOLE_WIDTH - 40))
         y = int(random.integers(40, truth.shape[0] - HOLE_HEIGHT - 40))
@@ -59,7 +59,7 @@ def quality(photos: list[Path], folder: Path, sheet: Path | None) -> None:
         around = np.s_[y - 40 : y + HOLE_HEIGHT + 40, x - 40 : x + HOLE_WIDTH + 40]
         columns.append(np.vstack([truth[around], results["--heal"][around], results["--remove"][around]]))
 
-    print(f"{len(photos)} holes of {HOLE_WIDTH}x{HOLE_HEIGHT}, placed at random in photos of at most {SIDE} pixels\n")
+    print(f"{len(photos)} holes of {HOLE_WIDTH}x{HOLE_HEIGHT}, placed at random in photos whose shorter side is at most {SIDE}\n")
     print("| | mean RMS error, levels | less error than `--heal` | median detail ÷ the truth's | detail within 0.75 to 1.3 |")
     print("|---|--:|--:|--:|--:|")
     for name, own in errors.items():
