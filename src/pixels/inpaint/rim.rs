@@ -43,23 +43,30 @@ pub fn width(picture: &Picture, hole: &Mask) -> u32 {
             (is_hole(x, y)? == in_hole).then(|| features_at(picture, x as usize, y as usize))
         };
         let profile: Option<Vec<_>> = (1..=2 * reach as i64 + 2).map(|step| at(step, false)).collect();
-        if let Some((thing, profile)) = at(-1, true).or(at(0, true)).zip(profile) {
+        let Some(profile) = profile else { continue };
+        // A soft selection's outermost pixels are mostly ground.
+        let inside = (0..4).filter_map(|depth| at(-depth, true));
+        let unlike = |pixel: &Features| difference(pixel, &profile[reach]);
+        if let Some(thing) = inside.max_by(|a, b| unlike(a).total_cmp(&unlike(b))) {
             vote(&thing, &profile, &mut votes);
         }
     }
-    votes.iter().take_while(|&&votes| votes > SHARE * count).count() as u32
+    // Sharpening leaves a halo that leans the other way.
+    votes.iter().rposition(|votes| votes.abs() > SHARE * count).map_or(0, |last| last as u32 + 1)
 }
 
 /// `profile` runs outwards from the outline, twice as far as there are `votes`.
 fn vote(thing: &Features, profile: &[Features], votes: &mut [f32]) {
     let ground = mix(profile[votes.len()], profile[votes.len() + 1], 0.5);
     let contrast = difference(thing, &ground);
-    if contrast < 0.003 || contrast < 9.0 * difference(&ground, &profile[profile.len() - 1]) {
+    let drift = difference(&ground, &profile[profile.len() - 1]);
+    if contrast < 0.003 || contrast < 9.0 * drift {
         return;
     }
+    let least = TRACE.max((drift / contrast).sqrt());
     for (votes, pixel) in votes.iter_mut().zip(profile) {
         let share = share_of(pixel, thing, &ground);
-        if share.abs() > TRACE && share < 1.2 {
+        if share.abs() > least && share < 1.2 {
             *votes += share.signum();
         }
     }

@@ -79,6 +79,14 @@ fn the_soft_rim_goes_too_unless_it_is_asked_to_stay() {
 }
 
 #[test]
+fn the_halo_of_a_sharpened_edge_goes_too() {
+    let sharpened =
+        boxes(&[([0, 0, 64, 48], [180; 3]), ([18, 10, 24, 24], [215; 3]), ([20, 12, 20, 20], [30; 3])]);
+    let got = TestEnv::new().apply(sharpened, "--remove --in 20x20+20+12").to_rgb8();
+    assert!([(19, 22), (18, 22), (30, 33)].iter().all(|&at| got[at].0 == [180; 3]));
+}
+
+#[test]
 fn it_needs_a_region_with_something_around_it() {
     let env = TestEnv::with(scene(24, 18));
     env.fails("edit --remove", 2);

@@ -17,10 +17,11 @@ fn art(red: &[Area]) -> image::RgbImage {
 #[test]
 fn a_hard_shape_is_placed_exactly() {
     let env = TestEnv::new();
-    let cases: [(&str, &[Area]); 9] = [
+    let cases: [(&str, &[Area]); 10] = [
         ("--move 5,-3", &[[15, 7, 4, 12], [15, 15, 12, 4]]),
         ("--copy 0,20", &[UPRIGHT, FOOT, [10, 30, 4, 12], [10, 38, 12, 4]]),
         ("--move 0,0 --rotate 90", &[UPRIGHT, [10, 10, 12, 4]]),
+        ("--move 0,0 --mirror", &[[18, 10, 4, 12], FOOT]),
         ("--move 0,0 --flip h", &[[18, 10, 4, 12], FOOT]),
         ("--move 0,0 --flip v --about 0,24", &[[10, 26, 4, 12], [10, 26, 12, 4]]),
         ("--move 0,0 --scale 2 --about top-left", &[[10, 10, 8, 24], [10, 26, 24, 8]]),

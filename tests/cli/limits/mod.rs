@@ -7,7 +7,7 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::harness::{TestEnv, scene};
+use crate::harness::{TestEnv, rounds, scene};
 
 /// The exit status and the error of `line` under the cap.
 #[track_caller]
@@ -141,14 +141,16 @@ fn a_picture_may_widen_far_while_it_flattens() {
     assert_eq!(env.ok("show")["stats"]["width"], 1_000_000);
 }
 
+/// `IMAGE_STRESS=100` makes the pictures as long as a picture may be.
 #[test]
-fn no_operation_aborts_on_the_longest_pictures() {
+fn no_operation_aborts_on_long_pictures() {
     let mut env = TestEnv::with_fixtures();
-    for (name, size) in [("wide", "1000000x1"), ("tall", "1x100000")] {
+    let side = rounds(10_000).min(1_000_000);
+    for (name, size) in [("wide", format!("{side}x1")), ("tall", format!("1x{side}"))] {
         env.ok(&format!("apply logo.png --stretch {size} --filter nearest --flatten -o {name}.png"));
     }
     // Large results are only slow. It is what an operation needs on the way that could abort it.
-    env.set("IMAGE_MAX_PIXELS", "3MP");
+    env.set("IMAGE_MAX_PIXELS", "1MP");
     let mut faults = Vec::new();
     for op in
         crate::properties::operations(&env).iter().filter(|op| op["name"] != "prompt" && op["name"] != "raw")

@@ -73,6 +73,7 @@ const SETTINGS: &[Setting] = &[
     Setting::new("scale", "FACTOR", "such as 2 or 50%, or X,Y for each direction"),
     Setting::new("shear", "X,Y", "slant it, in degrees"),
     Setting::new("flip", "AXIS", "mirror it: h swaps left and right, v top and bottom, or both"),
+    Setting::switch("mirror", "the same as --flip h"),
     Setting::new(
         "about",
         "PLACE",

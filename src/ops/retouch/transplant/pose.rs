@@ -20,7 +20,8 @@ pub struct Pose {
 impl Pose {
     pub fn of(call: &Call) -> Result<Self> {
         let [offset] = anchor::points(call.text()).ok_or_else(|| call.malformed())?;
-        let [mirror_x, mirror_y] = setting(call, "flip", "h, v or both", mirror)?.unwrap_or([1.0; 2]);
+        let unflipped = if call.setting("mirror").is_some() { [-1.0, 1.0] } else { [1.0; 2] };
+        let [mirror_x, mirror_y] = setting(call, "flip", "h, v or both", mirror)?.unwrap_or(unflipped);
         let scales = "a factor or percent from 0.01 to 100, or one for each of X,Y";
         let [scale_x, scale_y] = setting(call, "scale", scales, factors)?.unwrap_or([1.0; 2]);
         let slant = setting(call, "shear", "X[,Y] in degrees, -80 to 80", shear::angles)?.unwrap_or([0.0; 2]);
