@@ -132,6 +132,10 @@ impl Taken {
 
     pub fn lines(&self) -> Vec<String> {
         let lines = match (&self.region, &self.earlier_regions[..]) {
+            // The boxes and the path of their outlines leave no room for more.
+            (Some(TakenRegion { extent, .. }), []) if self.outlined.is_some() && extent.parts.len() > 1 => {
+                vec![extent.describe()]
+            }
             (Some(TakenRegion { extent, stats, before, .. }), []) => {
                 vec![format!(
                     "{}; {}",

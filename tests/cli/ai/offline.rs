@@ -112,7 +112,7 @@ fn faces_are_found_large_and_small_and_none_is_an_error() {
     image::imageops::replace(&mut crowd, &portrait(), 440, 100);
     image::imageops::replace(&mut crowd, &image::imageops::thumbnail(&portrait(), 64, 60), 1700, 50);
     let env = TestEnv::with(crowd.clone());
-    assert!(env.text("edit --brightness -100 --in faces").contains("Found 2 faces"));
+    assert_eq!(env.ok("edit --brightness -100 --in faces")["region"]["part_count"], 2);
     let hidden = [(600, 230), (1732, 76), (1200, 250)].map(|(x, y)| env.current().get_pixel(x, y)[0] == 0);
     assert_eq!(hidden, [true, true, false]);
     env.put("field.png", scene(200, 150));
