@@ -186,7 +186,10 @@ impl Art {
                 let mix = mix(colour, self.colours[other], self.colours[core]);
                 (mix.share >= 0.5).then_some((mix.error, core, u8::MAX))
             });
-        let (error, core, weight) = over_background.chain(over_another).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // The other side of a wide edge may be out of reach, while this side is still mostly the shape's colour.
+        let tinged = cores().map(|core| (distance(colour, self.colours[core]) / 3.0, core, u8::MAX));
+        let (error, core, weight) =
+            over_background.chain(over_another).chain(tinged).min_by(|a, b| a.0.total_cmp(&b.0))?;
         (error <= MIX).then_some((core, weight))
     }
 
