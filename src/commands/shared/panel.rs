@@ -89,7 +89,13 @@ impl Panel {
         };
         if let Some(times) = flags.magnify {
             let wanted = (room.0.min(picture.width() * times), room.1.min(picture.height() * times));
+            let width = picture.width();
             picture = views::enlarged(picture, wanted);
+            if picture.width() < width * times {
+                let message =
+                    format!("{times} times does not fit in one view; zoom on a smaller part for that.");
+                lookup.context.notify(Notice::note(NoticeCode::ZoomReduced, message));
+            }
         } else if flags.grid {
             picture = grid::enlarged(picture, room);
         }
