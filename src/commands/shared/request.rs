@@ -242,6 +242,8 @@ fn divide(parser: &clap::Command, leading: &[&str], words: &[OsString]) -> (Vec<
                 let wants = argument.get_action().takes_values() && name.len() == text.len();
                 own.extend([word].into_iter().chain(words.next_if(|next| wants && is_value(next))).cloned());
             }
+            // The picture that the command makes counts as a first step, which `--then` may follow.
+            None if long == "then" && !leading.is_empty() && !in_operations => {}
             None => {
                 in_operations |= !leading.is_empty() && ops::find(long).is_some();
                 rest.push(word.clone());

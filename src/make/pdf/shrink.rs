@@ -11,7 +11,7 @@ use crate::base::error::{AtPath, Error, Result};
 use crate::base::notice::Notice;
 use crate::base::progress::Job;
 use crate::codecs::metadata::Policy;
-use crate::codecs::write::pdf::Page;
+use crate::codecs::write::pdf::{self, Page};
 use crate::codecs::write::{self, Encoded, Options};
 use crate::codecs::{Format, Info, read};
 use crate::host::Host;
@@ -46,7 +46,11 @@ pub fn within_cap(workspace: &Workspace, spool: Spool, options: &Options, output
     }
 
     let lengths: Vec<u64> = spool.pages.iter().map(|(_, length)| *length).collect();
-    let overhead = length - lengths.iter().sum::<u64>() + PAGE_SLACK * lengths.len() as u64;
+    let mut stored = 0;
+    for entry in spool.read().at("read", output)? {
+        stored += pdf::stored_length(&entry.at("read", output)?.1);
+    }
+    let overhead = length - stored + PAGE_SLACK * lengths.len() as u64;
     let mut budget = cap.saturating_sub(overhead);
     let mut smaller = Spool::beside(output).at("write", output)?;
     let mut least: Option<(u8, u32)> = None;

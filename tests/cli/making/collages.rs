@@ -21,6 +21,8 @@ fn a_colour_before_the_first_operation_is_the_canvas() {
     let card = env.get("card.png").into_rgb8();
     assert_eq!((card.dimensions(), card[(0, 0)]), ((90, 60), Rgb([0, 0, 128])));
     assert!(card.pixels().any(|pixel| *pixel == Rgb([255, 255, 0])));
+    env.ok("new 90x60 --color navy --then --text H --size 50 --color yellow -o same.png");
+    assert_eq!(env.read("same.png"), env.read("card.png"));
     env.ok("new 4x4 -o white.png");
     assert_eq!(env.get("white.png").get_pixel(2, 2), Rgba([255; 4]));
     assert_eq!(env.ok("new 4x4 --color transparent -o clear.png")["stats"]["transparency"], 100.0);

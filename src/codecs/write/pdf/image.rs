@@ -43,6 +43,11 @@ pub fn embeddable_jpeg(file: &[u8]) -> bool {
     Image::of_jpeg(file).is_some() && segments::is_complete(file)
 }
 
+/// The bytes of a page's file that become its image's data. A PNG's other chunks do not.
+pub fn stored_length(file: &[u8]) -> u64 {
+    Image::of(file).map_or(0, |image| image.data.len() as u64)
+}
+
 /// A JPEG with only the segments that say how it is decoded, and nothing after its end.
 pub fn without_metadata(file: &[u8]) -> Vec<u8> {
     let mut bare = vec![0xFF, segments::START];

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use pdf_writer::{Chunk, Content, Filter, Finish, Name, Rect, Ref, TextStr};
 
 use self::image::{Image, Profile};
-pub use self::image::{embeddable_jpeg, without_metadata};
+pub use self::image::{embeddable_jpeg, stored_length, without_metadata};
 pub use self::text::Word;
 use super::deflate::{Effort, zlib};
 use crate::codecs::metadata::{Edits, Field};
