@@ -3,10 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::shared::context::Context;
 use super::shared::made::InputFlags;
 use super::shared::operations::StepsAndFiles;
 use super::shared::recipe_flags::RecipeFlags;
+use super::shared::report::{Presentation, Report};
 use super::shared::save_flags::SaveFlags;
 use super::shared::saved::SavedFiles;
 use super::shared::spec::{Command, Group, StepHandler};
@@ -36,6 +40,12 @@ pub const COMMAND: Command = Command {
 };
 
 #[derive(clap::Args)]
+#[command(
+    mut_arg("format", |flag| flag.help("gif, webp or png, where the file's ending does not say")),
+    mut_arg("max_bytes", |flag| flag.help("Give up colours, then size, then frames, until it fits in a size such as 2MB")),
+    mut_arg("progressive", |flag| flag.hide(true)),
+    mut_arg("chroma", |flag| flag.hide(true))
+)]
 struct Arguments {
     /// The file to write: .gif, .webp or .png
     #[arg(short, long, value_name = "FILE")]
@@ -46,7 +56,7 @@ struct Arguments {
     /// Milliseconds for the last frame
     #[arg(long, value_name = "MS", value_parser = time, allow_negative_numbers = true)]
     hold: Option<Duration>,
-    /// How many times it plays; 0 is for ever
+    /// How many times it plays; 0, the default, is for ever
     #[arg(long = "loop", value_name = "N", default_value = "0", allow_negative_numbers = true)]
     plays: u16,
     #[command(flatten)]
@@ -55,6 +65,18 @@ struct Arguments {
     recipe: RecipeFlags,
     #[command(flatten)]
     flags: SaveFlags,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Animated {
+    #[serde(flatten)]
+    files: SavedFiles,
+    /// The time of one play.
+    milliseconds: u64,
+    /// 0 is for ever.
+    plays: u16,
+    #[serde(skip)]
+    hold: Option<Duration>,
 }
 
 fn time(text: &str) -> Result<Duration> {
@@ -74,7 +96,7 @@ fn run(
     context: &Context,
     arguments: Arguments,
     StepsAndFiles { steps, files }: StepsAndFiles,
-) -> Result<SavedFiles> {
+) -> Result<Animated> {
     let Arguments { output, delay, hold, plays, inputs, recipe, flags } = arguments;
     let output = output.ok_or_else(|| context.misuse("animate needs a file to write, after -o."))?;
     let paths = inputs.paths(context, files, Some(&output))?;
@@ -88,5 +110,19 @@ fn run(
         settings: &settings,
         output: &output,
     };
-    SavedFiles::of(animate.run(context, &paths)?)
+    let (saved, duration) = animate.run(context, &paths)?;
+    Ok(Animated { files: SavedFiles::of(saved)?, milliseconds: duration.as_millis() as u64, plays, hold })
+}
+
+impl Report for Animated {
+    fn present(&self) -> Presentation {
+        let mut text = self.files.present();
+        let hold = self
+            .hold
+            .map_or(String::new(), |hold| format!(", with {} ms on the last frame", hold.as_millis()));
+        let plays =
+            if self.plays == 0 { "for ever".into() } else { values::count(self.plays.into(), "time") };
+        text.line(format!("It lasts {} s{hold}, and plays {plays}.", self.milliseconds as f64 / 1e3));
+        text
+    }
 }

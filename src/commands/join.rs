@@ -25,7 +25,8 @@ pub const COMMAND: Command = Command {
     summary: "Put pictures side by side: a row, a collage or a sprite sheet",
     details: "INPUTS are files, folders and quoted globs; a folder or glob sorts numbers by value. Without --cell \
               no picture is scaled, and each is centred in its row and column. OPS act on the result, and cells \
-              gives each picture's box before them. With -o it is saved, and without it a session opens.",
+              gives each picture's box before them. With -o it is saved, and without it a session opens. \
+              An animation or a document gives its first frame or page.",
     examples: &[
         "image join photos --cell x120 --gap 8 -o row.jpg",
         "image join photos photo.jpg logo.png --columns 2 --cell 200x150 --fill-cells --label '{name}' -o grid.png",

@@ -23,6 +23,10 @@ use crate::codecs::read::RenderSize;
 use crate::export::Reading;
 use crate::make::pdf::{Paper, Pdf};
 
+/// The flags for saving a picture that do nothing here.
+const UNUSED_FLAGS: [&str; 8] =
+    ["format", "sizes", "optimize", "progressive", "background", "chroma", "palette", "srgb"];
+
 pub const COMMAND: Command = Command {
     name: "pdf",
     group: Group::Make,
@@ -43,6 +47,10 @@ pub const COMMAND: Command = Command {
 };
 
 #[derive(clap::Args)]
+#[command(
+    mut_arg("max_bytes", |flag| flag.help("Lower quality, then resolution, until it fits in a size such as 400KB")),
+    mut_args(|flag| if UNUSED_FLAGS.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag })
+)]
 struct Arguments {
     /// The PDF to write
     #[arg(short, long, value_name = "FILE")]
@@ -69,6 +77,8 @@ struct Document {
     path: ShownPath,
     bytes: u64,
     pages: usize,
+    /// The first page's width and height.
+    millimetres: [f64; 2],
     /// In the hidden text.
     words: usize,
 }
@@ -99,6 +109,7 @@ fn run(
         path: (&written.path).into(),
         bytes: written.bytes,
         pages: written.pages,
+        millimetres: written.first_page.millimetres(),
         words: written.words,
     })
 }
@@ -110,8 +121,12 @@ impl Report for Document {
         } else {
             String::new()
         };
-        let facts =
-            format!("PDF, {}{text}, {}", values::count(self.pages, "page"), describe_bytes(self.bytes));
+        let [width, height] = self.millimetres;
+        let facts = format!(
+            "PDF, {}, {width}x{height} mm{text}, {}",
+            values::count(self.pages, "page"),
+            describe_bytes(self.bytes)
+        );
         let look = cfg!(feature = "pdf").then(|| Suggestion::command("open").path(&self.path.0));
         Presentation {
             next: look.into_iter().collect(),

@@ -1,6 +1,6 @@
 //! The frames of an animation that is made from files: decoded, edited and brought to one size.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::base::code::NoticeCode;
@@ -23,6 +23,8 @@ pub struct Reel<'a> {
     options: read::Options,
     steps: Vec<StepSpec>,
     pub count: usize,
+    /// The time of one play, once every frame has been seen.
+    pub duration: OnceLock<Duration>,
 }
 
 /// A frame as its file holds it, in sRGB.
@@ -45,7 +47,15 @@ impl<'a> Reel<'a> {
         let count = clips.iter().map(|clip| clip.frames as usize).sum();
         let is_uniform =
             clips.iter().all(|clip| (clip.width, clip.height) == (clips[0].width, clips[0].height));
-        let mut reel = Self { workspace, context, clips, options, steps: steps.to_vec(), count };
+        let mut reel = Self {
+            workspace,
+            context,
+            clips,
+            options,
+            steps: steps.to_vec(),
+            count,
+            duration: OnceLock::new(),
+        };
         if is_uniform && !steps.iter().any(StepSpec::is_tied_to_picture) {
             reel.steps = fitted_to_animation(steps, count, &|| Ok(reel.unedited()), context)?;
             let first = reel.decoded(&reel.clips[0]).next().transpose()?;

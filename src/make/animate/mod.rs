@@ -7,6 +7,7 @@ mod timing;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
+use std::time::Duration;
 
 use self::frames::Reel;
 use self::shrink::{Miss, Reduction};
@@ -39,7 +40,8 @@ pub struct Animate<'a> {
 }
 
 impl Animate<'_> {
-    pub fn run(&self, workspace: &Workspace, paths: &[PathBuf]) -> Result<Saved> {
+    /// Gives what was saved, and the time of one play.
+    pub fn run(&self, workspace: &Workspace, paths: &[PathBuf]) -> Result<(Saved, Duration)> {
         let start = Reduction::none(&self.settings.encoding);
         let target = self.target(workspace, start)?;
         if !matches!(target.format(), Format::Gif | Format::Webp | Format::Png) {
@@ -70,7 +72,7 @@ impl Animate<'_> {
         workspace.monitor.check()?;
         saved.store()?;
         workspace.notify_all(saved.notices.clone());
-        Ok(saved)
+        Ok((saved, reel.duration.get().copied().unwrap_or_default()))
     }
 
     /// The limit on reading an animation holds for making one too.
@@ -182,11 +184,17 @@ impl Animate<'_> {
             if index / stride == last / stride { index == last } else { index.is_multiple_of(stride) }
         };
         let mut shown = None;
-        let mut delay = Default::default();
+        let mut delay = Duration::ZERO;
+        let mut total = Duration::ZERO;
         for (index, frame) in reel.edited(is_shown).enumerate() {
             let (picture, own_delay) = frame?;
             shown = picture.or(shown);
-            delay += self.timing.delay(index, reel.count, own_delay);
+            let time = self.timing.delay(index, reel.count, own_delay);
+            delay += time;
+            total += time;
+            if index == last {
+                reel.duration.get_or_init(|| total);
+            }
             progress.advance(1);
             if let Some(picture) = shown.take_if(|_| index == last || (index + 1).is_multiple_of(stride)) {
                 let frame =

@@ -44,6 +44,7 @@ pub struct Written {
     pub path: PathBuf,
     pub bytes: u64,
     pub pages: usize,
+    pub first_page: Paper,
     /// In the hidden text.
     pub words: usize,
 }
@@ -104,7 +105,7 @@ impl Pdf<'_> {
         let words = spool.pages.iter().map(|(page, _)| page.words.len()).sum();
         workspace.notify_all((self.ocr && words == 0).then(hidden_text::none_found));
         let bytes = fs::metadata(&output).at("read", &output)?.len();
-        Ok(Written { path: output, bytes, pages: count, words })
+        Ok(Written { path: output, bytes, pages: count, first_page: Paper(spool.pages[0].0.size), words })
     }
 
     /// One page, and its picture as a JPEG or a PNG.

@@ -64,6 +64,10 @@ impl Paper {
         Self(size)
     }
 
+    pub fn millimetres(self) -> [f64; 2] {
+        self.0.map(|points| values::rounded((points / POINTS_A_MILLIMETRE).into(), 1))
+    }
+
     /// The same proportions, within the sizes that readers take.
     pub fn allowed(self) -> Self {
         let factor = (SIDES[1] / self.0[0].max(self.0[1])).min(1.0);

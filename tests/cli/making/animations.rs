@@ -17,7 +17,7 @@ fn frames_come_back_in_order_from_every_format() {
     let env = with_frames((1..=11).map(|number| RgbImage::from_pixel(6, 4, Rgb([number * 20, 0, 0]))));
     for name in ["out.gif", "out.webp --lossless", "out.png"] {
         let answer = env.ok(&format!("animate in -o {name}"));
-        assert_eq!(answer["frames"], 11);
+        assert_eq!([&answer["frames"], &answer["milliseconds"]], [11, 1100]);
         let split =
             env.ok(&format!("split {} --frames -o frames --confirm", answer["path"].as_str().unwrap()));
         let reds = split["files"]

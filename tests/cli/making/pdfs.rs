@@ -62,6 +62,7 @@ fn a_jpeg_goes_in_as_it_is_but_for_its_location() {
     );
     let answer = env.ok("pdf plain.jpg placed.jpg --page a4 --set 'title=Zoë (draft) \\' -o out.pdf");
     assert!(codes(&answer, "notes").contains(&"LOCATION_REMOVED"));
+    assert_eq!(answer["millimetres"], serde_json::json!([210.0, 297.0]));
     let info = env.shell_ok("pdfimages -j out.pdf got && pdfinfo out.pdf");
     assert!(info.contains("(A4)") && info.contains("Zoë (draft) \\"), "{info}");
     assert!(

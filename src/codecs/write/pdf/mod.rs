@@ -63,6 +63,8 @@ pub struct Writer<W> {
     pages: Vec<Ref>,
     profiles: HashMap<Vec<u8>, Ref>,
     fonts: HashMap<u8, Ref>,
+    /// The widths that all fonts share.
+    widths: Option<Ref>,
 }
 
 impl<W: Write> Writer<W> {
@@ -74,6 +76,7 @@ impl<W: Write> Writer<W> {
             pages: Vec::new(),
             profiles: HashMap::new(),
             fonts: HashMap::new(),
+            widths: None,
         };
         writer.put(b"%PDF-1.5\n%\x80\x80\x80\x80\n")?;
         Ok(writer)
@@ -164,8 +167,10 @@ impl<W: Write> Writer<W> {
         if let Some(&id) = self.fonts.get(&block) {
             return Ok(id);
         }
+        let widths = self.widths.map_or_else(|| self.new_object(text::write_widths), Ok)?;
+        self.widths = Some(widths);
         let unicode = self.new_object(|chunk, id| text::write_unicode_map(chunk, id, block))?;
-        let id = self.new_object(|chunk, id| text::write_font(chunk, id, unicode))?;
+        let id = self.new_object(|chunk, id| text::write_font(chunk, id, unicode, widths))?;
         self.fonts.insert(block, id);
         Ok(id)
     }

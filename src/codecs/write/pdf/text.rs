@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use pdf_writer::types::{SystemInfo, TextRenderingMode, UnicodeCmap};
+use pdf_writer::types::TextRenderingMode;
 use pdf_writer::{Chunk, Content, Name, Ref, Str};
 
 use super::Page;
@@ -62,18 +62,25 @@ pub fn font_name(block: u8) -> String {
     format!("F{block}")
 }
 
-pub fn write_font(chunk: &mut Chunk, id: Ref, unicode_map: Ref) {
-    let mut font = chunk.type1_font(id);
-    font.base_font(Name(b"Courier")).encoding_predefined(Name(b"WinAnsiEncoding")).to_unicode(unicode_map);
-    font.first_char(0).last_char(u8::MAX).widths([(ADVANCE * 1000.0).round(); 256]);
+pub fn write_widths(chunk: &mut Chunk, id: Ref) {
+    chunk.indirect(id).array().items([(ADVANCE * 1000.0).round(); 256]);
 }
 
+pub fn write_font(chunk: &mut Chunk, id: Ref, unicode_map: Ref, widths: Ref) {
+    let mut font = chunk.type1_font(id);
+    font.base_font(Name(b"Courier")).encoding_predefined(Name(b"WinAnsiEncoding")).to_unicode(unicode_map);
+    font.first_char(0).last_char(u8::MAX).pair(Name(b"Widths"), widths);
+}
+
+/// One range maps the block. `pdf-writer` would list its 256 characters, and Chinese needs some 80 blocks.
 pub fn write_unicode_map(chunk: &mut Chunk, id: Ref, block: u8) {
-    let system = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"UCS"), supplement: 0 };
-    let mut map = UnicodeCmap::<u8>::new(Name(b"Custom"), system);
-    for code in 0..=u8::MAX {
-        char::from_u32(u16::from_be_bytes([block, code]).into())
-            .inspect(|&character| map.pair(code, character));
-    }
-    chunk.stream(id, &map.finish());
+    let map = format!(
+        "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n\
+         /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n\
+         /CMapName /Adobe-Identity-UCS def\n/CMapType 2 def\n\
+         1 begincodespacerange\n<00> <FF>\nendcodespacerange\n\
+         1 beginbfrange\n<00> <FF> <{block:02X}00>\nendbfrange\n\
+         endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend"
+    );
+    chunk.stream(id, map.as_bytes());
 }
