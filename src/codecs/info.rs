@@ -15,7 +15,6 @@ pub struct PngColour {
 }
 
 #[derive(Clone)]
-#[allow(dead_code)]
 pub struct Info {
     pub format: Format,
     /// The upright size at full resolution.
