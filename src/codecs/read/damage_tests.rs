@@ -8,7 +8,7 @@ use super::{Bytes, Options, animation, decode};
 use crate::base::code::Code;
 use crate::base::error::Result;
 use crate::base::limits::PixelLimit;
-use crate::codecs::tags::{self, Directory, HEADER_BYTES, kind};
+use crate::codecs::tags::{self, Directory, kind};
 use crate::pixels::gather;
 
 const ROUNDS: usize = 150;
@@ -70,18 +70,21 @@ fn a_jpeg_compressed_tiff_that_is_not_8_bits_deep_is_refused_by_name() {
 
 /// A YCbCr TIFF of 2x2 pixels, by default subsampled, whose samples are all 128.
 fn ycbcr_tiff(samples: u32, planar: u32) -> Bytes {
+    const DATA_OFFSET: usize = 256;
     let mut page = Directory::default();
     let numbers = [
         (tags::WIDTH, 2),
         (tags::HEIGHT, 2),
         (tags::BITS, 8),
         (tags::PHOTOMETRIC, 6),
-        (tags::STRIP_OFFSETS, HEADER_BYTES as u32),
+        (tags::STRIP_OFFSETS, DATA_OFFSET as u32),
         (tags::SAMPLES, samples),
         (tags::PLANAR, planar),
     ];
     numbers.into_iter().for_each(|(tag, number)| page.set(tag, kind::SHORT, &[number]));
-    Arc::new(page.finish(vec![128; HEADER_BYTES + 16]))
+    let mut file = page.to_bytes();
+    file.resize(DATA_OFFSET + 16, 128);
+    Arc::new(file)
 }
 
 #[test]
