@@ -112,6 +112,8 @@ pub struct Area {
 impl Area {
     pub fn parse(text: &str) -> Option<Self> {
         let (width, rest) = split_size(text)?;
+        // A negative offset that was put into the pattern `+X+Y`.
+        let rest = rest.replace("+-", "-");
         let signs: Vec<usize> = rest.match_indices(['+', '-']).map(|(at, _)| at).collect();
         let (height, corner) = match signs[..] {
             [] => (&rest[..], None),

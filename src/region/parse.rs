@@ -32,7 +32,10 @@ pub const FORMS: &[(&str, &str)] = &[
     ("subject", "the main person or object, found by a local model"),
     ("background", "everything but the subject"),
     ("object:X,Y", "the thing at that point, to its edges"),
-    ("object:WxH+X+Y", "the thing in that loose box; surer than a point"),
+    (
+        "object:WxH+X+Y",
+        "the thing in that loose box; add what it misses, such as a shadow, with --or polygon:",
+    ),
     ("sky", "the sky by day or at dusk"),
     ("skin", "what has the colour of the faces' skin"),
     ("faces", "an oval around each face, found by a local model"),

@@ -59,3 +59,8 @@ fn soft_outlines_cover_their_true_area() {
         assert!(weights.iter().any(|weight| (1..255).contains(weight)), "{region} is anti-aliased");
     }
 }
+
+#[test]
+fn a_negative_offset_may_follow_a_plus() {
+    assert_takes("20x10+-5+-2", |x, y| within(x, y, [15, 8, 0, 0]));
+}
