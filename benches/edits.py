@@ -59,8 +59,12 @@ def quality(photos: list[Path], folder: Path, sheet: Path | None) -> None:
         around = np.s_[y - 40 : y + HOLE_HEIGHT + 40, x - 40 : x + HOLE_WIDTH + 40]
         columns.append(np.vstack([truth[around], results["--heal"][around], results["--remove"][around]]))
 
-    print(f"{len(photos)} holes of {HOLE_WIDTH}x{HOLE_HEIGHT}, placed at random in photos whose shorter side is at most {SIDE}\n")
-    print("| | mean RMS error, levels | less error than `--heal` | median detail ÷ the truth's | detail within 0.75 to 1.3 |")
+    print(
+        f"{len(photos)} holes of {HOLE_WIDTH}x{HOLE_HEIGHT}, placed at random in photos whose shorter side is at most {SIDE}\n"
+    )
+    print(
+        "| | mean RMS error, levels | less error than `--heal` | median detail ÷ the truth's | detail within 0.75 to 1.3 |"
+    )
     print("|---|--:|--:|--:|--:|")
     for name, own in errors.items():
         wins = sum(error < healed for error, healed in zip(own, errors["--heal"]))
@@ -81,7 +85,9 @@ def seconds(job: Callable[[], object]) -> float:
 
 
 def speed(photo: Path, folder: Path) -> None:
-    cv2.imwrite(str(folder / "large.jpg"), cv2.resize(cv2.imread(str(photo)), (4000, 3000), interpolation=cv2.INTER_CUBIC))
+    cv2.imwrite(
+        str(folder / "large.jpg"), cv2.resize(cv2.imread(str(photo)), (4000, 3000), interpolation=cv2.INTER_CUBIC)
+    )
     cv2.imwrite(str(folder / "logo.png"), cv2.resize(cv2.imread(str(photo)), (2000, 1500)))
     places = [(200 + 70 * index, 200 + 50 * index) for index in range(50)]
 
@@ -109,7 +115,10 @@ def speed(photo: Path, folder: Path) -> None:
     heals = [word for x, y in places for word in ("--heal", f"{x},{y},10")]
     overlays = [word for x, y in places for word in ("--overlay", "logo.png", "--size", "120", "--at", f"{x},{y}")]
     rows = {
-        "`--remove`, 600x1200": (ours("--remove", "--in", "600x1200+1700+900"), opencv(lambda it: inpainted(it, False))),
+        "`--remove`, 600x1200": (
+            ours("--remove", "--in", "600x1200+1700+900"),
+            opencv(lambda it: inpainted(it, False)),
+        ),
         "50 times `--heal`": (ours(*heals), opencv(lambda it: inpainted(it, True))),
         "50 times `--overlay`": (ours(*overlays), opencv(stamped)),
     }

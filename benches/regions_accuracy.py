@@ -74,7 +74,9 @@ def main() -> None:
         print(picture.stem, *(f"{values[-1]:.3f}" for values in scores.values()), flush=True)
     for method, values in scores.items():
         poor = sum(value < 0.7 for value in values)
-        print(f"{method}: mean IoU {np.mean(values):.3f}, median {np.median(values):.3f}, {poor} of {len(values)} under 0.7")
+        print(
+            f"{method}: mean IoU {np.mean(values):.3f}, median {np.median(values):.3f}, {poor} of {len(values)} under 0.7"
+        )
 
 
 if __name__ == "__main__":

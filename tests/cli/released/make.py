@@ -18,31 +18,64 @@ HERE = Path(__file__).resolve().parent
 
 # For each session: its source, and the commands that follow `open`.
 SESSIONS: dict[str, tuple[str, list[str]]] = {
-    "colour": ("plain.png", [
-        "edit --exposure 2", "edit --exposure -1.8 --contrast 10 --saturation -15", "edit --temperature 20 --tint -5",
-        "edit --shadows 30 --highlights -30 --whites 5 --blacks -5 --vibrance 20",
-        "edit --curves '25%,20% 75%,80%' --hue 10 --hsl blue:hue=-20 --gamma 1.1 --levels 4%,96% --sigmoidal 2,50%",
-        "edit --target brightness=45", "edit --lut look.cube", "edit --sepia", "revise 3 --temperature -15",
-        "edit --invert", "undo",
-    ]),
+    "colour": (
+        "plain.png",
+        [
+            "edit --exposure 2",
+            "edit --exposure -1.8 --contrast 10 --saturation -15",
+            "edit --temperature 20 --tint -5",
+            "edit --shadows 30 --highlights -30 --whites 5 --blacks -5 --vibrance 20",
+            "edit --curves '25%,20% 75%,80%' --hue 10 --hsl blue:hue=-20 --gamma 1.1 --levels 4%,96% --sigmoidal 2,50%",
+            "edit --target brightness=45",
+            "edit --lut look.cube",
+            "edit --sepia",
+            "revise 3 --temperature -15",
+            "edit --invert",
+            "undo",
+        ],
+    ),
     "estimated": ("plain.png", ["edit --exposure -1.5", "edit --auto", "edit --white-balance auto"]),
     "matched": ("plain.png", ["edit --match logo.png --strength 40"]),
-    "detail": ("plain.png", [
-        "edit --sharpen --clarity 30 --dehaze 20", "edit --grain 30", "edit --denoise 50", "edit --vignette 30",
-        "edit --heal 20,14,3", "edit --redact 6x5+2+2", "edit --pixelate 3 --in 10x8+24+18", "edit --blur 0.7",
-        "edit --even-light", "edit --threshold auto --strength 30",
-    ]),
-    "regions": ("plain.png", [
-        "edit --exposure 0.6 --in ellipse:60%x60% --feather 4", "edit --brightness -30 --in gradient:top",
-        "edit --hue 60 --in color:b43c32,20", "edit --gamma 1.4 --in shadows", "edit --grayscale --in not:highlights --strength 50",
-        "edit --invert --in mask:plain.png",
-    ]),
-    "layout": ("plain.png", [
-        "edit --overlay logo.png --at bottom-right --size 30% --opacity 70", "edit --text Hi --size 12 --color yellow",
-        "edit --box 10x8+3+3 --arrow '30,4 18,12'", "edit --straighten 3 --flip h", "edit --perspective '2,1 33,3 34,24 1,22'",
-        "edit --cover 30x24 --rotate 10 --trim", "edit --round 5 --drop-shadow", "edit --pad 60x50 --border 1 --flatten",
-        "edit --stretch 40x30 --resize 90% --crop 4:3",
-    ]),
+    "detail": (
+        "plain.png",
+        [
+            "edit --sharpen --clarity 30 --dehaze 20",
+            "edit --grain 30",
+            "edit --denoise 50",
+            "edit --vignette 30",
+            "edit --heal 20,14,3",
+            "edit --redact 6x5+2+2",
+            "edit --pixelate 3 --in 10x8+24+18",
+            "edit --blur 0.7",
+            "edit --even-light",
+            "edit --threshold auto --strength 30",
+        ],
+    ),
+    "regions": (
+        "plain.png",
+        [
+            "edit --exposure 0.6 --in ellipse:60%x60% --feather 4",
+            "edit --brightness -30 --in gradient:top",
+            "edit --hue 60 --in color:b43c32,20",
+            "edit --gamma 1.4 --in shadows",
+            "edit --grayscale --in not:highlights --strength 50",
+            "edit --invert --in mask:plain.png",
+        ],
+    ),
+    "layout": (
+        "plain.png",
+        [
+            "edit --overlay logo.png --at bottom-right --size 30% --opacity 70",
+            "edit --text Hi --size 12 --color yellow",
+            "edit --box 10x8+3+3 --arrow '30,4 18,12'",
+            "edit --straighten 3 --flip h",
+            "edit --perspective '2,1 33,3 34,24 1,22'",
+            "edit --cover 30x24 --rotate 10 --trim",
+            "edit --round 5 --drop-shadow",
+            "edit --pad 60x50 --border 1 --flatten",
+            "edit --stretch 40x30 --resize 90% --crop 4:3",
+        ],
+    ),
     "adobe": ("adobe.jpg", ["edit --saturation 10"]),
     "gamma": ("gamma.png", ["edit --contrast 10"]),
     "cicp": ("cicp.png", ["edit --flip v"]),
@@ -99,7 +132,9 @@ def main(binary: str) -> None:
             for line in [f"open {source} --session {name}", *commands]:
                 image(line)
             session, kept = folder / "home/sessions" / name, HERE / "data" / name
-            shutil.copytree(session, kept / "session", ignore=shutil.ignore_patterns("cache", "*.png", "*.jpg", "*.spare"))
+            shutil.copytree(
+                session, kept / "session", ignore=shutil.ignore_patterns("cache", "*.png", "*.jpg", "*.spare")
+            )
             record = json.loads((session / "session.json").read_text())
             record["origin"]["source"] = f"/photos/{source}"
             (kept / "session/session.json").write_text(json.dumps(record, separators=(",", ":")) + "\n")
