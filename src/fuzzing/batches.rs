@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::base::error::Error;
+use crate::base::code::Code;
 use crate::commands::{self, Globals};
 
 const PHOTO: &str = "card.jpg";
@@ -29,7 +29,7 @@ fn run(command: &str, last: &str) -> Value {
     answer.to_text();
     let json: Value = serde_json::from_str(&answer.to_json()).unwrap();
     for part in results(&json).chain([&json]) {
-        assert_ne!(part["error"]["code"], Error::internal("").code, "{json}");
+        assert_ne!(part["error"]["code"], Code::Internal.to_string(), "{json}");
     }
     json
 }

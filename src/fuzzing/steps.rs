@@ -11,7 +11,7 @@ use crate::host::{Host, MemoryStore, OpContext, Permission};
 use crate::ops::Call;
 use crate::pixels::{Picture, Space, gather};
 use crate::render::Canvas;
-use crate::step::{StepSpec, recipe};
+use crate::step::{self, StepSpec, recipe};
 
 fn parse(words: Vec<String>) -> Result<StepSpec> {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();

@@ -23,6 +23,7 @@ pub enum RenderSize {
 
 impl RenderSize {
     /// How much to enlarge a drawing whose default is `width` by `height` pixels, at `dpi`.
+    #[cfg(any(feature = "svg", feature = "pdf"))]
     pub fn factor(self, width: f64, height: f64, dpi: f64) -> f64 {
         match self {
             Self::Width(across) => f64::from(across) / width,
