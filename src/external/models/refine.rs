@@ -79,8 +79,8 @@ mod tests {
     }
 
     #[test]
-    fn the_gaps_between_strands_are_opened_and_a_highlight_is_not() {
-        let is_strand = |x: u32, y: u32| (200..250).contains(&x) && y % 8 < 3;
+    fn small_gaps_between_strands_are_opened_and_a_highlight_is_not() {
+        let is_strand = |x: u32, y: u32| (200..250).contains(&x) && y % 8 < 6;
         let is_highlight = |x: u32, y: u32| (100..110).contains(&x) && (60..70).contains(&y);
         let is_dark = |x, y| (x < 200 && !is_highlight(x, y)) || is_strand(x, y);
         let colour = |x, y| if is_dark(x, y) { [0.2, 0.1, 0.05, 1.0] } else { [0.8, 0.85, 0.9, 1.0] };
@@ -90,9 +90,9 @@ mod tests {
         let mask = refine(&picture, &Grid::of(&picture), &helmet, &how).unwrap();
         for x in [218, 228, 244] {
             assert!(
-                mask.get(x, 65) > 0.85 && mask.get(x, 69) < 0.15,
+                mask.get(x, 65) > 0.85 && mask.get(x, 70) < 0.15,
                 "{x}: {:?}",
-                [65, 69].map(|y| mask.get(x, y))
+                [65, 70].map(|y| mask.get(x, y))
             );
         }
         assert_eq!(mask.get(105, 65), 1.0);
