@@ -112,6 +112,9 @@ struct Compared {
     names: [String; 2],
     #[serde(skip)]
     closer: Suggestion,
+    /// The same comparison with `--align`, if one moved row could be behind the changes.
+    #[serde(skip)]
+    aligned: Option<Suggestion>,
     /// The value of `--max-changed`, if it was exceeded.
     #[serde(skip)]
     exceeded: Option<f64>,
@@ -172,6 +175,8 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
         names: pair.map(|picture| picture.name),
         closer: side_by_side(pictures)
             .args(close_up.iter().flat_map(|rect| ["--zoom".into(), rect.to_string()])),
+        aligned: (!align && difference.areas.len() > 2 && !arguments.destination.is_named())
+            .then(|| Suggestion::again_with(["--align"])),
         exceeded: arguments.max_changed.filter(|&limit| share > limit),
     })
 }
@@ -198,6 +203,9 @@ impl Report for Compared {
         text.line(format!("  box: {}", self.changed_box.as_ref().map_or("none", |bounds| &bounds.typed)));
         text.line(format!("  PSNR: {}", self.psnr.map_or("infinite".into(), |psnr| format!("{psnr} dB"))));
         text.line(format!("  SSIM: {}", self.ssim));
+        if self.areas.iter().any(|area| area.kind != Change::Changed) {
+            text.line("  (levels, PSNR and SSIM cover only the rows that both pictures have)");
+        }
         if !self.areas.is_empty() {
             let which = if self.area_count > MAX_AREAS_IN_TEXT { ", of which the largest" } else { "" };
             text.line(format!("{}{which}:", values::count(self.area_count, "changed area")));
@@ -206,15 +214,16 @@ impl Report for Compared {
         }
         text.lines.extend(self.shown.iter().map(|part| format!("The heat map shows only {}.", part.typed)));
         let Some(limit) = self.exceeded else {
-            return Presentation { next: vec![self.closer.clone()], ..text };
+            text.next = [self.closer.clone()].into_iter().chain(self.aligned.clone()).collect();
+            return text;
         };
         let error =
             Error::new(Code::CheckFailed, format!("{changed} from {first} to {second}: more than {limit}%."));
-        Presentation {
-            headline: String::new(),
-            error: Some(error.suggest("Look closer", self.closer.clone())),
-            ..text
+        let mut error = error.suggest("Look closer", self.closer.clone());
+        if let Some(aligned) = self.aligned.clone() {
+            error = error.or_suggest("If a row was inserted or removed", aligned);
         }
+        Presentation { headline: String::new(), error: Some(error), ..text }
     }
 }
 

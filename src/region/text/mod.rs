@@ -23,7 +23,8 @@ use crate::pixels::Source;
 
 /// The longest value of `text:` or `pattern:`, in characters.
 const MAX_QUERY_CHARS: usize = 1000;
-const CAN_BE_MISSED: &str = "Names, postal addresses and misread text can be missed: look at the preview.";
+const CAN_BE_MISSED: &str =
+    "Names, postal addresses and misread text can be missed: look at the preview or file.";
 
 #[derive(Clone, Debug)]
 pub enum TextQuery {

@@ -146,3 +146,11 @@ fn the_heat_map_of_a_long_page_shows_the_change_at_a_readable_size() {
     let answer = env_with(blank.clone(), patched(blank, &[[10, 10, 5, 2000]])).ok("diff a.png b.png");
     assert_eq!(answer["shown"]["box"], "40x1568+0+1804");
 }
+
+#[test]
+fn many_changed_areas_lead_to_aligning() {
+    let spots = [[6, 4, 20, 10], [6, 4, 140, 50], [6, 4, 260, 90]];
+    let env = env_with(page(&[1, 2, 3, 4, 5]), patched(page(&[1, 2, 3, 4, 5]), &spots));
+    assert!(env.text("diff a.png b.png").contains("· image diff a.png b.png --align"));
+    assert!(!env.text("diff a.png b.png --align").contains("--align"));
+}
