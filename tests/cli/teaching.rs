@@ -23,7 +23,7 @@ fn pages_in(folder: &str) -> Vec<PathBuf> {
 fn run_example(env: &TestEnv, line: &str) {
     let needs_models = ["--remove-background", "faces", "--in subject", "--in background"]
         .iter()
-        .chain(&["image ocr", "--in text", "text:", "pattern:", "sensitive"])
+        .chain(&["image ocr", "--ocr", "--in text", "text:", "pattern:", "sensitive"])
         .chain(&["--smooth-skin", "--red-eye"])
         .any(|word| line.contains(word));
     if (needs_models && !has_models()) || (line.contains("--raw") && !installed("convert")) {
