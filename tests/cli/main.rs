@@ -1,5 +1,6 @@
 //! Black-box tests of the `image` binary. They share one executable, so that linking stays quick.
 
+mod dng;
 mod harness;
 
 mod advice;
