@@ -7,6 +7,7 @@ pub mod duplicates;
 mod fitted;
 pub mod fitting;
 pub mod focus;
+pub mod kind;
 pub mod noise;
 pub mod overexposure;
 pub mod palette;

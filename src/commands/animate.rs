@@ -30,6 +30,7 @@ pub const COMMAND: Command = Command {
     details: "INPUTS are files, folders and quoted globs; a folder or glob sorts numbers by value. An animation or a \
               document gives all its frames or pages. OPS act on each frame. --max-bytes is met with fewer colours \
               (in WebP, lower quality), then a smaller size, then fewer frames, and the answer says which.",
+    keywords: "gif, animation, frames to gif, apng, loop, slideshow, time-lapse, speed up, slow down",
     examples: &[
         "image animate photos --cover 120x120 --delay 500 -o slides.gif",
         "image animate photos/a.jpg photo.jpg --resize 160 --delay 80 --hold 2000 --loop 3 -o clip.webp",

@@ -30,6 +30,7 @@ pub const COMMAND: Command = Command {
     summary: "Edit one file into another, with no session",
     details: "It gives the same pixels as open, edit and save. The one exception: when it begins by shrinking a \
               JPEG it may decode that at reduced size, within 40 dB of the full path, unless --exact is given.",
+    keywords: "convert format, heic to jpg, png to jpg, svg to png, one command",
     examples: &[
         "image apply photo.jpg --resize 400 --sharpen -o small.jpg",
         "image apply photo.jpg -o photo.png",

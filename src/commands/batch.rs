@@ -36,6 +36,7 @@ pub const COMMAND: Command = Command {
               exit status is 1. Pictures that miss a --check rule are still written, and the exit status is 4. A \
               hidden file in DIR records what was written, so running the command again resumes it. Ctrl-C stops it, \
               and still gives the answer and the report.",
+    keywords: "folder, bulk, many files, all files, every file, whole roll, thumbnails, shrink a site",
     examples: &[
         "image batch photos --resize 100 --sharpen -o out",
         "image batch 'photos/*.jpg' --auto --format webp --name '{name}-web.{ext}' -o out --dry-run",

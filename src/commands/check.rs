@@ -31,6 +31,7 @@ pub const COMMAND: Command = Command {
               clipped_shadows, clipped_highlights, clipped_channels, transparency) or size, using =, !=, <, <=, \
               > or >=. Quote a rule with < or >, or write a range, which needs no quotes: brightness=50..60, \
               width=..2000. With --file, bytes, format and dpi can be checked too.",
+    keywords: "verify, assert, test, rule",
     examples: &[
         "image check brightness=20..90 'clipped_highlights<50'",
         "image check --file photo.jpg format=jpeg bytes=..2MB width=100..",

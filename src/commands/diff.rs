@@ -38,6 +38,7 @@ pub const COMMAND: Command = Command {
               unless named, and A the one before the last step. The answer gives the share of pixels changed, \
               each changed area, PSNR, SSIM and a heat map. It exits 0 whether or not they differ, unless \
               --max-changed is passed. Without --align, a scaled copy is compared at the smaller size.",
+    keywords: "compare two, difference, what changed, visual regression, baseline, same, psnr, ssim",
     examples: &[
         "image diff 0 1",
         "image diff photo.jpg current --tolerance 3",

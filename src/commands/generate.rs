@@ -25,6 +25,7 @@ pub const COMMAND: Command = Command {
     details: "One paid call, which needs GEMINI_API_KEY or, with --provider openai, OPENAI_API_KEY. The picture \
               opens as a new session at the size that the service made it, and is nowhere else until you save. If \
               the command is interrupted after the reply arrived, running it again costs nothing.",
+    keywords: "text to picture, draw, create, ai",
     examples: &["image generate 'a red bicycle'", "image generate 'a misty harbour at dawn' --aspect 16:9"],
     featured: true,
     consent: "replacing a session, named with --session, that has unsaved work",

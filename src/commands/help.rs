@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::shared::context::Context;
 use super::shared::globals::Globals;
+use super::shared::overview;
 use super::shared::pages::{self, CommandEntry, OperationEntry};
 use super::shared::report::{Presentation, Report};
 use super::shared::spec::{Command, Handler};
@@ -18,10 +19,11 @@ use crate::{commands, ops};
 
 pub const COMMAND: Command = Command {
     name: "help",
-    usage: "[COMMAND | OP | ops | in]",
-    summary: "List the commands, or describe a command, an operation or the regions",
+    usage: "[COMMAND | OP | commands | ops | in]…",
+    summary: "Show how each job is done, or describe commands, operations or the regions",
     examples: &[
-        "image help ops  # every edit; plain help adds apply, batch…",
+        "image help  # by job: batch, join, split, pdf…; help ops lists every edit…",
+        "image help ops",
         "image help levels",
         "image help save",
         "image help in",
@@ -33,7 +35,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(clap::Args)]
 struct Arguments {
-    /// A command, an operation, ops (all operations) or in (the regions)
+    /// Commands and operations by name, commands or ops (a list of all), or in (the regions)
     #[arg(allow_hyphen_values = true, value_name = "TOPIC")]
     topics: Vec<String>,
 }
@@ -50,12 +52,15 @@ struct Help {
 fn run(_: &Context, Arguments { topics }: Arguments) -> Result<Help> {
     // `help edit --blur` asks about the operation; `help blur sharpen` about both.
     let topics = if topics.len() > 1 && topics[0] == "edit" { &topics[1..] } else { &topics[..] };
-    let mut lines = if topics.is_empty() { pages::overview() } else { Vec::new() };
+    let mut lines = if topics.is_empty() { overview::lines() } else { Vec::new() };
     for topic in topics {
         lines.extend(page(&topic.trim_start_matches('-').to_lowercase())?);
     }
     Ok(Help {
-        commands: topics.is_empty().then(|| commands::all().map(Into::into).collect()),
+        commands: topics
+            .iter()
+            .all(|topic| topic == "commands")
+            .then(|| commands::all().map(Into::into).collect()),
         operations: topics.iter().all(|topic| is_list(topic)).then(|| ops::all().map(Into::into).collect()),
         text: lines.join("\n"),
     })
@@ -95,7 +100,7 @@ fn page(topic: &str) -> Result<Vec<String>> {
         _ if topic == "commands"
             || Globals::parser().get_arguments().any(|flag| flag.get_long() == Some(topic)) =>
         {
-            pages::overview()
+            pages::commands()
         }
         _ if !owners.is_empty() => {
             vec![format!("--{topic} is a setting of {}; the help of each describes it.", owners.join(", "))]

@@ -31,6 +31,7 @@ pub const COMMAND: Command = Command {
     summary: "List the steps, ready to paste, with the stats after each",
     details: "--html also writes one self-contained web page with each step's picture and a slider between before \
               and after. The page shows the original, so take care after a crop or a redaction.",
+    keywords: "steps so far, log",
     examples: &["image history", "image history --all", "image history --html steps.html"],
     consent: "overwrite the file that --html names",
     scope: Scope::Session,

@@ -22,6 +22,7 @@ pub const COMMAND: Command = Command {
     details: "An SVG is drawn anew at each size; another picture should be 512 pixels across or more. The touch and \
               maskable icons are opaque, and the maskable one keeps the logo inside the circle that no launcher \
               cuts. The answer has the tags to paste, for files at the site's root.",
+    keywords: "favicon, app icon, touch icon, icns, manifest",
     examples: &[
         "image icons logo.png -o site",
         "image icons logo.png --name 'Trail Notes' --color ivory -o public",

@@ -27,6 +27,8 @@ pub const COMMAND: Command = Command {
               no picture is scaled, and each is centred in its row and column. OPS act on the result, and cells \
               gives each picture's box before them. With -o it is saved, and without it a session opens. \
               An animation or a document gives its first frame or page.",
+    keywords: "collage, montage, combine, merge, side by side, before and after, grid, stack, stitch, \
+               append, strip, contact sheet, pack sprite sheet, atlas",
     examples: &[
         "image join photos --cell x120 --gap 8 -o row.jpg",
         "image join photos photo.jpg logo.png --columns 2 --cell 200x150 --fill-cells --label '{name}' -o grid.png",

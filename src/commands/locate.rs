@@ -35,12 +35,12 @@ pub const COMMAND: Command = Command {
               are those that --pick and --skip take after the same --in. Without --in it looks for shapes in flat \
               art, and otherwise for faces, text and the subject. It changes nothing, and finding nothing is not \
               an error.",
+    keywords: "find, where, count, detect faces, coordinates, bounding box, position, mask",
     examples: &[
-        "image locate --in sky  # every edit takes --in: object:WxH+X+Y, faces, shapes…",
+        "image locate --in sky",
         "image locate --in highlights --hard --pick largest",
         "image locate photo.jpg --in wand:10,10 --mask area.png",
     ],
-    featured: true,
     scope: Scope::SessionOrFile,
     handler: &Handler(run),
     ..Command::BASE

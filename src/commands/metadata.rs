@@ -33,6 +33,7 @@ pub const COMMAND: Command = Command {
     summary: "Show each file's camera, dates, credits, caption, keywords, rating and location",
     details: "It reads EXIF, XMP, IPTC and PNG text, from files, folders and quoted globs. To write a field, give \
               save, apply or batch --set FIELD=TEXT.",
+    keywords: "exif, xmp, iptc, gps, camera, date taken, copyright",
     examples: &["image metadata photo.jpg", "image metadata photos"],
     handler: &Handler(run),
     ..Command::BASE

@@ -16,6 +16,7 @@ pub const COMMAND: Command = Command {
     summary: "Make a blank picture, such as a card, in a colour or a gradient",
     details: "With -o it is saved, and without it a session opens. A --color before the first operation is the \
               canvas's; after --text it is the text's.",
+    keywords: "blank canvas, empty, from scratch, solid color, gradient, title card, placeholder",
     examples: &[
         "image new 600x315 --color navy..teal,135 --text 'Winter walks' --font modern --bold -o card.png",
         "image new 256x256 --color transparent",

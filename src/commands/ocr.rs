@@ -35,6 +35,7 @@ pub const COMMAND: Command = Command {
               Japanese and unaccented Greek, but not Cyrillic, Arabic, Hebrew, Korean, Thai or Indic scripts. The first \
               use downloads two models (31 MB). To aim an edit at words, use the regions text, text:WORDS, \
               pattern:REGEX and sensitive.",
+    keywords: "read text, extract text, transcribe, recognize, what does it say",
     examples: &["image ocr", "image ocr photo.jpg --in 100%x30%+0+0 --json"],
     scope: Scope::SessionOrFile,
     handler: &Handler(run),

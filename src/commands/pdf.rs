@@ -37,6 +37,7 @@ pub const COMMAND: Command = Command {
               lossless files stay lossless. --ocr reads the finished pages, so redacted text is not in the file. \
               --max-bytes lowers quality and then resolution. --set writes the document's title, artist, caption, \
               keywords and copyright.",
+    keywords: "to pdf, multi-page, searchable pdf, scans, document, a4",
     examples: &[
         "image pdf photos -o album.pdf",
         "image pdf photos --grayscale --page a4 --max-bytes 400KB -o pages.pdf",

@@ -25,6 +25,8 @@ pub const COMMAND: Command = Command {
     details: "The colour profile and the metadata are carried, except for the location and any thumbnail. A JPEG \
               that is unedited, or only turned or flipped, keeps its compressed data where its blocks allow. An \
               animation saved as GIF, WebP or PNG gets the steps on every frame, and a TIFF on every page.",
+    keywords: "export, compress, smaller file, file size, under kb, optimize, strip metadata, remove gps, \
+               remove exif, set copyright, dpi",
     examples: &[
         "image save -o photo-edited.jpg",
         "image save -o web.webp --max-bytes 200KB --profile srgb",

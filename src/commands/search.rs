@@ -77,11 +77,14 @@ impl Report for Found {
         let reading = |guide: &GuideEntry| Suggestion::command("read").arg(guide.name);
         let guides = self.guides.iter().map(|guide| row(&reading(guide), &guide.description));
         let operations = self.operations.iter().map(|op| row(&op.example, op.summary));
-        let commands =
-            self.commands.iter().map(|command| row(&Suggestion::help(command.name), command.summary));
-        text.lines.extend(pages::section("Guides", guides.collect()));
-        text.lines.extend(pages::section("Operations", operations.collect()));
+        let commands = self.commands.iter().map(|command| {
+            let example = command.examples.first().and_then(|line| line.split("  #").next());
+            let example = example.and_then(Suggestion::parse).unwrap_or(Suggestion::help(command.name));
+            row(&example, command.summary)
+        });
         text.lines.extend(pages::section("Commands", commands.collect()));
+        text.lines.extend(pages::section("Operations", operations.collect()));
+        text.lines.extend(pages::section("Guides", guides.collect()));
         text.next = match self.guides.first().filter(|_| self.found) {
             Some(guide) => vec![reading(guide)],
             None => vec![Suggestion::command("read"), Suggestion::help("ops")],
@@ -109,7 +112,8 @@ impl Matches {
             command.details.to_string() + &rows.collect::<String>()
         };
         let flags: Vec<String> = commands.iter().copied().map(flags).collect();
-        let aliases: Vec<String> = commands.iter().map(|command| command.aliases.join(" ")).collect();
+        let keywords = |command: &&Command| format!("{}, {}", command.aliases.join(", "), command.keywords);
+        let keywords: Vec<String> = commands.iter().map(keywords).collect();
         let document = |name, keywords, summary, body| Document { name, keywords, summary, body };
         let mut documents: Vec<_> = guides
             .iter()
@@ -119,8 +123,8 @@ impl Matches {
         documents.extend(
             commands
                 .iter()
-                .zip(flags.iter().zip(&aliases))
-                .map(|(command, (flags, aliases))| document(command.name, aliases, command.summary, flags)),
+                .zip(flags.iter().zip(&keywords))
+                .map(|(command, (flags, keywords))| document(command.name, keywords, command.summary, flags)),
         );
         let Ranking { hits, is_answered: found, unknown } = rank(query, &documents)?;
         let limit = |usual: usize| if found { usual } else { 1 };

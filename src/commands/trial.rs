@@ -37,6 +37,7 @@ pub const COMMAND: Command = Command {
               it. Up to 12 candidates; none may call a paid service. --variations shows the picture \
               warmer, cooler, greener, more magenta, lighter and darker: apply the best, and try again until \
               the picture as it is looks best.",
+    keywords: "candidates, alternatives, variations, options, preview",
     examples: &[
         "image try --brightness 10 --vs --brightness 25 --vs --auto",
         "image try --crop 1:1 --vs --crop 16:9",

@@ -17,6 +17,7 @@ pub const COMMAND: Command = Command {
     usage: "[N]",
     summary: "Take back the last edit, revise or reset, or the last N",
     details: "There is no limit. What was undone can be redone until the next change.",
+    keywords: "go back, revert, mistake",
     examples: &["image undo", "image undo 3"],
     featured: true,
     scope: Scope::Session,

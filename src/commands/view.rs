@@ -37,6 +37,7 @@ pub const COMMAND: Command = Command {
               --compare with --zoom shows one detail before and after. A and B are step numbers (0 is the \
               original), previous, current, or files. Nothing is changed. For a before-and-after page to \
               send to someone, use history --html.",
+    keywords: "look, see, zoom, close up, coordinate grid, histogram",
     examples: &[
         "image view --compare",
         "image view --grid",

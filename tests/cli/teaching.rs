@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use image::{Rgb, RgbImage};
+
 use crate::ai::{Mock, has_models};
 use crate::harness::{TestEnv, installed};
 
@@ -117,6 +119,60 @@ fn open_teaches_within_its_budget_and_every_line_runs() {
     assert!(env.text(&format!("open '{long}'")).chars().count() <= 2400);
 }
 
+/// A ground with rows of upright strokes, as of print, where `has_print` says.
+fn printed(ground: impl Fn(u32, u32) -> u8, has_print: impl Fn(u32, u32) -> bool) -> RgbImage {
+    RgbImage::from_fn(640, 480, |x, y| {
+        let is_ink = has_print(x, y) && y % 24 < 12 && x % 9 < 2 && x % 90 < 60;
+        Rgb([if is_ink { 30 } else { ground(x, y) }; 3])
+    })
+}
+
+#[test]
+fn open_offers_what_suits_the_picture() {
+    let env = TestEnv::with_fixtures();
+    env.put("screen.png", printed(|_, y| if y < 40 { 200 } else { 255 }, |_, y| y < 300));
+    let is_sheet = |x: u32, y: u32| (150..490).contains(&x) && (30..450).contains(&y);
+    let lit = |x: u32, y: u32| if is_sheet(x, y) { 190 } else { 60 } + (x / 40 + (x * x + y * 7) % 4) as u8;
+    env.put("page.png", printed(lit, |x, y| (180..460).contains(&x) && (60..420).contains(&y)));
+    let cases = [
+        ("photo.jpg", "photo", "--remove"),
+        ("screen.png", "screenshot", "ocr"),
+        ("page.png", "page", "--scan"),
+        ("logo.png", "flat-art", "shapes"),
+    ];
+    for (file, kind, first_offer) in cases {
+        let answer = env.ok(&format!("open {file}"));
+        assert_eq!(answer["looks_like"], kind, "{file}");
+        assert!(answer["commands"][0].as_str().unwrap().contains(first_offer), "{answer:#}");
+        assert!(env.text(&format!("open {file}")).chars().count() <= 2400, "{file}");
+        for offer in &answer["commands"].as_array().unwrap()[..3] {
+            run_example(&env, offer.as_str().unwrap());
+        }
+    }
+}
+
+#[test]
+fn the_bare_command_fits_a_screen_names_every_command_and_every_example_runs() {
+    let env = TestEnv::with_fixtures();
+    let text = env.text("");
+    assert_eq!(env.text("--help"), text);
+    assert!(text.lines().count() <= 36 && text.lines().all(|line| line.chars().count() <= 100), "{text}");
+    for command in env.ok("help")["commands"].as_array().unwrap() {
+        assert!(text.split_whitespace().any(|word| word == command["name"]), "{command}");
+    }
+    let jobs = text.lines().filter_map(|line| Some(line.strip_prefix("  ")?.split_once(": ")?.1));
+    let ways: Vec<&str> = jobs.flat_map(|ways| ways.split(" · ")).collect();
+    assert!(ways.len() > 40);
+    for way in ways {
+        if way.starts_with("image ") {
+            run_example(&env, way);
+        } else {
+            let output = if way.contains("--format") { "out.webp" } else { "out.jpg" };
+            run_example(&env, &format!("image apply photo.jpg -o {output} --confirm {way}"));
+        }
+    }
+}
+
 #[test]
 fn every_operation_describes_itself() {
     let env = TestEnv::new();
@@ -165,6 +221,55 @@ fn search_understands_the_words_that_people_use() {
     }
     assert!(env.text("read portrait").starts_with("# Editing a portrait"));
     assert!(!env.home().exists(), "learning writes nothing");
+}
+
+#[test]
+fn a_jobs_usual_words_find_its_command_in_one_search() {
+    let env = TestEnv::new();
+    let jobs = [
+        ("make a collage", "join"),
+        ("put two pictures side by side", "join"),
+        ("pack a sprite sheet", "join"),
+        ("slice a sprite sheet", "split"),
+        ("extract the frames of a gif", "split"),
+        ("pdf to png", "split"),
+        ("make a gif from frames", "animate"),
+        ("photos to one searchable pdf", "pdf"),
+        ("favicon", "icons"),
+        ("blank canvas", "new"),
+        ("find duplicates and blurry shots", "analyze"),
+        ("cull a shoot", "analyze"),
+        ("read the text in a screenshot", "ocr"),
+        ("what changed between two screenshots", "diff"),
+        ("resize every file in a folder", "batch"),
+        ("get it under 200 kb", "save"),
+        ("strip the gps location", "save"),
+        ("count the faces", "locate"),
+        ("which camera took this", "metadata"),
+        ("convert heic to jpg", "apply"),
+        ("remove a person", "remove"),
+        ("erase a power line", "remove"),
+        ("change the colour of a shirt", "recolor"),
+        ("black out emails", "redact"),
+        ("blur faces", "blur"),
+        ("flatten a photographed receipt", "scan"),
+        ("green screen", "color-key"),
+        ("add a logo", "overlay"),
+        ("red eye", "red-eye"),
+        ("smooth skin", "smooth-skin"),
+        ("dust spots", "heal"),
+        ("round avatar", "round"),
+        ("brighten the shadows", "fill-light"),
+        ("draw an arrow at a button", "arrow"),
+    ];
+    let is_missed = |(words, name): &&(&str, &str)| {
+        let answer = env.ok(&format!("search '{words}'"));
+        let mut leaders =
+            ["commands", "operations"].into_iter().flat_map(|list| [&answer[list][0], &answer[list][1]]);
+        answer["found"] != true || !leaders.any(|entry| entry["name"] == *name)
+    };
+    let missed: Vec<_> = jobs.iter().filter(is_missed).collect();
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]

@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::context::Context;
+use super::offers::{self, Offer};
 use super::spec::{Command, Group};
+use crate::analysis::kind::Kind;
 use crate::base::suggestion::Suggestion;
 use crate::commands;
 use crate::ops::{self, Op};
@@ -25,24 +27,43 @@ struct Section {
 }
 
 impl Menu {
-    /// Featured operations get a line, and the rest are named. Where there are fewer than `room`
-    /// characters for that, the names go first and then the lines.
-    pub fn within(context: &Context, save: &Suggestion, room: usize) -> Self {
-        let mut sections = sections(context, save);
-        let mut name_others = true;
-        loop {
-            let menu = Self::of(context, &sections, name_others);
-            let length: usize = menu.lines.iter().map(|line| line.chars().count() + 1).sum();
-            let longest = sections.iter_mut().max_by_key(|section| section.operations.len());
-            match longest.filter(|section| length > room && !section.operations.is_empty()) {
-                None => return menu,
-                Some(_) if name_others => name_others = false,
-                Some(section) => drop(section.operations.pop()),
-            }
+    /// What suits a picture of this `kind` comes first. Featured operations get a line each, and the rest are
+    /// named, as far as `room` characters allow.
+    pub fn within(context: &Context, kind: Kind, save: &Suggestion, room: usize) -> Self {
+        let mut sections = vec![offered(context, kind)];
+        sections.extend(usual_sections(context, save));
+        let mut menu = Self::of(context, &sections);
+        while menu.length() > room
+            && let Some(longest) = sections.iter_mut().max_by_key(|section| section.operations.len())
+            && longest.operations.pop().is_some()
+        {
+            menu = Self::of(context, &sections);
         }
+        menu.lines.extend(menu.other_operations(room.saturating_sub(menu.length())));
+        menu
     }
 
-    fn of(context: &Context, sections: &[Section], name_others: bool) -> Self {
+    fn length(&self) -> usize {
+        self.lines.iter().map(|line| line.chars().count() + 1).sum()
+    }
+
+    /// A line of fewer than `room` characters that names the operations not yet shown. Those of
+    /// advanced colour are the first to be left out.
+    fn other_operations(&self, room: usize) -> Option<String> {
+        let shown = self.lines.join(" ");
+        let is_shown = |op: &Op| shown.split([' ', ',']).any(|word| word.strip_prefix("--") == Some(op.name));
+        let mut others: Vec<&Op> = ops::all()
+            .filter(|op| !is_shown(op) && !matches!(op.group, ops::Group::Raw | ops::Group::Ai))
+            .collect();
+        others.sort_by_key(|op| op.group == ops::Group::Advanced);
+        let line = |count: usize| {
+            let names: String = others[..count].iter().map(|op| format!(" --{}", op.name)).collect();
+            format!("More edits:{names}{}", if count < others.len() { " …" } else { "" })
+        };
+        (1..=others.len()).rev().map(line).find(|line| line.chars().count() < room)
+    }
+
+    fn of(context: &Context, sections: &[Section]) -> Self {
         let example = |op: &&Op| match (op.value, context.place(op.example_command())) {
             (ops::Value::None, command) => command.to_string(),
             (_, command) => format!("{command}  # {}", op.range),
@@ -55,23 +76,26 @@ impl Menu {
             menu.lines.extend(commands.iter().map(|command| format!("  {command}")));
             menu.commands.extend(commands);
         }
-        let listed = |op: &Op| {
-            sections.iter().flat_map(|section| &section.operations).any(|other| other.name == op.name)
-        };
-        let others =
-            ops::all().filter(|op| !listed(op) && !matches!(op.group, ops::Group::Raw | ops::Group::Ai));
-        let others: Vec<String> = others.map(|op| format!("--{}", op.name)).collect();
-        menu.lines.extend(
-            name_others.then(|| format!("More edits (--in WxH+X+Y changes a part): {}", others.join(" "))),
-        );
         menu
     }
 }
 
-fn sections(context: &Context, save: &Suggestion) -> Vec<Section> {
+fn offered(context: &Context, kind: Kind) -> Section {
+    let offers = offers::suited_to(kind);
+    let line = |(words, comment): &Offer| {
+        let command = Suggestion::Command(words.iter().map(Into::into).collect());
+        format!("{}  # {comment}", context.place(command))
+    };
+    Section { title: offers.title, operations: Vec::new(), commands: offers.lines.iter().map(line).collect() }
+}
+
+fn usual_sections(context: &Context, save: &Suggestion) -> Vec<Section> {
     let line = |command: &Command| {
         if command.name == "save" {
-            return Some(format!("{}  # --max-bytes, --dpi, --sizes…", context.place(save.clone())));
+            return Some(format!(
+                "{}  # --max-bytes, --dpi…; all in one: apply IN OPS… -o OUT",
+                context.place(save.clone())
+            ));
         }
         let example = command.examples.first()?;
         let (words, comment) = example.split_at(example.find("  #").unwrap_or(example.len()));

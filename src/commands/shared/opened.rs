@@ -8,6 +8,7 @@ use super::context::Context;
 use super::menu::Menu;
 use super::report::{Presentation, Report};
 use super::state::State;
+use crate::analysis::kind::Kind;
 use crate::api;
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
@@ -28,6 +29,8 @@ pub struct Opened {
     format: Format,
     /// A session already held this file.
     resumed: bool,
+    /// A guess, which chooses the first of the `commands`.
+    looks_like: Kind,
     #[serde(flatten)]
     menu: Menu,
     #[serde(skip)]
@@ -60,6 +63,7 @@ impl Opened {
             source: origin.source.to_string(),
             format: origin.format,
             resumed: picked == Picked::Resumed,
+            looks_like: session.read_picture(|picture| Kind::of(picture.as_ref()))?,
             menu: Menu::default(),
             profile: session.space().name().into(),
             next: Vec::new(),
@@ -70,7 +74,7 @@ impl Opened {
             ..Answer::of(&report)?
         };
         let room = BUDGET.saturating_sub(without_menu.to_text().chars().count());
-        report.menu = Menu::within(context, &report.state.save, room);
+        report.menu = Menu::within(context, report.looks_like, &report.state.save, room);
         // The text has these in its menu already.
         if context.globals.json {
             report.next =

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::globals::Globals;
+use super::save_flags::SaveFlags;
 use super::spec::{Command, Group};
 use crate::base::suggestion::Suggestion;
 use crate::guides::Guide;
@@ -27,9 +28,19 @@ pub fn setting_rows(settings: &[Setting]) -> Vec<Row> {
         .collect()
 }
 
-/// A command's own arguments, as its parser declares them.
+/// A command's own arguments, as its parser declares them. The flags that it shares with `save` get one row.
 pub fn argument_rows(command: &Command) -> Vec<Row> {
-    parser_rows(&command.parser())
+    let rows = parser_rows(&command.parser());
+    if command.name == "save" {
+        return rows;
+    }
+    let saving = parser_rows(&<SaveFlags as clap::Args>::augment_args(clap::Command::new("save")));
+    let (shared, mut own): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(|row| saving.contains(row));
+    if !shared.is_empty() {
+        let flags: Vec<&str> = shared.iter().map(|(flag, _)| flag.trim_start_matches("-q, ")).collect();
+        own.push((flags.join(", "), "As for save".into()));
+    }
+    own
 }
 
 pub fn global_rows() -> Vec<Row> {
@@ -82,7 +93,7 @@ pub struct CommandEntry {
     pub name: &'static str,
     usage: String,
     pub summary: &'static str,
-    examples: &'static [&'static str],
+    pub examples: &'static [&'static str],
 }
 
 impl From<&Command> for CommandEntry {
@@ -146,7 +157,7 @@ pub fn range(op: &Op) -> String {
     if op.value == ops::Value::None { String::new() } else { format!("Values: {}.", op.range) }
 }
 
-pub fn overview() -> Vec<String> {
+pub fn commands() -> Vec<String> {
     let groups = Group::ALL.into_iter().flat_map(|group| {
         let members = commands::all().filter(|command| command.group == group);
         section(group.title(), members.map(|command| (command.syntax(), command.summary.into())).collect())
@@ -154,12 +165,7 @@ pub fn overview() -> Vec<String> {
 
     let operations =
         ["Operations (OPS), each described by image help NAME:".into(), format!("  {}", operation_names())];
-    [ONE_LINE.into()]
-        .into_iter()
-        .chain(groups)
-        .chain(operations)
-        .chain(section("With any command", global_rows()))
-        .collect()
+    groups.chain(operations).chain(section("With any command", global_rows())).collect()
 }
 
 pub fn operations() -> Vec<String> {

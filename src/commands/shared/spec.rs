@@ -23,6 +23,8 @@ pub struct Command {
     pub summary: &'static str,
     /// Sentences for `help`.
     pub details: &'static str,
+    /// The words that users bring to `search`.
+    pub keywords: &'static str,
     /// Whole commands that run while photo.jpg is open with one edit made. Tests run them.
     pub examples: &'static [&'static str],
     /// Whether the first example is among those that `open` prints; that list has little room.
@@ -44,6 +46,7 @@ impl Command {
         usage: "",
         summary: "",
         details: "",
+        keywords: "",
         examples: &[],
         featured: false,
         scope: Scope::Anywhere,

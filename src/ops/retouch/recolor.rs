@@ -24,7 +24,6 @@ pub const OP: Op = Op {
     range: "a colour",
     example: "1f5fbf --in 20%x25%+15%+55%",
     extremes: &["black", "white", "0000ff"],
-    featured: true,
     clipping: Clipping::Intended,
     parse,
     wants_strokes: true,

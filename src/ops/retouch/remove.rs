@@ -24,7 +24,6 @@ pub const OP: Op = Op {
     range: "any region; --in object:WxH+X+Y finds the thing in a loose box",
     example: "--in 26%x32%+12%+52%",
     extremes: &["--in 1x1+0+0", "--in not:1x1+0+0", "--in 100%x100%+0+0", "--in 50%x50% --rim 1000"],
-    featured: true,
     settings: &[RIM],
     region_use: |_| RegionUse::Operand,
     needs_region: true,
