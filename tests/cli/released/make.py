@@ -1,6 +1,6 @@
-"""Writes the sessions and recipes beside this file with release 0.1.0. They must never be written by a later one.
+"""Writes the sessions and recipes beside this file with a released binary. They must never be written by a later one.
 
-Usage: python3 make.py PATH-OF-THAT-BINARY
+Usage: python3 make.py RELEASE PATH-OF-THAT-BINARY, where RELEASE is first or second. The second needs IMAGE_MODELS.
 """
 
 import json
@@ -17,7 +17,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 
 # For each session: its source, and the commands that follow `open`.
-SESSIONS: dict[str, tuple[str, list[str]]] = {
+Sessions = dict[str, tuple[str, list[str]]]
+FIRST: Sessions = {
     "colour": (
         "plain.png",
         [
@@ -81,12 +82,93 @@ SESSIONS: dict[str, tuple[str, list[str]]] = {
     "cicp": ("cicp.png", ["edit --flip v"]),
     "drawing": ("drawing.svg", ["edit --resize 36"]),
 }
+SECOND: Sessions = {
+    "expressions": (
+        "wide.png",
+        [
+            "edit --exposure 0.5 --in 'polygon:3,3 60,9 20,40' --minus ellipse:20x14+12+10 --feather 3",
+            "edit --hue 50 --in 'brush:7 5,38 40,20 62,41' --and not:shadows --then --contrast 30 --in wand:2,2 --grow 2.5",
+            "edit --gamma 1.3 --in 9x9+2+30 --or 12x12+40+25 --or ellipse:9x9+50+3 --skip largest --shrink 1 --hard",
+            "edit --tint 40 --in 'inside:brush:2 30,5 50,5 40,25 30,5' --or mask:wide.png --and gradient:left",
+        ],
+    ),
+    "found": (
+        "wide.png",
+        [
+            "edit --saturation 30 --in sky",
+            "edit --brightness 15 --in object:16x18+4+8",
+            "edit --blur 1.5 --in not:object:16x18+4+8",
+        ],
+    ),
+    "lettering": (
+        "label.png",
+        ["edit --recolor red --in text:Open", "edit --box text:2041", "edit --remove --in 'pattern:\\d+'"],
+    ),
+    "retouched": (
+        "wide.png",
+        [
+            "edit --recolor 1f5fbf --in wand:10,15 --then --copy 30,12 --scale 130% --rotate 20 --in 8x10+8+12",
+            "edit --remove --in 10x12+7+11",
+            "edit --move 14,-9 --flip h --in ellipse:12x12+38+24",
+            "edit --paint navy..gold,70 --blend overlay --opacity 60 --in ellipse:50%x50%",
+            "edit --outline 2 --color white --in 'polygon:4,30 20,28 12,42' --then --heal 58,38,3",
+            "edit --erase --in 6x6+60+0 --feather 2 --then --keep --in ellipse:120%x120%",
+        ],
+    ),
+    "art": (
+        "art.png",
+        [
+            "edit --move 3,14 --in shapes --pick 1 --hard",
+            "edit --color-key",
+            "edit --paint teal --behind --in 20x20+0+0 --then --outline 1 --in opaque",
+            "edit --resize 150% --filter nearest --then --shear 8,0 --filter nearest",
+        ],
+    ),
+    "light": (
+        "wide.png",
+        [
+            "edit --fill-light 40 --recovery 30",
+            "edit --exposure 0.3 --keep-white --white-balance 4800K",
+            "edit --hsl blue:hue=-15,saturation=20 --band auto --lab-levels 3%,97%",
+            "edit --denoise 40 --detail 30 --vignette 20 --at 30%,40%",
+            "edit --smooth-skin 60 --in ellipse:30x24+30+18 --then --red-eye --in ellipse:9x9+8+12",
+            "edit --threshold adaptive --strength 15",
+        ],
+    ),
+    "measured": ("wide.png", ["edit --exposure -1.2 --temperature 30", "edit --auto", "edit --match logo.png --full"]),
+    "resampled": (
+        "wide.png",
+        [
+            "edit --resize 170% --then --blur 2.2 --sharpen 1.5",
+            "edit --straighten 4 --then --shear 6,-3 --color gray",
+            "edit --perspective '3%,2% 96%,5% 98%,95% 2%,97%' --then --resize 43% --clarity 30",
+        ],
+    ),
+    "deep": (
+        "deep.png",
+        [
+            "edit --exposure 0.4 --saturation 20 --curves '25%,20% 75%,80%'",
+            "edit --resize 120% --blur 1 --then --sharpen --rotate 7",
+            "edit --fill-light 30 --in not:highlights --grow 1 --then --cover 37x29",
+        ],
+    ),
+    "card": (
+        "wide.png",
+        [
+            "edit --overlay logo.png --tile --margin 9 --angle 20 --blend multiply --opacity 50",
+            "edit --text Hi --font modern --bold --size 16 --outline 1 --then --arrow 12x9+50+30 --from top-left",
+        ],
+    ),
+    "shrunk": ("large.jpg", ["edit --resize 45 --sharpen"]),
+    "styled": ("drawing.svg", ["edit --resize 36"]),
+}
 # The others depend on how a file is read or on an estimate, and a recipe records neither.
 RECIPES = ["colour", "matched", "detail", "regions", "layout"]
+RECIPES += ["expressions", "retouched", "art", "light", "resampled", "deep", "card", "shrunk"]
 
 
-def png(width: int, height: int, rows: list[bytes], alpha: bool = False, extra: bytes = b"") -> bytes:
-    header = struct.pack(">IIBBBBB", width, height, 8, 6 if alpha else 2, 0, 0, 0)
+def png(width: int, height: int, rows: list[bytes], alpha: bool = False, extra: bytes = b"", bits: int = 8) -> bytes:
+    header = struct.pack(">IIBBBBB", width, height, bits, 6 if alpha else 2, 0, 0, 0)
     data = zlib.compress(b"".join(b"\0" + row for row in rows), 9)
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + extra + chunk(b"IDAT", data) + chunk(b"IEND", b"")
 
@@ -119,7 +201,27 @@ def write_sources(folder: Path, binary: str) -> None:
     subprocess.run(["exiftool", "-overwrite_original", *tags, "adobe.jpg"], cwd=folder, check=True)
 
 
-def main(binary: str) -> None:
+def write_second_sources(folder: Path, binary: str) -> None:
+    """Their sides are no multiples of a vector's length, so that both a kernel's body and its tail are used."""
+    rows = [b"".join(scene(x, y) for x in range(67)) for y in range(45)]
+    (folder / "wide.png").write_bytes(png(67, 45, rows))
+    deep = [
+        b"".join(
+            struct.pack(">4H", *(level * 256 + x * y % 256 for level in scene(x, y)), 65535 - 900 * x)
+            for x in range(35)
+        )
+        for y in range(27)
+    ]
+    (folder / "deep.png").write_bytes(png(35, 27, deep, alpha=True, bits=16))
+    for line in [
+        "new 41x33 --color 20c040 --paint red --in 9x7+3+3 --then --paint navy --in ellipse:14x14+22+9 -o art.png",
+        "new 150x36 --color ivory --text 'Open 2041' --size 20 --color black -o label.png",
+        "apply wide.png --resize 200 --quality 60 -o large.jpg",
+    ]:
+        subprocess.run([binary, *shlex.split(line)], cwd=folder, check=True)
+
+
+def main(release: str, binary: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         environment = {**os.environ, "IMAGE_HOME": str(folder / "home")}
@@ -128,12 +230,14 @@ def main(binary: str) -> None:
             subprocess.run([binary, *shlex.split(line)], cwd=folder, env=environment, check=True)
 
         write_sources(folder, binary)
-        for name, (source, commands) in SESSIONS.items():
+        if release == "second":
+            write_second_sources(folder, binary)
+        for name, (source, commands) in {"first": FIRST, "second": SECOND}[release].items():
             for line in [f"open {source} --session {name}", *commands]:
                 image(line)
             session, kept = folder / "home/sessions" / name, HERE / "data" / name
             shutil.copytree(
-                session, kept / "session", ignore=shutil.ignore_patterns("cache", "*.png", "*.jpg", "*.spare")
+                session, kept / "session", ignore=shutil.ignore_patterns("cache", "views", "*.png", "*.jpg", "*.spare")
             )
             record = json.loads((session / "session.json").read_text())
             record["origin"]["source"] = f"/photos/{source}"
@@ -144,4 +248,4 @@ def main(binary: str) -> None:
                 image(f"apply {source} --recipe {kept}/recipe.json -o {kept}/expected-of-recipe.png")
 
 
-main(sys.argv[1])
+main(sys.argv[1], sys.argv[2])

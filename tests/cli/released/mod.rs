@@ -1,11 +1,25 @@
-//! Sessions and recipes that release 0.1.0 wrote (see `make.py`) open whole and give the same pixels.
+//! Sessions and recipes that released binaries wrote (see `make.py`) open whole and give the same pixels.
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{TestEnv, codes, distance, load};
+use image::DynamicImage;
+
+use crate::harness::{TestEnv, codes, load};
 
 fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released/data").join(name)
+}
+
+/// The names of the stored sessions that have `file` beside them.
+fn names_with(file: &str) -> Vec<String> {
+    let entries = data("").read_dir().unwrap().map(|entry| entry.unwrap());
+    let names = entries.filter(|entry| entry.path().join(file).exists()).map(|entry| entry.file_name());
+    names.map(|name| name.into_string().unwrap()).collect()
+}
+
+/// Compares at 16 bits, so that a deep picture is exact too.
+fn is_as_stored(picture: &DynamicImage, name: &str, file: &str) -> bool {
+    picture.to_rgba16() == load(&data(name).join(file)).to_rgba16()
 }
 
 /// An environment whose session `photo` is a copy of the stored one, which has no frames.
@@ -21,16 +35,21 @@ fn with_session(name: &str) -> TestEnv {
 
 #[test]
 fn sessions_replay_to_the_same_pixels_even_where_a_fresh_open_reads_the_file_better() {
-    let edited = ["colour", "estimated", "matched", "detail", "regions", "layout"];
-    for name in edited.into_iter().chain(["adobe", "gamma", "cicp", "drawing"]) {
-        let env = with_session(name);
+    let names = names_with("expected.png");
+    assert_eq!(names.len(), 22);
+    let replays = |name: &str| {
+        let mut env = with_session(name);
+        // What a model found is in the session.
+        env.set("IMAGE_MODELS", "");
         let answer = env.ok("use photo");
-        assert!(!codes(&answer, "warnings").contains(&"REPLAY_CHANGED"), "{name}: {answer:#}");
-        let expected = load(&data(name).join("expected.png"));
-        assert_eq!(distance(&env.current(), &expected), 0, "{name}");
         env.ok("save -o out.png");
-        assert_eq!(distance(&env.get("out.png"), &expected), 0, "{name}, as saved");
-    }
+        !codes(&answer, "warnings").contains(&"REPLAY_CHANGED")
+            && [env.current(), env.get("out.png")]
+                .iter()
+                .all(|picture| is_as_stored(picture, name, "expected.png"))
+    };
+    let changed: Vec<_> = names.iter().filter(|name| !replays(name)).collect();
+    assert!(changed.is_empty(), "{changed:?}");
 }
 
 #[test]
@@ -49,10 +68,14 @@ fn a_released_history_can_be_walked_revised_and_added_to() {
 
 #[test]
 fn recipes_give_the_same_pixels() {
-    for name in ["colour", "detail", "regions", "layout", "matched"] {
-        let folder = data(name);
-        let recipe = format!("--recipe '{}'", folder.join("recipe.json").display());
-        let result = TestEnv::new().apply(load(&folder.join("session/source")), &recipe);
-        assert_eq!(distance(&result, &load(&folder.join("expected-of-recipe.png"))), 0, "{name}");
-    }
+    let names = names_with("recipe.json");
+    assert_eq!(names.len(), 13);
+    let replays = |name: &str| {
+        let env = TestEnv::new();
+        let [source, recipe] = ["session/source", "recipe.json"].map(|file| data(name).join(file));
+        env.ok(&format!("apply '{}' --recipe '{}' -o out.png", source.display(), recipe.display()));
+        is_as_stored(&env.get("out.png"), name, "expected-of-recipe.png")
+    };
+    let changed: Vec<_> = names.iter().filter(|name| !replays(name)).collect();
+    assert!(changed.is_empty(), "{changed:?}");
 }
