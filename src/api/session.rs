@@ -64,6 +64,7 @@ impl<'a> Session<'a> {
             bytes: input.bytes,
             frame: None,
             render: None,
+            steps: Vec::new(),
             fresh: false,
             confirm: workspace.confirm,
         }

@@ -79,9 +79,8 @@ fn run(context: &Context, arguments: Arguments) -> Result<Opened> {
         origin: Origin::Memory(format!("the prompt {}", quoted(prompt))),
         frame: None,
         render: None,
-        naming: context
-            .named_session()
-            .map_or_else(|| Naming::After(free_name(context, prompt)), Naming::Exactly),
+        naming: context.named_session().map_or_else(|| Naming::Unused(first_words(prompt)), Naming::Exactly),
+        steps: Vec::new(),
         fresh: true,
         confirm: context.confirm,
     };
@@ -92,14 +91,12 @@ fn run(context: &Context, arguments: Arguments) -> Result<Opened> {
     Ok(report)
 }
 
-/// The prompt's first words, numbered so that even an identical picture gets a session of its own.
-fn free_name(context: &Context, prompt: &str) -> String {
+/// The prompt's first words, as a session's name.
+fn first_words(prompt: &str) -> String {
     let prompt = prompt.to_lowercase();
     let words = prompt
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !["", "a", "an", "the", "of"].contains(word));
     let stem = words.take(NAME_WORDS).collect::<Vec<_>>().join("-");
-    let stem = if stem.is_empty() { "generated" } else { &stem[..stem.floor_char_boundary(60)] };
-    let numbered = (2..).map(|count| format!("{stem}-{count}"));
-    std::iter::once(stem.into()).chain(numbered).find(|name| !context.home.has(name)).unwrap_or_default()
+    if stem.is_empty() { "generated" } else { &stem[..stem.floor_char_boundary(60)] }.into()
 }

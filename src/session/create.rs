@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::frames::Frames;
 use super::history::History;
+use super::home::Lock;
 use super::names::name_from;
 use super::origin::Origin;
 use super::record::{FORMAT, Original, SOURCE};
@@ -20,6 +21,7 @@ use crate::base::suggestion::Suggestion;
 use crate::codecs::read;
 use crate::host::{Host, Store};
 use crate::render::Plan;
+use crate::step::StepSpec;
 
 /// A picture to start from.
 pub struct Opening {
@@ -28,6 +30,8 @@ pub struct Opening {
     pub frame: Option<u32>,
     pub render: Option<read::RenderSize>,
     pub naming: Naming,
+    /// The first change of a new session.
+    pub steps: Vec<StepSpec>,
     /// Start again even if a session already holds this file.
     pub fresh: bool,
     /// A session that is in the way may be discarded, unsaved steps and all.
@@ -38,6 +42,8 @@ pub enum Naming {
     Exactly(String),
     /// Any text, which is made a valid and unique name.
     After(String),
+    /// The same, but never the name of a session that exists, even one that holds the same picture.
+    Unused(String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +68,7 @@ impl<'a> Session<'a> {
         let (name, lock) = match &opening.naming {
             Naming::Exactly(name) => (name.clone(), check_name(name).and_then(|()| home.lock(name))?),
             Naming::After(text) => home.unique_name(&name_from(text), holds_it)?,
+            Naming::Unused(text) => home.unique_name(&name_from(text), |_| false)?,
         };
         let same = holds_it(&name);
         if same && !opening.fresh {
@@ -80,13 +87,34 @@ impl<'a> Session<'a> {
         let staging = home.arrival(&name, &lock)?;
         let mut notices =
             build(&staging, opening, content, host).inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
+        // Steps arrive with their session, or not at all. One that is paid for needs a session to be kept in.
+        let is_paid = opening.steps.iter().any(|step| step.service_calls() > 0);
+        let (staged_steps, paid_steps) =
+            opening.steps.split_at(if is_paid { 0 } else { opening.steps.len() });
+        let lock = if staged_steps.is_empty() {
+            lock
+        } else {
+            Self::load_from(staging.clone(), home, &name, host, lock)
+                .and_then(|staged| staged.edit_and_close(staged_steps, &mut notices))
+                .inspect_err(|_| drop(fs::remove_dir_all(&staging)))?
+        };
         let reason = if unsaved.is_some() { ParkReason::Renamed } else { ParkReason::Discarded };
         let renamed = home.install(&name, &staging, reason, &lock)?;
         notices.extend(replaces.then(|| replacement_note(&name, renamed)));
-        let session = Self::load_locked(home, &name, host, lock)?;
+        let mut session = Self::load_locked(home, &name, host, lock)?;
         notices.into_iter().for_each(|notice| session.notify(notice));
+        if is_paid {
+            session.edit(paid_steps.to_vec())?;
+        }
         session.evict_others();
         Ok((session, Picked::New))
+    }
+
+    /// Windows renames no folder while a file in it is open.
+    fn edit_and_close(mut self, steps: &[StepSpec], notices: &mut Vec<Notice>) -> Result<Lock> {
+        self.edit(steps.to_vec())?;
+        notices.extend(self.notices.take());
+        Ok(self._lock)
     }
 }
 

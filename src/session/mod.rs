@@ -77,8 +77,17 @@ impl<'a> Session<'a> {
     }
 
     fn load_locked(home: &'a Home, name: &str, host: &'a dyn Host, lock: Lock) -> Result<Self> {
+        Self::load_from(home.session_folder(name), home, name, host, lock)
+    }
+
+    fn load_from(
+        folder: PathBuf,
+        home: &'a Home,
+        name: &str,
+        host: &'a dyn Host,
+        lock: Lock,
+    ) -> Result<Self> {
         lock.touch();
-        let folder = home.session_folder(name);
         let mut notices = Vec::new();
         let record = Record::recover(&folder, &mut notices)?;
         let frames = Frames::scan(&folder);

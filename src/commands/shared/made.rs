@@ -163,20 +163,15 @@ impl Delivery {
         description: String,
     ) -> Result<Made> {
         let Self { name, steps, target } = &self;
-        let store = store_for(context, &steps.0)?;
-        let op_context = OpContext::new(space.clone(), context.workspace(), store.as_ref());
         let info = Info { space, ..Info::plain(Format::Png, pixels.shape().width, pixels.shape().height) };
-        let perform = || Edit::perform(Canvas::new(pixels.clone()), None, &steps.0, &op_context);
         let Some(target) = target else {
-            // A trial, so that a step which fails leaves no session behind.
-            if steps.paid_calls() == 0 {
-                perform()?;
-            }
             let bytes = write::encode(&pixels, &info, &Options::default())?.bytes;
             context.notify_all(pixels.damage());
             return Ok(Made { saved: None, opened: Some(open(context, bytes, name, description, steps)?) });
         };
-        let edit = perform()?;
+        let store = store_for(context, &steps.0)?;
+        let op_context = OpContext::new(info.space.clone(), context.workspace(), store.as_ref());
+        let edit = Edit::perform(Canvas::new(pixels.clone()), None, &steps.0, &op_context)?;
         let document = Document { pixels: edit.picture(), info: &info, frames: Frames::Single };
         let mut saved = target.encode(&document, None, Suggestion::again_with)?;
         context.monitor.check()?;
@@ -196,18 +191,15 @@ impl Delivery {
 /// Opens a session of its own on `file`, with `steps` as its first change.
 fn open(context: &Context, file: Vec<u8>, name: &str, description: String, steps: &Steps) -> Result<Opened> {
     context.named_session().as_deref().map_or(Ok(()), check_name)?;
-    let numbered = (2..).map(|count| format!("{name}-{count}"));
-    let free_name = || {
-        std::iter::once(name.into()).chain(numbered).find(|name| !context.home.has(name)).unwrap_or_default()
-    };
     let usual = api::Session::opening(context, Input { bytes: file.into(), path: None, notices: Vec::new() });
     let opening = Opening {
         origin: Origin::Memory(description),
-        naming: context.named_session().map_or_else(|| Naming::After(free_name()), Naming::Exactly),
+        naming: context.named_session().map_or_else(|| Naming::Unused(name.into()), Naming::Exactly),
+        steps: steps.0.clone(),
         fresh: true,
         ..usual
     };
-    Opened::start_with(context, &opening, steps)
+    Opened::start(context, &opening)
 }
 
 impl Report for Made {

@@ -42,15 +42,7 @@ pub struct Opened {
 impl Opened {
     /// Opens the session, makes it this folder's, and answers with its state and the commands.
     pub fn start(context: &Context, opening: &Opening) -> Result<Self> {
-        Self::start_with(context, opening, &api::Steps::default())
-    }
-
-    /// The same, with `steps` as the session's first change.
-    pub fn start_with(context: &Context, opening: &Opening, steps: &api::Steps) -> Result<Self> {
-        let (mut session, picked) = api::Session::start(context, opening)?;
-        if !steps.0.is_empty() {
-            session.change(steps)?;
-        }
+        let (session, picked) = api::Session::start(context, opening)?;
         let session = session.stored;
         context.home.choose(session.name(), &context.here)?;
         let origin = &session.record().origin;
