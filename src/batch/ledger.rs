@@ -94,6 +94,16 @@ impl Ledger {
         Ok(Self { folder: folder.into(), own, moved, entries, file: None })
     }
 
+    /// Waits until no other run holds this shard of the folder, and holds it while the result lives. None where
+    /// the data folder cannot be written.
+    pub fn wait_for_turn(&self) -> Option<File> {
+        disk::create_private(disk::folder_of(&self.moved)).ok()?;
+        let shard = self.own.file_stem()?.to_string_lossy();
+        let lock = File::create(self.moved.with_extension(format!("{}.lock", shard.trim_start_matches('.'))))
+            .ok()?;
+        lock.lock().ok().map(|()| lock)
+    }
+
     /// The entry that wrote the file at `path` as it is now; none if the file is not a batch's.
     pub fn author_of(&self, path: &Path) -> Option<&Arc<Entry>> {
         let bytes = (!self.entries.is_empty() && path.is_file())

@@ -66,8 +66,16 @@ impl Job {
         self.saving.check()?;
         let folder = names::output_folder(workspace, &self.output)?;
         let inputs = self.inputs.gather(workspace, &folder)?;
-        let mut ledger = Ledger::read(workspace, &folder, self.shard)?;
-        let mut plan = Plan::new(workspace, self, inputs, &folder, &ledger)?;
+        let survey = || {
+            let ledger = Ledger::read(workspace, &folder, self.shard)?;
+            Plan::new(workspace, self, &inputs, &folder, &ledger).map(|plan| (ledger, plan))
+        };
+        let (mut ledger, mut plan) = survey()?;
+        // Two runs in place would take each other's results for originals, and edit them twice.
+        let turn = (plan.is_in_place() && !self.dry_run).then(|| ledger.wait_for_turn()).flatten();
+        if turn.is_some() {
+            (ledger, plan) = survey()?;
+        }
         let review = ReviewFiles::new(workspace, self, &plan, &ledger)?;
         let calls = self.steps.iter().map(StepSpec::service_calls).sum::<usize>() * plan.to_do();
         if self.dry_run {

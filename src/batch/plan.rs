@@ -48,7 +48,7 @@ impl Plan {
     pub fn new(
         workspace: &Workspace,
         job: &Job,
-        inputs: Vec<Found>,
+        inputs: &[Found],
         folder: &Path,
         ledger: &Ledger,
     ) -> Result<Self> {
@@ -74,7 +74,7 @@ impl Plan {
         // Every shard checks the names of all, so that all refuse together.
         let mappings: Vec<_> =
             tasks.iter().map(|task| (task.input.as_path(), task.files.as_slice())).collect();
-        collisions::check(&mappings, job, &inputs, folder)?;
+        collisions::check(&mappings, job, inputs, folder)?;
         workspace.notify_all(palette_note(job, &tasks));
         tasks.retain(|task| {
             job.shard
