@@ -23,9 +23,9 @@ pub const DRAWING_TIME: Duration = Duration::from_secs(20);
 /// Drawings past their time that a batch or a server may still be at work on before it refuses more.
 #[cfg(any(feature = "svg", feature = "pdf"))]
 pub const DRAWINGS_OVERDUE: usize = 4;
-/// Bytes of the drawing commands of one PDF page, once inflated.
+/// Bytes, once unpacked, of a PDF's objects, and of all that one page draws with besides its pictures.
 #[cfg(feature = "pdf")]
-pub const PDF_CONTENT_BYTES: u64 = 250_000_000;
+pub const PDF_STREAM_BYTES: u64 = 250_000_000;
 /// Any radius, sigma or feather, in pixels.
 pub const RADIUS: f64 = 1000.0;
 /// Characters of drawn text or of `--raw` options.

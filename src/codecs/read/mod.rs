@@ -39,7 +39,11 @@ use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::pixels::{Picture, Rows, Shape, Source};
+#[cfg(fuzzing)]
+pub use raw::RawReport;
 pub use sniff::sniff;
+#[cfg(all(fuzzing, feature = "svg"))]
+pub use {svg::inline_styles, vector::Omissions};
 
 pub fn decode(bytes: &Bytes, options: &Options) -> Result<Decoded> {
     let decoded = decode_once(bytes, options)?;

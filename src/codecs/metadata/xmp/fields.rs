@@ -40,7 +40,18 @@ fn has_name(property: &Property, (schema, name): (&str, &str)) -> bool {
 /// The texts of the properties that `wanted` picks.
 fn texts(packet: &[u8], wanted: impl Fn(&Property) -> bool) -> Vec<String> {
     let Some(document) = parse(packet) else { return Vec::new() };
-    properties(document.root()).filter(wanted).flat_map(|property| property.texts()).collect()
+    // The texts of one that lies inside another are among that one's.
+    let mut end = 0;
+    let is_outermost = |property: &Property| {
+        let is_after = property.whole.start >= end;
+        end = end.max(property.whole.end);
+        is_after
+    };
+    properties(document.root())
+        .filter(wanted)
+        .filter(is_outermost)
+        .flat_map(|property| property.texts())
+        .collect()
 }
 
 pub fn values(packet: &[u8], field: Field) -> Vec<String> {

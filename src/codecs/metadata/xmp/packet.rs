@@ -21,7 +21,7 @@ pub struct Property<'a> {
     pub value: &'a str,
     /// None for an attribute.
     pub element: Option<Node<'a, 'a>>,
-    whole: Range<usize>,
+    pub whole: Range<usize>,
     /// Where its text is, if it is a simple value.
     text: Option<Range<usize>>,
 }
@@ -79,14 +79,19 @@ pub fn properties<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = Property<'a>> 
 pub fn parse(packet: &[u8]) -> Option<Document<'_>> {
     let (start, end) = (memchr::memchr(b'<', packet)?, memchr::memrchr(b'>', packet)?);
     let text = str::from_utf8(packet.get(start..=end)?).ok()?;
-    Document::parse(Some(text).filter(|text| is_shallow(text))?).ok()
+    Document::parse(Some(text).filter(|text| is_manageable(text))?).ok()
 }
 
-/// Whether the parser, which recurses into each element, can read `text` on an ordinary stack.
-fn is_shallow(mut text: &str) -> bool {
-    const DEEPEST: u32 = 100;
-    let mut depth = 0_u32;
-    while let Some((_, tag)) = text.split_once('<').filter(|_| depth <= DEEPEST) {
+/// Whether the parser can read `text` on an ordinary stack, and in a time that follows its length. It recurses
+/// into each element, and compares each attribute with the others and with every namespace in force.
+fn is_manageable(mut text: &str) -> bool {
+    const DEEPEST: usize = 100;
+    // Enough for one element with 2,000 attributes, where Lightroom writes a few hundred.
+    let allowed_comparisons = 4_000_000 + 8 * text.len() as u64;
+    let mut comparisons = 0;
+    // For each open element, the namespaces in force.
+    let mut scopes: Vec<u64> = Vec::new();
+    while let Some((_, tag)) = text.split_once('<').filter(|_| scopes.len() <= DEEPEST) {
         let mut asides = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter();
         if let Some((inside, closing)) =
             asides.find_map(|(open, close)| Some((tag.strip_prefix(open)?, close)))
@@ -97,13 +102,16 @@ fn is_shallow(mut text: &str) -> bool {
         let end = xml::find_unquoted(tag.as_bytes(), b">");
         let inside;
         (inside, text) = tag.split_at(end.unwrap_or(tag.len()));
-        depth = if inside.starts_with('/') {
-            depth.saturating_sub(1)
-        } else {
-            depth + u32::from(!inside.ends_with('/'))
-        };
+        if inside.starts_with('/') {
+            scopes.pop();
+            continue;
+        }
+        let attributes = (inside.matches(['"', '\'']).count() / 2) as u64;
+        let namespaces = scopes.last().unwrap_or(&0) + inside.matches("xmlns").count() as u64;
+        comparisons += attributes * attributes + (1 + attributes) * namespaces;
+        scopes.extend((!inside.ends_with('/')).then_some(namespaces));
     }
-    depth <= DEEPEST
+    scopes.len() <= DEEPEST && comparisons <= allowed_comparisons
 }
 
 /// The packet without its longest properties, which are edit histories far more often than credits.

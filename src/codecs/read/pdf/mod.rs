@@ -1,6 +1,7 @@
 //! One page of a PDF, drawn on white by `hayro`.
 
 mod limits;
+mod unpacked;
 
 use std::sync::Arc;
 
@@ -31,7 +32,10 @@ const MAX_SIDE: u32 = 65_000;
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let file = bytes.clone();
     let is_whole = has_end(bytes);
-    let pdf = DEADLINE.run(Format::Pdf, move || Pdf::new(file).map_err(|cause| failure(cause, is_whole)))?;
+    let pdf = DEADLINE.run(Format::Pdf, move || {
+        limits::check_file(&file)?;
+        Pdf::new(file).map_err(|cause| failure(cause, is_whole))
+    })?;
     let pages = pdf.pages().len() as u32;
     if pages == 0 {
         return Err(if is_whole { damaged(Format::Pdf, "it has no pages") } else { cut_short(Format::Pdf) });
@@ -59,7 +63,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let mut opened = Opened::still(header, move || {
         DEADLINE.run(Format::Pdf, move || {
             let page = &pdf.pages()[index];
-            limits::check(page, limit)?;
+            limits::check_page(page, limit)?;
             Ok(draw(page, width, height, &notices)?.into())
         })
     });

@@ -3,6 +3,9 @@
 mod rendering;
 mod report;
 
+#[cfg(fuzzing)]
+pub use report::Report as RawReport;
+
 use memchr::memmem;
 
 use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, ScratchDir};

@@ -1,7 +1,7 @@
 //! Works out each element's style, for CSS that the renderer lacks: variables, `:root`, `@media`, newer
 //! colours and transforms with units. The document is written again with every style inline.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use resvg::usvg::Error;
@@ -45,6 +45,7 @@ pub fn inline_styles(
         omissions,
         max_depth,
         text: String::new(),
+        held_bytes: 0,
         is_needed: false,
         in_instance: false,
         instances: Vec::new(),
@@ -88,6 +89,8 @@ struct Inliner<'a> {
     omissions: &'a Omissions,
     max_depth: u32,
     text: String,
+    /// Of variables that are in use, and of what they have added to values.
+    held_bytes: usize,
     is_needed: bool,
     /// The document's own elements are written, and copies follow.
     in_instance: bool,
@@ -97,8 +100,7 @@ struct Inliner<'a> {
 
 impl<'a> Inliner<'a> {
     fn element(&mut self, node: Node<'a, 'a>, inherited: &Variables, place: Place) -> Result<(), Error> {
-        // Inlining repeats each rule for every element that it matches.
-        if place.depth > self.max_depth || self.text.len() as u64 > 2 * limits::SVG_BYTES {
+        if place.depth > self.max_depth || self.is_too_large() {
             return Err(Error::ElementsLimitReached);
         }
         let name = node.tag_name().name();
@@ -110,7 +112,9 @@ impl<'a> Inliner<'a> {
         let mut declarations = self.matching(node);
         declarations.extend(&inline);
         declarations.sort_by_key(|declaration| declaration.important);
-        let variables = inherited.with(&declarations);
+        let variables = inherited.with(&declarations).ok_or(Error::ElementsLimitReached)?;
+        let own_bytes = variables.bytes_beside(inherited);
+        self.held_bytes += own_bytes;
 
         let _ = write!(self.text, "<{name}");
         if place.depth == 0 {
@@ -119,6 +123,9 @@ impl<'a> Inliner<'a> {
         }
         self.attributes(node, &variables, place);
         self.style(node, &declarations, &variables);
+        if self.is_too_large() {
+            return Err(Error::ElementsLimitReached);
+        }
         self.text.push('>');
         let inside = Place { depth: place.depth + 1, instance: None, ..place };
         for child in node.children() {
@@ -132,17 +139,26 @@ impl<'a> Inliner<'a> {
             self.write_instances()?;
         }
         let _ = write!(self.text, "</{name}>");
+        self.held_bytes -= own_bytes;
         Ok(())
+    }
+
+    /// Inlining repeats each rule for every element that it matches, and each variable wherever it is used.
+    fn is_too_large(&self) -> bool {
+        (self.text.len() + self.held_bytes) as u64 > 2 * limits::SVG_BYTES
     }
 
     /// The declarations of the rules that match, the weakest first.
     fn matching(&mut self, node: Node) -> Vec<&'a Declaration> {
-        let mut declarations = Vec::new();
-        for &(_, rule) in self.selectors.iter().filter(|(selector, _)| selector.matches(&Element(node))) {
+        let mut lists = Vec::new();
+        let mut seen = HashSet::new();
+        for &(_, rule) in self.selectors.iter().rev().filter(|(selector, _)| selector.matches(&Element(node)))
+        {
             self.is_needed |= rule.is_hidden;
-            declarations.extend(rule.declarations.iter());
+            // Where several selectors of one rule match, only the strongest counts.
+            lists.extend(seen.insert(rule.declarations.as_ptr()).then_some(&*rule.declarations));
         }
-        declarations
+        lists.into_iter().rev().flatten().collect()
     }
 
     fn attributes(&mut self, node: Node<'a, 'a>, variables: &Variables, place: Place) {
@@ -200,6 +216,9 @@ impl<'a> Inliner<'a> {
         variables: &Variables,
         is_css: bool,
     ) -> Option<String> {
+        if self.is_too_large() {
+            return None;
+        }
         let computed = variables.compute(name, value).and_then(|value| {
             if is_css && name == "transform" { values::transform(&value) } else { Ok(value) }
         });
@@ -213,6 +232,7 @@ impl<'a> Inliner<'a> {
             })
             .ok()?;
         self.is_needed |= computed != value;
+        self.held_bytes += computed.len().saturating_sub(value.len());
         unsupported::property(node, name, computed.trim(), is_css)
             .into_iter()
             .for_each(|what| self.omissions.add(what));
@@ -224,6 +244,8 @@ impl<'a> Inliner<'a> {
         let target = link.trim().strip_prefix('#').and_then(|id| self.ids.get(id));
         match target {
             Some(&target) if place.use_depth < MAX_USE_DEPTH && !variables.is_same(&self.root_variables) => {
+                let last = self.instances.last().map_or(&self.root_variables, |last| &last.variables);
+                self.held_bytes += variables.bytes_beside(last);
                 self.instances.push(Instance {
                     target,
                     variables: variables.clone(),

@@ -22,6 +22,8 @@ use crate::base::notice::Notice;
 use crate::base::{limits, plain_text};
 use crate::codecs::decoder::{Bytes, Header, Opened, Options, Revision, damaged};
 use crate::codecs::{Format, Info};
+#[cfg(fuzzing)]
+pub use cascade::inline_styles;
 use fonts::Fonts;
 
 /// CSS's pixel.

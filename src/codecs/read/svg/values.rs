@@ -7,6 +7,8 @@ use super::css::{Declaration, split_outer};
 
 /// Bytes of a value once its variables are filled in. Each level of them could double it.
 const MAX_BYTES: usize = 65_536;
+/// Bytes of the variables that one element defines.
+const MAX_DEFINED_BYTES: usize = 16_000_000;
 /// How long a chain of variables or fallbacks may be.
 const MAX_DEPTH: u32 = 32;
 
@@ -22,8 +24,17 @@ impl Variables {
         Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
     }
 
-    /// These, overridden by an element's `declarations`, of which the last wins.
-    pub fn with(&self, declarations: &[&Declaration]) -> Self {
+    /// The memory that they take, unless they share that of `other`.
+    pub fn bytes_beside(&self, other: &Self) -> usize {
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return 0;
+        }
+        self.0.iter().map(|(name, value)| 2 * size_of::<String>() + name.len() + value.len()).sum()
+    }
+
+    /// These, overridden by an element's `declarations`, of which the last wins. None if they are too long.
+    pub fn with(&self, declarations: &[&Declaration]) -> Option<Self> {
+        let mut room = MAX_DEFINED_BYTES;
         let custom = declarations.iter().filter(|declaration| declaration.name.starts_with("--"));
         let mut pending: HashMap<&str, &str> = custom.map(|custom| (&*custom.name, &*custom.value)).collect();
         let mut own = self.clone();
@@ -41,11 +52,12 @@ impl Variables {
             for (name, value) in ready {
                 pending.remove(name);
                 if let Ok(value) = own.substitute(value, 0) {
+                    room = room.checked_sub(value.len())?;
                     Rc::make_mut(&mut own.0).insert(name.into(), value);
                 }
             }
         }
-        own
+        Some(own)
     }
 
     /// `value` with each `var()` replaced. The error names what stood in the way.
@@ -58,7 +70,7 @@ impl Variables {
             filled.push_str(before);
             match (self.0.get(name.trim()), fallback) {
                 (Some(value), _) if filled.len() + value.len() <= MAX_BYTES => filled.push_str(value),
-                (None, Some(fallback)) if depth < MAX_DEPTH => {
+                (None, Some(fallback)) if depth < MAX_DEPTH && filled.len() <= MAX_BYTES => {
                     filled.push_str(&self.substitute(fallback.trim(), depth + 1)?);
                 }
                 _ => return Err(format!("the CSS variable {}, which it does not define", name.trim())),

@@ -103,7 +103,7 @@ impl Compression {
     }
 }
 
-fn lzw(mut data: &[u8], length: usize) -> Vec<u8> {
+pub fn lzw(mut data: &[u8], length: usize) -> Vec<u8> {
     // Early writers packed the codes from the low end, as GIF does.
     let mut decoder = match data {
         [0, second, ..] if second & 1 == 1 => weezl::decode::Decoder::new(BitOrder::Lsb, 8),
@@ -155,7 +155,7 @@ fn webp_rows(data: &[u8], extent: Extent) -> Option<Vec<u8>> {
     Some(pixels.picture.bytes()[..rows * extent.row_bytes].to_vec())
 }
 
-fn unpack_runs(data: &[u8], length: usize) -> Vec<u8> {
+pub fn unpack_runs(data: &[u8], length: usize) -> Vec<u8> {
     let mut fields = Fields::big(data);
     let mut bytes = Vec::new();
     while bytes.len() < length

@@ -11,6 +11,9 @@ mod old_jpeg;
 mod photometric;
 mod unpack;
 
+#[cfg(feature = "pdf")]
+pub use compression::{lzw, unpack_runs};
+
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use photometric::Photometric;
