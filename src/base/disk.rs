@@ -179,6 +179,11 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// `path` if that is a folder, or else the nearest above it that exists: the disk that `path` will lie on.
+pub fn nearest_folder(path: &Path) -> &Path {
+    path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path)
+}
+
 /// The bytes of the files in and under `folder`.
 pub fn bytes_under(folder: &Path) -> u64 {
     bytes_of(walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path()))

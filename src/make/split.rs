@@ -1,23 +1,28 @@
 //! Cuts one file into several: tiles, frames or pages, or the parts of a region.
 
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{check_count, inspect, notify_first};
 use crate::base::code::NoticeCode;
-use crate::base::error::{Error, Result};
+use crate::base::error::{AtPath, Error, Result};
+use crate::base::limits::PixelLimit;
 use crate::base::notice::Notice;
 use crate::base::progress::Job;
 use crate::base::suggestion::Suggestion;
-use crate::base::values;
+use crate::base::{disk, limits, values};
 use crate::codecs::{Format, Info, read};
 use crate::export::{Document, Frames, SavedFile, Settings, Target, store_for, usual_format};
 use crate::host::{Host, OpContext, Store};
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, crop, gather};
-use crate::region::{Patch, Region, connected_parts};
+use crate::region::{Part, Patch, Region, connected_parts};
 use crate::render::{Canvas, Edit};
 use crate::session::Workspace;
 use crate::session::workspace::Input;
 use crate::step::StepSpec;
+
+/// Finished pieces beyond this many bytes wait in a nameless file.
+const MEMORY_BYTES: usize = 32_000_000;
 
 pub enum Cut {
     Tiles(Tiling),
@@ -91,6 +96,8 @@ impl Split<'_> {
 
         let progress = workspace.monitor().start(Job::Files(count as u64));
         let mut made = Vec::new();
+        let mut spool =
+            tempfile::spooled_tempfile_in(MEMORY_BYTES, disk::nearest_folder(&workspace.input_path(folder)?));
         for (piece, (target, path)) in pieces.zip(targets.iter().zip(&paths)) {
             workspace.monitor().check()?;
             let Cutting { pixels, info, bounds } = piece.map_err(|error| error.within(input.describe()))?;
@@ -101,11 +108,18 @@ impl Split<'_> {
             let document = Document { pixels: edit.picture(), info: &info, frames: Frames::Single };
             let mut saved = target.encode(&document, None, Suggestion::again_with)?;
             notify_first(workspace, path, edit.notices(None)?.into_iter().chain(saved.notices.drain(..)));
+            for file in &mut saved.files {
+                spool.write_all(&std::mem::take(&mut file.bytes)).at("write", path)?;
+            }
             made.push((saved, bounds));
             progress.advance(1);
         }
         let mut pieces = Vec::new();
+        spool.rewind().at("read", folder)?;
         for (mut saved, bounds) in made {
+            for file in &mut saved.files {
+                (&mut spool).take(file.summary.bytes).read_to_end(&mut file.bytes).at("read", folder)?;
+            }
             saved.store()?;
             workspace.notify_all(saved.notices);
             pieces.extend(saved.files.into_iter().map(|file| Piece { file: file.summary, bounds }));
@@ -188,6 +202,7 @@ impl Split<'_> {
                     if is_shapes { connected_parts(&selection.mask)? } else { selection.parts()?.to_vec() };
                 let picture = gather(&picture)?;
                 let count = parts.len();
+                check_area(&parts, self.reading.limit)?;
                 let pieces = parts.into_iter().map(move |part| {
                     let lifted = lift(&picture, &part.patch(&selection.mask, part.bounds));
                     Ok(cutting(lifted.into_source(), Some(part.bounds)))
@@ -196,6 +211,17 @@ impl Split<'_> {
             }
         })
     }
+}
+
+/// Each part is saved with all of its box, and the boxes of long thin ones overlap many times.
+fn check_area(parts: &[Part], limit: PixelLimit) -> Result<()> {
+    let pixels: u64 = parts.iter().map(|part| part.bounds.area()).sum();
+    if pixels.div_ceil(limits::ANIMATION_STILLS) <= limit.0 {
+        return Ok(());
+    }
+    let message =
+        format!("The boxes of {} are together over the pixel limit.", values::count(parts.len(), "part"));
+    Err(Error::limit(message).hint("Choose some with --pick, or narrow the region with --and."))
 }
 
 /// What `patch` selects of `picture`, on a clear ground.

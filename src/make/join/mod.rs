@@ -1,5 +1,6 @@
 //! Puts pictures side by side, in a row, a column or a grid.
 
+mod holding;
 mod labels;
 mod layout;
 
@@ -9,17 +10,19 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::holding::Holding;
 use self::labels::{Label, Style};
 use self::layout::Place;
 pub use self::layout::{CellSize, Grid};
 use super::inputs::{check_count, inspect, notify_first};
 use crate::base::code::NoticeCode;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::progress::Job;
 use crate::base::suggestion::Suggestion;
 use crate::codecs::{Format, Info, read};
 use crate::host::{Host, Permission};
+use crate::pixels::turn::Turn;
 use crate::pixels::{
     Colour, Fill, Picture, Rect, Rows, Sample, Shape, Source, Space, by_layout, crop, gather, resample,
 };
@@ -29,6 +32,7 @@ use crate::text::lay_over;
 
 /// Unscaled photos whose sizes differ by more than this look wrong side by side.
 const MAX_SIZE_RATIO: u32 = 2;
+const MIN_STREAMED_PIXELS: u64 = 250_000;
 
 pub struct Join {
     pub grid: Grid,
@@ -73,13 +77,17 @@ impl Join {
 
         let progress = workspace.monitor().start(Job::Files(paths.len() as u64));
         let mut cells = Vec::new();
+        let mut holding = Holding::default();
         let tasks: Vec<_> = paths.iter().zip(&layout.places).collect();
         // A few at a time, so that only so many are in memory at their full size.
         for tasks in tasks.chunks(rayon::current_num_threads()) {
             let loaded: Vec<_> =
                 tasks.par_iter().map(|(path, place)| Cell::load(workspace, path, place)).collect();
             for loaded in loaded {
-                let (cell, notices) = loaded?;
+                let (mut cell, notices) = loaded?;
+                if let Some(picture) = cell.pixels.clone().in_memory() {
+                    cell.pixels = holding.hold(picture)?;
+                }
                 notify_first(workspace, &cell.input, notices);
                 cells.push(cell);
                 progress.advance(1);
@@ -152,14 +160,22 @@ impl Cell {
             y: (height - place.picture.height) / 2,
             ..place.picture
         };
-        let pixels = if decoded.shape().bounds() == place.scaled.bounds() {
+        let within = |error: Error| error.within(input.describe());
+        // A stream has buffers of its own, which outweigh a small picture.
+        let is_streamed = once
+            && !is_scaled
+            && info.turn == Turn::NONE
+            && place.picture.area() >= MIN_STREAMED_PIXELS
+            && decoded.clone().in_memory().is_none();
+        let mut pixels = if decoded.shape().bounds() == place.scaled.bounds() {
             crop(&decoded, middle)
         } else {
-            let scaled =
-                resample::resize_part(&decoded, width, height, middle).and_then(|scaled| gather(&scaled));
-            notices.extend(decoded.damage());
-            scaled.map_err(|error| error.within(input.describe()))?
+            resample::resize_part(&decoded, width, height, middle).map_err(within)?
         };
+        if !is_streamed {
+            pixels = gather(&pixels).map_err(within)?;
+            notices.extend(decoded.damage());
+        }
         let Input { path, .. } = input;
         Ok((
             Self { input: path.unwrap_or_default(), bounds: place.picture, pixels, space: info.space },

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
+use crate::base::disk;
 use crate::codecs::metadata::Edits;
 use crate::codecs::write::pdf::{Page, Writer};
 
@@ -16,8 +17,7 @@ pub struct Spool {
 impl Spool {
     /// It lies on the disk that `output` will, in the nearest folder that exists.
     pub fn beside(output: &Path) -> io::Result<Self> {
-        let folder = output.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(output);
-        Ok(Self { file: tempfile::tempfile_in(folder)?, pages: Vec::new() })
+        Ok(Self { file: tempfile::tempfile_in(disk::nearest_folder(output))?, pages: Vec::new() })
     }
 
     pub fn push(&mut self, page: Page, picture: &[u8]) -> io::Result<()> {

@@ -2,9 +2,11 @@
 #![cfg(target_os = "linux")]
 
 mod bombs;
+mod documents;
 
 use std::fs::File;
 
+use image::{GrayImage, Luma};
 use serde_json::{Value, json};
 
 use crate::harness::{TestEnv, rounds, scene};
@@ -46,6 +48,14 @@ fn a_pixel_bomb_is_refused_in_every_format_and_wherever_a_picture_is_read() {
         "edit --overlay bomb.png",
         "edit --match bomb.png",
         "edit --invert --in mask:bomb.png",
+        "locate bomb.png",
+        "ocr bomb.png",
+        "metadata bomb.png",
+        "join photo.png bomb.png",
+        "split bomb.png --grid 2x2 -o out",
+        "animate photo.png bomb.png -o out.gif",
+        "pdf bomb.jpg -o out.pdf",
+        "icons bomb.png -o out",
     ];
     all_refused(&env, 1, &readers.map(|line| (line, "500 megapixels")));
 }
@@ -175,4 +185,53 @@ fn an_arrow_may_start_and_end_far_off_the_picture() {
     let drawn =
         TestEnv::new().apply(scene(100_000, 1), "--arrow -1000000%,50%,1000000%,50% --size 1 --color red");
     assert_eq!(drawn.to_rgb8()[(500, 0)].0, [255, 0, 0]);
+}
+
+#[test]
+fn a_region_or_a_list_past_its_limit_is_refused() {
+    let env = TestEnv::with(scene(64, 48));
+    env.put("dots.png", GrayImage::from_fn(640, 640, |x, y| Luma([255 * u8::from(x % 2 + y % 2 == 0)])));
+    env.put("slopes.png", GrayImage::from_fn(200, 200, |x, y| Luma([255 * u8::from((x + y) % 4 == 0)])));
+    env.write("frames.gif", bombs::gif(1, 5001));
+    let counts = [
+        (&*format!("locate --in 9x9 {}", "--or 9x9 ".repeat(100)), "100 terms"),
+        (&format!("locate --in {}9x9", "inside:".repeat(9)), "8 times"),
+        (&format!("locate --in 'polygon:{}'", "1,1 ".repeat(1001)), "1000 points"),
+        (&format!("locate --in 'brush:3 {}'", "1,1 ".repeat(1001)), "1000 points"),
+        ("locate dots.png --in highlights", "100000 parts"),
+        (&format!("edit {}--invert", "--invert --then ".repeat(1000)), "1000 steps"),
+        (&format!("save -o out.jpg --set title={}", "a".repeat(10_001)), "10000 bytes"),
+        (&format!("join photo.png --label {}", "a".repeat(10_001)), "10000 characters"),
+        ("join $(yes photo.png | head -10001) -o out.png", "10000"),
+        ("pdf $(yes photo.png | head -10001) -o out.pdf", "10000"),
+        ("animate frames.gif frames.gif -o out.gif", "10000"),
+        ("split dots.png --cell 6x6 -o out", "10000"),
+        ("split slopes.png --in highlights --max-pixels 40000 -o out", "pixel limit"),
+    ];
+    all_refused(&env, 1, &counts);
+    let values = [
+        ("locate --in 9x9 --grow 1001", "1000"),
+        ("locate --in 9x9 --shrink 51%", "50%"),
+        (&format!("locate --in pattern:{}", "a".repeat(1001)), "1000 characters"),
+        ("locate --in 'pattern:(a{1000}){1000}'", "repeats too much"),
+        (&format!("new 9x9 --color {}red", "red..".repeat(16)), "16 colours"),
+        ("animate photo.png --delay 65536 -o out.gif", "65535"),
+        ("pdf photo.png --page 201x4in -o out.pdf", "200 inches"),
+    ];
+    all_refused(&env, 2, &values);
+}
+
+#[test]
+fn a_join_that_outgrows_memory_waits_on_disk_and_is_exact() {
+    let env = TestEnv::new();
+    for (name, colour) in [("a", "red..navy,90"), ("b", "gold..teal")] {
+        env.ok(&format!("new 2000x1500 --color {colour} -o {name}.bmp"));
+    }
+    // Each is 9 MB, so those of the last rows are read back from the file.
+    env.ok(&format!(
+        "join {} --columns 2 --crop 40x3000+1980+9000 -o seam.png",
+        "a.bmp b.bmp b.bmp a.bmp ".repeat(4)
+    ));
+    env.ok("join a.bmp b.bmp b.bmp a.bmp --columns 2 --crop 40x3000+1980+0 -o expected.png");
+    assert!(env.get("seam.png") == env.get("expected.png"));
 }
