@@ -2,13 +2,11 @@
 #![cfg(feature = "models")]
 
 use std::fs;
-use std::path::Path;
 
 use super::server::{Answer, Server};
-use super::{files_under, has_models};
+use super::{FACE_MODEL as FILE, files_under, has_models, hub_with_face_model};
 use crate::harness::{TestEnv, codes, scene};
 
-const FILE: &str = "face_detection_yunet_2023mar.onnx";
 const BLUR_FACES: &str = "edit --blur 4 --in faces";
 
 fn env_without_models(hub: &Server) -> TestEnv {
@@ -23,11 +21,7 @@ fn a_model_is_downloaded_once_from_its_pinned_revision() {
     if !has_models() {
         return;
     }
-    let model = fs::read(Path::new(&std::env::var_os("IMAGE_MODELS").unwrap()).join(FILE)).unwrap();
-    let hub = Server::start(move |request, _| match request.path.as_str() {
-        "/storage" => Answer::bytes(200, model.clone()),
-        _ => Answer::bytes(302, "").with("Location", "/storage"),
-    });
+    let hub = hub_with_face_model();
     let env = env_without_models(&hub);
     assert!(env.ok(BLUR_FACES)["notes"][0]["message"].to_string().contains("MIT"));
     let pinned =

@@ -1,20 +1,27 @@
-//! Sixteen commands at once.
+//! Many commands at once.
 
 use std::fs;
 use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
+use super::trial::Trial;
+use super::writers::Writer;
 use crate::harness::{TestEnv, rounds, scene};
 
-fn together(env: &TestEnv, lines: impl Iterator<Item = String>) -> Vec<Value> {
+fn race(env: &TestEnv, lines: impl Iterator<Item = String>) -> Vec<Value> {
     let children: Vec<Child> = lines
         .map(|line| env.command(&format!("--json {line}")).stdout(Stdio::piped()).spawn().unwrap())
         .collect();
-    let answers: Vec<Value> = children
+    children
         .into_iter()
         .map(|child| serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap())
-        .collect();
+        .collect()
+}
+
+/// The same for commands that all have to succeed.
+fn together(env: &TestEnv, lines: impl Iterator<Item = String>) -> Vec<Value> {
+    let answers = race(env, lines);
     assert!(answers.iter().all(|answer| answer["ok"] == true), "{answers:#?}");
     answers
 }
@@ -65,4 +72,41 @@ fn fresh_starts_among_edits_and_cleaning_lose_no_step() {
         let edits = answers.iter().filter(|answer| answer["command"] == "edit").count();
         assert_eq!(steps.sum::<u64>(), edits as u64, "{sessions:#}");
     }
+}
+
+#[test]
+fn sixteen_like_canvases_at_once_each_get_a_session() {
+    for _ in 0..rounds(1) {
+        let env = TestEnv::new();
+        together(&env, (0..16).map(|n| if n % 2 == 0 { "new 20x10" } else { "new 20x10 --invert" }.into()));
+        let sessions = env.ok("sessions");
+        let mut steps: Vec<_> = sessions["sessions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["step"].as_u64().unwrap())
+            .collect();
+        steps.sort_unstable();
+        assert_eq!(steps, [[0; 8], [1; 8]].concat(), "{sessions:#}");
+    }
+}
+
+#[test]
+fn four_runs_of_one_writer_at_once_leave_what_one_does() {
+    let mut count = 0;
+    for trial in Writer::all().into_iter().map(Trial::new).filter(Trial::writes_only_files) {
+        let line = trial.writer.line;
+        for _ in 0..rounds(1) {
+            trial.rewind();
+            let answers = race(&trial.env, std::iter::repeat_n(line.into(), 4));
+            // One that comes late may find a file in its way.
+            let is_sound =
+                |answer: &Value| answer["ok"] == true || answer["error"]["code"] == "CONFIRMATION_REQUIRED";
+            assert!(answers.iter().all(is_sound), "image {line}: {answers:#?}");
+            assert_eq!(trial.unfinished(), [""; 0], "image {line}");
+        }
+        count += 1;
+    }
+    println!("{count} writers");
+    assert!(count >= 20);
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::trial::{Progress, Trial};
-use super::writers::{WRITERS, prepared};
+use super::writers::{Writer, prepared};
 use crate::harness::{Run, binary, installed, rounds};
 
 /// Gives every writer to `disturb`, and prints how far the disturbed runs had come.
@@ -21,9 +21,10 @@ fn each_writer(disturb: impl Fn(&Trial) -> Vec<Progress> + Sync) {
         println!("{:5} {tally:?} image {}", runs.len(), writer.line);
         runs.len()
     };
-    let total: usize = WRITERS.iter().par_bridge().map(count).sum();
+    let writers = Writer::all();
+    let total: usize = writers.iter().copied().par_bridge().map(count).sum();
     println!("{total:5} in all");
-    assert!(total >= WRITERS.len() / 2);
+    assert!(total >= writers.len() / 2);
 }
 
 #[test]

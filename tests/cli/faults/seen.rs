@@ -11,7 +11,7 @@ use crate::harness::{Run, TestEnv, files_under};
 pub struct Seen {
     /// The session that a command would work on.
     pub current: Value,
-    /// By path: each file of the working folder, and each session's answer to `show` and its public files.
+    /// By path: each file of the working folder, each view and model, and each session's answer to `show` and its public files.
     pub parts: BTreeMap<String, Vec<u8>>,
 }
 
@@ -21,6 +21,8 @@ impl Seen {
         let first = show(env, &[]);
         let mut parts = BTreeMap::new();
         let mut files = files_under(&env.path(""));
+        files
+            .extend(["views", "models", "cache"].iter().flat_map(|name| files_under(&env.home().join(name))));
         for folder in fs::read_dir(env.home().join("sessions")).unwrap().map(|entry| entry.unwrap().path()) {
             let name = folder.file_name().unwrap().to_str().unwrap();
             let shown = if first["session"] == name { &first } else { &show(env, &["--session", name]) };
@@ -31,7 +33,12 @@ impl Seen {
                 parts.insert(format!("{name}: {file}"), fs::read(folder.join(file)).unwrap());
             }
         }
-        let hidden = |path: &Path| path.file_name().unwrap().to_string_lossy().starts_with(".image-");
+        // The outline of an edit's region is drawn after the commit, and an edit does without it.
+        let hidden = |path: &Path| {
+            [".image-", "region-"]
+                .iter()
+                .any(|start| path.file_name().unwrap().to_string_lossy().starts_with(start))
+        };
         for path in files.into_iter().filter(|path| !hidden(path)) {
             parts.insert(path.display().to_string(), fs::read(path).unwrap());
         }

@@ -3,7 +3,8 @@
 use super::seen::{Seen, pictures};
 use super::snapshot::Snapshot;
 use super::writers::{Promise, Writer, prepared};
-use crate::ai::Mock;
+use crate::ai::server::Server;
+use crate::ai::{Mock, hub_with_face_model};
 use crate::harness::TestEnv;
 
 /// How far an interrupted command had come.
@@ -20,6 +21,7 @@ pub struct Trial {
     start: Snapshot,
     states: [State; 2],
     _service: Mock,
+    _hub: Option<Server>,
 }
 
 struct State {
@@ -37,16 +39,37 @@ impl Trial {
     pub fn new(writer: &'static Writer) -> Self {
         let mut env = prepared();
         let service = Mock::obliging().serve(&mut env);
+        let hub = (writer.command() == "models").then(hub_with_face_model);
+        if let Some(hub) = &hub {
+            env.set("IMAGE_MODELS", "");
+            env.set("HF_ENDPOINT", &hub.address);
+        }
         writer.setup.iter().for_each(|line| drop(env.ok(line)));
         let start = Snapshot::of(&env);
         let before = State::of(&env);
         start.restore();
         env.ok(writer.line);
-        Self { writer, states: [before, State::of(&env)], env, start, _service: service }
+        Self { writer, states: [before, State::of(&env)], env, start, _service: service, _hub: hub }
     }
 
     pub fn calls_a_service(&self) -> bool {
-        self.writer.line.contains("--prompt") || self.writer.line.starts_with("generate")
+        self.writer.line.contains("--prompt") || ["generate", "models"].contains(&self.writer.command())
+    }
+
+    /// Whether it leaves every session as it was, so that running it twice is the same as running it once.
+    pub fn writes_only_files(&self) -> bool {
+        let [before, after] = self.states.each_ref().map(|state| &state.seen);
+        before.current == after.current && before.unlike(&[after]).iter().all(|name| name.starts_with('/'))
+    }
+
+    /// The parts that are not as one undisturbed run leaves them. A report says how many runs it took.
+    pub fn unfinished(&self) -> Vec<String> {
+        let seen = Seen::of(&self.env);
+        seen.unlike(&[&self.states[1].seen])
+            .into_iter()
+            .filter(|name| !name.ends_with("report.jsonl"))
+            .cloned()
+            .collect()
     }
 
     pub fn rewind(&self) {
@@ -100,11 +123,7 @@ impl Trial {
         assert!(torn.is_empty(), "{case}: neither old nor new: {torn:?}");
         let again = self.env.run(self.writer.line);
         assert_eq!(again.status, 0, "{case}, then again: {}", again.stderr);
-        let finished = Seen::of(&self.env);
-        let unfinished = finished.unlike(&[after]);
-        assert!(
-            unfinished.iter().all(|name| name.ends_with("report.jsonl")),
-            "{case}, then again: {unfinished:?}"
-        );
+        let unfinished = self.unfinished();
+        assert!(unfinished.is_empty(), "{case}, then again: {unfinished:?}");
     }
 }

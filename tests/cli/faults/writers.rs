@@ -1,8 +1,10 @@
 //! One of each kind of command that writes, and what must hold however it is interrupted.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use crate::harness::{TestEnv, scene};
+use crate::ai::has_models;
+use crate::harness::{TestEnv, files_under, scene};
 
 pub struct Writer {
     /// Commands that lead from the state of [`prepared`] to where this one starts.
@@ -11,11 +13,23 @@ pub struct Writer {
     pub promise: Promise,
 }
 
+impl Writer {
+    pub fn command(&self) -> &'static str {
+        self.line.split(' ').next().unwrap()
+    }
+
+    /// Those that can run on this machine.
+    pub fn all() -> Vec<&'static Self> {
+        let has_models = has_models();
+        WRITERS.iter().filter(|writer| has_models || !["ocr", "models"].contains(&writer.command())).collect()
+    }
+}
+
 #[derive(PartialEq)]
 pub enum Promise {
     /// It happened or it did not.
     AllOrNothing,
-    /// Each file is old or new, and running it again finishes the rest without asking for consent.
+    /// Each file is old or new, and running the same line again finishes the rest.
     FileByFile,
 }
 
@@ -28,13 +42,15 @@ const fn by_file(setup: &'static [&'static str], line: &'static str) -> Writer {
 }
 
 const SECOND: &[&str] = &["open photos/a.jpg"];
+const OWN_COPIES: &[&str] = &["batch photos -o own"];
 const OVERLAY: &str = "edit --resize 90% --overlay photos/a.jpg --size 30% --gamma 1.2";
 const BATCH: &str = "batch photos --flip h -o out --report out/report.jsonl";
 
-pub const WRITERS: &[Writer] = &[
+const WRITERS: &[Writer] = &[
     whole(&[], "edit --contrast 20"),
     whole(&[], OVERLAY),
     whole(&["recipe -o look.json"], "edit --recipe look.json"),
+    whole(&[], "edit --invert --in wand:5,5 --or mask:photo.png --grow 2 --then --flip v"),
     whole(SECOND, "edit --prompt 'make it night'"),
     whole(&[], "undo"),
     whole(&[], "redo"),
@@ -58,13 +74,69 @@ pub const WRITERS: &[Writer] = &[
     whole(&[], "view --zoom 50%x50%"),
     whole(&[], "view -o view.jpg"),
     whole(&[], "diff photos/a.jpg photos/b.jpg -o diff.jpg"),
+    whole(&[], "diff photos/a.jpg photos/b.jpg"),
+    whole(&[], "locate photos/a.jpg --in wand:5,5"),
+    by_file(&[], "locate photos/a.jpg --in wand:5,5 --mask mask.png -o parts.png --confirm"),
+    whole(&[], "ocr photos/a.jpg"),
     whole(SECOND, "try --invert -o try.jpg"),
     whole(&[], "apply photo.png --invert -o out.jpg --confirm"),
+    whole(&[], "apply photos/a.jpg --set title=Field -o photos/a.jpg --confirm"),
     by_file(&[], "batch photos --flip h -o out --sheet out/sheet.jpg"),
     by_file(&["batch photos/a.jpg --flip h -o out", "batch photos/b.jpg --flip v -o out"], BATCH),
-    by_file(&["batch photos -o own"], "batch own --invert -o own --confirm"),
+    by_file(OWN_COPIES, "batch own --invert -o own --confirm"),
+    by_file(OWN_COPIES, "batch own --optimize -o own --confirm"),
+    whole(&[], "new 60x40 --color navy..teal -o out.jpg --confirm"),
+    whole(&[], "new 60x40 --color navy --invert"),
+    whole(&[], "join photos -o row/joined.png"),
+    whole(&[], "join photos --flip h --session photo --confirm"),
+    by_file(&["split photos/a.jpg --grid 2x1 -o tiles"], "split photos/a.jpg --grid 2x2 -o tiles --confirm"),
+    by_file(&[], "split moving.gif --frames -o frames --confirm"),
+    whole(&[], "animate photos -o moving.gif --confirm"),
+    whole(&[], "pdf photos -o papers/album.pdf"),
+    whole(
+        &["pdf photos/a.jpg -o album.pdf"],
+        "pdf photos --quality 100 --max-bytes 9KB -o album.pdf --confirm",
+    ),
+    by_file(&["new 8x8 --color red -o dot.png"], "icons dot.png -o site --confirm"),
+    whole(&[], "models --fetch yunet"),
     by_file(&[], "package app"),
 ];
+
+/// The other commands. `mcp` writes only through the commands that it is asked to run.
+const READERS: &[&str] = &[
+    "analyze",
+    "analyze photos",
+    "metadata photos",
+    "check width=420",
+    "sessions",
+    "search crop",
+    "read",
+    "help",
+    "doctor",
+    "completions bash",
+    "manual",
+    "mcp",
+];
+
+#[test]
+fn every_command_is_among_the_writers_or_is_seen_to_write_nothing() {
+    let env = prepared();
+    let files = || -> BTreeMap<_, _> {
+        files_under(&env.path("..")).into_iter().map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    };
+    let before = files();
+    let mut listed: BTreeSet<&str> = WRITERS.iter().map(Writer::command).collect();
+    for line in READERS {
+        let run = env.run(line);
+        assert!(run.status == 0 || *line == "mcp", "image {line}: {}", run.stderr);
+        assert!(files() == before, "image {line} writes, so it belongs among the writers");
+        listed.extend(line.split(' ').next());
+    }
+    let help = env.ok("help");
+    let commands =
+        help["commands"].as_array().unwrap().iter().map(|command| command["name"].as_str().unwrap());
+    assert_eq!(commands.collect::<BTreeSet<_>>(), listed);
+}
 
 /// A picture of three strips with two steps in effect, one to redo, and an out-of-date save.
 pub fn prepared() -> TestEnv {
