@@ -1,13 +1,16 @@
 //! The entry points that `fuzz/` calls. Each takes any bytes, and panics only on a fault of ours.
 
 mod batches;
+mod fields;
 mod pictures;
+mod regions;
 mod steps;
 mod stored;
 mod typed;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::PixelLimit;
+use crate::base::plain_text;
 use crate::pixels::Shape;
 
 const SMALL: Shape = Shape { width: 9, height: 6, alpha: true, is_16_bit: false };
@@ -16,10 +19,15 @@ const LIMIT: PixelLimit = PixelLimit(20_000);
 /// The entry point of this name.
 pub fn target(name: &str) -> Option<fn(&[u8])> {
     Some(match name {
-        "values" => |bytes| typed::values(&String::from_utf8_lossy(bytes)),
+        "values" => |bytes| {
+            accepted(plain_text::decode(bytes));
+            typed::values(&String::from_utf8_lossy(bytes));
+        },
         "raw" => |bytes| typed::raw(&String::from_utf8_lossy(bytes)),
         "words" => |bytes| steps::words(&String::from_utf8_lossy(bytes)),
         "render" => |bytes| steps::render(&String::from_utf8_lossy(bytes)),
+        "region" => regions::region,
+        "secrets" => |bytes| regions::secrets(&String::from_utf8_lossy(bytes)),
         "cube" => steps::cube,
         "recipe" => steps::recipe,
         "rules" => |bytes| batches::rule(&String::from_utf8_lossy(bytes)),
@@ -28,9 +36,15 @@ pub fn target(name: &str) -> Option<fn(&[u8])> {
         "session" => stored::session,
         "frame" => stored::frame,
         "metadata" => pictures::metadata,
+        "fields" => fields::fields,
+        "rewrite" => fields::rewrite,
+        #[cfg(feature = "svg")]
+        "css" => |bytes| pictures::styles(&String::from_utf8_lossy(bytes)),
         "profile" => pictures::profile,
         // These differ only in their seeds.
-        "sniff" | "jpeg" | "tiff" | "heif" | "png" | "gif" | "webp" | "bmp" | "ico" => pictures::picture,
+        "sniff" | "jpeg" | "tiff" | "heif" | "png" | "gif" | "webp" | "bmp" | "ico" | "pdf" => {
+            pictures::picture
+        }
         _ => return None,
     })
 }

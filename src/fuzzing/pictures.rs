@@ -31,6 +31,15 @@ pub fn metadata(bytes: &[u8]) {
     }
 }
 
+/// An SVG whose styles were put inline is still XML.
+#[cfg(feature = "svg")]
+pub fn styles(text: &str) {
+    let Ok(document) = roxmltree::Document::parse(text) else { return };
+    if let Ok(Some(inlined)) = read::inline_styles(&document, 1024, &read::Omissions::default()) {
+        roxmltree::Document::parse(&inlined).unwrap();
+    }
+}
+
 pub fn profile(icc: &[u8]) {
     for model in [Model::Rgb, Model::Grey, Model::Cmyk] {
         let colours = Colours::new(Some(icc), model);
@@ -41,11 +50,11 @@ pub fn profile(icc: &[u8]) {
     }
 }
 
-fn usual() -> Options {
+pub fn usual() -> Options {
     Options { limit: LIMIT, ..Options::default() }
 }
 
-fn decode(bytes: &Bytes, options: Options) -> Option<(Arc<Picture>, Info)> {
+pub fn decode(bytes: &Bytes, options: Options) -> Option<(Arc<Picture>, Info)> {
     let decoded = accepted(read::decode(bytes, &options))?;
     Some((accepted(gather(&decoded.pixels))?, decoded.info))
 }

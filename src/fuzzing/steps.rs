@@ -11,21 +11,22 @@ use crate::host::{Host, MemoryStore, OpContext, Permission};
 use crate::ops::Call;
 use crate::pixels::{Picture, Space, gather};
 use crate::render::Canvas;
-use crate::step::{self, StepSpec, recipe};
+use crate::step::{self, ParsedSteps, StepSpec, recipe};
 
-fn parse(words: Vec<String>) -> Result<StepSpec> {
+fn parse(words: Vec<String>) -> Result<ParsedSteps> {
     let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
-    Ok(step::parse(&words)?.spec)
+    step::parse_steps(&words)
 }
 
-fn step(text: &str) -> Option<StepSpec> {
-    accepted(parse(shell::split(text)?)).filter(|spec| !spec.calls.is_empty())
+fn steps(text: &str) -> impl Iterator<Item = StepSpec> {
+    let parsed = shell::split(text).and_then(|words| accepted(parse(words)));
+    parsed.into_iter().flat_map(|parsed| parsed.steps).filter(|spec| !spec.calls.is_empty())
 }
 
 /// The words that history prints for a step give that step again.
 pub fn words(text: &str) {
-    if let Some(spec) = step(text) {
-        assert_eq!(parse(spec.words()).unwrap(), spec);
+    for spec in steps(text) {
+        assert_eq!(parse(spec.words()).unwrap().steps, std::slice::from_ref(&spec));
         spec.placement();
     }
 }
@@ -38,7 +39,7 @@ pub fn recipe(bytes: &[u8]) {
 }
 
 pub fn render(text: &str) {
-    step(text).iter().for_each(|step| perform(step, &[]));
+    steps(text).for_each(|step| perform(&step, include_bytes!("../../tests/fixtures/formats/card.jpg")));
 }
 
 pub fn cube(bytes: &[u8]) {
@@ -46,7 +47,7 @@ pub fn cube(bytes: &[u8]) {
 }
 
 /// A machine on which every file holds these bytes, and nothing outside can be reached.
-struct Sealed<'a>(&'a [u8]);
+pub struct Sealed<'a>(pub &'a [u8]);
 
 impl Host for Sealed<'_> {
     fn read_file(&self, _: &str, _: u64) -> Result<Vec<u8>> {

@@ -2,9 +2,11 @@
 
 use super::{SMALL, accepted};
 use crate::base::values;
+use crate::codecs::read::{RawReport, RenderSize};
 use crate::external::magick;
-use crate::pixels::{Area, Colour, Length, Point};
-use crate::region::Region;
+use crate::make::join::CellSize;
+use crate::make::pdf::Paper;
+use crate::pixels::{Area, Colour, Fill, Length, Point, Space};
 
 /// A value prints as text that reads back, and what it names lies on the picture.
 pub fn values(text: &str) {
@@ -23,7 +25,21 @@ pub fn values(text: &str) {
         assert!(channels.iter().all(|value| (0.0..=1.0).contains(value)), "{channels:?}");
     }
     assert!(values::bytes(text).is_none_or(f64::is_finite));
-    accepted(text.parse::<Region>());
+    if let Some(fill) = accepted(text.parse::<Fill>()) {
+        let again: Fill = fill.to_string().parse().unwrap();
+        assert_eq!(again.to_string(), fill.to_string());
+        let painter = fill.across(SMALL.bounds(), &Space::SRGB);
+        let mut colours = (0..SMALL.width).flat_map(|x| painter.exact(x, x % SMALL.height));
+        assert!(colours.all(|value| (-0.001..=1.001).contains(&value)));
+    }
+    if let Some(size) = accepted(text.parse::<RenderSize>()) {
+        assert_eq!(size.to_string().parse::<RenderSize>().unwrap(), size);
+    }
+    if let Some(paper) = accepted(text.parse::<Paper>()) {
+        assert_eq!(paper.allowed().0, paper.0);
+    }
+    accepted(text.parse::<CellSize>());
+    assert!(RawReport::parse(text).and_then(|report| report.kelvins()).is_none_or(f64::is_finite));
 }
 
 pub fn raw(text: &str) {

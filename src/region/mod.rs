@@ -33,3 +33,5 @@ pub use parse::FORMS;
 pub use parts::{Count, Part, Patch, connected_parts};
 pub use selection::Selection;
 pub use stored::{Stored, load_mask};
+#[cfg(fuzzing)]
+pub use text::{SecretKind, secrets_in, words_in};

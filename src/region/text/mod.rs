@@ -10,6 +10,8 @@ use passage::{Passage, Span};
 use pattern::Pattern;
 use sensitive::Kind;
 pub(super) use strokes::strokes_only;
+#[cfg(fuzzing)]
+pub use {sensitive::Kind as SecretKind, sensitive::find as secrets_in, words::find as words_in};
 
 use super::detection::Detection;
 use crate::base::code::{Code, NoticeCode};
