@@ -4,11 +4,14 @@ set -u
 cd "$(dirname "$0")"
 binary=${FUZZ_BINARY:-$(echo "$PWD"/target/*/debug/parsers)} seconds=$1
 shift
-export RAYON_NUM_THREADS=1 FUZZ_TARGET
+export FUZZ_TARGET
 TIMEFORMAT='cpu %U %S'
 for FUZZ_TARGET; do
     work=$PWD/work/$FUZZ_TARGET dictionary= end=$((SECONDS + seconds))
-    case $FUZZ_TARGET in values | words | render | recipe | session | cube | rules) dictionary=-dict=work/words.dict ;; esac
+    case $FUZZ_TARGET in
+        values | words | render | region | recipe | session | cube | rules) dictionary=-dict=work/words.dict ;;
+        *) [ ! -f "work/$FUZZ_TARGET.dict" ] || dictionary=-dict=work/$FUZZ_TARGET.dict ;;
+    esac
     for _ in 1 2 3 4; do
         ((SECONDS < end)) || break
         { time "$binary" "$work/corpus" $dictionary -artifact_prefix="$work/" -max_total_time=$((end - SECONDS)) \

@@ -3,7 +3,7 @@
 # input, so this keeps them to our code and the parsers beneath it. Other crates also lose their debug checks.
 case ${CARGO_PKG_NAME:-} in
     '' | image-app | image-fuzz) exec "$@" ;;
-    csscolorparser | gif | image | libjpeg-turbo-rs | png | roxmltree | serde_json) instrumented=1 ;;
+    csscolorparser | gif | heic-rs | image | libjpeg-turbo-rs | png | roxmltree | serde_json) instrumented=1 ;;
 esac
 words=()
 for word; do

@@ -16,8 +16,10 @@ use crate::pixels::Shape;
 const SMALL: Shape = Shape { width: 9, height: 6, alpha: true, is_16_bit: false };
 const LIMIT: PixelLimit = PixelLimit(20_000);
 
-/// The entry point of this name.
+/// The entry point of this name. Call it once, from the thread that will run it.
 pub fn target(name: &str) -> Option<fn(&[u8])> {
+    // Handing each strip to another thread would take longer than most inputs do.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().ok()?;
     Some(match name {
         "values" => |bytes| {
             accepted(plain_text::decode(bytes));
