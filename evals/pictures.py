@@ -1,14 +1,12 @@
-"""Draws the pictures that the tasks start from, so that the trials need no one else's photos."""
+"""Draws and spoils pictures. docs/sample.jpg is `landscape`, tilted and darkened."""
 
 from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 Floats = NDArray[np.float64]
-SECRET = (330, 296, 790, 334)
-BUTTON = (330, 470, 520, 524)
 
 
 def floats(picture: Image.Image) -> Floats:
@@ -30,6 +28,10 @@ def tilted(picture: Image.Image, degrees: float) -> Image.Image:
     return picture.rotate(degrees, Image.Resampling.BICUBIC).crop(
         (width // 12, height // 12, width * 11 // 12, height * 11 // 12)
     )
+
+
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
 
 
 def clouds(random: np.random.Generator, size: tuple[int, int], cells: tuple[int, int], octaves: int) -> Floats:
@@ -68,54 +70,3 @@ def landscape(seed: int = 1, size: tuple[int, int] = (2400, 1600)) -> Image.Imag
     ]:
         draw.rectangle(tuple(unit * box), colour)
     return picture
-
-
-def page() -> Image.Image:
-    random, paper = np.random.default_rng(2), Image.new("RGB", (1500, 2000), (238, 236, 228))
-    words = (
-        "the lake level rose after a wet spring and the north path was closed until the bridge could be mended".split()
-    )
-    for line in range(30):
-        ImageDraw.Draw(paper).text(
-            (220, 260 + line * 50), " ".join(random.choice(words, 13)), (35, 35, 40), ImageFont.load_default(32)
-        )
-    return paper
-
-
-def screenshot() -> Image.Image:
-    screen = Image.new("RGB", (1280, 720), (246, 247, 249))
-    draw = ImageDraw.Draw(screen)
-    draw.rectangle((0, 0, 260, 720), (34, 44, 66))
-    draw.rounded_rectangle(BUTTON, 8, (30, 110, 230))
-    rows = [
-        (60, "Account settings"),
-        (150, "Display name"),
-        (190, "Example Studio"),
-        (260, "API key"),
-        (300, "demo-4f9a-77c1-e02b-93dd-5a68"),
-        (370, "Plan: Team"),
-    ]
-    for top, text in rows:
-        draw.text((334, top), text, (25, 28, 35), ImageFont.load_default(28))
-    draw.text((392, 482), "Save", "white", ImageFont.load_default(28))
-    return screen
-
-
-def product() -> Image.Image:
-    """A teal bottle, off centre on a light grey ground."""
-    ground = Image.new("RGB", (2600, 2200), (233, 232, 229))
-    draw = ImageDraw.Draw(ground)
-    draw.rounded_rectangle((700, 620, 1300, 2000), 120, (20, 130, 135))
-    draw.rounded_rectangle((880, 240, 1120, 680), 40, (50, 50, 55))
-    draw.rectangle((700, 1100, 1300, 1500), (200, 160, 60))
-    return picture_of(
-        floats(ground.filter(ImageFilter.GaussianBlur(1.2))) + np.random.default_rng(3).normal(0, 1, (2200, 2600, 3))
-    )
-
-
-def logo() -> Image.Image:
-    """Two magenta rings side by side, off centre on a clear ground."""
-    mark = Image.new("RGBA", (2400, 1600), (0, 0, 0, 0))
-    for left in (200, 900):
-        ImageDraw.Draw(mark).ellipse((left, 300, left + 1000, 1300), outline=(230, 20, 200, 255), width=220)
-    return mark.reduce(2)

@@ -1,116 +1,70 @@
-"""Gives the tasks to an agent, and reports its success, commands, errors and characters read.
-
-    run.py prepare DIR [--tool image|magick]    makes each task's folder, prompt and logging stand-in
-    run.py agent DIR -- COMMAND… {prompt} …     runs an agent once in each folder
-    run.py grade DIR [--traces]                 measures the results
-
-An agent that cannot be started from a command line can be given DIR/TASK/prompt.txt by other means,
-with DIR/bin first on its PATH.
-"""
-
-from __future__ import annotations
+"""Gives picture jobs to agents, and reports their passes, commands, errors and characters read."""
 
 import argparse
-import json
-import os
-import shlex
 import shutil
-import statistics
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from tasks import TASKS
-
-INTRODUCTIONS = {
-    "image": "image: Image processing (open, edit, generate, analyze). Start with `image open <path>`",
-    "magick": "magick: ImageMagick 7",
-}
-STAND_IN = """#!{python}
-import json, os, subprocess, sys
-from pathlib import Path
-task = next(folder for folder in [Path.cwd(), *Path.cwd().parents] if (folder / "prompt.txt").exists())
-done = subprocess.run([{program!r}, *sys.argv[1:]], capture_output=True, env=os.environ | {{"IMAGE_HOME": str(task / "home")}})
-said = (done.stdout + done.stderr).decode(errors="replace")
-with open(task / "log.jsonl", "a") as log:
-    print(json.dumps({{"words": sys.argv[1:], "status": done.returncode, "said": said}}), file=log)
-sys.stdout.buffer.write(done.stdout)
-sys.stderr.buffer.write(done.stderr)
-sys.exit(done.returncode)
-"""
+from job import SETS, Job, load_set
+from report import grade
+from selfcheck import check_graders
+from tools import TOOLS
+from trial import prepare, run_agent, setting
 
 
-def prepare(folder: Path, tool: str) -> None:
-    program = shutil.which(tool) or sys.exit(f"{tool} is not on the PATH")
-    (folder / "bin").mkdir(parents=True)
-    (folder / "bin" / tool).write_text(STAND_IN.format(python=sys.executable, program=program))
-    (folder / "bin" / tool).chmod(0o755)
-    for task in TASKS:
-        (folder / task.name / "work").mkdir(parents=True)
-        task.make(folder / task.name / "work")
-        (folder / task.name / "prompt.txt").write_text(
-            f"Your one tool for pictures is: {INTRODUCTIONS[tool]}\n\n{task.request}\n"
-        )
+def parser() -> argparse.ArgumentParser:
+    def absolute(text: str) -> Path:
+        return Path(text).absolute()
+
+    top = argparse.ArgumentParser(description=__doc__)
+    actions = top.add_subparsers(dest="action", required=True)
+    preparing = actions.add_parser("prepare", help="make each job's folder and prompt")
+    running = actions.add_parser("agent", help="run a command-line agent once in each folder")
+    grading = actions.add_parser("grade", help="measure the results")
+    checking = actions.add_parser("check", help="try each grader on right and wrong results")
+    for action in (preparing, running, grading):
+        action.add_argument("trial", type=absolute, help="the trial's folder")
+    for action in (preparing, checking):
+        action.add_argument("--set", choices=SETS, default="first")
+    for action in (running, grading, checking):
+        action.add_argument("--job", action="append", help="only this job; may be repeated")
+    preparing.add_argument("--tool", choices=TOOLS, default="image")
+    preparing.add_argument("--program", help="the tool's path; by default it is found on the PATH")
+    running.add_argument("command", nargs="+", help="after --, with {prompt} where the prompt goes")
+    running.add_argument("--seconds", type=int, default=600, help="the time that an agent has for one job")
+    grading.add_argument("--traces", action="store_true", help="list every run, and what the failed ones printed")
+    grading.add_argument("--answers", action="store_true", help="list every run with all that it printed")
+    checking.add_argument("--offline", action="store_true", help="only the jobs that need no photos")
+    checking.add_argument("--keep", type=absolute, help="a new folder to leave the results in")
+    return top
 
 
-def run_agent(folder: Path, command: list[str], seconds: int) -> None:
-    environment = os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-    for task in TASKS:
-        prompt = (folder / task.name / "prompt.txt").read_text()
-        words = [word.replace("{prompt}", prompt) for word in command]
-        try:
-            subprocess.run(
-                words,
-                cwd=folder / task.name / "work",
-                env=environment,
-                input=prompt,
-                text=True,
-                timeout=seconds,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            print(f"{task.name}: stopped after {seconds} s", file=sys.stderr)
-
-
-def grade(folder: Path, traces: bool) -> None:
-    passed, counts, characters, errors, misuses = 0, [], [], 0, 0
-    for task in TASKS:
-        log = folder / task.name / "log.jsonl"
-        calls = [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
-        faults = task.faults(folder / task.name / "work")
-        passed += not faults
-        counts.append(len(calls))
-        characters.append(sum(len(call["said"]) for call in calls))
-        errors += sum(call["status"] != 0 for call in calls)
-        misuses += sum(call["status"] == 2 for call in calls)
-        verdict = "wanted " + "; ".join(faults) if faults else "passed"
-        print(f"{task.name:18} {counts[-1]:3} commands {characters[-1]:6} characters  {verdict}")
-        for call in calls if traces else []:
-            print(
-                f"    {shlex.join(call['words'])}"
-                + (f"  → {call['status']}: {call['said'][-300:].strip()}" if call["status"] else "")
-            )
-    print(
-        f"{passed} of {len(TASKS)} passed; a median of {statistics.median(counts)} commands and {statistics.median(characters):.0f} characters read"
-    )
-    print(f"of {sum(counts)} commands, {errors} ended in an error, {misuses} of them with the status of a usage error")
+def chosen(set_name: str, names: list[str] | None) -> list[Job]:
+    jobs = {job.name: job for job in load_set(set_name)}
+    if unknown := set(names or []) - set(jobs):
+        sys.exit(f"No job is called {', '.join(unknown)}. The jobs are: {', '.join(jobs)}")
+    return [jobs[name] for name in names or jobs]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("action", choices=["prepare", "agent", "grade"])
-    parser.add_argument("folder", type=lambda text: Path(text).resolve())
-    parser.add_argument("command", nargs="*")
-    parser.add_argument("--tool", choices=INTRODUCTIONS, default="image")
-    parser.add_argument("--seconds", type=int, default=600, help="the time that an agent has for one task")
-    parser.add_argument("--traces", action="store_true", help="list every command")
-    options = parser.parse_intermixed_args()
+    options = parser().parse_args()
     if options.action == "prepare":
-        prepare(options.folder, options.tool)
-    elif options.action == "agent":
-        run_agent(options.folder, options.command or parser.error("agent needs a command after --"), options.seconds)
+        name = options.program or options.tool
+        program = shutil.which(name) or sys.exit(f"{name} is not a program. Give its path with --program.")
+        if options.trial.exists():
+            sys.exit(f"{options.trial} exists. Choose a new folder.")
+        prepare(options.trial, options.set, options.tool, Path(program).absolute())
+    elif options.action == "check":
+        jobs = [job for job in chosen(options.set, options.job) if not (options.offline and job.needs_photos)]
+        with tempfile.TemporaryDirectory() as scratch:
+            sys.exit(0 if check_graders(jobs, options.keep or Path(scratch)) else 1)
     else:
-        grade(options.folder, options.traces)
+        jobs = chosen(setting(options.trial, "set"), options.job)
+        if options.action == "agent":
+            run_agent(options.trial, jobs, options.command, options.seconds)
+        else:
+            grade(options.trial, jobs, TOOLS[setting(options.trial, "tool")], options.traces, options.answers)
 
 
 if __name__ == "__main__":
