@@ -106,15 +106,21 @@ fn checkered(picture: Picture, top: u32) -> Picture {
     let width = picture.width() as usize;
     let mut result = Picture::new(Shape::rgb8(picture.width(), picture.height()));
     let rows = result.pixels_mut::<u8, 3>().chunks_mut(width).zip(picture.pixels::<u8, 4>().chunks(width));
-    for (y, (to, from)) in (top as usize..).zip(rows) {
-        for (x, (to, from)) in to.iter_mut().zip(from).enumerate() {
-            let ground = if (x / SQUARE + y / SQUARE).is_multiple_of(2) { 255 } else { 204 };
-            let alpha = u16::from(from[3]);
-            *to = std::array::from_fn(|c| {
-                ((u16::from(from[c]) * alpha + ground * (255 - alpha) + 127) / 255) as u8
-            });
-        }
-    }
+    let grounds: Vec<u16> =
+        (0..width + SQUARE).map(|x| if (x / SQUARE).is_multiple_of(2) { 255 } else { 204 }).collect();
+    vectorised(
+        #[inline(always)]
+        || {
+            for (y, (to, from)) in (top as usize..).zip(rows) {
+                for ((to, from), ground) in to.iter_mut().zip(from).zip(&grounds[y / SQUARE % 2 * SQUARE..]) {
+                    let alpha = u16::from(from[3]);
+                    for c in 0..3 {
+                        to[c] = ((u16::from(from[c]) * alpha + ground * (255 - alpha) + 127) / 255) as u8;
+                    }
+                }
+            }
+        },
+    );
     result
 }
 

@@ -67,7 +67,8 @@ fn on_half_the_rows(source: Source, sigma: f32) -> Source {
     let across = Kernel::new(sigma);
     let shape = source.shape();
     let margin = 2 * down.radius() + 3;
-    map_rows(shape, source.reach() + margin, move |rows| {
+    // The margin costs only its halving, so strips can be short enough to need little memory.
+    map_rows(shape, source.reach() + margin / 2, move |rows| {
         let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         // Pairs of rows start at even ones, wherever the strip does.
         let top = rows.start / 2 * 2;

@@ -2,10 +2,7 @@
 //!
 //! imageproc blurs only whole pictures; this works on strips, and in fixed point where 8 bits allow.
 
-#![allow(unsafe_code, reason = "vector instructions")]
-
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
+use super::simd::{Bytes, Level, SimdBase, Vectors, dispatch};
 
 /// Above this sigma it is cheaper, and as exact, to blur a reduced copy: see [`super::Plane`].
 pub const DIRECT_SIGMA: f32 = 12.0;
@@ -22,12 +19,8 @@ pub trait Lane: bytemuck::Pod + Default + Send + Sync {
     /// `self + (a + b) * weight`.
     fn add_pair(self, a: Self, b: Self, weight: Self) -> Self;
 
-    /// The same for a register of lanes.
-    ///
-    /// # Safety
-    /// The processor must have AVX2.
-    #[cfg(target_arch = "x86_64")]
-    unsafe fn add_pairs(sums: __m256i, a: __m256i, b: __m256i, weights: __m256i) -> __m256i;
+    /// The same for a vector of lanes.
+    fn add_pairs<S: Vectors>(simd: S, sums: S::u8s, a: S::u8s, b: S::u8s, weight: Self) -> S::u8s;
 }
 
 impl Lane for f32 {
@@ -45,12 +38,9 @@ impl Lane for f32 {
         self + (a + b) * weight
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    unsafe fn add_pairs(sums: __m256i, a: __m256i, b: __m256i, weights: __m256i) -> __m256i {
-        use bytemuck::cast;
-        cast(_mm256_add_ps(cast(sums), _mm256_mul_ps(_mm256_add_ps(cast(a), cast(b)), cast(weights))))
+    #[inline(always)]
+    fn add_pairs<S: Vectors>(_: S, sums: S::u8s, a: S::u8s, b: S::u8s, weight: Self) -> S::u8s {
+        (S::f32s::from_bytes(sums) + (S::f32s::from_bytes(a) + S::f32s::from_bytes(b)) * weight).to_bytes()
     }
 }
 
@@ -73,11 +63,10 @@ impl Lane for u16 {
         self.wrapping_add(((u32::from(a.wrapping_add(b)) * u32::from(weight)) >> 16) as u16)
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    unsafe fn add_pairs(sums: __m256i, a: __m256i, b: __m256i, weights: __m256i) -> __m256i {
-        _mm256_add_epi16(sums, _mm256_mulhi_epu16(_mm256_add_epi16(a, b), weights))
+    #[inline(always)]
+    fn add_pairs<S: Vectors>(simd: S, sums: S::u8s, a: S::u8s, b: S::u8s, weight: Self) -> S::u8s {
+        let pairs = S::u16s::from_bytes(a) + S::u16s::from_bytes(b);
+        (S::u16s::from_bytes(sums) + simd.mul_high_u16(pairs, S::u16s::splat(simd, weight))).to_bytes()
     }
 }
 
@@ -124,7 +113,9 @@ impl<L: Lane> Kernel<L> {
         mut emit: impl FnMut(usize, &[L]),
     ) {
         const BAND: usize = 32;
+        const CACHE_LINE: usize = 64;
         const FIRST_LEVEL_CACHE: usize = 20_000;
+        let level = Level::current();
         let radius = self.radius() as usize;
         let lanes = width * channels;
         let margin = across.radius() as usize * channels;
@@ -133,7 +124,10 @@ impl<L: Lane> Kernel<L> {
             (FIRST_LEVEL_CACHE / size_of::<L>() / (2 * radius + 1)).min(lanes).next_multiple_of(BLOCK);
         let stride = lanes.next_multiple_of(BLOCK) + 2 * margin;
         let band_rows = BAND.min(rows);
-        let mut tile = vec![L::default(); tile_lanes * (band_rows + 2 * radius)];
+        let mut tile = vec![L::default(); tile_lanes * (band_rows + 2 * radius) + BLOCK];
+        // A vector that straddles two cache lines takes twice as long to load.
+        let aligned = tile.as_ptr().align_offset(CACHE_LINE).min(BLOCK);
+        let tile = &mut tile[aligned..];
         let mut band = vec![L::default(); stride * band_rows];
         let mut line = vec![L::default(); lanes.next_multiple_of(BLOCK)];
         for top in (0..rows).step_by(BAND) {
@@ -145,7 +139,7 @@ impl<L: Lane> Kernel<L> {
                 }
                 for (y, row) in band.chunks_exact_mut(stride).take(height).enumerate() {
                     let target = &mut row[margin + start..][..count.next_multiple_of(BLOCK)];
-                    self.convolve(&tile[y * tile_lanes..], tile_lanes, target);
+                    self.convolve(level, &tile[y * tile_lanes..], tile_lanes, target);
                 }
             }
             for (y, row) in band.chunks_exact_mut(stride).take(height).enumerate() {
@@ -153,20 +147,16 @@ impl<L: Lane> Kernel<L> {
                     row[k] = row[margin + k % channels];
                     row[margin + lanes + k] = row[margin + lanes - channels + k % channels];
                 }
-                across.convolve(row, channels, &mut line);
+                across.convolve(level, row, channels, &mut line);
                 emit(top + y, &line[..lanes]);
             }
         }
     }
 
     /// One direction: taps lie `step` lanes apart, and the first result is centred one radius in.
-    fn convolve(&self, lanes: &[L], step: usize, target: &mut [L]) {
-        #[cfg(target_arch = "x86_64")]
-        if super::simd::has_avx2() {
-            // SAFETY: AVX2 was detected just above.
-            return unsafe { self.convolve_avx2(lanes, step, target) };
-        }
-        self.convolve_scalar(lanes, step, target);
+    fn convolve(&self, level: Level, lanes: &[L], step: usize, target: &mut [L]) {
+        dispatch!(level, simd => self.convolve_vector(simd, lanes, step, target))
+            .unwrap_or_else(|| self.convolve_scalar(lanes, step, target));
     }
 
     fn convolve_scalar(&self, lanes: &[L], step: usize, target: &mut [L]) {
@@ -181,34 +171,29 @@ impl<L: Lane> Kernel<L> {
         }
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn convolve_avx2(&self, lanes: &[L], step: usize, target: &mut [L]) {
+    #[inline(always)]
+    fn convolve_vector<S: Vectors>(&self, simd: S, lanes: &[L], step: usize, target: &mut [L]) {
         const GROUP: usize = 6;
-        let repeated = |lane: L| match *bytemuck::bytes_of(&lane) {
-            [a, b] => _mm256_set1_epi16(i16::from_ne_bytes([a, b])),
-            _ => _mm256_set1_epi32(bytemuck::cast(lane)),
-        };
-        let (lanes, step): (&[u8], usize) = (bytemuck::cast_slice(lanes), step * size_of::<L>());
-        let centre = self.radius() as usize * step;
-        let groups = bytemuck::cast_slice_mut::<L, u8>(target).as_chunks_mut::<{ GROUP * 32 }>().0;
-        for (index, group) in groups.iter_mut().enumerate() {
-            let at = centre + index * GROUP * 32;
-            let mut sums = [repeated(L::start(self.weights.len())); GROUP];
+        let lanes: &[u8] = bytemuck::cast_slice(lanes);
+        let step = step * size_of::<L>();
+        let length = GROUP * simd.bytes();
+        let reach = self.radius() as usize * step;
+        let start = simd.load(bytemuck::cast_slice(&[L::start(self.weights.len()); BLOCK]));
+        for (index, group) in bytemuck::cast_slice_mut::<L, u8>(target).chunks_exact_mut(length).enumerate() {
+            let under = &lanes[index * length..][..2 * reach + length];
+            let mut sums = [start; GROUP];
             for (k, &weight) in self.weights.iter().enumerate() {
-                let load = |start: usize| {
-                    bytemuck::pod_read_unaligned::<[__m256i; GROUP]>(&lanes[start..start + GROUP * 32])
-                };
-                let before = load(at - k * step);
-                let after = load(at + k * step);
-                let weights = repeated(weight);
-                for register in 0..GROUP {
-                    // SAFETY: this function itself needs AVX2.
-                    sums[register] =
-                        unsafe { L::add_pairs(sums[register], before[register], after[register], weights) };
+                let before = &under[reach - k * step..][..length];
+                let after = &under[reach + k * step..][..length];
+                for (vector, sum) in sums.iter_mut().enumerate() {
+                    let at = vector * simd.bytes();
+                    *sum =
+                        L::add_pairs(simd, *sum, simd.load(&before[at..]), simd.load(&after[at..]), weight);
                 }
             }
-            group.copy_from_slice(bytemuck::cast_slice(&sums));
+            for (vector, sum) in sums.iter().enumerate() {
+                sum.store_slice(&mut group[vector * simd.bytes()..][..simd.bytes()]);
+            }
         }
     }
 }
@@ -220,11 +205,14 @@ mod tests {
     fn agree<L: Lane + PartialEq + std::fmt::Debug>(lane: impl FnMut() -> L) {
         let (kernel, lanes): (_, Vec<L>) =
             (Kernel::new(2.5), std::iter::repeat_with(lane).take(400).collect());
-        let mut vector = [L::default(); 2 * BLOCK];
-        let mut scalar = [L::default(); 2 * BLOCK];
-        kernel.convolve(&lanes, 3, &mut vector);
-        kernel.convolve_scalar(&lanes, 3, &mut scalar);
-        assert_eq!(vector, scalar);
+        let convolved = |level| {
+            let mut target = [L::default(); 2 * BLOCK];
+            kernel.convolve(level, &lanes, 3, &mut target);
+            target
+        };
+        for level in Level::supported() {
+            assert_eq!(convolved(level), convolved(Level::Scalar), "{level:?}");
+        }
     }
 
     #[test]

@@ -254,7 +254,7 @@ impl Picture {
 /// Faulting in a large buffer four kilobytes at a time costs more than most operations on it.
 fn prefer_huge_pages(untouched: &mut [u8]) {
     #[cfg(target_os = "linux")]
-    if untouched.len() >= 16 << 20 {
+    if untouched.len() >= 6 << 20 {
         const PAGE: usize = 2 << 20;
         let skip = untouched.as_ptr().align_offset(PAGE);
         let length = (untouched.len() - skip) / PAGE * PAGE;

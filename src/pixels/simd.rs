@@ -1,72 +1,93 @@
 //! Chooses vector instructions at run time, so that one binary runs on any processor.
+//!
+//! A kernel is written once, for any [`Vectors`], and called through [`dispatch!`]. Its scalar twin
+//! serves other processors, finishes the ends of rows, and is the oracle of its tests.
 
-#![allow(unsafe_code, reason = "vector instructions")]
-
-/// Whether hand-written AVX2 kernels may be called.
+mod layout;
+mod vectors;
 #[cfg(target_arch = "x86_64")]
-#[inline]
-pub fn has_avx2() -> bool {
-    std::arch::is_x86_feature_detected!("avx2")
+mod x86;
+
+use std::sync::LazyLock;
+
+pub use fearless_simd::prelude::*;
+pub use layout::{
+    SLACK, load_channels, load_pixels, nearest, store_channels, store_pixels, weighted_sum, widen,
+};
+pub use vectors::{BLOCK, Vectors, ZERO};
+
+/// The instructions that kernels use.
+#[derive(Clone, Copy, Debug)]
+pub enum Level {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Sse4(fearless_simd::Sse4_2),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
 }
 
-/// Runs `kernel` compiled for the widest vectors that this processor has. Mark the closure, and
-/// what it calls, `#[inline(always)]`. Rust never fuses or reorders float operations, so the result
-/// is the same on every processor.
+impl Level {
+    /// The widest that this processor has and `IMAGE_VECTOR_BITS` allows.
+    #[inline]
+    pub fn current() -> Self {
+        static CURRENT: LazyLock<Level> = LazyLock::new(|| {
+            let limit = std::env::var("IMAGE_VECTOR_BITS").ok().and_then(|bits| bits.parse().ok());
+            let allowed = |level: &Level| limit.is_none_or(|limit| level.bits() <= limit);
+            Level::supported().filter(allowed).last().unwrap_or(Level::Scalar)
+        });
+        *CURRENT
+    }
+
+    /// The vector levels that this processor has, from the narrowest.
+    pub fn supported() -> impl Iterator<Item = Self> {
+        let levels = [
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_sse4_2().map(Self::Sse4),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            fearless_simd::Level::new().as_neon().map(Self::Neon),
+            None,
+        ];
+        levels.into_iter().flatten()
+    }
+
+    fn bits(self) -> usize {
+        dispatch!(self, simd => simd.bytes() * 8).unwrap_or(0)
+    }
+}
+
+/// `dispatch!(level, simd => kernel(simd))` compiles the kernel for every level and runs it at one.
+/// It gives none at the scalar level. Mark all that the kernel calls `#[inline(always)]`, closures too.
+/// [`Level`] must be in scope.
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $kernel:expr) => {
+        match $level {
+            Level::Scalar => None,
+            #[cfg(target_arch = "x86_64")]
+            Level::Sse4($simd) => dispatch!(@run $simd, $kernel),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2($simd) => dispatch!(@run $simd, $kernel),
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon($simd) => dispatch!(@run $simd, $kernel),
+        }
+    };
+    (@run $simd:ident, $kernel:expr) => {
+        Some(fearless_simd::Simd::vectorize($simd, #[inline(always)] || $kernel))
+    };
+}
+pub(crate) use dispatch;
+
+/// Runs plain loops as the compiler vectorises them, for AVX2 or else for the baseline: SSE2 or NEON.
+/// Mark the closure, and what it calls, `#[inline(always)]`. Rust never fuses or reorders float
+/// operations, so the result is the same on every processor.
 #[inline(always)]
 pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if has_avx2() {
-        #[target_feature(enable = "avx2")]
-        fn wide<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        // SAFETY: AVX2 was detected just above.
-        return unsafe { wide(kernel) };
+    if let Level::Avx2(avx2) = Level::current() {
+        return avx2.vectorize(kernel);
     }
     kernel()
-}
-
-/// Moves 8-bit pixels of `N` channels in and out of AVX2 registers, four to each half.
-#[cfg(target_arch = "x86_64")]
-pub mod avx2 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::{cast, pod_read_unaligned};
-
-    /// Loads eight pixels. With three channels it reads four bytes past them.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn load_pixels<const N: usize>(bytes: &[u8]) -> __m256i {
-        let bytes = &bytes[..4 * N + 16];
-        _mm256_set_m128i(pod_read_unaligned::<__m128i>(&bytes[4 * N..]), pod_read_unaligned(&bytes[..16]))
-    }
-
-    /// Stores eight pixels that lie at the start of each half, and nothing past them.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn store_pixels<const N: usize>(pixels: __m256i, bytes: &mut [u8]) {
-        let joined = if N == 3 {
-            _mm256_permutevar8x32_epi32(pixels, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7))
-        } else {
-            pixels
-        };
-        let (low, high) = (_mm256_castsi256_si128(joined), _mm256_extracti128_si256::<1>(joined));
-        let (first, rest) = bytes[..8 * N].split_at_mut(16);
-        first.copy_from_slice(bytemuck::bytes_of(&low));
-        if N == 3 {
-            rest.copy_from_slice(&_mm_cvtsi128_si64(high).to_ne_bytes())
-        } else {
-            rest.copy_from_slice(bytemuck::bytes_of(&high))
-        }
-    }
-
-    /// The shuffle that fills each pixel's 32-bit lane with the given channels; -1 gives zero.
-    #[inline]
-    pub fn spread<const N: usize>(channels: [i8; 4]) -> __m256i {
-        cast::<[i8; 32], _>(std::array::from_fn(|byte| {
-            let pixel = byte / 4 % 4;
-            let channel = channels[byte % 4];
-            if channel < 0 { -1 } else { (pixel * N) as i8 + channel }
-        }))
-    }
 }

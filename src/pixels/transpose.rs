@@ -2,10 +2,9 @@
 //!
 //! The `image` crate turns whole pictures a pixel at a time; this streams strips, in vector-sized blocks.
 
-#![allow(unsafe_code, reason = "vector instructions")]
-
 use std::ops::Range;
 
+use super::simd::{BLOCK, Level, SLACK, Vectors, ZERO, dispatch, store_pixels, widen};
 use super::{Picture, Rows, Sample, Source, by_layout, map_rows, strip_rows};
 use crate::base::error::Result;
 
@@ -15,7 +14,7 @@ pub fn transposed(source: &dyn Rows, mirror_x: bool, mirror_y: bool) -> Result<S
     let from = source.shape();
     let band = strip_rows(source, 32);
     let tiles = Picture::from_strips(from, band, |rows, tile| {
-        by_layout!(from, turn_strip(&source.read(rows)?, mirror_x, tile));
+        by_layout!(from, turn_strip(Level::current(), &source.read(rows)?, mirror_x, tile));
         Ok(())
     })?;
     let shape = from.sized(from.height, from.width);
@@ -36,22 +35,18 @@ pub fn transposed(source: &dyn Rows, mirror_x: bool, mirror_y: bool) -> Result<S
 }
 
 /// Fills `tile` with the columns of `strip`, each from the bottom up if `reversed`.
-fn turn_strip<T: Sample, const N: usize>(strip: &Picture, reversed: bool, tile: &mut [u8]) {
+fn turn_strip<T: Sample, const N: usize>(level: Level, strip: &Picture, reversed: bool, tile: &mut [u8]) {
     let (width, height) = (strip.width() as usize, strip.height() as usize);
     let mut rows: Vec<&[[T; N]]> = strip.pixels().chunks(width).collect();
     if reversed {
         rows.reverse();
     }
-    #[cfg(target_arch = "x86_64")]
-    if size_of::<T>() == 1 && height.is_multiple_of(8) && super::simd::has_avx2() {
+    let mut done = 0;
+    if size_of::<T>() == 1 && height.is_multiple_of(8) {
         let bytes: Vec<&[u8]> = rows.iter().map(|row| bytemuck::cast_slice(row.as_flattened())).collect();
-        // Each load reads a little past its eight pixels, so the last columns go to the scalar kernel.
-        let count = width.saturating_sub(2) / 8 * 8;
-        // SAFETY: AVX2 was detected just above.
-        unsafe { turn_avx2::<N>(&bytes, count, tile) };
-        return turn_scalar(&rows, count..width, tile);
+        done = dispatch!(level, simd => turn_vector::<_, N>(simd, &bytes, tile)).unwrap_or(0);
     }
-    turn_scalar(&rows, 0..width, &mut tile[..width * height * size_of::<[T; N]>()]);
+    turn_scalar(&rows, done..width, tile);
 }
 
 fn turn_scalar<T: Sample, const N: usize>(rows: &[&[[T; N]]], columns: Range<usize>, tile: &mut [u8]) {
@@ -61,49 +56,30 @@ fn turn_scalar<T: Sample, const N: usize>(rows: &[&[[T; N]]], columns: Range<usi
     }
 }
 
-/// The first `count` columns, in squares of eight pixels that are spread to 32 bits each.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn turn_avx2<const N: usize>(rows: &[&[u8]], count: usize, tile: &mut [u8]) {
-    use std::arch::x86_64::*;
-
-    use super::simd::avx2::{load_pixels, spread, store_pixels};
-
-    let widen = spread::<N>([0, 1, 2, if N == 4 { 3 } else { -1 }]);
-    let narrow: __m256i =
-        bytemuck::cast::<[u8; 32], _>(std::array::from_fn(|byte| (byte % 16 / N * 4 + byte % 16 % N) as u8));
-    // Turns the four-by-four square in each half of four registers.
-    let turn = |[a, b, c, d]: [__m256i; 4]| {
-        let (low, high) = (
-            (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d)),
-            (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d)),
-        );
-        [
-            _mm256_unpacklo_epi64(low.0, low.1),
-            _mm256_unpackhi_epi64(low.0, low.1),
-            _mm256_unpacklo_epi64(high.0, high.1),
-            _mm256_unpackhi_epi64(high.0, high.1),
-        ]
-    };
+/// Turns squares of four 8-bit pixels, each spread to 32 bits. Returns how many columns it did.
+#[inline(always)]
+fn turn_vector<S: Vectors, const N: usize>(simd: S, rows: &[&[u8]], tile: &mut [u8]) -> usize {
+    const WITHOUT_GAPS: [u8; BLOCK] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, ZERO, ZERO, ZERO, ZERO];
+    let count = (rows[0].len() / N).saturating_sub(SLACK) / 4 * 4;
     let line = rows.len() * N;
-    for (x, lines) in (0..count).step_by(8).zip(tile.chunks_exact_mut(8 * line)) {
-        for (group, eight) in rows.as_chunks::<8>().0.iter().enumerate() {
-            let load = |y: usize| _mm256_shuffle_epi8(load_pixels::<N>(&eight[y][x * N..]), widen);
-            let (upper, lower) =
-                (turn([load(0), load(1), load(2), load(3)]), turn([load(4), load(5), load(6), load(7)]));
-            for k in 0..4 {
-                let (left, right) = (
-                    _mm256_permute2x128_si256::<0x20>(upper[k], lower[k]),
-                    _mm256_permute2x128_si256::<0x31>(upper[k], lower[k]),
+    for (x, lines) in (0..count).step_by(4).zip(tile.chunks_exact_mut(4 * line)) {
+        for (index, group) in rows.chunks_exact(S::LANES).enumerate() {
+            let mut square = [simd.load(&[0; 2 * BLOCK]); 4];
+            for (y, row) in square.iter_mut().enumerate() {
+                let pixels = simd.gather(
+                    #[inline(always)]
+                    |block| &group[4 * block + y][x * N..x * N + BLOCK],
                 );
-                store_pixels::<N>(_mm256_shuffle_epi8(left, narrow), &mut lines[k * line + group * 8 * N..]);
-                store_pixels::<N>(
-                    _mm256_shuffle_epi8(right, narrow),
-                    &mut lines[(k + 4) * line + group * 8 * N..],
-                );
+                *row =
+                    if N == 4 { pixels } else { simd.shuffle(pixels, const { widen(N, [0, 1, 2, ZERO]) }) };
+            }
+            for (k, column) in simd.transpose(square).into_iter().enumerate() {
+                let pixels = if N == 4 { column } else { simd.shuffle(column, WITHOUT_GAPS) };
+                store_pixels::<S, N>(simd, pixels, &mut lines[k * line + index * S::LANES * N..]);
             }
         }
     }
+    count
 }
 
 #[cfg(test)]
@@ -115,11 +91,14 @@ mod tests {
         let shape = Shape { alpha: N == 4, ..Shape::rgb8(43, 16) };
         let mut random = fastrand::Rng::with_seed(6);
         let strip = Picture::from_samples(shape, (0..shape.pixels() * N).map(|_| random.u8(..)).collect());
-        let mut vector = vec![0; strip.bytes().len()];
-        let mut scalar = vec![0; strip.bytes().len()];
-        turn_strip::<u8, N>(&strip, false, &mut vector);
-        turn_scalar(&strip.pixels::<u8, N>().chunks(43).collect::<Vec<_>>(), 0..43, &mut scalar);
-        assert_eq!(vector, scalar);
+        let turned = |level| {
+            let mut tile = vec![0; strip.bytes().len()];
+            turn_strip::<u8, N>(level, &strip, false, &mut tile);
+            tile
+        };
+        for level in Level::supported() {
+            assert_eq!(turned(level), turned(Level::Scalar), "{level:?}");
+        }
     }
 
     #[test]

@@ -1,16 +1,14 @@
 //! The numbers that every answer carries, gathered a strip at a time.
 
-#![allow(unsafe_code, reason = "vector instructions")]
-
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod meter;
 mod sums;
+mod vector;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::base::values::rounded;
+use crate::pixels::simd::Level;
 use crate::pixels::{Mask, Picture, Rect, Rows, Sample, Shape, Space, by_layout, map_strips, strip_rows};
 pub use meter::Meter;
 use sums::Sums;
@@ -111,14 +109,10 @@ impl Tally {
 }
 
 fn exact(strip: &Picture) -> Sums {
-    #[cfg(target_arch = "x86_64")]
-    if !strip.shape().is_16_bit && crate::pixels::simd::has_avx2() {
-        // SAFETY: AVX2 was detected just above.
-        return unsafe {
-            if strip.shape().alpha { avx2::sum::<4>(strip.pixels()) } else { avx2::sum::<3>(strip.pixels()) }
-        };
+    fn sum<T: Sample, const N: usize>(strip: &Picture) -> Sums {
+        vector::sum(Level::current(), strip.pixels::<T, N>())
     }
-    by_layout!(strip.shape(), weighted(strip, std::iter::repeat(u8::MAX)))
+    by_layout!(strip.shape(), sum(strip))
 }
 
 fn weighted<T: Sample, const N: usize>(strip: &Picture, weights: impl Iterator<Item = u8>) -> Sums {

@@ -1,14 +1,16 @@
 //! Changes a picture's size with a Lanczos3 filter on encoded values, alpha premultiplied.
 //!
-//! `fast_image_resize` serves every layout. Plain 8-bit pictures, the usual case, have a kernel of
-//! their own, which works out its weights once and streams: see `docs/performance.md`.
+//! `fast_image_resize` serves every layout, but the usual reductions have quicker kernels that work out
+//! their weights once: one for opaque 8-bit pictures, which also streams, and one for the rest.
 
+mod deep;
 mod general;
 mod plain;
 
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
+use super::simd::Level;
 use super::{Picture, Rect, Rows, Source, crop, gather, map_rows};
 use crate::base::error::Result;
 use plain::Resampler;
@@ -105,15 +107,10 @@ fn resample(source: &dyn Rows, size: [u32; 2], part: Rect, filter: Filter) -> Re
     let from = source.shape();
     // The bands depend on the sizes alone, so every caller gets the same pixels.
     let rows_each = ((160.0 * f64::from(size[1]) / f64::from(from.height)) as u32).clamp(16, 128);
-    let resampler = Resampler::new(from, size, part, filter);
-    Picture::from_strips(from.sized(part.width, part.height), rows_each, |rows, target| match &resampler {
-        Some(resampler) => resampler.fill(source, rows, target),
-        None => general::fill(
-            source,
-            size,
-            Rect::between(part.x, part.y + rows.start, part.right(), part.y + rows.end),
-            filter,
-            target,
-        ),
-    })
+    let shape = from.sized(part.width, part.height);
+    if let Some(plain) = Resampler::new(from, size, part, filter) {
+        return Picture::from_strips(shape, rows_each, |rows, target| plain.fill(source, rows, target));
+    }
+    let general = general::Resampler::new(Level::current(), from, size, part, filter);
+    Picture::from_strips(shape, rows_each, |rows, target| general.fill(source, rows, target))
 }

@@ -1,14 +1,13 @@
 //! Resampling of opaque 8-bit pictures in fixed point: down the columns, then along each row.
 
-#![allow(unsafe_code, reason = "vector instructions")]
-
 use std::ops::Range;
 
 use super::Filter;
 use crate::base::error::Result;
+use crate::pixels::simd::{BLOCK, Bytes, Level, SimdBase, Vectors, ZERO, dispatch};
 use crate::pixels::{Rect, Rows, Shape};
 
-const BITS: i32 = 14;
+const BITS: u32 = 14;
 const HALF: i32 = 1 << (BITS - 1);
 /// Past this reduction each weight is too small for [`BITS`].
 const MAX_SCALE: u32 = 32;
@@ -58,6 +57,7 @@ impl Taps {
 pub struct Resampler {
     across: Taps,
     down: Taps,
+    level: Level,
 }
 
 impl Resampler {
@@ -70,6 +70,7 @@ impl Resampler {
         suits.then(|| Self {
             across: Taps::new(from.width, width, part.columns(), filter),
             down: Taps::new(from.height, height, part.rows(), filter),
+            level: Level::current(),
         })
     }
 
@@ -90,26 +91,21 @@ impl Resampler {
                 let under: Vec<&[u8]> = (start..start + weights.len())
                     .map(|at| band.row(((at - first) as u32).min(band.height() - 1)))
                     .collect();
-                down(&under, weights, &mut line[..from.row_bytes()]);
+                down(self.level, &under, weights, &mut line[..from.row_bytes()]);
             }
-            across(&lines, &self.across, pair);
+            across(self.level, &lines, &self.across, pair);
         }
         Ok(())
     }
 }
 
-fn level(sum: i32) -> u8 {
+fn rounded(sum: i32) -> u8 {
     ((sum + HALF) >> BITS).clamp(0, 255) as u8
 }
 
-fn down(rows: &[&[u8]], weights: &[i16], line: &mut [u8]) {
-    #[cfg(target_arch = "x86_64")]
-    if crate::pixels::simd::has_avx2() {
-        // SAFETY: AVX2 was detected just above.
-        unsafe { avx2::down(rows, weights, line) };
-        return down_scalar(rows, weights, line.len() / 32 * 32, line);
-    }
-    down_scalar(rows, weights, 0, line);
+fn down(level: Level, rows: &[&[u8]], weights: &[i16], line: &mut [u8]) {
+    let done = dispatch!(level, simd => down_vector(simd, rows, weights, line)).unwrap_or(0);
+    down_scalar(rows, weights, done, line);
 }
 
 fn down_scalar(rows: &[&[u8]], weights: &[i16], start: usize, line: &mut [u8]) {
@@ -119,17 +115,13 @@ fn down_scalar(rows: &[&[u8]], weights: &[i16], start: usize, line: &mut [u8]) {
             .zip(&row[start..])
             .for_each(|(sum, &sample)| *sum += i32::from(sample) * i32::from(weight));
     }
-    line[start..].iter_mut().zip(sums).for_each(|(sample, sum)| *sample = level(sum));
+    line[start..].iter_mut().zip(sums).for_each(|(sample, sum)| *sample = rounded(sum));
 }
 
 /// `target` holds two rows, or one for the first line alone.
-fn across(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
-    #[cfg(target_arch = "x86_64")]
-    if target.len() == 6 * taps.starts.len() && crate::pixels::simd::has_avx2() {
-        // SAFETY: AVX2 was detected just above.
-        return unsafe { avx2::across(lines, taps, target) };
-    }
-    across_scalar(lines, taps, target);
+fn across(level: Level, lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
+    dispatch!(level, simd => across_vector(simd, lines, taps, target))
+        .unwrap_or_else(|| across_scalar(lines, taps, target));
 }
 
 fn across_scalar(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
@@ -138,7 +130,7 @@ fn across_scalar(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
             let (start, weights) = taps.of(x);
             let under = line[3 * start..].as_chunks::<3>().0;
             *pixel = [0, 1, 2].map(|c| {
-                level(
+                rounded(
                     under
                         .iter()
                         .zip(weights)
@@ -150,89 +142,81 @@ fn across_scalar(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::{bytes_of, cast, pod_read_unaligned};
-
-    use super::{BITS, HALF, Taps};
-
-    /// Every whole block of 32 samples, two rows to each multiplication.
-    #[target_feature(enable = "avx2")]
-    pub fn down(rows: &[&[u8]], weights: &[i16], line: &mut [u8]) {
-        let zero = _mm256_setzero_si256();
-        let blocks = line.as_chunks_mut::<32>().0;
-        let rows: Vec<&[[u8; 32]]> = rows.iter().map(|row| &row.as_chunks().0[..blocks.len()]).collect();
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let mut sums = [_mm256_set1_epi32(HALF); 4];
-            for ([upper, lower], &pair) in rows.as_chunks().0.iter().zip(weights.as_chunks::<2>().0) {
-                let upper = cast(upper[index]);
-                let lower = cast(lower[index]);
-                let pair = _mm256_set1_epi32(cast(pair));
-                let (low, high) = (_mm256_unpacklo_epi8(upper, lower), _mm256_unpackhi_epi8(upper, lower));
-                let wide = [
-                    _mm256_unpacklo_epi8(low, zero),
-                    _mm256_unpackhi_epi8(low, zero),
-                    _mm256_unpacklo_epi8(high, zero),
-                    _mm256_unpackhi_epi8(high, zero),
-                ];
-                for part in 0..4 {
-                    sums[part] = _mm256_add_epi32(sums[part], _mm256_madd_epi16(wide[part], pair));
-                }
+/// Two rows to each multiplication. Returns how many samples it did.
+#[inline(always)]
+fn down_vector<S: Vectors>(simd: S, rows: &[&[u8]], weights: &[i16], line: &mut [u8]) -> usize {
+    let zero = S::u8s::splat(simd, 0);
+    let step = simd.bytes();
+    for (index, samples) in line.chunks_exact_mut(step).enumerate() {
+        let columns = index * step..(index + 1) * step;
+        let mut sums = [S::i32s::splat(simd, HALF); 4];
+        for ([upper, lower], &pair) in rows.as_chunks().0.iter().zip(weights.as_chunks::<2>().0) {
+            let (low, high) =
+                simd.zip_bytes(simd.load(&upper[columns.clone()]), simd.load(&lower[columns.clone()]));
+            let (first, second) = simd.zip_bytes(low, zero);
+            let (third, fourth) = simd.zip_bytes(high, zero);
+            for (sum, pairs) in sums.iter_mut().zip([first, second, third, fourth]) {
+                *sum += simd.dot_pairs(pairs, pair);
             }
-            let narrow =
-                |a, b| _mm256_packs_epi32(_mm256_srai_epi32::<BITS>(a), _mm256_srai_epi32::<BITS>(b));
-            *block = cast(_mm256_packus_epi16(narrow(sums[0], sums[1]), narrow(sums[2], sums[3])));
         }
+        let low = simd.pack_i16(sums[0] >> BITS, sums[1] >> BITS);
+        let high = simd.pack_i16(sums[2] >> BITS, sums[3] >> BITS);
+        simd.pack_u8(low, high).store_slice(samples);
     }
+    line.len() / step * step
+}
 
-    /// One line in each half of a register, four source pixels at a time.
-    #[target_feature(enable = "avx2")]
-    pub fn across([upper, lower]: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
-        let pair_from = |at: i8| {
-            _mm256_broadcastsi128_si256(cast([
-                at,
-                -1,
-                at + 3,
-                -1,
-                at + 1,
-                -1,
-                at + 4,
-                -1,
-                at + 2,
-                -1,
-                at + 5,
-                -1,
-                -1,
-                -1,
-                -1,
-                -1,
-            ]))
-        };
-        let (first_pair, second_pair) = (pair_from(0), pair_from(6));
-        let (top, bottom) = target.as_chunks_mut::<3>().0.split_at_mut(taps.starts.len());
-        for (((top, bottom), start), weights) in
-            top.iter_mut().zip(bottom).zip(&taps.starts).zip(taps.weights.chunks_exact(taps.count))
-        {
-            let mut upper = &upper[3 * start..];
-            let mut lower = &lower[3 * start..];
-            let mut sums = _mm256_set1_epi32(HALF);
-            for &four in weights.as_chunks::<4>().0 {
-                let pixels =
-                    _mm256_set_m128i(pod_read_unaligned(&lower[..16]), pod_read_unaligned(&upper[..16]));
-                let [first, second]: [i32; 2] = cast(four);
-                let first =
-                    _mm256_madd_epi16(_mm256_shuffle_epi8(pixels, first_pair), _mm256_set1_epi32(first));
-                let second =
-                    _mm256_madd_epi16(_mm256_shuffle_epi8(pixels, second_pair), _mm256_set1_epi32(second));
-                sums = _mm256_add_epi32(sums, _mm256_add_epi32(first, second));
-                (upper, lower) = (&upper[12..], &lower[12..]);
+/// One line in each block, four source pixels at a time.
+#[inline(always)]
+fn across_vector<S: Vectors>(simd: S, lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
+    /// Sets each channel of the pixel at a byte beside that of the next pixel, in 16 bits.
+    const fn pair_from(at: u8) -> [u8; BLOCK] {
+        [
+            at,
+            ZERO,
+            at + 3,
+            ZERO,
+            at + 1,
+            ZERO,
+            at + 4,
+            ZERO,
+            at + 2,
+            ZERO,
+            at + 5,
+            ZERO,
+            ZERO,
+            ZERO,
+            ZERO,
+            ZERO,
+        ]
+    }
+    let (top, bottom) = target.split_at_mut(3 * taps.starts.len());
+    let (upper, lower) = (&lines[0][..], &lines[1][..lines[0].len()]);
+    let length = 3 * taps.count + 4;
+    for (x, (start, weights)) in taps.starts.iter().zip(taps.weights.chunks_exact(taps.count)).enumerate() {
+        let mut under = [&upper[3 * start..][..length], &lower[3 * start..][..length]];
+        let mut sums = [S::i32s::splat(simd, HALF); 2];
+        for &[a, b, c, d] in weights.as_chunks::<4>().0 {
+            for (vector, sum) in sums.iter_mut().enumerate().take(2 / S::BLOCKS) {
+                let pixels = simd.gather(
+                    #[inline(always)]
+                    |block| under[vector + block],
+                );
+                *sum += simd.dot_pairs(simd.shuffle(pixels, const { pair_from(0) }), [a, b])
+                    + simd.dot_pairs(simd.shuffle(pixels, const { pair_from(6) }), [c, d]);
             }
-            let words = _mm256_packs_epi32(_mm256_srai_epi32::<BITS>(sums), sums);
-            let levels = _mm256_packus_epi16(words, words);
-            top.copy_from_slice(&bytes_of(&_mm256_cvtsi256_si32(levels))[..3]);
-            bottom.copy_from_slice(&bytes_of(&_mm256_extract_epi32::<4>(levels))[..3]);
+            under = [&under[0][12..], &under[1][12..]];
+        }
+        let words = simd.pack_i16(sums[0] >> BITS, sums[1] >> BITS);
+        let levels: S::u32s = simd.pack_u8(words, words).bitcast();
+        let pixels = [levels[0], levels[if S::BLOCKS == 1 { 1 } else { 4 }]];
+        for (row, pixel) in [&mut *top, &mut *bottom].into_iter().zip(pixels) {
+            // One store of four bytes is quicker, where the next pixel will overwrite the fourth.
+            if let Some(bytes) = row.get_mut(3 * x..3 * x + 4) {
+                bytes.copy_from_slice(&pixel.to_ne_bytes());
+            } else if let Some(bytes) = row.get_mut(3 * x..3 * x + 3) {
+                bytes.copy_from_slice(&pixel.to_ne_bytes()[..3]);
+            }
         }
     }
 }
@@ -249,15 +233,17 @@ mod tests {
         let rows: Vec<Vec<u8>> = (0..16).map(|_| (0..355).map(|_| random.u8(..)).collect()).collect();
         let taps = Taps::new(100, 41, 0..41, LANCZOS);
         let under = rows.iter().map(Vec::as_slice).collect::<Vec<_>>();
-        let mut vector = [0; 246];
-        let mut scalar = [0; 246];
-        down(&under, taps.of(20).1, &mut vector);
-        down_scalar(&under, taps.of(20).1, 0, &mut scalar);
-        assert_eq!(vector, scalar);
         let lines = [rows[0].clone(), rows[1].clone()];
-        across(&lines, &taps, &mut vector);
-        across_scalar(&lines, &taps, &mut scalar);
-        assert_eq!(vector, scalar);
+        let resampled = |level| {
+            let mut results = [[0; 246]; 3];
+            down(level, &under, taps.of(20).1, &mut results[0]);
+            across(level, &lines, &taps, &mut results[1]);
+            across(level, &lines, &taps, &mut results[2][..123]);
+            results
+        };
+        for level in Level::supported() {
+            assert_eq!(resampled(level), resampled(Level::Scalar), "{level:?}");
+        }
     }
 
     #[test]

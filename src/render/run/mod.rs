@@ -6,7 +6,7 @@ mod table;
 use std::sync::Arc;
 
 use crate::ops::{Affine, Curve, Map, Tone};
-use crate::pixels::simd::vectorised;
+use crate::pixels::simd::{Level, vectorised};
 use crate::pixels::{Picture, Sample, Source, by_layout, map_rows};
 use matrix::Matrix;
 use table::Table;
@@ -109,7 +109,7 @@ impl Program {
 
     fn apply<T: Sample, const N: usize>(&self, strip: &mut Picture) {
         match self {
-            Self::Matrix(matrix) => matrix.apply::<N>(strip.pixels_mut()),
+            Self::Matrix(matrix) => matrix.apply::<N>(Level::current(), strip.pixels_mut()),
             Self::Lookup(tables) => {
                 let tables = tables.each_ref().map(|table| &table[..=T::MAX.index()]);
                 for pixel in strip.pixels_mut::<T, N>() {

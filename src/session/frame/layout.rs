@@ -6,6 +6,7 @@
 //! that change a PNG drop them, which is how an outside edit is noticed.
 
 use crate::pixels::Shape;
+use crate::pixels::simd::vectorised;
 
 pub const KEY_CHUNK: &[u8; 4] = b"imKY";
 pub const PREVIEW_CHUNK: &[u8; 4] = b"imPV";
@@ -59,6 +60,17 @@ pub fn row_pattern(shape: Shape) -> Vec<(usize, usize)> {
 pub fn row_stride(shape: Shape) -> usize {
     let payload = 1 + shape.row_bytes();
     CHUNK_OVERHEAD + payload + BLOCK_HEADER * payload.div_ceil(BLOCK)
+}
+
+/// Turns the samples of `rows` from the machine's order to the file's, or back.
+pub fn swap_byte_order(shape: Shape, rows: &mut [u8]) {
+    if shape.is_16_bit {
+        let samples: &mut [u16] = bytemuck::cast_slice_mut(rows);
+        vectorised(
+            #[inline(always)]
+            || samples.iter_mut().for_each(|sample| *sample = sample.to_be()),
+        );
+    }
 }
 
 /// All that the chunks of `rows` hold besides the samples, which are big-endian: see [`row_pattern`].

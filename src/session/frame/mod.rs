@@ -18,7 +18,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::suggestion::Suggestion;
 use crate::codecs::png::SIGNATURE;
-use crate::pixels::{Picture, Rows, Shape, map_strips, strip_rows};
+use crate::pixels::{Picture, Rows, Sample, Shape, map_strips, strip_rows};
 
 use layout::{CHUNK_OVERHEAD, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER, take_chunk};
 
@@ -119,6 +119,21 @@ impl Frame {
         })
     }
 
+    fn read_samples<T: Sample>(&self, rows: Range<u32>) -> Result<Picture> {
+        let shape = self.shape.sized(self.shape.width, rows.len() as u32);
+        let mut samples = Vec::<T>::with_capacity(shape.pixels() * shape.channels());
+        for row_layout in self.row_layouts(rows, &layout::row_pattern(shape)) {
+            let start = samples.len();
+            let framing = row_layout.read(&mut samples).ok();
+            let added = bytemuck::cast_slice_mut(&mut samples[start..]);
+            if framing != Some(layout::framing(shape, added)) {
+                return Err(self.damaged());
+            }
+            layout::swap_byte_order(shape, added);
+        }
+        Ok(Picture::from_samples(shape, samples))
+    }
+
     /// The fraction of a second that marks this frame's modification time. Any write to the file
     /// replaces it, so a frame that still has it need not be read to be trusted. One that has lost
     /// it, if only by being copied, is checked row by row.
@@ -153,21 +168,10 @@ impl Rows for Frame {
     }
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
-        let shape = self.shape.sized(self.shape.width, rows.len() as u32);
-        let mut bytes = Vec::with_capacity(shape.row_bytes() * rows.len());
-        for row_layout in self.row_layouts(rows, &layout::row_pattern(shape)) {
-            let start = bytes.len();
-            if row_layout.read(&mut bytes).ok() != Some(layout::framing(shape, &bytes[start..])) {
-                return Err(self.damaged());
-            }
-        }
-        Ok(if shape.is_16_bit {
-            Picture::from_samples(
-                shape,
-                bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect(),
-            )
-        } else {
-            Picture::from_samples(shape, bytes)
-        })
+        if self.shape.is_16_bit { self.read_samples::<u16>(rows) } else { self.read_samples::<u8>(rows) }
+    }
+
+    fn is_seekable(&self) -> bool {
+        true
     }
 }

@@ -8,6 +8,8 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 
+use bytemuck::Pod;
+
 use super::file;
 
 /// A stretch of a file that repeats `pattern`: so many bytes of framing, then so many of samples.
@@ -20,7 +22,7 @@ pub struct RowLayout<'a> {
 
 impl RowLayout<'_> {
     /// Appends the samples to `samples`, and returns the framing.
-    pub fn read(&self, samples: &mut Vec<u8>) -> io::Result<Vec<u8>> {
+    pub fn read<T: Pod>(&self, samples: &mut Vec<T>) -> io::Result<Vec<u8>> {
         #[cfg(target_os = "linux")]
         if let Some(framing) = self.read_directly(samples) {
             return Ok(framing);
@@ -54,13 +56,16 @@ impl RowLayout<'_> {
         })
     }
 
-    fn read_by_copy(&self, samples: &mut Vec<u8>) -> io::Result<Vec<u8>> {
+    fn read_by_copy<T: Pod>(&self, samples: &mut Vec<T>) -> io::Result<Vec<u8>> {
         let mut framing = Vec::new();
         let lengths = self.lengths();
         let bytes = file::read_at(self.file, self.offset, lengths.0 + lengths.1)?;
+        let start = samples.len();
+        samples.resize(start + lengths.1 / size_of::<T>(), T::zeroed());
+        let added: &mut [u8] = bytemuck::cast_slice_mut(&mut samples[start..]);
         for (frame, sample) in self.pieces() {
             framing.extend_from_slice(&bytes[frame.start + sample.start..][..frame.len()]);
-            samples.extend_from_slice(&bytes[frame.end + sample.start..][..sample.len()]);
+            added[sample.clone()].copy_from_slice(&bytes[frame.end + sample.start..][..sample.len()]);
         }
         Ok(framing)
     }
@@ -74,15 +79,15 @@ impl RowLayout<'_> {
 
 #[cfg(target_os = "linux")]
 impl RowLayout<'_> {
-    fn read_directly(&self, samples: &mut Vec<u8>) -> Option<Vec<u8>> {
+    fn read_directly<T: Pod>(&self, samples: &mut Vec<T>) -> Option<Vec<u8>> {
         let (framing_length, length) = self.lengths();
         let mut framing = vec![0; framing_length];
-        samples.reserve(length);
+        samples.reserve(length.div_ceil(size_of::<T>()));
         // SAFETY: both buffers have the room, and the samples count only once all have been read.
         unsafe {
             let end = samples.spare_capacity_mut().as_mut_ptr().cast();
             self.transfer(libc::preadv, framing.as_mut_ptr(), end)
-                .then(|| samples.set_len(samples.len() + length))?;
+                .then(|| samples.set_len(samples.len() + length / size_of::<T>()))?;
         }
         Some(framing)
     }
@@ -139,11 +144,11 @@ mod tests {
                 row_layout.write_by_copy(&framing, &samples)
             }
             .unwrap();
-            let mut found = vec![9];
+            let mut found = vec![9_u8];
             let found_framing =
                 if direct { row_layout.read_by_copy(&mut found) } else { row_layout.read(&mut found) };
             assert_eq!((found_framing.unwrap(), &found[1..]), (framing, &samples[..]));
         }
-        assert!(RowLayout { repeats: 501, ..row_layout }.read(&mut Vec::new()).is_err());
+        assert!(RowLayout { repeats: 501, ..row_layout }.read(&mut Vec::<u8>::new()).is_err());
     }
 }

@@ -68,9 +68,7 @@ impl Frame {
 
     /// Stores a strip whose first row is `top`, and returns the Adler checksum of its rows.
     fn write_rows(&self, top: u32, strip: &mut Picture) -> std::io::Result<u32> {
-        if self.shape.is_16_bit {
-            strip.samples_mut::<u16>().iter_mut().for_each(|sample| *sample = sample.to_be());
-        }
+        layout::swap_byte_order(self.shape, strip.bytes_mut());
         let mut adler = Adler32::new();
         let row_bytes = self.shape.row_bytes();
         let mut rest = strip.bytes();

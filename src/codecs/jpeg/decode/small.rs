@@ -1,11 +1,13 @@
 //! The kernels of reduced-size decoding: a block as at most 4 by 4 samples, and the detail at risk.
 
-#![allow(unsafe_code, reason = "vector instructions")]
-
 use std::f32::consts::PI;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, i16x8, i16x16, i32x4, i32x8, u8x16, u8x32};
 
 use crate::codecs::jpeg::header::Block;
 use crate::codecs::jpeg::quality::Steps;
+use crate::pixels::simd::{Level, dispatch};
 
 /// Squares summed lane by lane, so that no block waits for a sum across a vector.
 pub type Energy = [f32; 8];
@@ -35,12 +37,36 @@ impl Reducer {
     /// Four rows of four samples, of which the top left ones count. Adds what was out of range to `clipped`.
     #[inline(always)]
     pub fn reduce(&self, block: &Block, clipped: &mut Energy) -> [u8; 16] {
-        #[cfg(target_arch = "x86_64")]
-        if crate::pixels::simd::has_avx2() {
-            // SAFETY: AVX2 was detected just above.
-            return unsafe { avx2::reduce(self, block, clipped) };
+        dispatch!(Level::current(), simd => self.reduce_vector(simd, block, clipped))
+            .unwrap_or_else(|| self.reduce_scalar(block, clipped))
+    }
+
+    /// Each vector holds two rows of the result.
+    #[inline(always)]
+    fn reduce_vector<S: Simd>(&self, simd: S, block: &Block, clipped: &mut Energy) -> [u8; 16] {
+        let mut halves = [f32x8::splat(simd, 0.0); 2];
+        for (v, row) in block.as_chunks::<8>().0[..4].iter().enumerate() {
+            let values: f32x4<S> = i16x8::load_array(simd, *row).widen().0.to_float();
+            let values = f32x8::block_splat(values * f32x4::load_array(simd, self.steps[v]));
+            for (half, &[upper, lower]) in halves.iter_mut().zip(self.cosines[v].as_chunks().0) {
+                *half += values * f32x4::splat(simd, upper).combine(lower);
+            }
         }
-        self.reduce_scalar(block, clipped)
+        let mut words = [i16x8::splat(simd, 0); 2];
+        for (words, half) in words.iter_mut().zip(halves) {
+            let mut levels = f32x8::splat(simd, 128.0);
+            for (u, cosines) in (0..).zip(self.cosines) {
+                let lane: u8x32<S> = i32x8::splat(simd, 0x0302_0100 + u * 0x0404_0404).bitcast();
+                levels += half.swizzle_dyn_within_blocks(lane)
+                    * f32x8::block_splat(f32x4::load_array(simd, cosines));
+            }
+            let inside = levels.max(0.0).min(255.0);
+            *clipped = (f32x8::load_array(simd, *clipped) + (levels - inside) * (levels - inside)).to_array();
+            let (upper, lower): (i32x4<S>, _) = inside.round_ties_even().to_int::<i32x8<S>>().split();
+            *words = upper.saturating_narrow(lower);
+        }
+        let samples: u8x16<S> = words[0].cast_unsigned().relaxed_narrow(words[1].cast_unsigned());
+        samples.to_array()
     }
 
     fn reduce_scalar(&self, block: &Block, clipped: &mut Energy) -> [u8; 16] {
@@ -60,12 +86,8 @@ impl Reducer {
 /// Adds the squares of the coefficients, each times its weight. Only a damaged file overflows.
 #[inline(always)]
 pub fn add_energy(block: &Block, weights: &Block, energy: &mut Energy) {
-    #[cfg(target_arch = "x86_64")]
-    if crate::pixels::simd::has_avx2() {
-        // SAFETY: AVX2 was detected just above.
-        return unsafe { avx2::add_energy(block, weights, energy) };
-    }
-    add_energy_scalar(block, weights, energy);
+    dispatch!(Level::current(), simd => add_energy_vector(simd, block, weights, energy))
+        .unwrap_or_else(|| add_energy_scalar(block, weights, energy));
 }
 
 fn add_energy_scalar(block: &Block, weights: &Block, energy: &mut Energy) {
@@ -76,57 +98,14 @@ fn add_energy_scalar(block: &Block, weights: &Block, energy: &mut Energy) {
     energy.iter_mut().zip(sums).for_each(|(energy, sum)| *energy += sum as f32);
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::cast;
-
-    use super::{Block, Energy, Reducer};
-
-    /// Each vector holds two rows of the result.
-    #[target_feature(enable = "avx2")]
-    #[inline]
-    pub fn reduce(reducer: &Reducer, block: &Block, clipped: &mut Energy) -> [u8; 16] {
-        let twice = |row: [f32; 4]| cast::<_, __m256>([row, row]);
-        let mut halves = [_mm256_setzero_ps(); 2];
-        for (v, row) in block.as_chunks::<8>().0[..4].iter().enumerate() {
-            let low = _mm256_cvtepi16_epi32(_mm_unpacklo_epi64(cast(*row), cast(*row)));
-            let values = _mm256_mul_ps(_mm256_cvtepi32_ps(low), twice(reducer.steps[v]));
-            let [first, second, third, fourth] = reducer.cosines[v];
-            for (half, cosines) in
-                halves.iter_mut().zip([[[first; 4], [second; 4]], [[third; 4], [fourth; 4]]])
-            {
-                *half = _mm256_add_ps(*half, _mm256_mul_ps(values, cast(cosines)));
-            }
-        }
-        let mut samples = [_mm256_setzero_si256(); 2];
-        for (samples, half) in samples.iter_mut().zip(halves) {
-            let mut levels = _mm256_set1_ps(128.0);
-            for (u, cosines) in (0..).zip(reducer.cosines) {
-                let values = _mm256_permutevar_ps(half, _mm256_set1_epi32(u));
-                levels = _mm256_add_ps(levels, _mm256_mul_ps(values, twice(cosines)));
-            }
-            let inside = _mm256_min_ps(_mm256_max_ps(levels, _mm256_setzero_ps()), _mm256_set1_ps(255.0));
-            let beyond = _mm256_sub_ps(levels, inside);
-            *clipped = cast(_mm256_add_ps(cast(*clipped), _mm256_mul_ps(beyond, beyond)));
-            *samples = _mm256_cvtps_epi32(inside);
-        }
-        let words = _mm256_packs_epi32(samples[0], samples[1]);
-        let [even, odd]: [__m128i; 2] = cast(_mm256_packus_epi16(words, words));
-        cast(_mm_unpacklo_epi32(even, odd))
+#[inline(always)]
+fn add_energy_vector<S: Simd>(simd: S, block: &Block, weights: &Block, energy: &mut Energy) {
+    let mut sums = i32x8::splat(simd, 0);
+    for (&values, &weights) in block.as_chunks().0.iter().zip(weights.as_chunks().0) {
+        let weighted = i16x16::load_array(simd, values) * i16x16::load_array(simd, weights);
+        sums += weighted.pairwise_dot_product(weighted);
     }
-
-    #[target_feature(enable = "avx2")]
-    #[inline]
-    pub fn add_energy(block: &Block, weights: &Block, energy: &mut Energy) {
-        let mut sums = _mm256_setzero_si256();
-        for (values, weights) in block.as_chunks::<16>().0.iter().zip(weights.as_chunks::<16>().0) {
-            let weighted = _mm256_mullo_epi16(cast(*values), cast(*weights));
-            sums = _mm256_add_epi32(sums, _mm256_madd_epi16(weighted, weighted));
-        }
-        *energy = cast(_mm256_add_ps(cast(*energy), _mm256_cvtepi32_ps(sums)));
-    }
+    *energy = (f32x8::load_array(simd, *energy) + sums.to_float::<f32x8<S>>()).to_array();
 }
 
 #[cfg(test)]
@@ -141,12 +120,18 @@ mod tests {
         {
             let reducer = Reducer::new(&std::array::from_fn(|_| random.u16(1..20)), side);
             let [block, weights] = [(); 2].map(|()| std::array::from_fn(|_| random.i16(-range..=range)));
-            let mut vector = [0.0; 8];
             let mut scalar = [0.0; 8];
-            assert_eq!(reducer.reduce(&block, &mut vector), reducer.reduce_scalar(&block, &mut scalar));
-            add_energy(&block, &weights, &mut vector);
+            let samples = reducer.reduce_scalar(&block, &mut scalar);
             add_energy_scalar(&block, &weights, &mut scalar);
-            assert_eq!(vector, scalar);
+            for level in Level::supported() {
+                let mut vector = [0.0; 8];
+                assert_eq!(
+                    dispatch!(level, simd => reducer.reduce_vector(simd, &block, &mut vector)),
+                    Some(samples)
+                );
+                dispatch!(level, simd => add_energy_vector(simd, &block, &weights, &mut vector));
+                assert_eq!(vector, scalar, "{level:?}");
+            }
         }
     }
 }

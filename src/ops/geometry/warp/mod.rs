@@ -1,15 +1,12 @@
 //! Resamples a picture through a rotation or a perspective, with a Catmull-Rom filter on
 //! premultiplied values. imageproc has a warp too, but it neither streams nor premultiplies.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-
-use std::ops::Range;
+mod vector;
 
 use super::filter::Filter;
 use crate::base::error::Result;
 use crate::pixels::blur::{premultiplied, straight};
-use crate::pixels::simd::vectorised;
+use crate::pixels::simd::{Level, dispatch};
 use crate::pixels::{Picture, Sample, Shape, Source, by_layout, gather, map_rows};
 
 /// Rows are made in pieces this wide, so that the slanted band they come from stays in the cache.
@@ -53,13 +50,7 @@ impl Warp {
                 return Ok(Picture::from_fn(strip, |x, y| self.nearest(&whole, x, rows.start + y)));
             }
             let mut strip = Picture::new(strip);
-            #[cfg(target_arch = "x86_64")]
-            if !shape.is_16_bit && crate::pixels::simd::has_avx2() {
-                let fill = if whole.shape().alpha { Self::fill_avx2::<4> } else { Self::fill_avx2::<3> };
-                fill(&self, &whole, rows.start, &mut strip);
-                return Ok(strip);
-            }
-            by_layout!(whole.shape(), self.fill(&whole, rows, &mut strip));
+            by_layout!(whole.shape(), self.fill(Level::current(), &whole, rows.start, &mut strip));
             Ok(strip)
         }))
     }
@@ -75,72 +66,45 @@ impl Warp {
             .unwrap_or_else(|| whole.get(column as u32, row as u32))
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    fn fill_avx2<const N: usize>(&self, whole: &Picture, top: u32, strip: &mut Picture) {
-        let from = Sampler::<u8, N>::of(whole);
-        let outside = self.outside.map(|colour| premultiplied(&colour.map(u8::from_unit)));
-        let channels = strip.shape().channels();
-        let rounded =
-            |levels: [f32; 4]| if channels == 4 { straight(levels) } else { levels.map(u8::nearest) };
-        for left in (0..self.width).step_by(TILE) {
-            for (y, own) in (top..).zip(0..strip.height()) {
-                let columns =
-                    left as usize * channels..(left as usize + TILE).min(self.width as usize) * channels;
-                let at_edge = |x| rounded(from.framed(self.place(x, y), outside));
-                let target = &mut strip.row_mut(own)[columns];
-                // SAFETY: the caller has detected AVX2.
-                unsafe {
-                    avx2::fill_row::<N>(
-                        self,
-                        whole,
-                        (left, y),
-                        target,
-                        outside.map(rounded),
-                        &at_edge,
-                        channels,
-                    )
-                };
-            }
-        }
-    }
-
-    fn fill<T: Sample, const N: usize>(&self, whole: &Picture, rows: Range<u32>, strip: &mut Picture) {
-        let from = Sampler::<T, N>::of(whole);
-        if strip.shape().alpha {
-            self.fill_tiles::<T, N, 4>(&from, rows.start, strip.pixels_mut());
+    fn fill<T: Sample, const N: usize>(&self, level: Level, whole: &Picture, top: u32, strip: &mut Picture) {
+        let from = Sampler::<T, N>::of(whole, self.outside);
+        if N == 4 || strip.shape().alpha {
+            self.fill_tiles::<T, N, 4>(level, &from, top, strip.pixels_mut());
         } else {
-            self.fill_tiles::<T, N, 3>(&from, rows.start, strip.pixels_mut());
+            self.fill_tiles::<T, N, 3>(level, &from, top, strip.pixels_mut());
         }
     }
 
     fn fill_tiles<T: Sample, const N: usize, const M: usize>(
         &self,
+        level: Level,
         from: &Sampler<T, N>,
         top: u32,
         pixels: &mut [[T; M]],
     ) {
-        let outside = self.outside.map(|colour| premultiplied(&colour.map(T::from_unit)));
-        vectorised(
-            #[inline(always)]
-            || {
-                for left in (0..self.width as usize).step_by(TILE) {
-                    for (y, row) in (top..).zip(pixels.chunks_mut(self.width as usize)) {
-                        for (x, pixel) in (left as u32..).zip(row[left..].iter_mut().take(TILE)) {
-                            let levels = from.framed(self.place(x, y), outside);
-                            *pixel = straight(std::array::from_fn(|channel| levels[channel]));
-                        }
-                    }
-                }
-            },
-        );
+        let width = self.width as usize;
+        for left in (0..width).step_by(TILE) {
+            for (y, row) in (top..).zip(pixels.chunks_mut(width)) {
+                let target = &mut row[left..width.min(left + TILE)];
+                let left = left as u32;
+                dispatch!(level, simd => vector::fill_row(simd, self, from, (left, y), target))
+                    .unwrap_or_else(|| {
+                        (left..).zip(target).for_each(|(x, pixel)| *pixel = from.sample(self.place(x, y)));
+                    });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_affine(&self) -> bool {
+        self.matrix[2] == [0.0, 0.0, 1.0]
     }
 
     /// Where the centre of a pixel of the result lies in the source.
     #[inline(always)]
     fn place(&self, x: u32, y: u32) -> (f64, f64) {
         let along = |row: [f64; 3]| row[0] * (f64::from(x) + 0.5) + row[1] * (f64::from(y) + 0.5) + row[2];
-        let scale = along(self.matrix[2]).recip();
+        let scale = if self.is_affine() { 1.0 } else { along(self.matrix[2]).recip() };
         (along(self.matrix[0]) * scale, along(self.matrix[1]) * scale)
     }
 }
@@ -157,19 +121,31 @@ struct Sampler<'a, T, const N: usize> {
     pixels: &'a [[T; N]],
     width: usize,
     height: usize,
+    /// Premultiplied.
+    outside: Option<[f32; 4]>,
 }
 
 impl<'a, T: Sample, const N: usize> Sampler<'a, T, N> {
-    fn of(whole: &'a Picture) -> Self {
-        Self { pixels: whole.pixels(), width: whole.width() as usize, height: whole.height() as usize }
+    fn of(whole: &'a Picture, outside: Option<[f32; 4]>) -> Self {
+        Self {
+            pixels: whole.pixels(),
+            width: whole.width() as usize,
+            height: whole.height() as usize,
+            outside: outside.map(|colour| premultiplied(&colour.map(T::from_unit))),
+        }
+    }
+
+    /// The pixel at a place.
+    fn sample<const M: usize>(&self, place: (f64, f64)) -> [T; M] {
+        rounded(self.framed(place))
     }
 
     /// Premultiplied levels at a place, fading to `outside` over the one pixel at the picture's edge.
     #[inline(always)]
-    fn framed(&self, (x, y): (f64, f64), outside: Option<[f32; 4]>) -> [f32; 4] {
+    fn framed(&self, (x, y): (f64, f64)) -> [f32; 4] {
         let within = |at: f64, side: usize| (at.min(side as f64 - at) + 0.5).clamp(0.0, 1.0) as f32;
         let cover = within(x, self.width) * within(y, self.height);
-        match outside {
+        match self.outside {
             Some(outside) if cover <= 0.0 => outside,
             Some(outside) if cover < 1.0 => {
                 let inside = self.levels(x, y);
@@ -209,6 +185,10 @@ impl<'a, T: Sample, const N: usize> Sampler<'a, T, N> {
     }
 }
 
+fn rounded<T: Sample, const M: usize>(levels: [f32; 4]) -> [T; M] {
+    straight(std::array::from_fn(|channel| levels[channel]))
+}
+
 /// The four pixels around a place on one axis, and their weights.
 #[inline(always)]
 fn taps(at: f64, side: usize) -> ([usize; 4], [f32; 4]) {
@@ -226,19 +206,30 @@ mod tests {
 
     #[test]
     fn every_processor_gives_the_scalar_sampler_s_pixels() {
-        for (alpha, outside) in
-            [(false, None), (false, Some([0.0; 4])), (false, Some([1.0; 4])), (true, Some([0.5; 4]))]
+        let noise = |x: u32, y: u32| {
+            let mut random = fastrand::Rng::with_seed(u64::from(y * 1000 + x));
+            [(); 4].map(|()| random.f32() * 1.4 - 0.2)
+        };
+        let frames =
+            [(false, None), (false, Some([0.0; 4])), (false, Some([1.0; 4])), (true, Some([0.5; 4]))];
+        for ((alpha, outside), is_16_bit) in
+            frames.into_iter().flat_map(|frame| [(frame, false), (frame, true)])
         {
-            let noise = |x: u32, y: u32| {
-                let mut random = fastrand::Rng::with_seed(u64::from(y * 1000 + x));
-                [(); 4].map(|()| random.f32() * 1.4 - 0.2)
-            };
-            let whole = Picture::from_fn(Shape { alpha, ..Shape::rgb8(131, 40) }, noise);
-            let warp = Warp::turning(whole.shape(), 17.0, (151, 83), outside);
-            let got = gather(&warp.apply(&whole.clone().into_source(), Filter::Smooth).unwrap()).unwrap();
-            let mut wanted = Picture::new(got.shape());
-            by_layout!(whole.shape(), warp.fill(&whole, 0..83, &mut wanted));
-            assert!(*got == wanted, "alpha {alpha}, outside {outside:?}");
+            for (width, height, keystone) in [(131, 40, 0.0), (131, 40, -0.004), (3, 2, 0.0)] {
+                let whole = Picture::from_fn(Shape { width, height, alpha, is_16_bit }, noise);
+                let mut warp = Warp::turning(whole.shape(), 17.0, (301, 83), outside);
+                warp.matrix[2][0] = keystone;
+                let shape = warp.apply(&whole.clone().into_source(), Filter::Smooth).unwrap().shape();
+                let warped = |level| {
+                    let mut result = Picture::new(shape);
+                    by_layout!(whole.shape(), warp.fill(level, &whole, 0, &mut result));
+                    result
+                };
+                let wanted = warped(Level::Scalar);
+                for level in Level::supported() {
+                    assert!(warped(level) == wanted, "{level:?}, {whole:?}, {outside:?}, {keystone}");
+                }
+            }
         }
     }
 }
