@@ -13,7 +13,10 @@ const IDENTITY: Matrix = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 
 /// A colour space. The default is sRGB with no profile. Clones are cheap.
 #[derive(Clone, Default)]
-pub struct Space(Option<Arc<Profile>>);
+pub struct Space {
+    profile: Option<Arc<Profile>>,
+    has_headroom: bool,
+}
 
 struct Profile {
     icc: Vec<u8>,
@@ -50,7 +53,9 @@ impl Inverse {
 }
 
 impl Space {
-    pub const SRGB: Self = Self(None);
+    pub const SRGB: Self = Self { profile: None, has_headroom: false };
+    /// sRGB, as developed from a camera's raw file.
+    pub const DEVELOPED: Self = Self { profile: None, has_headroom: true };
 
     /// The space of an RGB matrix profile; none for any other kind, or a damaged one.
     pub fn from_icc(icc: &[u8]) -> Option<Self> {
@@ -71,7 +76,8 @@ impl Space {
             display: Default::default(),
         };
         let shaper = Some(shaper).filter(|shaper| !shaper.is_srgb());
-        Some(Self(Some(Arc::new(Profile { icc: icc.to_vec(), name: Self::name_of(&profile), shaper }))))
+        let profile = Profile { icc: icc.to_vec(), name: Self::name_of(&profile), shaper };
+        Some(Self { profile: Some(Arc::new(profile)), has_headroom: false })
     }
 
     /// The description that a profile gives of itself.
@@ -88,11 +94,11 @@ impl Space {
 
     /// The profile to embed in a file, if the picture came with one.
     pub fn icc(&self) -> Option<&[u8]> {
-        self.0.as_ref().map(|profile| profile.icc.as_slice())
+        self.profile.as_ref().map(|profile| profile.icc.as_slice())
     }
 
     pub fn name(&self) -> &str {
-        self.0.as_ref().map_or("sRGB", |profile| &profile.name)
+        self.profile.as_ref().map_or("sRGB", |profile| &profile.name)
     }
 
     /// Whether values can be shown as they are.
@@ -100,8 +106,13 @@ impl Space {
         self.shaper().is_none()
     }
 
+    /// Whether the lightest values hold, compressed, light that a camera's JPEG would have clipped.
+    pub fn has_headroom(&self) -> bool {
+        self.has_headroom
+    }
+
     fn shaper(&self) -> Option<&Shaper> {
-        self.0.as_ref()?.shaper.as_ref()
+        self.profile.as_ref()?.shaper.as_ref()
     }
 
     /// An encoded value of one channel as linear light. Values outside 0 to 1 carry on smoothly.

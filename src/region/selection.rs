@@ -49,6 +49,17 @@ impl Selection {
         Some(Self { bounds: mask.bounds_above(0)?, mask: mask.into(), ..self })
     }
 
+    /// Fades the edge of each thing over `share` of its own width.
+    pub fn each_feathered(self, share: f64) -> Option<Self> {
+        let mut mask = Mask::empty(self.mask.width, self.mask.height);
+        for thing in self.things() {
+            let pixels = (share * f64::from(thing.bounds.width)).ceil();
+            let own = thing.patch(&self.mask, thing.bounds.grown(pixels as u32 + 1, mask.bounds()));
+            Patch { mask: feather::apply(own.mask, pixels, self.direction), ..own }.add_to(&mut mask);
+        }
+        Some(Self { bounds: mask.bounds_above(0)?, mask: mask.into(), ..self })
+    }
+
     /// Takes wholly every pixel that is selected at all.
     #[must_use]
     pub fn solid(self) -> Self {

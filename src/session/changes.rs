@@ -161,7 +161,8 @@ impl Session<'_> {
         let mut canvas = self.canvas_at(&plan, plan.end(), Verify::OnRead)?;
         let assets = self.assets.clone();
         let host = RecordingHost::new(self.host, assets.as_ref());
-        let context = OpContext::new(self.space.clone(), &host, assets.as_ref());
+        let context =
+            OpContext::new(self.space.clone(), &host, assets.as_ref()).read_by(self.record.origin.reader);
         let mut outcome = Outcome::default();
         // Nothing is said of a step until all have been made, since a later one may fail.
         let mut said = Vec::new();

@@ -154,7 +154,7 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
         format: info.format,
         frame: opening.frame,
         render: opening.render,
-        reader: options.revision,
+        reader: options.revision.oldest_for(info.format),
         profile: info.space.icc().map(keep).transpose()?,
         stats,
         warnings: notices.iter().filter(|notice| notice.is_warning()).cloned().collect(),

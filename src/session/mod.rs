@@ -35,7 +35,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::{Notice, Notices};
 use crate::base::suggestion::Suggestion;
-use crate::codecs::read;
+use crate::codecs::{Format, read};
 use crate::host::{Host, OpContext, Store};
 use crate::pixels::Space;
 
@@ -112,6 +112,9 @@ impl<'a> Session<'a> {
     }
 
     fn load_space(&self) -> Result<Space> {
+        if self.record.origin.format == Format::Raw && self.record.origin.reader >= read::Revision::Third {
+            return Ok(Space::DEVELOPED);
+        }
         let Some(name) = self.record.origin.profile.clone() else { return Ok(Space::SRGB) };
         if let Some(space) = self.assets.get(&name)?.and_then(|icc| Space::from_icc(&icc)) {
             return Ok(space);

@@ -19,7 +19,7 @@ use crate::codecs::{Format, read};
 
 /// Raise this, and migrate in [`Record::parse`], for any change that an older release would misread.
 /// A session is written in the oldest format that holds it, so that older releases can still open it.
-pub const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 3;
 const FILE: &str = "session.json";
 /// Written after each commit, so that losing the real file loses no step.
 const SPARE: &str = "session.spare";
@@ -153,9 +153,9 @@ impl Record {
 
     fn oldest_format(&self) -> u64 {
         let steps = self.history.changes.iter().flat_map(|change| &change.steps);
-        let mut specs =
-            steps.flat_map(|step| [&step.typed, &step.resolved].into_iter().chain(&step.complete));
-        if specs.any(|spec| spec.needs_format_2()) { 2 } else { 1 }
+        let specs = steps.flat_map(|step| [&step.typed, &step.resolved].into_iter().chain(&step.complete));
+        let of_reader = if self.origin.reader >= read::Revision::Third { 3 } else { 1 };
+        specs.map(|spec| spec.oldest_format()).fold(of_reader, u64::max)
     }
 
     pub fn commit(&self, folder: &Path) -> Result<()> {

@@ -7,9 +7,11 @@ use crate::ops::{Call, Group};
 use crate::pixels::Source;
 use crate::region::Selection;
 
-/// The feather that hides the oval around a face, as a share of the narrowest head's width, so that the
-/// middle of every face gets the whole change.
+/// The feather that hides the oval around a face, as a share of the head's width. The middle of the face
+/// still gets the whole change.
 const FACE_FEATHER: f64 = 0.3;
+/// The narrowest head's feather serves for heads up to this many times as wide.
+const LIKE_SIZES: f64 = 1.5;
 
 impl StepSpec {
     /// What the step's region selects in `picture`; none if it has no region. The step records what a replay
@@ -28,11 +30,17 @@ impl StepSpec {
         };
         let selection = selection.ok_or_else(Selection::empty)?;
         if needs_feather {
-            let narrowest = selection.things().iter().map(|head| head.bounds.width).min();
-            self.feather = narrowest.map(|width| (f64::from(width) * FACE_FEATHER).ceil());
+            let widths = selection.things().iter().map(|head| f64::from(head.bounds.width));
+            let narrowest = widths.clone().reduce(f64::min);
+            self.feathers_each =
+                narrowest.is_some_and(|least| widths.clone().any(|width| width > LIKE_SIZES * least));
+            self.feather =
+                narrowest.filter(|_| !self.feathers_each).map(|width| (width * FACE_FEATHER).ceil());
         }
         let selection = if self.calls.iter().any(|call| call.operation().is_ok_and(|op| op.solid)) {
             selection.solid()
+        } else if self.feathers_each {
+            selection.each_feathered(FACE_FEATHER).ok_or_else(Selection::empty)?
         } else {
             selection.feathered(self.feather.unwrap_or(0.0)).ok_or_else(Selection::empty)?
         };

@@ -40,6 +40,9 @@ pub struct StepSpec {
     pub stored_region: Stored,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feather: Option<f64>,
+    /// In place of `feather`, each face has one that suits its size.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub feathers_each: bool,
     /// In percent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<f64>,

@@ -43,3 +43,18 @@ pub fn dng(neutral: [f64; 3], orientation: i32, light: impl Fn(usize) -> f64) ->
     }
     [file, vec![0; 4]].concat()
 }
+
+/// `file`, from [`dng`], with a JPEG of this size in a second directory, as a camera stores its own rendering.
+pub fn with_jpeg(mut file: Vec<u8>, jpeg: &[u8], [width, height]: [u32; 2]) -> Vec<u8> {
+    let directory = file.len() as u32;
+    file.splice(file.len() - 4.., directory.to_le_bytes());
+    let start = directory + 2 + 6 * 12 + 4;
+    file.extend([6, 0]);
+    for (tag, value) in
+        [(254, 1), (256, width), (257, height), (259, 6), (513, start), (514, jpeg.len() as u32)]
+    {
+        file.extend([tag, 4].into_iter().flat_map(u16::to_le_bytes));
+        file.extend([1, value].into_iter().flat_map(u32::to_le_bytes));
+    }
+    [&file, &[0; 4][..], jpeg].concat()
+}

@@ -16,14 +16,22 @@ pub enum Revision {
     First,
     /// Reads DCF's Adobe RGB, all of PNG's colour chunks, signed and video-range TIFF and modern CSS in
     /// an SVG, and draws a vector file at the size of a first resize.
-    #[default]
     Second,
+    /// Develops a camera raw file along the curve of the JPEG that it holds.
+    #[default]
+    Third,
 }
 
 impl Revision {
     /// For serde: the revision of a session that names none.
     pub fn first() -> Self {
         Self::First
+    }
+
+    /// The oldest that reads this format alike, so that older releases can still open its session.
+    #[must_use]
+    pub fn oldest_for(self, format: Format) -> Self {
+        if format == Format::Raw { self } else { self.min(Self::Second) }
     }
 }
 

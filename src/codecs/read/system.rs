@@ -22,6 +22,7 @@ pub struct SystemDecoder {
 pub const LIBRAW: SystemDecoder =
     SystemDecoder { library: "LibRaw", names: &["dcraw_emu"], debian: "libraw-bin", homebrew: "libraw" };
 pub const LIBRAW_IDENTIFY: SystemDecoder = SystemDecoder { names: &["raw-identify"], ..LIBRAW };
+pub const LIBRAW_PREVIEW: SystemDecoder = SystemDecoder { names: &["simple_dcraw"], ..LIBRAW };
 pub const LIBHEIF: SystemDecoder = SystemDecoder {
     library: "libheif",
     names: &["heif-dec", "heif-convert"],

@@ -16,9 +16,9 @@ pub fn gained(space: &Space, gains: [f32; 3]) -> Tone {
     })
 }
 
-/// Follows [`gained`] with one `gain` for all channels: raises what was nearly white again, keeping hues.
-pub fn white_raised(space: &Space, gain: f32) -> Tone {
-    let white = space.encode_light(1, gain).max(1e-3);
+/// Follows a change that lowered white to `white`: raises what was nearly white again, keeping hues.
+pub fn white_raised(white: f32) -> Tone {
+    let white = white.max(1e-3);
     let lift = (KEPT_WHITE / white - 1.0).max(0.0);
     Tone::per_pixel(
         #[inline(always)]

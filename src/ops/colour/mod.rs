@@ -27,6 +27,7 @@ mod relight;
 mod saturation;
 mod sepia;
 mod shadows;
+mod shoulder;
 mod sigmoidal;
 mod slider;
 mod spline;

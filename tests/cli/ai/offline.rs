@@ -120,6 +120,27 @@ fn faces_are_found_large_and_small_and_none_is_an_error() {
 }
 
 #[test]
+fn a_small_face_does_not_harden_the_oval_around_a_large_one() {
+    if !has_models() {
+        return;
+    }
+    let mut pair = RgbImage::from_pixel(900, 500, Rgb([170, 185, 195]));
+    image::imageops::replace(&mut pair, &portrait(), 200, 100);
+    image::imageops::replace(&mut pair, &image::imageops::thumbnail(&portrait(), 64, 60), 800, 50);
+    let env = TestEnv::with(pair.clone());
+    env.ok("edit --exposure -2 --in faces");
+    let result = env.current().to_rgb8();
+    let kept = |x: u32| f32::from(result[(x, 230)][0]) / f32::from(pair[(x, 230)][0]);
+    let fading = (100..360).filter(|&x| (0.6..0.95).contains(&kept(x))).count();
+    assert!(fading > 25 && kept(360) < 0.55, "{fading} {}", kept(360));
+    assert!(f32::from(result[(832, 76)][0]) < 0.6 * f32::from(pair[(832, 76)][0]));
+
+    fs::remove_file(env.session_file("current.png")).unwrap();
+    env.ok("show");
+    assert!(env.current().to_rgb8() == result);
+}
+
+#[test]
 fn an_animation_refuses_a_step_that_a_model_worked_out_on_its_first_frame() {
     if !has_models() || !crate::harness::installed("convert") {
         return;

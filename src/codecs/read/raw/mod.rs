@@ -1,24 +1,29 @@
 //! Camera raw files, developed by LibRaw's programs at 16 bits with the camera's white balance.
 
+mod curve;
+mod preview;
 mod rendering;
 mod report;
 
 #[cfg(fuzzing)]
 pub use report::Report as RawReport;
 
+use std::path::Path;
+
 use memchr::memmem;
 
-use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, ScratchDir};
+use super::system::{INPUT, LIBRAW, LIBRAW_IDENTIFY, LIBRAW_PREVIEW, ScratchDir};
 use super::tiff;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
-use crate::base::limits;
 use crate::base::notice::Notice;
+use crate::base::{disk, limits};
 use crate::codecs::Format;
 use crate::codecs::decoder::{Bytes, Header, Opened, Options, Revision, blocks, cut_short, samples};
 use crate::codecs::metadata::{Metadata, exif};
 use crate::codecs::tags::{EXIF, GPS, Tags};
-use crate::pixels::Picture;
+use crate::pixels::{Picture, Space};
+use curve::Sigmoid;
 use report::Report;
 
 /// Linear light in sRGB's primaries at 16 bits, never brightened, with clipped channels blended from the others.
@@ -32,6 +37,8 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let need = "A camera raw file";
     let develop = LIBRAW.require(need, options)?;
     let identify = LIBRAW_IDENTIFY.require(need, options)?;
+    let follows_camera = options.revision >= Revision::Third;
+    let extract = follows_camera.then(|| LIBRAW_PREVIEW.require(need, options)).transpose()?;
     let folder = ScratchDir::new(bytes)?;
     let report = folder.run(&identify, &["-v", INPUT], limits::METADATA_BYTES as u64).unwrap_or_default();
     let report = Report::parse(&String::from_utf8_lossy(&report)).ok_or_else(|| {
@@ -42,6 +49,10 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let mut header =
         Header { metadata: metadata(bytes), ..Header::plain(Format::Raw, report.width, report.height) };
     header.notices.push(note(&report));
+    if follows_camera {
+        header.colours.space = Space::DEVELOPED;
+    }
+    let options = *options;
     let limit = options.limit.0.saturating_mul(6).saturating_add(100);
     let is_linear = options.revision > Revision::First;
     Ok(Opened::still(header, move || {
@@ -50,11 +61,23 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
         arguments.extend(["-Z", "-", INPUT]);
         let mut picture =
             from_pixmap(&folder.run(&develop, &arguments, limit)?).ok_or_else(|| cut_short(Format::Raw))?;
-        if is_linear {
-            rendering::render(&mut picture, &report);
+        if let Some(extract) = extract {
+            let tones = stored_jpeg(&folder, &extract)
+                .and_then(|jpeg| preview::tones(&picture, report.full_scale(), &jpeg, &options));
+            // A file need not hold a JPEG, and a damaged one is no reason to lose the picture.
+            let fitted = tones.ok().and_then(|tones| Sigmoid::fitted(tones, report.white()));
+            let curve = fitted.unwrap_or(Sigmoid::USUAL);
+            rendering::render(&mut picture, &report, |light, white| curve.at(light, white));
+        } else if is_linear {
+            rendering::render(&mut picture, &report, curve::fixed);
         }
         Ok(picture.into())
     }))
+}
+
+fn stored_jpeg(folder: &ScratchDir, extract: &Path) -> Result<Bytes> {
+    folder.run(extract, &["-v", "-e", INPUT], limits::METADATA_BYTES as u64)?;
+    Ok(disk::read(&folder.path().join(format!("{INPUT}.thumb.jpg")), limits::FILE_BYTES)?.into())
 }
 
 fn note(report: &Report) -> Notice {

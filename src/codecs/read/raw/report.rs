@@ -10,7 +10,7 @@ pub struct Report {
     daylight: Option<[f32; 3]>,
     camera_to_srgb: Option<[[f32; 3]; 3]>,
     /// The stops by which a DNG asks to be brightened.
-    pub baseline_exposure: f32,
+    baseline_exposure: f32,
 }
 
 impl Report {
@@ -33,9 +33,19 @@ impl Report {
     }
 
     /// The gains that the picture is developed with, as multiples of the least.
-    pub fn gains(&self) -> [f32; 3] {
+    fn gains(&self) -> [f32; 3] {
         let gains = self.as_shot.or(self.daylight).unwrap_or([1.0; 3]);
         gains.map(|gain| gain / gains[0].min(gains[1]).min(gains[2]))
+    }
+
+    /// The light that LibRaw's largest sample stands for, where the most sensitive channel clips at 1.
+    pub fn full_scale(&self) -> f32 {
+        self.baseline_exposure.exp2() * self.gains().into_iter().fold(1.0, f32::max)
+    }
+
+    /// The light of a pixel whose channels have all clipped, which LibRaw blends to a grey of their mean.
+    pub fn white(&self) -> f32 {
+        (self.baseline_exposure.exp2() * self.gains().iter().sum::<f32>() / 3.0).max(0.75)
     }
 
     /// The temperature of the light that the camera balanced for.
