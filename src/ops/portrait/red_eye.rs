@@ -14,6 +14,8 @@ const PUPILS: &str = "pupils";
 /// Skin and brown eyes have less [`redness`] than the first of these; a lit pupil has more than the second.
 const NATURAL: f32 = 0.2;
 const LIT: f32 = 0.38;
+/// Enough for the other pupil of a face that has a lit one.
+const FAINTLY_LIT: f32 = 0.29;
 /// A pupil's red fringe reaches this many of its radii.
 const FRINGE: f32 = 1.6;
 
@@ -58,7 +60,7 @@ fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     let mut pupils = Vec::new();
     for &area in &areas {
         pupils.extend(if context.region.is_some() {
-            red_discs(&picture, area)?
+            red_discs(&picture, area, LIT)?
         } else {
             pupils_of(&picture, area)?
         });
@@ -73,16 +75,36 @@ fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
 
 /// The largest red disc of a pupil's size on each side of a face, above the nose.
 fn pupils_of(picture: &Picture, face: Rect) -> Result<Vec<Rect>> {
-    let mut discs = red_discs(picture, zone(face, [0.05, 0.95], [0.2, 0.58]))?;
-    discs.retain(|disc| (face.width / 60..=face.width / 6).contains(&disc.width));
-    let largest = |is_left: bool| {
-        let side = discs.iter().filter(|disc| (disc.x < face.x + face.width / 2) == is_left);
-        side.max_by_key(|disc| disc.area()).copied()
+    let eyes = zone(face, [0.05, 0.95], [0.2, 0.58]);
+    // A pupil that the zone's edge passes through is still taken whole.
+    let searched = eyes.grown(face.width / 6, picture.shape().bounds());
+    let pupils_above = |least: f32| -> Result<[Option<Rect>; 2]> {
+        let mut discs = red_discs(picture, searched, least)?;
+        discs.retain(|disc| {
+            disc.intersect(eyes).is_some() && (face.width / 60..=face.width / 6).contains(&disc.width)
+        });
+        Ok([true, false].map(|is_left| {
+            let side = discs.iter().filter(|disc| (disc.x < face.x + face.width / 2) == is_left);
+            side.max_by_key(|disc| disc.area()).copied()
+        }))
     };
-    Ok([true, false].into_iter().filter_map(largest).collect())
+    let mut pupils = pupils_above(LIT)?;
+    // One dark pupil beside a faintly red one looks worse than two red ones.
+    if let [Some(found), None] | [None, Some(found)] = pupils {
+        let is_mate = |disc: &Rect| {
+            disc.width <= 2 * found.width
+                && disc.x.abs_diff(found.x) > face.width / 4
+                && disc.y.abs_diff(found.y) < face.width / 6
+        };
+        for (pupil, faint) in pupils.iter_mut().zip(pupils_above(FAINTLY_LIT)?) {
+            *pupil = pupil.or(faint.filter(is_mate));
+        }
+    }
+    Ok(pupils.into_iter().flatten().collect())
 }
 
-fn red_discs(picture: &Picture, area: Rect) -> Result<Vec<Rect>> {
+/// Round spots with more than the `least` redness.
+fn red_discs(picture: &Picture, area: Rect, least: f32) -> Result<Vec<Rect>> {
     let whole = picture.shape().bounds();
     let Some(area) = area.intersect(whole) else { return Ok(Vec::new()) };
     let redness_at = |x: u32, y: u32| {
@@ -90,7 +112,7 @@ fn red_discs(picture: &Picture, area: Rect) -> Result<Vec<Rect>> {
         alpha * redness([red, green, blue])
     };
     let red =
-        Mask::from_fn(area.width, area.height, |x, y| f32::from(redness_at(area.x + x, area.y + y) > LIT));
+        Mask::from_fn(area.width, area.height, |x, y| f32::from(redness_at(area.x + x, area.y + y) > least));
     let discs = connected_parts(&red)?.into_iter().filter_map(|part| {
         let bounds = Rect { x: area.x + part.bounds.x, y: area.y + part.bounds.y, ..part.bounds };
         let pixels = part.area(&red);
@@ -99,7 +121,7 @@ fn red_discs(picture: &Picture, area: Rect) -> Result<Vec<Rect>> {
         // Red clothes, or skin in red light, carry on outside the disc.
         let ring = bounds.grown(bounds.width / 2 + 1, whole);
         let rim = ring.columns().flat_map(|x| [redness_at(x, ring.y), redness_at(x, ring.bottom() - 1)]);
-        (pixels >= 3 && is_round && rim.sum::<f32>() < 2.0 * ring.width as f32 * (LIT - 0.1))
+        (pixels >= 3 && is_round && rim.sum::<f32>() < 2.0 * ring.width as f32 * (least - 0.1).max(NATURAL))
             .then_some(bounds)
     });
     Ok(discs.collect())
