@@ -25,7 +25,7 @@ const COLOURS: [MemoryColour; 2] = [
                 * ease(wheel.purity(), 0.7, 0.5)
                 * ease(wheel.high, 0.25, 0.45)
         },
-        limits: [10.0, 0.12, 0.1],
+        limits: [10.0, 0.08, 0.055],
     },
     // Sky.
     MemoryColour {
