@@ -261,6 +261,7 @@ pub enum NoticeCode {
     TextFits,
     TextOverflows,
     TextUnclear,
+    TextureLost,
     Truncated,
     WrongChannel,
     ZoomReduced,

@@ -2,8 +2,13 @@
 
 use super::relight::{self, toe};
 use super::slider::{self, SLIDER};
+use crate::base::code::NoticeCode;
+use crate::base::notice::Notice;
 use crate::ops::{Action, Op};
 use crate::pixels::ease;
+
+/// From this amount down, the loss of texture shows.
+const DULL: f64 = -0.4;
 
 pub const OP: Op = Op {
     name: "highlights",
@@ -15,6 +20,10 @@ pub const OP: Op = Op {
               white has no detail, and only turns light grey.",
     keywords: "overexposed, recover, glare, bright tones, shoulder",
     example: "-30",
+    remark: |call| {
+        let message = "So strong a curve flattens clouds; unless it undoes clipping, --recovery does better.";
+        (slider::amount(call).ok()? <= DULL).then(|| Notice::note(NoticeCode::TextureLost, message))
+    },
     parse: |call| slider::action(call, |amount| if amount < 0.0 { recover(-amount) } else { lift(amount) }),
     ..SLIDER
 };

@@ -2,7 +2,12 @@
 
 use super::relight::{self, toe};
 use super::slider::{self, SLIDER};
+use crate::base::code::NoticeCode;
+use crate::base::notice::Notice;
 use crate::ops::Op;
+
+/// From this amount on, the loss of texture shows.
+const MILKY: f64 = 0.4;
 
 pub const OP: Op = Op {
     name: "shadows",
@@ -13,6 +18,10 @@ pub const OP: Op = Op {
               under an object see --drop-shadow.",
     keywords: "deepen shadows, darker shadows, dark tones, toe",
     example: "30",
+    remark: |call| {
+        let message = "So strong a curve flattens the shadows' texture; --fill-light in its place keeps it.";
+        (slider::amount(call).ok()? >= MILKY).then(|| Notice::note(NoticeCode::TextureLost, message))
+    },
     parse: |call| {
         slider::action(call, |amount| {
             relight::action(

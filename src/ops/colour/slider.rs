@@ -28,7 +28,8 @@ pub fn action(call: &Call, at: impl FnOnce(f32) -> Action) -> Result<Action> {
     Ok(if amount == 0.0 { Action::Nothing } else { at(amount as f32) })
 }
 
-fn amount(call: &Call) -> Result<f64> {
+/// From -1 to 1.
+pub fn amount(call: &Call) -> Result<f64> {
     let name = &call.op;
     match values::number_in(call.text(), &["%"]) {
         // Other tools take a factor, or a percentage where 100 is no change.

@@ -22,7 +22,7 @@ impl Amount {
         Some(values::rounded(self.percent(call).ok()? * share, 0).to_string())
     }
 
-    fn percent(&self, call: &Call) -> Result<f64> {
+    pub fn percent(&self, call: &Call) -> Result<f64> {
         let percent = call.number_or(self.default, &["%"], self.lowest..=100.0)?;
         // Other tools count from 0 to 1, and half a percent of any of these effects is invisible.
         if percent != 0.0 && percent.abs() < 1.0 {

@@ -61,3 +61,16 @@ fn a_soft_edge_is_never_turned_back() {
         assert!((190..199).all(|x| result[(x + 1, 4)][0] + 1 >= result[(x, 4)][0]), "{operation}");
     }
 }
+
+#[test]
+fn an_edit_that_loses_texture_names_the_one_that_keeps_it() {
+    let env = TestEnv::with(crate::harness::scene(32, 24));
+    for (strong, better, gentle) in [
+        ("--shadows 60", "--fill-light", "--shadows 20"),
+        ("--highlights -60", "--recovery", "--highlights 60"),
+        ("--denoise 50", "--detail", "--denoise 50 --detail 50"),
+    ] {
+        assert!(env.ok(&format!("edit {strong}"))["notes"].to_string().contains(better), "{strong}");
+        assert!(!env.ok(&format!("edit {gentle}")).to_string().contains("TEXTURE_LOST"), "{gentle}");
+    }
+}

@@ -4,13 +4,17 @@ mod noise;
 mod tile;
 
 use super::amount::Amount;
+use crate::base::code::NoticeCode;
 use crate::base::error::Result;
+use crate::base::notice::Notice;
 use crate::ops::{Action, Call, Op, Setting, Value};
 use crate::pixels::{Picture, Source, by_layout, gather, luma, map_rows, read_padded};
 use noise::{Noise, NoiseByTone};
 use tile::{Detail, MARGIN, Strength, clean_strip};
 
 const AMOUNT: Amount = Amount { lowest: 0.0, default: 50.0 };
+/// From this amount on, skin loses its pores unless some detail is put back.
+const WAXY: f64 = 40.0;
 
 const DETAIL: Setting = Setting::new(
     "detail",
@@ -31,6 +35,12 @@ pub const OP: Op = Op {
     example: "50",
     extremes: &["1", "100", "100 --detail 100"],
     settings: &[DETAIL],
+    remark: |call| {
+        let is_waxy = AMOUNT.percent(call).ok()? >= WAXY && call.setting(DETAIL.name).is_none();
+        is_waxy.then(|| {
+            Notice::note(NoticeCode::TextureLost, "If skin looks waxy, add --detail 50 to --denoise.")
+        })
+    },
     parse,
     ..Op::BASE
 };
