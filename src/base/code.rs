@@ -71,6 +71,7 @@ pub enum Code {
     NoDataFolder,
     NoFaces,
     NoInputs,
+    NoOverlap,
     NoSession,
     NoSteps,
     NoSuchStep,

@@ -41,7 +41,7 @@ pub const COMMAND: Command = Command {
               one that is dark or warm on purpose. It cannot know what was meant, so look before you fix. Given a \
               folder, a glob or several files it culls them: each one's faults and sharpness, and the groups of \
               duplicates with the best first. It deletes nothing.",
-    keywords: "what is wrong, faults, quality, cull, duplicates, near duplicates, dedupe, burst, best \
+    keywords: "what is wrong, faults, quality, cull a shoot, keepers, duplicates, near duplicates, dedupe, burst, best \
                shot, sharpest, blurry photos, dimensions, dominant colors, color of a pixel",
     examples: &[
         "image analyze",

@@ -24,6 +24,8 @@ use crate::region::{Region, Stored};
 
 /// Pixels shown around a small change, so that it can be seen in its place.
 const MARGIN: u32 = 30;
+/// The levels by which saving as JPEG changes most pixels.
+const JPEG_NOISE: &str = "8";
 /// The largest areas are listed: this many in JSON, and in text.
 const MAX_AREAS: usize = 200;
 const MAX_AREAS_IN_TEXT: usize = 10;
@@ -56,7 +58,7 @@ struct Arguments {
     #[arg(value_name = "PICTURE", num_args = 0..=2)]
     pictures: Vec<PathBuf>,
     /// Do not count a pixel that changed by at most this many levels out of 255
-    #[arg(long, value_name = "LEVELS", default_value = "0", value_parser = tolerance)]
+    #[arg(long, aliases = ["threshold", "fuzz"], value_name = "LEVELS", default_value = "0", value_parser = tolerance)]
     tolerance: f64,
     /// Do not count edges that are only smoothed differently
     #[arg(long, aliases = ["antialiasing", "ignore-anti-aliasing", "ignore-aa"])]
@@ -116,6 +118,9 @@ struct Compared {
     /// The same comparison with `--align`, if one moved row could be behind the changes.
     #[serde(skip)]
     aligned: Option<Suggestion>,
+    /// The same comparison with `--tolerance`, if the changes may be a JPEG's noise.
+    #[serde(skip)]
+    tolerant: Option<Suggestion>,
     /// The value of `--max-changed`, if it was exceeded.
     #[serde(skip)]
     exceeded: Option<f64>,
@@ -156,6 +161,10 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
     let close_up = listed.iter().max_by_key(|area| area.pixels).map(|area| area.bounds.grown(MARGIN, whole));
     let is_in_place = sizes_match || *align;
     let close_up = close_up.filter(|rect| is_in_place && (1..whole.area() / 4).contains(&rect.area()));
+    let is_faint = arguments.tolerance == 0.0
+        && share > 10.0
+        && difference.ssim > 0.9
+        && !arguments.destination.is_named();
     Ok(Compared {
         position: lookup.position(),
         identical: difference.psnr.is_none() && sizes_match && changed.is_none(),
@@ -178,6 +187,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
             .args(close_up.iter().flat_map(|rect| ["--zoom".into(), rect.to_string()])),
         aligned: (!align && difference.areas.len() > 2 && !arguments.destination.is_named())
             .then(|| Suggestion::again_with(["--align"])),
+        tolerant: is_faint.then(|| Suggestion::again_with(["--tolerance", JPEG_NOISE])),
         exceeded: arguments.max_changed.filter(|&limit| share > limit),
     })
 }
@@ -215,7 +225,10 @@ impl Report for Compared {
         }
         text.lines.extend(self.shown.iter().map(|part| format!("The heat map shows only {}.", part.typed)));
         let Some(limit) = self.exceeded else {
-            text.next = [self.closer.clone()].into_iter().chain(self.aligned.clone()).collect();
+            text.next = [self.closer.clone()]
+                .into_iter()
+                .chain(self.tolerant.clone().or(self.aligned.clone()))
+                .collect();
             return text;
         };
         let error =

@@ -13,7 +13,7 @@ use crate::base::code::Code;
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
-use crate::region::Flag;
+use crate::region::{self, Flag};
 use crate::step::STEP_OPTIONS;
 use crate::{commands, ops};
 
@@ -53,9 +53,22 @@ fn run(_: &Context, Arguments { topics }: Arguments) -> Result<Help> {
     // `help edit --blur` asks about the operation; `help blur sharpen` about both.
     let topics = if topics.len() > 1 && topics[0] == "edit" { &topics[1..] } else { &topics[..] };
     let mut lines = if topics.is_empty() { overview::lines() } else { Vec::new() };
+    let mut shown = Vec::new();
+    let mut unknown = Vec::new();
     for topic in topics {
-        lines.extend(page(&topic.trim_start_matches('-').to_lowercase())?);
+        match page(&topic.trim_start_matches('-').to_lowercase()) {
+            Ok(page) if shown.contains(&page) => {}
+            Ok(page) => shown.push(page),
+            Err(error) => unknown.push(error),
+        }
     }
+    if shown.is_empty()
+        && let Some(error) = unknown.pop()
+    {
+        return Err(error);
+    }
+    lines.extend(shown.concat());
+    lines.extend(unknown.into_iter().map(|error| error.message));
     Ok(Help {
         commands: topics
             .iter()
@@ -92,6 +105,7 @@ fn page(topic: &str) -> Result<Vec<String>> {
         _ if topic == "version" => vec![format!("image {}", env!("CARGO_PKG_VERSION"))],
         _ if topic.starts_with("region")
             || topic == "then"
+            || region::FORMS.iter().any(|(form, _)| form.split([':', '[']).next() == Some(topic))
             || Flag::named(topic).is_some()
             || STEP_OPTIONS.iter().any(|option| option.name == topic) =>
         {

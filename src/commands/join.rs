@@ -15,20 +15,20 @@ use crate::make::join::{Cell, CellSize, Grid, Join};
 use crate::pixels::Fill;
 
 /// Cells named in the text.
-const LINES: usize = 6;
+const LINES: usize = 12;
 
 pub const COMMAND: Command = Command {
     name: "join",
     aliases: &["collage", "montage"],
     group: Group::Make,
-    usage: "INPUTS… [--columns N] [--cell WxH] [OPS…] [-o FILE]",
+    usage: "INPUTS… [--columns N] [--cell WxH] [--scroll] [OPS…] [-o FILE]",
     summary: "Put pictures side by side: a row, a collage or a sprite sheet",
     details: "INPUTS are files, folders and quoted globs; a folder or glob sorts numbers by value. Without --cell \
               no picture is scaled, and each is centred in its row and column. OPS act on the result, and cells \
               gives each picture's box before them. With -o it is saved, and without it a session opens. \
               An animation or a document gives its first frame or page.",
     keywords: "collage, montage, combine, merge, side by side, before and after, grid, stack, stitch, \
-               append, strip, contact sheet, pack sprite sheet, atlas",
+               append, strip, contact sheet, pack sprite sheet, atlas, scrolling screenshots, overlapping, long screenshot",
     examples: &[
         "image join photos --cell x120 --gap 8 -o row.jpg",
         "image join photos photo.jpg logo.png --columns 2 --cell 200x150 --fill-cells --label '{name}' -o grid.png",
@@ -62,6 +62,9 @@ struct Arguments {
     /// Text under the next picture; may be repeated. One that holds {name} or {n} labels them all
     #[arg(long, value_name = "TEXT", action = clap::ArgAction::Append, allow_hyphen_values = true)]
     label: Vec<String>,
+    /// Join overlapping screenshots of one page, top to bottom, with nothing repeated and fixed bars once
+    #[arg(long, alias = "stitch", conflicts_with_all = ["columns", "cell", "gap", "margin", "label"])]
+    scroll: bool,
     #[command(flatten)]
     inputs: InputFlags,
     #[command(flatten)]
@@ -89,10 +92,13 @@ fn run(
     arguments: Arguments,
     StepsAndFiles { steps, files }: StepsAndFiles,
 ) -> Result<Joined> {
-    let Arguments { columns, cell, fill_cells, gap, margin, color, label, inputs, delivery } = arguments;
+    let Arguments { columns, cell, fill_cells, gap, margin, color, label, scroll, inputs, delivery } =
+        arguments;
+    let ground = color.or(delivery.background().map(Into::into));
     let paths = inputs.paths(context, files, delivery.output.as_deref())?;
     let delivery = delivery.check(context, "joined", steps)?;
-    let join = Join { grid: Grid { columns, cell, fill_cells, gap, margin }, ground: color, labels: label };
+    let grid = Grid { columns, cell, fill_cells, gap, margin };
+    let join = Join { grid, is_scroll: scroll, ground, labels: label };
     let collage = join.run(context, &paths)?;
     let report = |cell: &Cell| CellReport { input: (&cell.input).into(), bounds: cell.bounds.into() };
     let cells = collage.cells.iter().map(report).collect();

@@ -45,8 +45,9 @@ fn run(
     let [width, height] = pair(&size.to_string_lossy(), "A size is WxH in pixels")
         .map_err(|error| context.with_example(error, "Example"))?;
     context.pixel_limit().check(width, height)?;
+    let fill = arguments.color.unwrap_or(arguments.delivery.background().unwrap_or(Colour::WHITE).into());
     let delivery = arguments.delivery.check(context, "canvas", steps)?;
-    let fill = arguments.color.unwrap_or(Colour::WHITE.into());
+
     let pixels = fill.source(Shape { alpha: !fill.is_opaque(), ..Shape::rgb8(width, height) }, &Space::SRGB);
     delivery.deliver(context, pixels, Space::SRGB, "a blank canvas".into())
 }

@@ -23,19 +23,19 @@ use crate::host::Host;
 use crate::make::split::{Cut, Division, Split, Tiling};
 
 /// Files named in the text.
-const LINES: usize = 8;
+const LINES: usize = 12;
 
 pub const COMMAND: Command = Command {
     name: "split",
     aliases: &["slice"],
     group: Group::Make,
-    usage: "FILE (--grid COLUMNSxROWS | --cell WxH | --frames | --in REGION) [OPS…] -o DIR",
-    summary: "Cut a file into tiles, frames or pages, or lift out each part of a region",
+    usage: "FILE (--grid COLUMNSxROWS | --cell WxH | --frames | --prints | --in REGION) [OPS…] -o DIR",
+    summary: "Cut a file into tiles, frames, pages, scanned prints or the parts of a region",
     details: "The pieces are numbered from 1 in reading order, and OPS act on each. An --in before the first \
               operation says what to cut out: each part becomes a PNG on a clear ground, and with shapes, those \
               that touch stay together. Frames are saved as PNG, and tiles in the file's own format.",
     keywords: "slice, cut into pieces, tiles, sprites, unpack sprite sheet, extract frames, gif to \
-               frames, pdf to png, pdf pages, separate objects",
+               frames, pdf to png, pdf pages, separate objects, several prints on a flatbed scan, old photos",
     examples: &["image split photo.jpg --grid 3x2 -o tiles", "image split logo.png --in shapes -o assets"],
     leading_flags: &["margin", "in", "and", "or", "minus", "grow", "shrink", "pick", "skip", "hard"],
     consent: "replacing any existing file",
@@ -60,9 +60,15 @@ struct Arguments {
     /// Pixels to skip around the whole
     #[arg(long, value_name = "PX", default_value = "0", value_parser = spacing, allow_negative_numbers = true)]
     margin: u32,
+    /// Leave out tiles that are clear or of one colour
+    #[arg(long)]
+    skip_empty: bool,
     /// Write each frame of an animation, or each page of a PDF or TIFF
     #[arg(long, alias = "pages", conflicts_with = "frame")]
     frames: bool,
+    /// Find the photographs on a flatbed scan, and straighten each
+    #[arg(long, conflicts_with_all = ["grid", "cell", "frames", RegionFlags::ID])]
+    prints: bool,
     #[command(flatten)]
     region: RegionFlags,
     #[command(flatten)]
@@ -89,20 +95,33 @@ fn run(
     arguments: Arguments,
     StepsAndFiles { steps, files }: StepsAndFiles,
 ) -> Result<Pieces> {
-    let Arguments { output, grid, cell, gap, margin, frames, region, page, recipe, flags } = arguments;
+    let Arguments {
+        output,
+        grid,
+        cell,
+        gap,
+        margin,
+        skip_empty,
+        frames,
+        prints,
+        region,
+        page,
+        recipe,
+        flags,
+    } = arguments;
     let file = only_word(context, files, "one file")?;
     let folder = output.ok_or_else(|| context.misuse("split needs a folder to write to, after -o."))?;
+    let tiles = |by| Cut::Tiles(Tiling { by, gap, margin, skips_empty: skip_empty });
     let cut = match (grid, cell, frames, region.region()?) {
-        (Some(counts), None, false, None) => {
-            Cut::Tiles(Tiling { by: counts.map(Division::Count), gap, margin })
-        }
-        (None, Some(size), false, None) => Cut::Tiles(Tiling { by: size.map(Division::Length), gap, margin }),
+        _ if prints => Cut::Prints,
+        (Some(counts), None, false, None) => tiles(counts.map(Division::Count)),
+        (None, Some(size), false, None) => tiles(size.map(Division::Length)),
         (None, None, true, None) => Cut::Frames,
         (None, None, false, Some(region)) => Cut::Parts(region),
         _ => {
-            return Err(
-                context.misuse("split takes one of --grid, --cell, --frames and --in, before any operation.")
-            );
+            return Err(context.misuse(
+                "split takes one of --grid, --cell, --frames, --prints and --in, before any operation.",
+            ));
         }
     };
     let settings = flags.settings();

@@ -1,15 +1,17 @@
 //! Judges many pictures at once: the faults and sharpness of each, and which are duplicates.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::inputs::inspect;
 use crate::analysis::duplicates::{self, Fingerprint};
 use crate::analysis::focus;
 use crate::base::error::{Result, caught};
+use crate::base::notice::Notice;
 use crate::batch::{DEFAULT_MEMORY, pool};
 use crate::host::{Host, MemoryStore, OpContext};
-use crate::ops::{self, Finding};
+use crate::ops::{self, Finding, FindingCode};
 use crate::pixels::{Picture, Plane, Sample, Shape, gather, resample};
 use crate::session::Workspace;
 
@@ -24,6 +26,8 @@ const THUMBNAIL: u32 = 192;
 
 pub struct Judged {
     pub findings: Vec<Finding>,
+    /// What may be a fault, and may be meant.
+    pub doubts: Vec<Notice>,
     /// About 100 for a crisp photo, and 0 for one with no edges to judge.
     pub sharpness: f32,
     /// The width of its sharpest edges as a share of its long side, so that a smaller copy has more.
@@ -41,6 +45,20 @@ pub struct Culled {
     pub results: Vec<Result<Judged>>,
     /// Indices of like pictures, the best of each group first.
     pub duplicates: Vec<Vec<usize>>,
+}
+
+impl Culled {
+    /// The indices of the pictures that are sharp and well exposed, and have no better duplicate.
+    pub fn keepers(&self) -> Vec<usize> {
+        let outdone: HashSet<usize> = self.duplicates.iter().flat_map(|group| &group[1..]).copied().collect();
+        let spoils = |finding: &Finding| {
+            matches!(finding.code, FindingCode::Blurry | FindingCode::Underexposed | FindingCode::Overexposed)
+        };
+        let is_sound = |index: usize| {
+            self.results[index].as_ref().is_ok_and(|judged| !judged.findings.iter().any(spoils))
+        };
+        (0..self.results.len()).filter(|&index| is_sound(index) && !outdone.contains(&index)).collect()
+    }
 }
 
 /// A file that cannot be read is a failed result, and does not stop the rest.
@@ -67,13 +85,15 @@ fn judge(workspace: &Workspace, path: &Path, memory: &pool::Memory) -> Result<Ju
     let _claim = memory.claim(u64::from(info.width) * u64::from(info.height) * BYTES_A_PIXEL);
     let picture = gather(&input.decode(&options)?.pixels).map_err(|error| error.within(input.describe()))?;
     let store = MemoryStore::default();
-    let findings = ops::diagnose(&picture, &OpContext::new(info.space.clone(), workspace, &store))?;
+    let context = OpContext::new(info.space.clone(), workspace, &store);
+    let findings = ops::diagnose(&picture, &context)?;
     let softness = focus::measure(picture.as_ref())?;
     let shape = picture.shape();
     let mut thumbnail = resample::shrink_to(picture.as_ref(), THUMBNAIL)?;
     info.space.convert_to_srgb(&mut thumbnail);
     Ok(Judged {
         findings,
+        doubts: context.take_notices(),
         sharpness: softness.map_or(0.0, |softness| 40.0 / softness.on_screen),
         blur: softness.map_or(1.0, |softness| softness.pixels / shape.long_side() as f32),
         shape,

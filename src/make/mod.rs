@@ -6,6 +6,7 @@ pub mod icons;
 mod inputs;
 pub mod join;
 pub mod pdf;
+mod prints;
 pub mod split;
 
 pub use inputs::expand;

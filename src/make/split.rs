@@ -4,7 +4,9 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{check_count, inspect, notify_first};
-use crate::base::code::NoticeCode;
+use super::prints;
+use crate::analysis::content;
+use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::limits::PixelLimit;
 use crate::base::notice::Notice;
@@ -14,6 +16,8 @@ use crate::base::{disk, limits, values};
 use crate::codecs::{Format, Info, read};
 use crate::export::{Document, Frames, SavedFile, Settings, Target, store_for, usual_format};
 use crate::host::{Host, OpContext, Store};
+use crate::ocr::RotatedRect;
+use crate::ops::Call;
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, crop, gather};
 use crate::region::{Part, Patch, Region, connected_parts};
 use crate::render::{Canvas, Edit};
@@ -28,6 +32,8 @@ pub enum Cut {
     Tiles(Tiling),
     Frames,
     Parts(Region),
+    /// The photographs on a flatbed scan, each straightened.
+    Prints,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +41,8 @@ pub struct Tiling {
     pub by: [Division; 2],
     pub gap: u32,
     pub margin: u32,
+    /// Leave out the tiles that are clear or of one colour.
+    pub skips_empty: bool,
 }
 
 /// How one side is divided.
@@ -181,12 +189,32 @@ impl Split<'_> {
             Cut::Tiles(tiling) => {
                 let tiles = tiling.tiles(Shape::rgb8(info.width, info.height))?;
                 let picture = whole()?;
+                let tiles = if tiling.skips_empty { with_content(&picture, tiles)? } else { tiles };
                 Cuttings {
                     count: tiles.len(),
                     pieces: Box::new(
                         tiles.into_iter().map(move |tile| Ok(cutting(crop(&picture, tile), Some(tile)))),
                     ),
                 }
+            }
+            Cut::Prints => {
+                let scan = whole()?;
+                let outlines = prints::find(gather(&scan)?.as_ref())?;
+                if outlines.is_empty() {
+                    return Err(Error::new(Code::EmptyRegion, "Found no prints on a plain lid.").suggest(
+                        "Read each one's corners for --perspective from",
+                        Suggestion::command("view").path(input.describe()).arg("--grid"),
+                    ));
+                }
+                let context = OpContext::new(info.space.clone(), workspace, store);
+                let print = |outline: RotatedRect| {
+                    Ok(cutting(
+                        straightened(&scan, outline, &context)?,
+                        Some(outline.bounds(scan.shape().bounds())),
+                    ))
+                };
+                let pieces: Vec<_> = outlines.into_iter().map(print).collect();
+                Cuttings { count: pieces.len(), pieces: Box::new(pieces.into_iter()) }
             }
             Cut::Parts(region) => {
                 let picture = whole()?;
@@ -211,6 +239,25 @@ impl Split<'_> {
             }
         })
     }
+}
+
+fn with_content(sheet: &Source, tiles: Vec<Rect>) -> Result<Vec<Rect>> {
+    let mut kept = Vec::new();
+    for tile in tiles {
+        kept.extend(content::bounds(crop(sheet, tile).as_ref(), 0.0)?.map(|_| tile));
+    }
+    if kept.is_empty() {
+        return Err(Error::new(Code::EmptyRegion, "Every tile is clear or of one colour.")
+            .hint("Leave out --skip-empty."));
+    }
+    Ok(kept)
+}
+
+fn straightened(scan: &Source, outline: RotatedRect, context: &OpContext) -> Result<Source> {
+    let corners = outline.corners().map(|[x, y]| format!("{x:.2},{y:.2}")).join(" ");
+    let mut canvas = Canvas::new(scan.clone());
+    canvas.perform(&StepSpec::of(vec![Call::new("perspective", corners)]), context)?;
+    Ok(canvas.picture())
 }
 
 /// Each part is saved with all of its box, and the boxes of long thin ones overlap many times.

@@ -1,7 +1,5 @@
 //! Finds lines of text with a DBNet, which marks a shrunken core of each.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
-
 use image::{GrayImage, Luma};
 use imageproc::contours::{BorderType, find_contours};
 use imageproc::geometry::convex_hull;
@@ -134,21 +132,22 @@ fn find_cores(map: &GrayImage, block: Rect) -> impl Iterator<Item = Core> {
         hull: convex_hull(contour.points).iter().map(centre).collect(),
     });
     cores.filter(move |core| {
-        let levels =
-            smallest_box(&core.hull).pixels(block).map(|(x, y)| map[(x - block.x + 1, y - block.y + 1)].0[0]);
+        let levels = RotatedRect::smallest_around_pixels(&core.hull)
+            .pixels(block)
+            .map(|(x, y)| map[(x - block.x + 1, y - block.y + 1)].0[0]);
         let marked: Vec<f32> = levels.filter(|&level| level > 0).map(f32::from).collect();
         marked.iter().sum::<f32>() > MIN_MEAN_PROBABILITY * 255.0 * marked.len() as f32
     })
 }
 
 fn fit_boxes(cores: &[Core]) -> Vec<Detection> {
-    let smallest: Vec<_> = cores.iter().map(|core| smallest_box(&core.hull)).collect();
+    let smallest: Vec<_> = cores.iter().map(|core| RotatedRect::smallest_around_pixels(&core.hull)).collect();
     let is_long = |rect: &RotatedRect| rect.width > MIN_ELONGATION * rect.height;
     let usual_angle = prevailing_angle(smallest.iter().copied().filter(is_long));
     let bands = cores.iter().zip(&smallest).map(|(core, own)| {
         let bent = Band::following(&core.outline, *own).filter(|_| is_long(own));
         // The outline of a core is uneven, so its own angle must fit clearly better than the page's.
-        let aligned = box_at(&core.hull, usual_angle);
+        let aligned = RotatedRect::around_pixels(&core.hull, usual_angle);
         let slack = if is_long(own) { 1.2 } else { 1.5 };
         let straight =
             if aligned.width * aligned.height <= slack * own.width * own.height { aligned } else { *own };
@@ -160,17 +159,4 @@ fn fit_boxes(cores: &[Core]) -> Vec<Detection> {
         Detection { frame: band.with_rect(band.rect.grown(margin, margin)), core: width.min(height) }
     };
     bands.map(unclipped).filter(|found| found.core >= 3.0).collect()
-}
-
-/// Rotating calipers, in floats: imageproc's `min_area_rect` rounds its corners, and so the angle.
-fn smallest_box(hull: &[[f32; 2]]) -> RotatedRect {
-    let edges = hull.iter().zip(hull.iter().cycle().skip(1));
-    let angles = edges.map(|(from, to)| (to[1] - from[1]).atan2(to[0] - from[0]));
-    let boxes = angles.map(|angle| box_at(hull, (angle + FRAC_PI_4).rem_euclid(FRAC_PI_2) - FRAC_PI_4));
-    boxes.fold(box_at(hull, 0.0), |a, b| if b.width * b.height < a.width * a.height { b } else { a })
-}
-
-/// The box around the pixels whose centres are `hull`.
-fn box_at(hull: &[[f32; 2]], angle: f32) -> RotatedRect {
-    RotatedRect::around(hull.iter().copied(), angle).grown(0.5, 0.5)
 }

@@ -1,5 +1,7 @@
 //! A box that may be tilted, as lines of text are.
 
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
 use serde::{Deserialize, Serialize};
 
 use crate::pixels::Rect;
@@ -26,6 +28,22 @@ impl RotatedRect {
             high = [high[0].max(along), high[1].max(across)];
         }
         axes.part(low, high)
+    }
+
+    /// The same around the pixels whose centres are `hull`.
+    pub fn around_pixels(hull: &[[f32; 2]], angle: f32) -> Self {
+        Self::around(hull.iter().copied(), angle).grown(0.5, 0.5)
+    }
+
+    /// Rotating calipers, in floats: imageproc's `min_area_rect` rounds its corners, and so the angle.
+    pub fn smallest_around_pixels(hull: &[[f32; 2]]) -> Self {
+        let edges = hull.iter().zip(hull.iter().cycle().skip(1));
+        let angles = edges.map(|(from, to)| (to[1] - from[1]).atan2(to[0] - from[0]));
+        let boxes = angles
+            .map(|angle| Self::around_pixels(hull, (angle + FRAC_PI_4).rem_euclid(FRAC_PI_2) - FRAC_PI_4));
+        boxes.fold(Self::around_pixels(hull, 0.0), |a, b| {
+            if b.width * b.height < a.width * a.height { b } else { a }
+        })
     }
 
     /// The box between two corners that are given in this box's own coordinates.
@@ -89,7 +107,7 @@ impl RotatedRect {
     /// The same area, read in a direction that is `quarters` right angles further clockwise.
     #[must_use]
     pub fn turned(self, quarters: i8) -> Self {
-        let angle = self.angle + f32::from(quarters) * std::f32::consts::FRAC_PI_2;
+        let angle = self.angle + f32::from(quarters) * FRAC_PI_2;
         if quarters % 2 == 0 {
             Self { angle, ..self }
         } else {

@@ -174,6 +174,15 @@ fn the_bare_command_fits_a_screen_names_every_command_and_every_example_runs() {
 }
 
 #[test]
+fn help_on_several_topics_gives_each_page_once_and_names_those_it_lacks() {
+    let env = TestEnv::new();
+    let text = env.text("help blur faces object zzzz");
+    assert!(text.starts_with("--blur") && text.trim_end().ends_with("\"zzzz\"."), "{text}");
+    assert_eq!(text.matches("Regions:").count(), 1);
+    env.fails("help zzzz", 2);
+}
+
+#[test]
 fn every_operation_describes_itself() {
     let env = TestEnv::new();
     for op in env.ok("help ops")["operations"].as_array().unwrap() {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::report::{Presentation, Report};
-use crate::base::code::Code;
+use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::shown_path::ShownPath;
 use crate::base::suggestion::Suggestion;
@@ -18,8 +18,8 @@ use crate::ops::Finding;
 use crate::step::StepSpec;
 
 /// The names on a line, and the lines of groups and of failures.
-const NAMES: usize = 4;
-const LINES: usize = 6;
+const NAMES: usize = 12;
+const LINES: usize = 8;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Culling {
@@ -27,6 +27,8 @@ pub struct Culling {
     results: Vec<Verdict>,
     /// Groups of pictures that show the same thing, with the best first.
     duplicates: Vec<Vec<ShownPath>>,
+    /// Those that are sharp and well exposed, and have no better duplicate.
+    keepers: Vec<ShownPath>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -34,6 +36,9 @@ struct Verdict {
     input: ShownPath,
     /// The worst first.
     findings: Vec<BriefFault>,
+    /// What may be a fault, and may be meant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    doubts: Vec<NoticeCode>,
     /// About 100 for a crisp photo, and under 40 for a blurry one. Null if the file could not be read.
     sharpness: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,15 +65,21 @@ impl Culling {
             Ok(judged) => Verdict {
                 input: path.into(),
                 findings: judged.findings.into_iter().map(fault).collect(),
+                doubts: judged.doubts.iter().map(|doubt| doubt.code).collect(),
                 sharpness: Some(values::rounded(judged.sharpness.into(), 1)),
                 error: None,
             },
-            Err(error) => {
-                Verdict { input: path.into(), findings: Vec::new(), sharpness: None, error: Some(error) }
-            }
+            Err(error) => Verdict {
+                input: path.into(),
+                findings: Vec::new(),
+                doubts: Vec::new(),
+                sharpness: None,
+                error: Some(error),
+            },
         };
         let group = |members: &Vec<usize>| members.iter().map(|&member| (&paths[member]).into()).collect();
         Ok(Self {
+            keepers: culled.keepers().into_iter().map(|index| (&paths[index]).into()).collect(),
             duplicates: culled.duplicates.iter().map(group).collect(),
             results: paths.iter().zip(culled.results).map(verdict).collect(),
         })
@@ -94,12 +105,12 @@ impl Report for Culling {
             };
             paths.iter().take(NAMES).map(name).collect::<Vec<_>>().join(", ") + &more
         };
-        let mut by_code: BTreeMap<&str, Vec<&ShownPath>> = BTreeMap::new();
+        let mut by_code: BTreeMap<String, Vec<&ShownPath>> = BTreeMap::new();
         for result in &self.results {
-            result
-                .findings
-                .iter()
-                .for_each(|fault| by_code.entry(&fault.code).or_default().push(&result.input));
+            let faults = result.findings.iter().map(|fault| fault.code.clone());
+            for code in faults.chain(result.doubts.iter().map(ToString::to_string)) {
+                by_code.entry(code).or_default().push(&result.input);
+            }
         }
         let faulty: Vec<&Verdict> =
             self.results.iter().filter(|result| !result.findings.is_empty()).collect();
@@ -137,6 +148,13 @@ impl Report for Culling {
         );
         if self.duplicates.len() > LINES {
             text.line(format!("  … and {} more", self.duplicates.len() - LINES));
+        }
+        if !self.keepers.is_empty() {
+            text.line(format!(
+                "Keepers ({}): {}",
+                self.keepers.len(),
+                listed(&Vec::from_iter(&self.keepers))
+            ));
         }
         text.lines.extend(failures.iter().take(LINES).map(|error| format!("Unreadable: {}", error.message)));
         text.line("No file was changed. --json lists every picture, with its sharpness.");

@@ -24,7 +24,7 @@ use crate::codecs::{Format, Info};
 use crate::export::{Document, Frames, Target, store_for};
 use crate::host::OpContext;
 use crate::make;
-use crate::pixels::{Source, Space, split_size};
+use crate::pixels::{Colour, Source, Space, split_size};
 use crate::render::{Canvas, Edit};
 use crate::session::workspace::Input;
 use crate::session::{Naming, Opening, Origin, check_name};
@@ -137,6 +137,11 @@ struct SavedPicture {
 }
 
 impl DeliveryFlags {
+    /// What transparency is to be flattened on, and so the ground where none is named.
+    pub fn background(&self) -> Option<Colour> {
+        self.flags.background
+    }
+
     /// `name` is for the session, or for a file in a folder.
     pub fn check(self, context: &Context, name: &'static str, typed: Steps) -> Result<Delivery> {
         let mut steps = self.recipe.steps(context, typed)?;

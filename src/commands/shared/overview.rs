@@ -19,10 +19,7 @@ const OPERATIONS: &[Job] = &[
     ("remove", &["--remove --in 90x120+80+250", "--remove --in 'brush:8 10,20 300,60'", "--heal 90,60,12"]),
     ("recolor", &["--recolor navy --in object:140x140+410+25", "--grayscale", "--match reference.jpg"]),
     ("cut out", &["--remove-background", "--color-key", "--trim", "--flatten white", "--round circle"]),
-    (
-        "hide",
-        &["--redact sensitive  # emails, phones, cards, keys", "--redact text:Total", "--blur 14 --in faces"],
-    ),
+    ("hide", &["--redact sensitive  # emails, cards, keys", "--redact text:Total", "--blur 14 --in faces"]),
     ("mark", &["--box text:Save", "--arrow text:Save", "--text Hello --at bottom --size 40 --color white"]),
     ("watermark", &["--overlay logo.png --at bottom-right --size 15% --margin 3% --opacity 60"]),
     ("file", &["--max-bytes 200KB", "--optimize", "--format webp", "--metadata strip", "--set title=Dawn"]),
@@ -35,7 +32,9 @@ const REGIONS: [&str; 2] = [
 
 const MAKING: &[Job] = &[
     ("collage", &["image join photos --columns 2 --cell 200x150 --fill-cells --gap 8 --margin 8 -o a.jpg"]),
-    ("slice", &["image split photo.jpg --grid 4x2 -o tiles  # or --cell WxH, --frames, --in shapes"]),
+    ("stitch", &["image join photos --columns 1 -o long.png  # --scroll for overlapping screenshots"]),
+    ("slice", &["image split photo.jpg --cell 320x240 --skip-empty -o tiles  # or --grid 4x2, --frames"]),
+    ("lift out", &["image split logo.png --in shapes -o sprites  # or --prints, for photos on a flatbed"]),
     ("animation", &["image animate photos --cover 120x120 --delay 80 --hold 1000 -o loop.gif"]),
     ("PDF", &["image pdf photos --scan --ocr --page a4 --max-bytes 400KB -o scan.pdf"]),
     ("card", &["image new 1200x630 --color navy..teal --text Hello -o card.png"]),
@@ -50,7 +49,7 @@ const LOOKING: &[Job] = &[
 ];
 
 const MORE: [&str; 2] = [
-    "More: image help NAME… (any command or operation) · image search 'your own words' · image help ops",
+    "More: image help NAME… (commands, operations) · image search 'your own words' · image help ops",
     "With any command: --json · --confirm (to overwrite) · --session NAME. See image help commands",
 ];
 

@@ -31,7 +31,7 @@ pub struct SaveFlags {
     lossless: bool,
     /// Flatten transparency on this colour. JPEG always flattens, by default on white
     #[arg(long, value_name = "COLOR")]
-    background: Option<Colour>,
+    pub background: Option<Colour>,
     /// no-gps (default: all but the location), keep or strip. The colour profile always stays
     #[arg(long, value_name = "WHICH")]
     metadata: Option<Policy>,

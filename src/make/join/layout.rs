@@ -50,7 +50,9 @@ pub struct Grid {
 pub struct Place {
     /// The size that the whole picture is scaled to.
     pub scaled: Shape,
-    /// Where it lies; if that is smaller than `scaled`, the middle is kept.
+    /// What is kept of that.
+    pub part: Rect,
+    /// Where it lies.
     pub picture: Rect,
     pub cell: Rect,
 }
@@ -110,7 +112,8 @@ impl Grid {
                 width,
                 height,
             };
-            Place { scaled, picture, cell }
+            let part = Rect { x: (scaled.width - width) / 2, y: (scaled.height - height) / 2, width, height };
+            Place { scaled, part, picture, cell }
         };
         Ok(Layout {
             size: Shape::rgb8(width as u32, height as u32),

@@ -3,6 +3,7 @@
 mod holding;
 mod labels;
 mod layout;
+mod scroll;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -36,6 +37,8 @@ const MIN_STREAMED_PIXELS: u64 = 250_000;
 
 pub struct Join {
     pub grid: Grid,
+    /// The pictures are overlapping shots of one page, and `grid` is not used.
+    pub is_scroll: bool,
     /// By default white, or clear if any picture has clear areas.
     pub ground: Option<Fill>,
     pub labels: Vec<String>,
@@ -72,8 +75,12 @@ impl Join {
         let may_search = workspace.permit(Permission::Program).is_ok();
         let style =
             (!texts.is_empty()).then(|| Style::new(&texts, self.grid.cell_for(shapes[0]), may_search));
-        let layout =
-            self.grid.lay_out(&shapes, style.as_ref().map_or(0, Style::band_height), options.limit)?;
+        let layout = if self.is_scroll {
+            scroll::lay_out(workspace, paths)?
+        } else {
+            workspace.notify_all(self.uneven_sizes(&shapes));
+            self.grid.lay_out(&shapes, style.as_ref().map_or(0, Style::band_height), options.limit)?
+        };
 
         let progress = workspace.monitor().start(Job::Files(paths.len() as u64));
         let mut cells = Vec::new();
@@ -93,7 +100,6 @@ impl Join {
                 progress.advance(1);
             }
         }
-        workspace.notify_all(self.uneven_sizes(&shapes));
 
         let space = common_space(workspace, &cells);
         let any = |test: fn(Shape) -> bool| cells.iter().any(|cell| test(cell.pixels.shape()));
@@ -155,11 +161,6 @@ impl Cell {
         let read::Decoded { pixels: decoded, mut notices, .. } = input.decode(&options)?;
         notices.extend(remarks(&info, place.scaled));
 
-        let middle = Rect {
-            x: (width - place.picture.width) / 2,
-            y: (height - place.picture.height) / 2,
-            ..place.picture
-        };
         let within = |error: Error| error.within(input.describe());
         // A stream has buffers of its own, which outweigh a small picture.
         let is_streamed = once
@@ -168,9 +169,9 @@ impl Cell {
             && place.picture.area() >= MIN_STREAMED_PIXELS
             && decoded.clone().in_memory().is_none();
         let mut pixels = if decoded.shape().bounds() == place.scaled.bounds() {
-            crop(&decoded, middle)
+            crop(&decoded, place.part)
         } else {
-            resample::resize_part(&decoded, width, height, middle).map_err(within)?
+            resample::resize_part(&decoded, width, height, place.part).map_err(within)?
         };
         if !is_streamed {
             pixels = gather(&pixels).map_err(within)?;

@@ -17,7 +17,7 @@ pub const OP: Op = Op {
               milky. It stops at strong edges, so a skyline gets no halo; black stays black, hues are kept and \
               nothing clips. 30 to 50 opens a landscape's foreground, 60 to 100 a backlit face. It also shows \
               noise: see --denoise.",
-    keywords: "backlit, dark face, silhouette, lift shadows, open shadows, shadow detail, dark foreground, hdr, \
+    keywords: "backlit, dark face, silhouette, brighten the shadows, lift shadows, open shadows, shadow detail, dark foreground, hdr, \
                local tone mapping",
     value: Value::Optional("N"),
     range: "0 to 100, default 40",

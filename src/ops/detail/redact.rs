@@ -23,7 +23,7 @@ pub const OP: Op = Op {
               --pixelate it cannot be undone from a saved file. Give the region as the value or with --in, and \
               repeat the flag for several. --in sensitive finds emails, phone and card numbers, IBANs, IP \
               addresses and keys; text:WORDS finds a name. A session keeps the original until you close it.",
-    keywords: "hide, secret, censor, black box, black bar, privacy, password, conceal, cover up, licence plate, \
+    keywords: "hide, secret, censor, black out, black box, black bar, privacy, password, conceal, cover up, licence plate, \
                email, api key, pii",
     value: Value::Optional("REGION"),
     kind: ValueKind::Region,

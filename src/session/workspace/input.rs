@@ -37,7 +37,8 @@ impl Input {
                 Code::NotAFile,
                 format!("{} is a folder, not a picture.", path.display()),
             )
-            .suggest("Name one file in it. To edit them all, see", Suggestion::help("batch")));
+            .suggest("Name one file in it, or check them all", Suggestion::command("analyze").path(typed))
+            .or_suggest("To edit, join or bind them, see", Suggestion::command("help")));
         }
         let bytes =
             disk::read(&path, limits::FILE_BYTES).map_err(|error| match workspace.home.holding(&path) {

@@ -32,6 +32,8 @@ fn copies_and_bursts_are_grouped_with_the_best_first() {
         .collect();
     assert_eq!((groups.len(), groups[0].len(), groups[0][0]), (1, 4, "3-best.jpg"), "{groups:?}");
     assert!(!groups[0].contains(&"4-other.jpg"));
+    let keepers: Vec<&str> = answer["keepers"].as_array().unwrap().iter().map(name).collect();
+    assert_eq!(keepers, ["3-best.jpg", "4-other.jpg"]);
     let results = answer["results"].as_array().unwrap();
     assert!(
         codes(&results[0], "findings").contains(&"BLURRY")

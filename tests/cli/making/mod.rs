@@ -7,6 +7,7 @@ mod gif;
 mod icons;
 mod lettering;
 mod pdfs;
+mod pieces;
 
 use crate::harness::{TestEnv, files_under, scene};
 
