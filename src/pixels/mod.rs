@@ -22,6 +22,7 @@ mod space;
 mod transpose;
 pub mod turn;
 pub mod unsharp;
+pub mod wheel;
 
 pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
 pub use ease::ease;

@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::host::OpContext;
+use crate::pixels::wheel::{Wheel, wrapped};
 use crate::pixels::{Colour, Mask, Source, ease, luma};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,15 @@ pub fn near(wanted: Colour, tolerance: f32, picture: &Source, context: &OpContex
     select(picture, context, |colour| {
         let squares: f32 = colour.iter().zip(wanted.0).map(|(value, wanted)| (value - wanted).powi(2)).sum();
         ease((squares / 3.0).sqrt(), outer, inner)
+    })
+}
+
+/// Colours within `degrees` of `hue`, in light and in shade. Greys and near blacks have no hue.
+pub fn of_hue(hue: f32, degrees: f32, picture: &Source, context: &OpContext) -> Result<Mask> {
+    select(picture, context, |colour| {
+        let wheel = Wheel::of(colour);
+        let is_coloured = ease(wheel.purity(), 0.06, 0.16) * ease(wheel.chroma(), 0.015, 0.04);
+        is_coloured * ease(wrapped(wheel.hue - hue).abs(), degrees * 1.25 + 1.0, degrees)
     })
 }
 

@@ -120,6 +120,11 @@ impl Region {
         self.modifiers.is_empty() && matches!(leaf, Term::Leaf(leaf) if leaf.is_in_format_1())
     }
 
+    /// Whether it needs format 3 of sessions and recipes.
+    pub fn needs_format_3(&self) -> bool {
+        self.leaves().any(|leaf| matches!(leaf, Leaf::Hue { .. }))
+    }
+
     pub fn placement(&self) -> Placement {
         // Parts are numbered by where they lie.
         let least = if self.chooses_parts() { Placement::Relative } else { Placement::Free };

@@ -24,6 +24,11 @@ pub enum Leaf {
     Tones(Tones),
     /// With its tolerance, from 0 to 1.
     Colour(Colour, f32),
+    /// In degrees.
+    Hue {
+        hue: f32,
+        within: f32,
+    },
     /// With its tolerance, from 0 to 1.
     Wand(Point, f32),
     Opaque,
@@ -84,9 +89,12 @@ impl Leaf {
                 points.iter().map(|point| point.placement()).fold(Placement::Relative, Placement::max)
             }
             Self::Wand(point, _) => point.placement(),
-            Self::Gradient(..) | Self::Tones(_) | Self::Colour(..) | Self::Opaque | Self::Shapes => {
-                Placement::Free
-            }
+            Self::Gradient(..)
+            | Self::Tones(_)
+            | Self::Colour(..)
+            | Self::Hue { .. }
+            | Self::Opaque
+            | Self::Shapes => Placement::Free,
             Self::Faces | Self::Find(_) | Self::Text(_) => Placement::Relative,
             Self::File(_) | Self::Subject | Self::Object(_) | Self::Sky | Self::Skin => Placement::Absolute,
         }
@@ -133,6 +141,7 @@ impl Leaf {
             )),
             Self::Tones(tones) => by_colour::tones(*tones, picture, context),
             Self::Colour(colour, tolerance) => by_colour::near(*colour, *tolerance, picture, context),
+            Self::Hue { hue, within } => by_colour::of_hue(*hue, *within, picture, context),
             Self::Wand(point, tolerance) => wand::select(*point, *tolerance, picture),
             Self::Opaque => Mask::from_pixels(picture.as_ref(), |_, _, [.., alpha]| alpha),
             Self::File(path) => stored_mask(once(&|| {

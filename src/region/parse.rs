@@ -9,7 +9,8 @@ use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, quoted};
 use crate::base::{limits, shell};
-use crate::pixels::{Area, Length, Point};
+use crate::pixels::wheel::Wheel;
+use crate::pixels::{Area, Colour, Length, Point};
 
 /// Each form as it is typed, with what it selects, for help and the reference page.
 pub const FORMS: &[(&str, &str)] = &[
@@ -22,6 +23,10 @@ pub const FORMS: &[(&str, &str)] = &[
     ("midtones", "tones around middle grey"),
     ("highlights", "light tones, fading out at middle grey"),
     ("color:COLOR[,TOLERANCE]", "colours within TOLERANCE percent of COLOR (default 15)"),
+    (
+        "hue:COLOR[,DEGREES]",
+        "that colour in light and in shade, within DEGREES of its hue (default 25); never white or grey",
+    ),
     (
         "wand:X,Y[,TOLERANCE]",
         "the connected pixels within TOLERANCE percent of the colour at X,Y (default 10)",
@@ -50,6 +55,7 @@ pub const FORMS: &[(&str, &str)] = &[
 
 /// In percent.
 const COLOUR_TOLERANCE: f64 = 15.0;
+const HUE_TOLERANCE: f64 = 25.0;
 const WAND_TOLERANCE: f64 = 10.0;
 
 pub(super) fn leaf(text: &str) -> Result<Leaf> {
@@ -61,6 +67,7 @@ pub(super) fn leaf(text: &str) -> Result<Leaf> {
         ("brush", _) => brush(given)?,
         ("gradient", _) => gradient(given)?,
         ("color" | "colour", _) => colour(given)?,
+        ("hue", _) => hue(given)?,
         ("wand", _) => wand(given)?,
         ("mask", Some(path)) if !path.is_empty() => Leaf::File(path.into()),
         ("find", _) => Leaf::Find(description(given)?),
@@ -167,12 +174,32 @@ fn gradient(text: &str) -> Result<Leaf> {
     })
 }
 
-fn colour(text: &str) -> Result<Leaf> {
-    // The commas of `rgb(1,2,3)` belong to the colour.
-    let (colour, tolerance) = match text.rsplit_once(',').filter(|(_, last)| !last.contains(')')) {
-        Some((colour, tolerance)) => (colour, Some(tolerance)),
+/// A colour, and the number after it. The commas of `rgb(1,2,3)` belong to the colour.
+fn colour_and_number(text: &str) -> (&str, Option<&str>) {
+    match text.rsplit_once(',').filter(|(_, last)| !last.contains(')')) {
+        Some((colour, number)) => (colour, Some(number)),
         None => (text, None),
-    };
+    }
+}
+
+fn hue(text: &str) -> Result<Leaf> {
+    const EXAMPLE: &str = "Example: --in hue:2e8b57,25";
+    let (colour, degrees) = colour_and_number(text);
+    let Colour([red, green, blue, _]) = colour.parse()?;
+    let wheel = Wheel::of([red, green, blue]);
+    if wheel.chroma() == 0.0 {
+        return Err(Error::invalid(format!("{} has no hue.", quoted(colour)))
+            .hint("For white, grey or black, use color:COLOR."));
+    }
+    let within = degrees.map_or(Some(HUE_TOLERANCE), |degrees| values::number_in(degrees, &["deg"]));
+    let within = within.filter(|degrees| (0.0..=180.0).contains(degrees));
+    let within = within
+        .ok_or_else(|| Error::invalid("hue: takes a colour, and then 0 to 180 degrees.").hint(EXAMPLE))?;
+    Ok(Leaf::Hue { hue: wheel.hue, within: within as f32 })
+}
+
+fn colour(text: &str) -> Result<Leaf> {
+    let (colour, tolerance) = colour_and_number(text);
     let tolerance = share("color", tolerance, COLOUR_TOLERANCE)
         .map_err(|error| error.hint("Example: --in color:3a7bd5,20"))?;
     Ok(Leaf::Colour(colour.parse()?, tolerance))

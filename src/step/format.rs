@@ -47,13 +47,17 @@ const WITH_NAMES: &[(&str, &str, &str)] = &[
 ];
 
 impl StepSpec {
-    /// The oldest format of a session that holds it.
+    /// The oldest format of a session or a recipe that holds it.
     pub fn oldest_format(&self) -> u64 {
-        if self.feathers_each { 3 } else { 1 + u64::from(self.needs_format_2()) }
+        if self.feathers_each || self.region.as_ref().is_some_and(Region::needs_format_3) {
+            3
+        } else {
+            1 + u64::from(self.needs_format_2())
+        }
     }
 
     /// Whether a release that reads only format 1 would misread it, or fail on it.
-    pub fn needs_format_2(&self) -> bool {
+    fn needs_format_2(&self) -> bool {
         !(self.calls.iter().all(is_in_format_1) && self.region.as_ref().is_none_or(Region::is_in_format_1))
     }
 }

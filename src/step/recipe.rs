@@ -14,7 +14,7 @@ use crate::base::{limits, plain_text, shell, values};
 
 /// Raise this for any change that an older release would misread. A recipe is written in the oldest format that
 /// holds its steps.
-pub const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 3;
 const SHAPE: &str = r#"A recipe looks like: {"format": 1, "steps": ["--resize 1600", "--sharpen"]}"#;
 
 /// Gives the path to use for a file that a step names, or refuses it.
@@ -31,8 +31,8 @@ pub fn write(steps: &[StepSpec]) -> String {
     };
     let is_read_differently =
         |step: &StepSpec| step.feathers_faces() || step.calls.iter().any(|call| call.op == "match");
-    let format =
-        if steps.iter().any(|step| step.needs_format_2() || is_read_differently(step)) { 2 } else { 1 };
+    let oldest = |step: &StepSpec| step.oldest_format().max(if is_read_differently(step) { 2 } else { 1 });
+    let format = steps.iter().map(oldest).max().unwrap_or(1);
     let steps: Vec<String> =
         steps.iter().map(|step| step.words().iter().map(word).collect::<Vec<_>>().join(" ")).collect();
     format!("{:#}\n", json!({ "format": format, "steps": steps }))

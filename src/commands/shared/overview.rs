@@ -17,7 +17,10 @@ const OPERATIONS: &[Job] = &[
     ("turn", &["--rotate 90", "--flip h", "--straighten auto", "--scan  # a photographed page"]),
     ("mend", &["--auto", "--white-balance auto", "--exposure 0.5", "--fill-light", "--denoise", "--sharpen"]),
     ("remove", &["--remove --in 90x120+80+250", "--remove --in 'brush:8 10,20 300,60'", "--heal 90,60,12"]),
-    ("recolor", &["--recolor navy --in object:140x140+410+25", "--grayscale", "--match reference.jpg"]),
+    (
+        "recolor",
+        &["--recolor navy --in hue:green --and 300x200+0+280", "--grayscale", "--match reference.jpg"],
+    ),
     ("cut out", &["--remove-background", "--color-key", "--trim", "--flatten white", "--round circle"]),
     ("hide", &["--redact sensitive  # emails, cards, keys", "--redact text:Total", "--blur 14 --in faces"]),
     ("mark", &["--box text:Save", "--arrow text:Save", "--text Hello --at bottom --size 40 --color white"]),
@@ -27,7 +30,7 @@ const OPERATIONS: &[Job] = &[
 
 const REGIONS: [&str; 2] = [
     "  --in takes WxH+X+Y, object:WxH+X+Y (the thing in that box), subject, background, faces, sky,",
-    "  color:red, wand:X,Y, shapes or text:WORDS; then --or, --and, --minus, --grow PX or --skip N",
+    "  hue:red, color:red, wand:X,Y, shapes or text:WORDS; then --or, --and, --minus, --grow PX, --skip N",
 ];
 
 const MAKING: &[Job] = &[

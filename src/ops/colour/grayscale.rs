@@ -1,8 +1,8 @@
 //! `--grayscale`: a black-and-white photo.
 
-use super::wheel::clipped;
 use crate::ops::{Action, Group, Op, Tone};
 use crate::pixels::luma;
+use crate::pixels::wheel::clipped;
 
 pub const OP: Op = Op {
     name: "grayscale",

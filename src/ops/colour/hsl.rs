@@ -1,7 +1,6 @@
 //! `--hsl`: the hue, saturation and lightness of one band of colours.
 
 use super::hue_band::Band;
-use super::wheel::{Wheel, clipped};
 use crate::analysis::sample::Sample;
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
@@ -9,6 +8,7 @@ use crate::base::notice::Notice;
 use crate::base::values;
 use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Tone, Value};
 use crate::pixels::luma;
+use crate::pixels::wheel::{Wheel, clipped};
 
 const BAND: Setting = Setting::new(
     "band",

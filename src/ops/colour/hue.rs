@@ -1,8 +1,8 @@
 //! `--hue`: turns every colour round the colour wheel.
 
-use super::wheel::{Wheel, clipped};
 use crate::base::error::Result;
 use crate::ops::{Action, Call, Group, Op, Tone, Value};
+use crate::pixels::wheel::{Wheel, clipped};
 
 pub const OP: Op = Op {
     name: "hue",

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::wheel::{Wheel, clipped, wrapped};
 use crate::analysis::sample::Sample;
 use crate::base::error::{Error, Result};
 use crate::base::values;
 use crate::pixels::ease;
+use crate::pixels::wheel::{Wheel, clipped, wrapped};
 
 /// The hues, in degrees, at which a band starts, is full, stops being full and ends.
 #[derive(Clone, Copy)]

@@ -35,7 +35,6 @@ mod temperature;
 mod threshold;
 mod tint;
 mod vibrance;
-mod wheel;
 mod white_balance;
 mod whites;
 

@@ -1,11 +1,11 @@
 //! `--sepia`: the brown of an old print.
 
 use super::grayscale::grey;
-use super::wheel::clipped;
 use crate::base::error::Result;
 use crate::base::values::rounded;
 use crate::ops::{Action, Call, Group, Op, Tone, Value};
 use crate::pixels::Colour;
+use crate::pixels::wheel::clipped;
 
 /// What middle grey becomes.
 const BROWN: Colour = Colour([0.604, 0.484, 0.352, 1.0]);

@@ -1,9 +1,9 @@
 //! `--vibrance`: saturation that favours muted colours and spares skin.
 
 use super::slider::{self, SLIDER};
-use super::wheel::{Wheel, clipped};
 use crate::ops::{Action, Op, Tone};
 use crate::pixels::luma;
+use crate::pixels::wheel::{Wheel, clipped};
 
 pub const OP: Op = Op {
     name: "vibrance",

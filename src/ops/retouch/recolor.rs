@@ -18,7 +18,7 @@ pub const OP: Op = Op {
     summary: "Give a region another colour, keeping its shading",
     details: "The region's typical tone becomes that colour, and its folds, texture and highlights stay. It works \
               on white, grey and black things too. Select the whole thing and nothing else, with object: or, for \
-              clothes, wand:X,Y,30 --minus skin. For a flat colour with no shading, use --paint.",
+              clothes, hue:OLD-COLOR --and WxH+X+Y. For a flat colour with no shading, use --paint.",
     keywords: "change colour, replace colour, swap colour, dye, shirt, car, product variant, colourway",
     value: Value::Required("COLOR"),
     range: "a colour",

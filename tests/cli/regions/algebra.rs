@@ -87,3 +87,27 @@ fn clear_pixels_are_one_colour_whatever_they_hide() {
         );
     }
 }
+
+#[test]
+fn a_hue_is_selected_in_light_and_shade_but_not_in_white_or_its_neighbours() {
+    let stripes = [
+        [40, 160, 70],
+        [10, 40, 18],
+        [150, 230, 170],
+        [250, 255, 252],
+        [90; 3],
+        [160, 170, 40],
+        [40, 70, 160],
+    ];
+    let env = TestEnv::with(image::RgbImage::from_fn(70, 10, |x, _| image::Rgb(stripes[x as usize / 10])));
+    assert_eq!(env.ok("locate --in hue:seagreen")["parts"][0]["box"], "30x10+0+0");
+    env.ok("edit --recolor red --in hue:seagreen,30");
+    env.ok("recipe -o red.json");
+    for file in [env.path("red.json"), env.session_file("session.json")] {
+        let stored: serde_json::Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+        assert_eq!(stored["format"], 3);
+    }
+    for mistake in ["hue:gray", "hue:red,200", "hue:"] {
+        env.fails(&format!("locate --in {mistake}"), 2);
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::analysis::sample::Sample;
 use crate::ops::colour::lab::Lab;
-use crate::ops::colour::wheel::{Wheel, clipped, wrapped};
+use crate::pixels::wheel::{Wheel, clipped, wrapped};
 use crate::pixels::{Space, ease};
 
 /// A smaller share of the picture is not worth weakening the look for.

@@ -3,7 +3,7 @@
 
 use crate::analysis::sample::Sample;
 use crate::ops::colour::lab::Lab;
-use crate::ops::colour::wheel::{Wheel, clipped};
+use crate::pixels::wheel::{Wheel, clipped};
 use crate::pixels::{Space, ease};
 
 /// The blushes that are tried, gentlest first. More than the last turns a face pink.

@@ -1,6 +1,6 @@
 //! A colour as a place on the colour wheel, between its weakest and strongest channel.
 
-use crate::pixels::ease;
+use super::ease;
 
 /// The hue of skin of any shade, in degrees.
 const SKIN: f32 = 22.0;
