@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Picture, Rect, Rows, Sample, Shape, map_strips, strip_rows, zeroed};
+use super::{Picture, Rect, Rows, Sample, Shape, by_layout, map_strips, strip_rows, zeroed};
 use crate::base::error::Result;
 
 /// One weight a pixel, from 0 (untouched) to 255 (wholly selected).
@@ -35,16 +35,30 @@ impl Mask {
 
     /// Builds a mask on all cores from each pixel's place and its RGBA, on the scale 0 to 1.
     pub fn from_pixels(source: &dyn Rows, weight: impl Fn(u32, u32, [f32; 4]) -> f32 + Sync) -> Result<Self> {
+        fn weigh<T: Sample, const N: usize>(
+            strip: &Picture,
+            top: u32,
+            weight: &impl Fn(u32, u32, [f32; 4]) -> f32,
+        ) -> Vec<u8> {
+            let width = strip.width() as usize;
+            let mut weights = vec![0; strip.shape().pixels()];
+            for ((weights, pixels), y) in
+                weights.chunks_mut(width).zip(strip.pixels::<T, N>().chunks(width)).zip(top..)
+            {
+                for (x, (own, pixel)) in weights.iter_mut().zip(pixels).enumerate() {
+                    let alpha = if N == 4 { pixel[N - 1].unit() } else { 1.0 };
+                    *own = u8::from_unit(weight(
+                        x as u32,
+                        y,
+                        [pixel[0].unit(), pixel[1].unit(), pixel[2].unit(), alpha],
+                    ));
+                }
+            }
+            weights
+        }
         let shape = source.shape();
         let strips = map_strips(shape.height, strip_rows(source, 1), |rows| {
-            let strip = source.read(rows.clone())?;
-            let mut weights = Vec::with_capacity(strip.shape().pixels());
-            for y in rows.clone() {
-                weights.extend(
-                    (0..shape.width).map(|x| u8::from_unit(weight(x, y, strip.get(x, y - rows.start)))),
-                );
-            }
-            Ok(weights)
+            Ok(by_layout!(shape, weigh(&source.read(rows.clone())?, rows.start, &weight)))
         })?;
         Ok(Self { width: shape.width, height: shape.height, weights: strips.concat() })
     }

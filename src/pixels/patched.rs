@@ -1,30 +1,54 @@
-//! A picture with one part replaced, which lets a small edit cost its own area and not a copy of the whole.
+//! A picture with small parts painted over, which lets a small edit cost its own area and not a copy of the whole.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::picture::Picture;
 use super::rect::Rect;
-use super::rows::{Rows, Source, gather, read_rect};
+use super::rows::{Patch, Rows, Source, gather};
 use super::shape::Shape;
 use crate::base::error::Result;
 
-/// `source` with what `change` makes of the pixels in `window`.
-pub fn patched(source: &Source, window: Rect, change: impl FnOnce(&mut Picture)) -> Result<Source> {
-    let under = if source.is_seekable() { source.clone() } else { gather(source)? };
-    let mut patch = read_rect(under.as_ref(), window)?;
-    change(&mut patch);
-    Ok(if window == under.shape().bounds() {
-        patch.into_source()
-    } else {
-        Arc::new(Patched { under, window, patch })
-    })
+/// `source` under `patch`. Any number of patches make one layer, until they hold as much memory as a picture.
+pub fn patched(source: &Source, patch: Patch) -> Result<Source> {
+    let shape = source.shape();
+    let has_room = |patches: &[Patch]| {
+        patches.iter().map(|patch| patch.bytes).sum::<usize>() < shape.pixels() * shape.pixel_bytes() / 2
+    };
+    let (under, mut patches) = match source.patches() {
+        Some((under, patches)) if has_room(patches) => (under.clone(), patches.to_vec()),
+        Some(_) => (gather(source)? as Source, Vec::new()),
+        None => (source.clone(), Vec::new()),
+    };
+    patches.push(patch);
+    Ok(Arc::new(Patched { under, patches }))
+}
+
+/// `source` with `picture` in place of its pixels from `x`, `y` on.
+pub fn pasted(source: &Source, picture: Picture, x: u32, y: u32) -> Result<Source> {
+    let bounds = Rect { x, y, ..picture.shape().bounds() };
+    let bytes = picture.bytes().len();
+    let paint = move |target: &mut Picture, view: Rect, part: Rect| {
+        let own = picture.crop(Rect { x: part.x - x, y: part.y - y, ..part });
+        target.paste(&own, part.x - view.x, part.y - view.y);
+    };
+    patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
 }
 
 struct Patched {
     under: Source,
-    window: Rect,
-    patch: Picture,
+    patches: Vec<Patch>,
+}
+
+impl Patched {
+    fn paint(&self, mut picture: Picture, view: Rect) -> Picture {
+        for patch in &self.patches {
+            if let Some(part) = patch.bounds.intersect(view) {
+                (patch.paint)(&mut picture, view, part);
+            }
+        }
+        picture
+    }
 }
 
 impl Rows for Patched {
@@ -33,15 +57,48 @@ impl Rows for Patched {
     }
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
-        let mut strip = self.under.read(rows.clone())?;
-        if let Some(part) = self.window.intersect(Rect::between(0, rows.start, strip.width(), rows.end)) {
-            let own = self.patch.crop(Rect { x: 0, y: part.y - self.window.y, ..part });
-            strip.paste(&own, part.x, part.y - rows.start);
-        }
-        Ok(strip)
+        let view = Rect::between(0, rows.start, self.shape().width, rows.end);
+        Ok(self.paint(self.under.read(rows)?, view))
+    }
+
+    fn read_part(&self, part: Rect) -> Result<Picture> {
+        Ok(self.paint(self.under.read_part(part)?, part))
+    }
+
+    fn reach(&self) -> u32 {
+        self.under.reach()
     }
 
     fn is_seekable(&self) -> bool {
-        true
+        self.under.is_seekable()
+    }
+
+    fn patches(&self) -> Option<(&Source, &[Patch])> {
+        Some((&self.under, &self.patches))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pixels::read_rect;
+
+    #[test]
+    fn patches_lie_in_order_in_one_layer_of_bounded_size() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut wanted = Picture::new(Shape::rgb8(40, 30));
+        let mut source = wanted.clone().into_source();
+        for _ in 0..100 {
+            let mut picture = Picture::new(Shape::rgb8(random.u32(1..10), random.u32(1..10)));
+            random.fill(picture.bytes_mut());
+            let (x, y) = (random.u32(..30), random.u32(..20));
+            wanted.paste(&picture, x, y);
+            source = pasted(&source, picture, x, y).unwrap();
+            let (under, patches) = source.patches().unwrap();
+            assert!(under.patches().is_none() && patches.len() < 50);
+            let window = Rect::between(random.u32(..20), random.u32(..15), 33, 27);
+            assert!(read_rect(source.as_ref(), window).unwrap() == wanted.crop(window));
+            assert!(source.read(0..30).unwrap() == wanted);
+        }
     }
 }

@@ -30,9 +30,11 @@ impl std::fmt::Debug for Picture {
 
 /// `count` zeros. Where memory is short it unwinds with an error, which the command then fails with.
 pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Vec<T> {
-    bytemuck::allocation::try_zeroed_vec(count).unwrap_or_else(|()| {
+    let mut zeros = bytemuck::allocation::try_zeroed_vec(count).unwrap_or_else(|()| {
         std::panic::resume_unwind(Box::new(limits::out_of_memory((count * size_of::<T>()) as u64)))
-    })
+    });
+    prefer_huge_pages(&mut zeros);
+    zeros
 }
 
 impl Picture {
@@ -41,9 +43,7 @@ impl Picture {
         let count = shape.pixels() * shape.channels();
         let samples =
             if shape.is_16_bit { Samples::Sixteen(zeroed(count)) } else { Samples::Eight(zeroed(count)) };
-        let mut picture = Self { shape, samples };
-        prefer_huge_pages(picture.bytes_mut());
-        picture
+        Self { shape, samples }
     }
 
     /// Takes over interleaved samples, whose type and count must be those of `shape`.
@@ -252,14 +252,15 @@ impl Picture {
 }
 
 /// Faulting in a large buffer four kilobytes at a time costs more than most operations on it.
-fn prefer_huge_pages(untouched: &mut [u8]) {
+fn prefer_huge_pages<T>(untouched: &mut [T]) {
     #[cfg(target_os = "linux")]
-    if untouched.len() >= 6 << 20 {
+    if size_of_val(untouched) >= 6 << 20 {
         const PAGE: usize = 2 << 20;
-        let skip = untouched.as_ptr().align_offset(PAGE);
-        let length = (untouched.len() - skip) / PAGE * PAGE;
+        let start = untouched.as_mut_ptr().cast::<u8>();
+        let skip = start.align_offset(PAGE);
+        let length = (size_of_val(untouched) - skip) / PAGE * PAGE;
         // SAFETY: the range lies inside the buffer, and the advice changes none of its bytes.
-        unsafe { libc::madvise(untouched[skip..].as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start.add(skip).cast(), length, libc::MADV_HUGEPAGE) };
     }
     #[cfg(not(target_os = "linux"))]
     let _ = untouched;

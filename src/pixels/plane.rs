@@ -1,5 +1,7 @@
 //! One float a pixel: luma, a mask being worked on, or any other map of a picture.
 
+use std::ops::RangeInclusive;
+
 use rayon::prelude::*;
 
 use super::gaussian::{DIRECT_SIGMA, Kernel};
@@ -94,15 +96,13 @@ impl WideBlur {
         // With six cells to a sigma, linear interpolation is within half a level of the true curve.
         let cell = ((sigma / 6.0) as u32).max(1);
         let mean = |column: u32, row: u32| {
-            // A cell that hangs over the edge counts the edge pixel once for each missing one.
-            let spans = |index: u32, side: u32| {
+            let span = |index: u32, side: u32| {
                 let first = (index * cell).saturating_sub(cell).min(side - 1);
-                let count = if index == 0 { 1 } else { cell.min(side - first) };
-                (first..first + count)
-                    .map(move |at| (at, if at + 1 == first + count { cell - count + 1 } else { 1 }))
+                first..=if index == 0 { first } else { (first + cell).min(side) - 1 }
             };
-            let line = |y| spans(column, width).map(|(x, times)| value_at(x, y) * times as f32).sum::<f32>();
-            spans(row, height).map(|(y, times)| line(y) * times as f32).sum::<f32>() / (cell * cell) as f32
+            let columns = span(column, width);
+            let line = |y| padded_sum(&columns, cell, |x| value_at(x, y));
+            padded_sum(&span(row, height), cell, line) / (cell * cell) as f32
         };
         let cells = Plane::from_fn(width.div_ceil(cell) + 2, height.div_ceil(cell) + 2, mean);
         // Averaging and interpolating already spread each pixel by a quarter of a cell squared.
@@ -125,6 +125,13 @@ impl WideBlur {
             }
         }
     }
+}
+
+/// The sum of `count` values, of which those that would lie past `span` repeat its last.
+#[inline(always)]
+fn padded_sum(span: &RangeInclusive<u32>, count: u32, value_at: impl Fn(u32) -> f32) -> f32 {
+    let (first, last) = (*span.start(), *span.end());
+    (first..last).map(&value_at).sum::<f32>() + value_at(last) * (count - (last - first)) as f32
 }
 
 #[cfg(test)]

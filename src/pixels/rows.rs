@@ -18,6 +18,12 @@ pub trait Rows: Send + Sync {
     /// The given rows, at full width. The range is never empty and lies inside the picture.
     fn read(&self, rows: Range<u32>) -> Result<Picture>;
 
+    /// The pixels within `part`, which lies inside the picture.
+    fn read_part(&self, part: Rect) -> Result<Picture> {
+        let strip = self.read(part.rows())?;
+        Ok(if part.width == strip.width() { strip } else { strip.crop(Rect { y: 0, ..part }) })
+    }
+
     /// How many rows beyond those asked for a read has to compute. Readers take taller strips
     /// from a source with a long reach, so that little is computed twice.
     fn reach(&self) -> u32 {
@@ -39,6 +45,11 @@ pub trait Rows: Send + Sync {
         false
     }
 
+    /// The picture under some patches and those patches, if that is what this is.
+    fn patches(&self) -> Option<(&Source, &[Patch])> {
+        None
+    }
+
     /// The whole picture, if it already is in memory.
     fn in_memory(self: Arc<Self>) -> Option<Arc<Picture>> {
         None
@@ -47,6 +58,18 @@ pub trait Rows: Send + Sync {
 
 pub type Source = Arc<dyn Rows>;
 
+/// A change that is confined to a box of a picture.
+#[derive(Clone)]
+pub struct Patch {
+    pub bounds: Rect,
+    /// The memory that it holds.
+    pub bytes: usize,
+    pub paint: Arc<Paint>,
+}
+
+/// Takes some pixels, the box of the picture that they are, and the part of that box to change.
+type Paint = dyn Fn(&mut Picture, Rect, Rect) + Send + Sync;
+
 impl Rows for Picture {
     fn shape(&self) -> Shape {
         Picture::shape(self)
@@ -54,6 +77,10 @@ impl Rows for Picture {
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         Ok(self.crop(Rect::between(0, rows.start, self.width(), rows.end)))
+    }
+
+    fn read_part(&self, part: Rect) -> Result<Picture> {
+        Ok(self.crop(part))
     }
 
     fn is_seekable(&self) -> bool {
@@ -118,13 +145,9 @@ pub fn gather(source: &Source) -> Result<Arc<Picture>> {
 /// The part of `source` within `rect`, read on all cores.
 pub fn read_rect(source: &dyn Rows, rect: Rect) -> Result<Picture> {
     let shape = source.shape().sized(rect.width, rect.height);
-    let rows_each = strip_rows(source, 1);
-    let start = rect.x as usize * shape.pixel_bytes();
-    Picture::from_strips(shape, rows_each, |rows, target| {
-        let strip = source.read(rect.y + rows.start..rect.y + rows.end)?;
-        for (y, row) in target.chunks_mut(shape.row_bytes()).enumerate() {
-            row.copy_from_slice(&strip.row(y as u32)[start..][..row.len()]);
-        }
+    Picture::from_strips(shape, strip_rows(source, 1), |rows, target| {
+        let part = Rect { y: rect.y + rows.start, height: rows.len() as u32, ..rect };
+        target.copy_from_slice(source.read_part(part)?.bytes());
         Ok(())
     })
 }
@@ -195,7 +218,6 @@ pub fn crop(source: &Source, rect: Rect) -> Source {
         return source;
     }
     map_rows(shape.sized(rect.width, rect.height), source.reach(), move |rows| {
-        let strip = source.read(rect.y + rows.start..rect.y + rows.end)?;
-        Ok(strip.crop(Rect { y: 0, height: strip.height(), ..rect }))
+        source.read_part(Rect { y: rect.y + rows.start, height: rows.len() as u32, ..rect })
     })
 }

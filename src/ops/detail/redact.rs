@@ -8,7 +8,9 @@ use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Op, Setting, Value, ValueKind};
-use crate::pixels::{Area, Colour, Mask, Picture, Placement, Rect, Sample, Source, by_layout, map_rows};
+use crate::pixels::{
+    Area, Colour, Mask, Patch, Picture, Placement, Rect, Sample, Source, by_layout, patched,
+};
 use crate::region::{Region, Stored};
 
 /// The region's [`Stored`] assets, which may be none. Its presence marks a resolved call.
@@ -63,7 +65,7 @@ fn parse(call: &Call) -> Result<Action> {
             context.notify(Notice::warning(NoticeCode::NothingHidden, EMPTY));
             return Ok(source.clone());
         };
-        Ok(cover(source, target, context.space.encode(colour)))
+        cover(source, target, context.space.encode(colour))
     }))
 }
 
@@ -118,22 +120,24 @@ fn target(
     Ok(mask.and_then(|mask| Some(Target { bounds: mask.bounds_above(0)?, mask: Some(mask) })))
 }
 
-fn cover(source: &Source, target: Target, colour: [f32; 4]) -> Source {
-    fn fill<T: Sample, const N: usize>(strip: &mut Picture, top: u32, target: &Target, colour: [f32; 4]) {
+fn cover(source: &Source, Target { bounds, mask }: Target, colour: [f32; 4]) -> Result<Source> {
+    fn fill<T: Sample, const N: usize>(
+        picture: &mut Picture,
+        view: Rect,
+        part: Rect,
+        mask: Option<&Mask>,
+        colour: [f32; 4],
+    ) {
         let solid = std::array::from_fn(|channel| T::from_unit(colour[channel]));
-        let width = strip.width() as usize;
-        let rows = (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width));
-        for (y, row) in rows.filter(|(y, _)| target.bounds.rows().contains(y)) {
-            let is_covered = |&x: &usize| target.mask.as_ref().is_none_or(|mask| mask.row(y)[x] > 0);
-            target.bounds.columns().map(|x| x as usize).filter(is_covered).for_each(|x| row[x] = solid);
+        let rows = picture.pixels_mut::<T, N>().chunks_mut(view.width as usize);
+        for (y, row) in part.rows().zip(rows.skip((part.y - view.y) as usize)) {
+            let is_covered = |&x: &u32| mask.is_none_or(|mask| mask.row(y)[x as usize] > 0);
+            part.columns().filter(is_covered).for_each(|x| row[(x - view.x) as usize] = solid);
         }
     }
-    let shape = source.shape();
-    let source = source.clone();
-    map_rows(shape, source.reach(), move |rows| {
-        let top = rows.start;
-        let mut strip = source.read(rows)?;
-        by_layout!(shape, fill(&mut strip, top, &target, colour));
-        Ok(strip)
-    })
+    let bytes = mask.as_ref().map_or(0, |mask| mask.weights.len());
+    let paint = move |picture: &mut Picture, view, part| {
+        by_layout!(picture.shape(), fill(picture, view, part, mask.as_deref(), colour));
+    };
+    patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
 }

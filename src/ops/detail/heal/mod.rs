@@ -2,6 +2,7 @@
 
 mod donor;
 mod holes;
+mod lanes;
 mod membrane;
 mod spot;
 
@@ -14,7 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::values;
 use crate::ops::{Action, Call, Op, Setting, Value, ValueKind};
-use crate::pixels::{Mask, Picture, Placement, Point, Rect, patched};
+use crate::pixels::{Mask, Picture, Placement, Point, Rect, Source, gather, pasted, read_rect};
 
 use donor::Shift;
 use membrane::{Premultiplied, Sheet};
@@ -78,7 +79,15 @@ fn parse(call: &Call) -> Result<Action> {
             return Ok(source.clone());
         }
         let shift = from.map(|(x, y)| shift_to(x - window.x, y - window.y, &mask)).transpose()?;
-        patched(source, window, |picture| heal(picture, &mask, shift))
+        let is_whole = window == shape.bounds();
+        let under: Source = if is_whole || source.is_seekable() { source.clone() } else { gather(source)? };
+        let mut picture = read_rect(under.as_ref(), window)?;
+        heal(&mut picture, &mask, shift);
+        if is_whole {
+            return Ok(picture.into_source());
+        }
+        let spots = mask.bounds_above(0).unwrap_or(mask.bounds());
+        pasted(&under, picture.crop(spots), window.x + spots.x, window.y + spots.y)
     }))
 }
 
@@ -122,7 +131,7 @@ impl Surround<'_> {
     }
 
     /// The pixel `shift` away from `x`, `y`; none in a spot or off the picture.
-    #[inline]
+    #[inline(always)]
     fn get(self, (x, y): (u32, u32), shift: Shift) -> Option<Premultiplied> {
         let (x, y) = (x.checked_add_signed(shift.0)?, y.checked_add_signed(shift.1)?);
         (x < self.mask.width && y < self.mask.height && self.mask.row(y)[x as usize] == 0).then(|| {
