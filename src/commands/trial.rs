@@ -23,8 +23,8 @@ use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, quoted};
 use crate::ops::Call;
-use crate::pixels::{Rows, Space, gather};
-use crate::render::Edit;
+use crate::pixels::{Rows, Space};
+use crate::render::{Trials, Tried};
 use crate::step::StepSpec;
 
 pub const COMMAND: Command = Command {
@@ -89,6 +89,9 @@ struct Candidate {
     /// The edit that makes it.
     command: Suggestion,
     stats: Stats,
+    /// Whether the stats, other than the size, come from a sample of the pixels.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    estimated: bool,
     warnings: Vec<Notice>,
     notes: Vec<Notice>,
 }
@@ -104,21 +107,20 @@ fn run(context: &Context, arguments: Arguments, Candidates(typed): Candidates) -
     check_count(specs.len())?;
     let lookup = PictureLookup::new(context);
     let session = lookup.session()?;
-    let start = session.canvas()?;
     let space = session.space();
     let before = session.stats();
     let layout = Layout::new(specs.len() + 1, f64::from(before.width) / f64::from(before.height), 3);
-    let mut tiles = vec![tile(session.picture()?.as_ref(), space, layout, "Now".into(), &before)?];
+    let earlier = session.steps().into_iter().flat_map(|step| &step.resolved.calls);
+    let trials = Trials::new(session.canvas()?, before, earlier, layout.room())?;
+    let mut tiles = vec![tile(trials.picture().as_ref(), space, layout, "Now".into(), &before)?];
     let mut candidates = Vec::new();
     for (label, &(name, ref steps)) in ('A'..).zip(&specs) {
         let within = |error| of_candidate(label, error);
         let op_context = lookup.op_context(space);
         let fitted = session.fit_to_frames(&steps.0, session.steps(), &op_context).map_err(within)?;
-        let edit = Edit::perform(start.clone(), Some(before), &fitted, &op_context).map_err(within)?;
-        let picture = gather(&edit.picture()).map_err(within)?;
-        let stats = edit.after()?;
-        let (warnings, notes) = edit
-            .notices(None)?
+        let Tried { picture, resolved, stats, estimated, notices } =
+            trials.run(&fitted, &op_context).map_err(within)?;
+        let (warnings, notes) = notices
             .into_iter()
             .map(|notice| Notice { fix: notice.fix.map(|fix| context.place(fix)), ..notice })
             .partition(Notice::is_warning);
@@ -133,9 +135,10 @@ fn run(context: &Context, arguments: Arguments, Candidates(typed): Candidates) -
             label,
             name,
             operations: steps.to_string(),
-            resolved: Steps(edit.resolved()).to_string(),
+            resolved: Steps(resolved).to_string(),
             command: context.place(Suggestion::edit(steps.words())),
             stats,
+            estimated,
             warnings,
             notes,
         });

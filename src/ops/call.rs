@@ -56,6 +56,11 @@ impl Call {
         })
     }
 
+    /// Whether it changes colours with no regard to a pixel's place.
+    pub fn is_colour(&self) -> bool {
+        matches!(self.action(), Ok(Action::Affine(_) | Action::Colour(_)))
+    }
+
     /// The value; empty if there is none.
     pub fn text(&self) -> &str {
         self.value.as_deref().unwrap_or_default()

@@ -25,7 +25,7 @@ pub use auto::{Finding, FindingCode, diagnose};
 pub use call::flag_words;
 pub use geometry::crop::window as crop_window;
 pub use geometry::print_size::PrintSize;
-pub use op::{Clipping, Group, Motion, Op, RegionUse, Setting, Value, ValueKind};
+pub use op::{Clipping, Group, Motion, Op, Proxying, RegionUse, Setting, Value, ValueKind};
 
 /// One use of an operation, with its value and settings as text.
 ///

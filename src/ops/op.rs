@@ -36,6 +36,7 @@ pub struct Op {
     pub featured: bool,
     pub motion: Motion,
     pub clipping: Clipping,
+    pub proxying: Proxying,
     /// It hides what its value or `--in` names, so nothing may show through: no blend, no soft edge.
     pub solid: bool,
     /// Given a region of text, it acts on the strokes of the letters and not on their boxes.
@@ -78,6 +79,7 @@ impl Op {
         featured: false,
         motion: Motion::Still,
         clipping: Clipping::Ignored,
+        proxying: Proxying::IfColour,
         solid: false,
         wants_strokes: false,
         needs_region: false,
@@ -228,6 +230,23 @@ pub enum Motion {
     /// Every pixel keeps its place in percent.
     Scales,
     Moves,
+}
+
+/// Whether `try` may show the operation on a smaller copy of the picture.
+#[derive(Clone, Copy)]
+pub enum Proxying {
+    /// Only if its action is a change of colour or an exact turn.
+    IfColour,
+    /// It is too abrupt: a smaller copy would come out unlike the picture.
+    Never,
+    /// As the call that this gives for a copy of so many times the size, if it gives one. Where the
+    /// operation moves pixels, setting it up must read none.
+    Scaled(fn(&Call, f64) -> Option<Call>),
+}
+
+impl Proxying {
+    /// The same call looks the same at any size.
+    pub const SAME: Self = Self::Scaled(|call, _| Some(call.clone()));
 }
 
 /// What a call does with its step's `--in`.

@@ -29,6 +29,8 @@ pub struct Canvas {
     stages: u32,
     /// The size that `base` stands for, when it was decoded smaller for the resize that follows.
     nominal: Option<Shape>,
+    /// What the next step's region selects, if that is known already.
+    selection: Option<Selection>,
 }
 
 #[derive(Clone)]
@@ -67,12 +69,18 @@ impl Canvas {
             shown: None,
             stages: 0,
             nominal: None,
+            selection: None,
         }
     }
 
     /// A picture of size `full` that was decoded smaller, for steps that begin by shrinking it.
     pub fn reduced(picture: Source, full: Shape) -> Self {
         Self { nominal: Some(full), ..Self::new(picture) }
+    }
+
+    /// The same, with `selection` in place of what the next step's region would select here.
+    pub(super) fn selecting(self, selection: Option<Selection>) -> Self {
+        Self { selection, ..self }
     }
 
     /// The picture now. Little or nothing is computed until its rows are read.
@@ -134,7 +142,10 @@ impl Canvas {
             return Ok(Performed::new(options, pass.done, None));
         }
         let before = self.settled()?;
-        let selection = options.select(&before, &mut context)?;
+        let selection = match self.selection.take() {
+            Some(known) => Some(known),
+            None => options.select(&before, &mut context)?,
+        };
         let region_use = |call: &Call| call.operation().map_or(RegionUse::Blend, |op| (op.region_use)(call));
         let strength = spec.strength.unwrap_or(100.0) as f32 / 100.0;
         let mut done = Vec::new();
@@ -242,7 +253,10 @@ impl Canvas {
         let after = filter(&before)?;
         let changed = !Arc::ptr_eq(&before, &after);
         if changed {
+            // One more patch on a patched picture joins its layer.
+            let joins = before.patches().is_some() && after.patches().is_some();
             self.replace(after);
+            self.stages -= u32::from(joins);
         }
         Ok(changed)
     }

@@ -2,10 +2,12 @@
 
 mod blend;
 mod canvas;
+mod cells;
 mod clipping;
 mod edit;
 mod frames;
 mod plan;
+mod proxy;
 mod run;
 mod scaling;
 mod softening;
@@ -17,3 +19,4 @@ pub use clipping::still_clipped;
 pub use edit::{Edit, Fix};
 pub use frames::{FrameReplay, fitted_to_animation, fitted_to_frames};
 pub use plan::{Plan, first_scaling, only_turn};
+pub use proxy::{Trials, Tried};

@@ -6,7 +6,7 @@ use super::watch::{Reading, Watch};
 use crate::analysis::stats::{Meter, Stats};
 use crate::base::error::Result;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Clipping};
+use crate::ops::{Call, Clipping};
 use crate::pixels::{Picture, Rows};
 use crate::step::StepSpec;
 
@@ -23,7 +23,7 @@ pub fn softened_enough(
     context: &OpContext,
 ) -> Result<Option<Vec<StepSpec>>> {
     // Only whole-picture colour operations act on a sample of the pixels as they do on the picture.
-    let can_sample = |step: &StepSpec| step.region.is_none() && step.calls.iter().any(is_colour);
+    let can_sample = |step: &StepSpec| step.region.is_none() && step.calls.iter().any(Call::is_colour);
     if !at_fault.iter().all(|&index| can_sample(&steps[index])) {
         return Ok(softened(steps, at_fault, SHARES[0]));
     }
@@ -34,7 +34,7 @@ pub fn softened_enough(
         let mut canvas = sample.clone();
         let mut watch = Watch::enabled();
         for step in candidate.iter().filter(|step| can_sample(step)) {
-            let calls = step.calls.iter().filter(|call| is_colour(call)).cloned().collect();
+            let calls = step.calls.iter().filter(|call| call.is_colour()).cloned().collect();
             canvas.perform_watched(&StepSpec { calls, ..step.clone() }, context, &mut watch)?;
         }
         if !watch.has_runs() {
@@ -46,10 +46,6 @@ pub fn softened_enough(
         }
     }
     Ok(None)
-}
-
-fn is_colour(call: &Call) -> bool {
-    matches!(call.action(), Ok(Action::Affine(_) | Action::Colour(_)))
 }
 
 /// `steps` with the adjustable operations of those `at_fault` at `share` of their effect; none if that

@@ -2,7 +2,7 @@
 
 use super::local_tone::{Tones, relit};
 use crate::ops::detail::amount::Amount;
-use crate::ops::{Action, Group, Op, Value};
+use crate::ops::{Action, Group, Op, Proxying, Value};
 use crate::pixels::ease;
 
 const AMOUNT: Amount = Amount { lowest: 0.0, default: 40.0 };
@@ -23,6 +23,7 @@ pub const OP: Op = Op {
     range: "0 to 100, default 40",
     example: "40",
     extremes: &["1", "100"],
+    proxying: Proxying::SAME,
     parse: |call| {
         AMOUNT.action(call, |amount| {
             Action::filter(move |source, _| relit(source, |tones| gain(tones, amount)))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::base::{limits, values};
-use crate::ops::{Action, Call, Op, Value};
+use crate::ops::{Action, Call, Op, Proxying, Value};
 use crate::pixels::blur::blur;
 use crate::pixels::{Mask, Picture, Sample, Shape, Source, by_layout, map_rows};
 
@@ -29,12 +29,23 @@ pub const OP: Op = Op {
         values::number_in(text.strip_prefix("0x").unwrap_or(text), &["px"]).map(|sigma| sigma.to_string())
     },
     in_region: |call, region| if region.is_background() { call.with_resolved(ISOLATED, true) } else { call },
+    proxying: Proxying::Scaled(scaled),
     parse,
     ..Op::BASE
 };
 
+fn sigma(call: &Call) -> Result<f64> {
+    call.number(&["px"], 0.0..=limits::RADIUS)
+}
+
+/// A blur that is finer than the copy's pixels needs the picture itself.
+fn scaled(call: &Call, factor: f64) -> Option<Call> {
+    let sigma = sigma(call).ok()? * factor;
+    (sigma >= 1.0 && call.resolved(ISOLATED).is_none()).then(|| Call::new(OP.name, sigma))
+}
+
 fn parse(call: &Call) -> Result<Action> {
-    let sigma = call.number(&["px"], 0.0..=limits::RADIUS)? as f32;
+    let sigma = sigma(call)? as f32;
     if sigma == 0.0 {
         return Ok(Action::Nothing);
     }

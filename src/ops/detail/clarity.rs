@@ -4,7 +4,7 @@ use super::amount::Amount;
 use super::neighbourhood::{Neighbourhood, likeness};
 use super::repaint::repaint;
 use crate::base::error::Result;
-use crate::ops::{Action, Clipping, Op, Value};
+use crate::ops::{Action, Clipping, Op, Proxying, Value};
 use crate::pixels::{Source, gather, luma};
 
 const AMOUNT: Amount = Amount { lowest: -100.0, default: 30.0 };
@@ -24,6 +24,7 @@ pub const OP: Op = Op {
     example: "30",
     extremes: &["-100", "100"],
     clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
+    proxying: Proxying::SAME,
     parse: |call| AMOUNT.action(call, |amount| Action::filter(move |source, _| clarify(source, amount))),
     ..Op::BASE
 };

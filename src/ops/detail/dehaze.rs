@@ -6,7 +6,7 @@ use super::amount::Amount;
 use super::neighbourhood::{Neighbourhood, likeness};
 use super::repaint::repaint;
 use crate::base::error::Result;
-use crate::ops::{Action, Clipping, Op, Value};
+use crate::ops::{Action, Clipping, Op, Proxying, Value};
 use crate::pixels::{Picture, Source, gather, luma};
 
 const AMOUNT: Amount = Amount { lowest: -100.0, default: 40.0 };
@@ -32,6 +32,7 @@ pub const OP: Op = Op {
     example: "40",
     extremes: &["-100", "100"],
     clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
+    proxying: Proxying::SAME,
     parse: |call| AMOUNT.action(call, |amount| Action::filter(move |source, _| dehaze(source, amount))),
     ..Op::BASE
 };

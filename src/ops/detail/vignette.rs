@@ -4,7 +4,7 @@ use super::amount::Amount;
 use super::repaint::{repaint, scatter};
 use crate::base::error::{Error, Result};
 use crate::base::values::quoted;
-use crate::ops::{Action, Call, Clipping, Op, Setting, Value};
+use crate::ops::{Action, Call, Clipping, Op, Proxying, Setting, Value};
 use crate::pixels::{Length, Placement, Point, Source};
 
 const AMOUNT: Amount = Amount { lowest: -100.0, default: 30.0 };
@@ -31,6 +31,7 @@ pub const OP: Op = Op {
     ],
     clipping: Clipping::Scalable(|call, share| AMOUNT.gentler(call, share)),
     placement: |call| call.setting("at").and_then(Point::parse).map_or(Placement::Free, Point::placement),
+    proxying: Proxying::Scaled(|call, _| ((OP.placement)(call) != Placement::Absolute).then(|| call.clone())),
     parse,
     ..Op::BASE
 };

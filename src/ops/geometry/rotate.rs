@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::values;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Setting, Value};
+use crate::ops::{Action, Call, Clipping, Group, Motion, Op, Proxying, Setting, Value};
 use crate::pixels::turn::Turn;
 use crate::pixels::{Colour, Source};
 
@@ -32,6 +32,7 @@ pub const OP: Op = Op {
         let quarters = degrees(call.text()).filter(|degrees| degrees.abs() % 180.0 == 90.0)?;
         Some(Notice::note(NoticeCode::Rotated, format!("Turned {}.", direction(quarters))))
     },
+    proxying: Proxying::SAME,
     parse,
     ..Op::BASE
 };

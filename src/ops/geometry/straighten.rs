@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::values;
 use crate::host::OpContext;
-use crate::ops::{Action, Call, Group, Motion, Op, Value};
+use crate::ops::{Action, Call, Group, Motion, Op, Proxying, Value};
 use crate::pixels::Source;
 
 pub const OP: Op = Op {
@@ -30,6 +30,7 @@ pub const OP: Op = Op {
     settings: &[filter::SETTING],
     motion: Motion::Moves,
     usual: |text| values::number_in(text, DEGREES).map(|degrees| degrees.to_string()),
+    proxying: Proxying::SAME,
     parse,
     ..Op::BASE
 };

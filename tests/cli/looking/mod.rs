@@ -4,6 +4,7 @@ mod analyze;
 mod automatic;
 mod check;
 mod page;
+mod trials;
 mod views;
 
 use image::{Rgb, RgbImage};

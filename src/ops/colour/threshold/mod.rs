@@ -6,7 +6,7 @@ mod otsu;
 use super::grayscale::grey;
 use crate::base::error::{Error, Result};
 use crate::base::values::{self, rounded};
-use crate::ops::{Action, Call, Clipping, Group, Op, Setting, Tone, Value};
+use crate::ops::{Action, Call, Clipping, Group, Op, Proxying, Setting, Tone, Value};
 
 pub const OP: Op = Op {
     name: "threshold",
@@ -44,6 +44,7 @@ pub const OP: Op = Op {
     usual: |text| {
         values::number(text).filter(|&n| n > 1.0 && n <= 100.0).map(|percent| format!("{percent}%"))
     },
+    proxying: Proxying::Never,
     parse,
     ..Op::BASE
 };
