@@ -33,7 +33,7 @@ pub const COMMAND: Command = Command {
     summary: "Cut a file into tiles, frames, pages, scanned prints or the parts of a region",
     details: "The pieces are numbered from 1 in reading order, and OPS act on each. An --in before the first \
               operation says what to cut out: each part becomes a PNG on a clear ground, and with shapes, those \
-              that touch stay together. Frames are saved as PNG, and tiles in the file's own format.",
+              that touch stay together; --grow PX with --trim keeps nearby ones together too. Frames are saved as PNG, and tiles in the file's own format.",
     keywords: "slice, cut into pieces, tiles, sprites, unpack sprite sheet, extract frames, gif to \
                frames, pdf to png, pdf pages, separate objects, several prints on a flatbed scan, old photos",
     examples: &["image split photo.jpg --grid 3x2 -o tiles", "image split logo.png --in shapes -o assets"],

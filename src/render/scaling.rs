@@ -42,7 +42,7 @@ fn scale(picture: &Source, scaling: Scaling, context: &OpContext) -> Result<Sour
 fn warn_of_enlarging(call: &Call, from: Shape, to: Scaling, context: &OpContext) {
     let factor =
         (f64::from(to.width) / f64::from(from.width)).max(f64::from(to.height) / f64::from(from.height));
-    if factor > 1.0 {
+    if rounded(factor, 2) > 1.0 {
         let message = format!(
             "--{} enlarges {}x{} by {} times, which adds no detail.",
             call.op,

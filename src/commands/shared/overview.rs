@@ -71,6 +71,7 @@ pub fn lines() -> Vec<String> {
     lines.extend(MAKING.iter().map(line));
     lines.push("Look:".into());
     lines.extend(LOOKING.iter().map(line));
+    lines.push("Pictures are read upright and saved without their location. A KB is 1,000 bytes.".into());
     lines.extend(MORE.map(String::from));
 
     let shown = lines.join("\n");

@@ -23,7 +23,7 @@ pub struct SaveFlags {
     /// A progressive JPEG, which a browser shows whole while it loads
     #[arg(long)]
     progressive: bool,
-    /// Lower the quality, as far as 40, until the file fits in a size such as 200KB
+    /// Lower the quality, as far as 40, until the file fits in a size such as 200KB (200,000 bytes)
     #[arg(long, alias = "max-size", value_name = "SIZE", value_parser = max_bytes, allow_hyphen_values = true)]
     max_bytes: Option<u64>,
     /// Lose nothing: lossless WebP, or an error where the format would lose detail

@@ -79,7 +79,7 @@ pub fn within_cap(workspace: &Workspace, spool: Spool, options: &Options, output
             .hint("Raise --max-bytes, add --grayscale, or put fewer pages in each file."));
     }
     let message = format!(
-        "To fit in {}, pages were reduced as far as quality {quality} and {side} pixels on the long side.",
+        "To fit in {}, pages were compressed again: the lowest quality is {quality}, and the smallest is {side} pixels long.",
         describe_bytes(cap)
     );
     workspace.notify(Notice::note(NoticeCode::ReducedToFit, message));

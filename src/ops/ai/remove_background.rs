@@ -13,9 +13,9 @@ pub const OP: Op = Op {
     name: "remove-background",
     aliases: &["remove-bg", "rembg", "cut-out", "cutout"],
     group: Group::Ai,
-    summary: "Make everything but the subject transparent, with no key",
+    summary: "Make everything but the subject transparent, offline",
     details: "A small model finds the main person or object, and the edge is fitted to the picture at full size. \
-              It needs no key and sends nothing; it works offline after a first download. For hair in a portrait, try \
+              It needs no API key and sends nothing; it works offline after a first download. For hair in a portrait, try \
               --model modnet. Save as PNG or WebP to keep the transparency, or add --flatten white. To mend the \
               result, see --keep and --erase; on a plain backdrop, --color-key keeps finer hair.",
     keywords: "cut out, transparent, isolate, subject, matte, alpha, product shot, white background, sticker",

@@ -14,7 +14,7 @@ use crate::region::faces;
 pub const AT: Setting = Setting::new(
     "at",
     "PLACE",
-    "what to keep: a side or corner such as top or bottom-left, a point X,Y to centre on, content or \
+    "what to keep: a side or corner such as top or bottom-left, a point X,Y (pixels or percent) to centre on, content or \
            faces; default center",
 );
 
