@@ -18,6 +18,7 @@ mod rows;
 mod sample;
 mod shape;
 pub mod simd;
+mod size;
 mod space;
 mod transpose;
 pub mod turn;
@@ -37,4 +38,5 @@ pub use rows::{Patch, Rows, Source, crop, gather, map_rows, map_strips, read_pad
 pub use sample::Sample;
 pub(crate) use sample::by_layout;
 pub use shape::Shape;
+pub use size::Size;
 pub use space::Space;

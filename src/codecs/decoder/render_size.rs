@@ -7,18 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
 use crate::base::values;
-use crate::pixels::split_size;
+use crate::pixels::Size;
 
 /// Every form keeps the drawing's aspect ratio.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RenderSize {
-    Width(u32),
-    Height(u32),
-    Inside(u32, u32),
-    /// Of the size that the file is drawn at by default.
-    Percent(f64),
     Dpi(f64),
+    /// A percentage is of the size that the file is drawn at by default.
+    #[serde(untagged)]
+    Size(Size),
 }
 
 impl RenderSize {
@@ -26,31 +24,16 @@ impl RenderSize {
     #[cfg(any(feature = "svg", feature = "pdf"))]
     pub fn factor(self, width: f64, height: f64, dpi: f64) -> f64 {
         match self {
-            Self::Width(across) => f64::from(across) / width,
-            Self::Height(down) => f64::from(down) / height,
-            Self::Inside(across, down) => (f64::from(across) / width).min(f64::from(down) / height),
-            Self::Percent(percent) => percent / 100.0,
+            Self::Size(size) => size.factor_from(width, height),
             Self::Dpi(wanted) => wanted / dpi,
         }
     }
 
     fn read(text: &str) -> Option<Self> {
-        let side = |text: &str| {
-            let side = values::number_in(text, &["px"])?;
-            (side >= 1.0 && side.fract() == 0.0).then_some(side as u32)
-        };
-        if let Some(percent) = values::percent(text) {
-            return (percent > 0.0).then_some(Self::Percent(percent));
-        }
         if let Some(dpi) = text.to_ascii_lowercase().strip_suffix("dpi") {
             return values::number(dpi.trim()).filter(|&dpi| dpi > 0.0).map(Self::Dpi);
         }
-        match split_size(text) {
-            None => side(text).map(Self::Width),
-            Some((width, height)) if height.is_empty() => side(&width).map(Self::Width),
-            Some((width, height)) if width.is_empty() => side(&height).map(Self::Height),
-            Some((width, height)) => Some(Self::Inside(side(&width)?, side(&height)?)),
-        }
+        Size::read(text).map(Self::Size)
     }
 }
 
@@ -69,11 +52,29 @@ impl FromStr for RenderSize {
 impl fmt::Display for RenderSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Width(width) => write!(f, "{width}"),
-            Self::Height(height) => write!(f, "x{height}"),
-            Self::Inside(width, height) => write!(f, "{width}x{height}"),
-            Self::Percent(percent) => write!(f, "{percent}%"),
+            Self::Size(size) => size.fmt(f),
             Self::Dpi(dpi) => write!(f, "{dpi}dpi"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_is_stored_as_released_sessions_have_it() {
+        let forms = [
+            ("800", r#"{"width":800}"#),
+            ("x600", r#"{"height":600}"#),
+            ("800x600", r#"{"inside":[800,600]}"#),
+            ("200%", r#"{"percent":200.0}"#),
+            ("300dpi", r#"{"dpi":300.0}"#),
+        ];
+        for (text, stored) in forms {
+            let size: RenderSize = text.parse().unwrap();
+            assert_eq!(serde_json::to_string(&size).unwrap(), stored);
+            assert_eq!(serde_json::from_str::<RenderSize>(stored).unwrap().to_string(), text);
         }
     }
 }

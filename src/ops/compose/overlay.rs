@@ -15,9 +15,9 @@ use crate::ops::geometry::anchor::{self, Anchor, Distance};
 use crate::ops::geometry::filter::{self, Filter};
 use crate::ops::geometry::resize::scaled;
 use crate::ops::geometry::rotate::rotated;
-use crate::ops::geometry::size::Size;
+use crate::ops::geometry::size;
 use crate::ops::{Action, Call, Clipping, Group, Op, Scaling, Setting, Value, ValueKind};
-use crate::pixels::{Colour, Picture, Shape, Source, gather};
+use crate::pixels::{Colour, Picture, Shape, Size, Source, gather};
 
 pub const OP: Op = Op {
     name: "overlay",
@@ -110,7 +110,7 @@ impl Overlay {
         let extent = match call.setting(style::size_name(call)) {
             None => Extent::Own,
             Some(text) if text.eq_ignore_ascii_case("cover") => Extent::Cover,
-            Some(text) => Extent::Sized(Size::read(text).ok_or_else(|| {
+            Some(text) => Extent::Sized(size::read(text).ok_or_else(|| {
                 Error::invalid(format!(
                     "--size takes 20%, 200, x200, WxH or cover, not {}.",
                     values::quoted(text)

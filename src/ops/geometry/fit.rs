@@ -2,9 +2,10 @@
 
 use super::filter::{self, Filter};
 use super::resize::scaled;
-use super::size::{self, Size};
+use super::size;
 use crate::base::error::Result;
 use crate::ops::{Action, Call, Group, Motion, Op, Value};
+use crate::pixels::Size;
 
 pub const OP: Op = Op {
     name: "fit",
@@ -26,7 +27,7 @@ pub const OP: Op = Op {
 };
 
 fn parse(call: &Call) -> Result<Action> {
-    let size = Size::read(call.text()).filter(|size| !matches!(size, Size::Percent(_)));
+    let size = size::read(call.text()).filter(|size| !matches!(size, Size::Percent(_)));
     let size = size.ok_or_else(|| call.malformed())?;
     Ok(Filter::of(call)?.scale(move |shape, context| scaled(shape, size.factor(shape).min(1.0), context)))
 }

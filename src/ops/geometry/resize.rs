@@ -2,14 +2,14 @@
 
 use super::filter::{self, Filter};
 use super::print_size::PrintSize;
-use super::size::Size;
+use super::size;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::values;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Group, Motion, Op, Scaling, Value};
-use crate::pixels::Shape;
+use crate::pixels::{Shape, Size};
 
 pub const OP: Op = Op {
     name: "resize",
@@ -29,7 +29,7 @@ pub const OP: Op = Op {
     settings: &[filter::SETTING],
     featured: true,
     motion: Motion::Scales,
-    usual: |text| Size::read(text).filter(|_| PrintSize::read(text).is_none()).map(|size| size.to_string()),
+    usual: |text| size::read(text).filter(|_| PrintSize::read(text).is_none()).map(|size| size.to_string()),
     parse,
     ..Op::BASE
 };
