@@ -8,7 +8,6 @@ use image::{ColorType, DynamicImage, ImageBuffer};
 
 use super::{SaveOptions, Steps};
 use crate::analysis::stats::Stats;
-use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result, caught};
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
@@ -37,6 +36,8 @@ pub struct Picture<'a> {
     workspace: &'a Workspace,
     input: Input,
     pub(crate) reading: Reading,
+    /// Whether saving measures the source even where most of it would be decoded for that alone.
+    pub(crate) measures_source: bool,
     steps: Steps,
 }
 
@@ -55,7 +56,7 @@ pub struct Finding {
 /// What saving a picture did.
 pub struct Exported {
     pub saved: Saved,
-    /// None if the file was decoded at reduced size.
+    /// None if the file was decoded at reduced size, or only in part.
     pub before: Option<Stats>,
     pub after: Stats,
     /// What the region of each step that has one selected.
@@ -83,7 +84,13 @@ impl<'a> Picture<'a> {
     }
 
     fn of(workspace: &'a Workspace, input: Input) -> Self {
-        Self { workspace, input, reading: Reading::default(), steps: Steps::default() }
+        Self {
+            workspace,
+            input,
+            reading: Reading::default(),
+            measures_source: false,
+            steps: Steps::default(),
+        }
     }
 
     /// The picture with these further steps.
@@ -128,39 +135,46 @@ impl<'a> Picture<'a> {
         let usual = usual_format(read::sniff(&self.input.bytes).unwrap_or(Format::Png), false);
         let target = Target::typed(self.workspace, output, &self.input.stem(), usual, settings)?;
         target.paths().try_for_each(|path| self.workspace.check_overwrite(path))?;
-        let exported = self.rendered(|rendering| {
+        self.with_rendering(|rendering| {
             let mut saved =
                 target.encode(&rendering.document(), self.reading.frame, Suggestion::again_with)?;
             self.workspace.monitor.check()?;
             saved.store()?;
-            let before = Some(rendering.before()?).filter(|_| !rendering.reduced);
+            let is_whole = !rendering.reduced && (self.measures_source || !rendering.crops_a_jpeg());
+            let before = is_whole.then(|| rendering.before()).transpose()?;
             let selections =
                 rendering.edit.steps().iter().filter_map(|step| step.selection.clone()).collect();
+            let mut notices = self.notices(rendering)?;
+            notices.extend(rendering.unchanged(&notices));
+            self.workspace.notify_all(notices.into_iter().chain(saved.notices.clone()));
             Ok(Exported { saved, before, after: rendering.after()?, selections })
-        })?;
-        self.workspace.notify_all(exported.saved.notices.clone());
-        Ok(exported)
+        })
     }
 
     /// Sets up the steps, lets `read` take the pixels, and passes on what the steps had to say.
     fn rendered<T>(&self, read: impl FnOnce(&Rendering) -> Result<T>) -> Result<T> {
-        let Self { workspace, input, reading, steps } = self;
-        caught(|| {
-            let store = store_for(workspace, &steps.0)?;
-            let rendering = Rendering::new(input, &steps.0, reading, *workspace, store.as_ref())?;
-            let result = read(&rendering)?;
-            let fix =
-                |gentler: &[StepSpec]| Suggestion::correction(steps.words(), Steps(gentler.into()).words());
-            let mut notices = rendering.notices(Some(&fix))?;
-            notices.retain(|notice| !is_superseded(notice));
-            if !steps.0.is_empty() && rendering.resolved.is_empty() && !notices.iter().any(Notice::is_warning)
-            {
-                let message = "These values leave the picture as it is, so it was only saved.";
-                notices.push(Notice::warning(NoticeCode::NoChange, message));
-            }
-            workspace.notify_all(notices);
+        self.with_rendering(|rendering| {
+            let result = read(rendering)?;
+            self.workspace.notify_all(self.notices(rendering)?);
             Ok(result)
         })
+    }
+
+    fn with_rendering<T>(&self, work: impl FnOnce(&Rendering) -> Result<T>) -> Result<T> {
+        let Self { workspace, input, reading, steps, .. } = self;
+        caught(|| {
+            let store = store_for(workspace, &steps.0)?;
+            work(&Rendering::new(input, &steps.0, reading, *workspace, store.as_ref())?)
+        })
+    }
+
+    /// What reading and the steps had to say. Ask after the pixels have been read.
+    fn notices(&self, rendering: &Rendering) -> Result<Vec<Notice>> {
+        let fix =
+            |gentler: &[StepSpec]| Suggestion::correction(self.steps.words(), Steps(gentler.into()).words());
+        let mut notices = rendering.notices(Some(&fix))?;
+        notices.retain(|notice| !is_superseded(notice));
+        Ok(notices)
     }
 }
 

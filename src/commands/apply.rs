@@ -94,6 +94,7 @@ fn run(
 
     let mut picture = api::Picture::open(context, input)?.apply(&steps);
     picture.reading = reading.reading();
+    picture.measures_source = context.globals.json || picture.reading.exact;
     let exported = picture.export(&output, &SaveOptions(settings))?;
     let regions = exported.selections.iter().map(Extent::of).collect();
     Ok(Applied {

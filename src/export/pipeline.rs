@@ -2,10 +2,12 @@
 
 use super::{Document, Frames, History};
 use crate::analysis::stats::Stats;
+use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::codecs::{Format, Info, read};
 use crate::host::{Host, MemoryStore, OpContext, Store};
+use crate::ops::{Action, crop_window};
 use crate::pixels::Source;
 use crate::render::{Canvas, Edit, Fix, first_scaling, fitted_to_frames};
 use crate::session::workspace::Input;
@@ -32,6 +34,19 @@ pub fn store_for(workspace: &Workspace, specs: &[StepSpec]) -> Result<Box<dyn St
     Ok(Box::<MemoryStore>::default())
 }
 
+/// Whether the steps read their picture once, from the top: they change its colours at most, until they scale it.
+fn reads_once(specs: &[StepSpec]) -> bool {
+    let calls = specs.iter().flat_map(|spec| spec.calls.iter().map(move |call| (spec, call)));
+    for (spec, call) in calls {
+        match call.action() {
+            _ if spec.is_blended() => return false,
+            Ok(Action::Nothing | Action::Affine(_) | Action::Colour(_)) => {}
+            action => return matches!(action, Ok(Action::Scale(_))),
+        }
+    }
+    true
+}
+
 /// A picture whose steps are set up; its pixels are computed as they are saved.
 pub struct Rendering<'a> {
     pub info: Info,
@@ -54,13 +69,15 @@ impl<'a> Rendering<'a> {
         host: &'a dyn Host,
         store: &'a dyn Store,
     ) -> Result<Self> {
+        let is_jpeg = read::sniff(&input.bytes) == Some(Format::Jpeg);
         let mut options = read::Options {
             frame: reading.frame,
             render: reading.render,
-            once: read::sniff(&input.bytes) == Some(Format::Jpeg),
+            // Any rows of a JPEG can be decoded again, for their own cost alone.
+            once: is_jpeg || reads_once(specs),
             ..host.read_options()
         };
-        if options.once && !reading.exact {
+        if is_jpeg && !reading.exact {
             // A file that cannot be inspected cannot be decoded either, which gives the better error.
             let scaling = read::inspect(&input.bytes, &options).ok().and_then(|info| {
                 let op_context = OpContext::new(info.space.clone(), host, store);
@@ -108,8 +125,23 @@ impl<'a> Rendering<'a> {
         self.edit.before()
     }
 
+    /// Whether the steps begin by cropping a JPEG, of which the rest is decoded only for [`Self::before`].
+    pub fn crops_a_jpeg(&self) -> bool {
+        let first = self.typed.first().and_then(|spec| spec.calls.first());
+        self.info.format == Format::Jpeg
+            && first.is_some_and(|call| crop_window(call, self.decoded.shape()).is_some())
+    }
+
     pub fn after(&self) -> Result<Stats> {
         self.edit.after()
+    }
+
+    /// The warning for a save whose steps, with nothing else to explain it, changed nothing.
+    pub fn unchanged(&self, notices: &[Notice]) -> Option<Notice> {
+        let is_idle = !self.typed.is_empty() && self.resolved.is_empty();
+        let message = "These values leave the picture as it is, so it was only saved.";
+        (is_idle && !notices.iter().any(Notice::is_warning))
+            .then(|| Notice::warning(NoticeCode::NoChange, message))
     }
 
     /// All that reading and editing had to say. `fix` makes a command from a gentler step.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::samples::blacken_clear;
 use super::stored::StoredPixels;
 use crate::base::error::Result;
 use crate::pixels::{Picture, Rect, Sample, Shape};
@@ -53,8 +54,7 @@ impl Compositor {
         if patch.x > 0 || patch.y > 0 || patch.picture.shape() != Shape::rgba8(width, height) {
             return Self::new(width, height, false).show(&patch);
         }
-        let clear = patch.picture.pixels_mut::<u8, 4>().iter_mut().filter(|pixel| pixel[3] == 0);
-        clear.for_each(|pixel| *pixel = [0; 4]);
+        blacken_clear(&mut patch.picture);
         patch.picture
     }
 

@@ -1,15 +1,23 @@
 //! A file whose header has been read, and the steps from there to pixels that all formats share.
 
+use std::sync::Arc;
+
 use super::animation::{Animation, Frame, Frames};
+use super::bands::Bands;
 use super::errors::{cut_short, guarded};
 use super::header::Header;
 use super::options::Options;
 use super::stored::{StoredPixels, partial};
+use super::stream::Stream;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::{Notice, Notices};
 use crate::codecs::{Format, Info};
+use crate::pixels::turn::Turn;
 use crate::pixels::{Source, gather};
+
+/// A smaller picture is decoded whole even if it could stream, so that its damage is known at once.
+const STREAMED_PIXELS: usize = 1_000_000;
 
 pub struct Decoded {
     pub pixels: Source,
@@ -19,6 +27,7 @@ pub struct Decoded {
 
 enum Body {
     Still(Box<dyn FnOnce() -> Result<StoredPixels>>),
+    Banded(Bands),
     Moving(Box<dyn FnOnce() -> Result<Frames>>),
 }
 
@@ -34,6 +43,10 @@ impl Opened {
         Self { header, body: Body::Still(Box::new(scan)), late_notices: Notices::default() }
     }
 
+    pub fn banded(header: Header, bands: Bands) -> Self {
+        Self { header, body: Body::Banded(bands), late_notices: Notices::default() }
+    }
+
     pub fn moving(header: Header, frames: impl FnOnce() -> Result<Frames> + 'static) -> Self {
         Self { header, body: Body::Moving(Box::new(frames)), late_notices: Notices::default() }
     }
@@ -42,6 +55,7 @@ impl Opened {
     pub fn scan(self, index: usize) -> Result<StoredPixels> {
         match self.body {
             Body::Still(scan) => scan(),
+            Body::Banded(bands) => bands.whole(),
             Body::Moving(frames) => {
                 let last = frames()?.take(index + 1).try_fold(None, |_, frame| frame.map(Some))?;
                 Ok(last.ok_or_else(|| cut_short(self.header.format))?.0)
@@ -56,13 +70,8 @@ impl Opened {
         if header.plays.is_some() {
             check_length(&header, index as u32 + 1, options)?;
         }
-        let StoredPixels { mut picture, decoded } = self.scan(index)?;
-        if picture.shape().alpha && picture.is_opaque() {
-            let is_16_bit = picture.shape().is_16_bit;
-            picture = picture.convert(false, is_16_bit);
-        }
-        header.colours.apply(&mut picture);
-        (header.width, header.height) = (picture.width(), picture.height());
+        let (pixels, decoded) = self.pixels(index, options)?;
+        (header.width, header.height) = (pixels.shape().width, pixels.shape().height);
 
         let mut notices = std::mem::take(&mut header.notices);
         notices.extend(late_notices.take());
@@ -71,7 +80,28 @@ impl Opened {
         if options.frame.is_none() && header.format != Format::Ico {
             notices.extend(header.frames_notice());
         }
-        Ok(Decoded { pixels: header.turn.apply(picture.into_source())?, info: header.info(), notices })
+        Ok(Decoded { pixels: header.turn.apply(pixels)?, info: header.info(), notices })
+    }
+
+    /// The frame at `index` in the header's colours, and the share of it that is known to be in the file.
+    fn pixels(self, index: usize, options: &Options) -> Result<(Source, f64)> {
+        let Header { format, turn, .. } = self.header;
+        let colours = self.header.colours.clone();
+        let opaque = if let Body::Banded(bands) = &self.body { bands.opaque()? } else { None };
+        let may_stream = options.once && turn == Turn::NONE;
+        let StoredPixels { mut picture, decoded } = match (opaque, self.body) {
+            (Some(opaque), _) => opaque,
+            (None, Body::Banded(bands)) if may_stream && bands.shape.pixels() >= STREAMED_PIXELS => {
+                return Ok((Arc::new(Stream::new(format, bands, colours)?), 1.0));
+            }
+            (None, body) => Self { body, ..self }.scan(index)?,
+        };
+        if picture.shape().alpha && picture.is_opaque() {
+            let is_16_bit = picture.shape().is_16_bit;
+            picture = picture.convert(false, is_16_bit);
+        }
+        colours.apply(&mut picture);
+        Ok((picture.into_source(), decoded))
     }
 
     pub fn animation(self, options: &Options) -> Result<Animation> {
@@ -87,7 +117,7 @@ impl Opened {
             };
             header.colours.apply(&mut picture);
             let upright = gather(&header.turn.apply(picture.into_source())?)?;
-            Ok(Some(Frame { picture: std::sync::Arc::unwrap_or_clone(upright), delay }))
+            Ok(Some(Frame { picture: Arc::unwrap_or_clone(upright), delay }))
         };
         let frames = std::iter::from_fn(move || guarded(header.format, &mut next).transpose());
         Ok(Animation { plays, frames: Box::new(frames) })

@@ -1,7 +1,7 @@
 //! Brings a decoder's samples into one of the four layouts of a [`Picture`].
 
 use super::colour::Colours;
-use crate::pixels::{Picture, Sample, Shape, zeroed};
+use crate::pixels::{Picture, Sample, Shape, by_layout, zeroed};
 
 /// What stands in for the part of a picture that a truncated file lacks.
 const MISSING: [f32; 4] = [0.5, 0.5, 0.5, 1.0];
@@ -28,6 +28,18 @@ pub fn blank_from(picture: &mut Picture, top: u32) {
     for y in top..picture.height() {
         (0..picture.width()).for_each(|x| picture.set(x, y, MISSING));
     }
+}
+
+/// Makes the wholly clear pixels black.
+pub fn blacken_clear(picture: &mut Picture) {
+    fn blacken<T: Sample, const N: usize>(picture: &mut Picture) {
+        for pixel in picture.pixels_mut::<T, N>() {
+            if pixel.get(3) == Some(&T::zeroed()) {
+                *pixel = [T::zeroed(); N];
+            }
+        }
+    }
+    by_layout!(picture.shape(), blacken(picture));
 }
 
 /// Turns colour that was multiplied by its alpha back into straight colour.

@@ -39,6 +39,12 @@ impl From<Picture> for StoredPixels {
     }
 }
 
+/// The share of `height` rows that a file holds if it ends after `found` of them, unless that is too little.
+pub fn share_found(format: Format, found: u32, height: u32) -> Result<f64> {
+    let decoded = f64::from(found) / f64::from(height);
+    require_most(format, decoded).map(|()| decoded)
+}
+
 /// Refuses a picture of which less than half could be decoded.
 pub fn require_most(format: Format, decoded: f64) -> Result<()> {
     if decoded >= 0.5 {

@@ -1,6 +1,7 @@
 //! GIF, still or animated.
 
 use std::io::Cursor;
+use std::ops::Range;
 use std::time::Duration;
 
 use gif::{ColorOutput, DecodeOptions, DecodingError, DisposalMethod, MemoryLimit, Repeat};
@@ -10,8 +11,8 @@ use crate::base::limits;
 use crate::codecs::Format;
 use crate::codecs::decoder::colour::{Colours, Model};
 use crate::codecs::decoder::{
-    Bytes, Compositor, Disposal, Frames, Header, Opened, Options, Patch, SharedBytes, StoredPixels, cursor,
-    cut_short, damaged, require_most,
+    Bands, Bytes, Compositor, Disposal, Frames, Header, Opened, Options, Patch, SharedBytes, StoredPixels,
+    cursor, cut_short, damaged, samples, share_found,
 };
 use crate::pixels::{Picture, Shape};
 
@@ -22,6 +23,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let (mut width, mut height) = (u32::from(decoder.width()), u32::from(decoder.height()));
     let mut whole = 0;
     let mut cut = false;
+    let mut is_plain = false;
     while !cut && let Some(frame) = decoder.read_next_frame().transpose() {
         let Ok(frame) = frame else {
             cut = true;
@@ -32,6 +34,7 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
             // Some writers give too small a screen; browsers enlarge it to hold the first frame.
             width = width.max(u32::from(frame.left) + u32::from(frame.width));
             height = height.max(u32::from(frame.top) + u32::from(frame.height));
+            is_plain = !frame.interlaced && (frame.width.into(), frame.height.into()) == (width, height);
         }
         whole += 1;
     }
@@ -45,6 +48,9 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     header.colours = Colours::new(decoder.icc_profile(), Model::Rgb);
     header.metadata.xmp = decoder.xmp_metadata().map(<[u8]>::to_vec);
     let bytes = bytes.clone();
+    if whole == 1 && is_plain {
+        return Ok(Opened::banded(header, bands(bytes, Shape::rgba8(width, height))));
+    }
     let options = *options;
     Ok(Opened::moving(header, move || {
         let mut decoder = start(&bytes, false)?;
@@ -56,6 +62,29 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
         let mut compositor = Compositor::new(width, height, false);
         Ok(Box::new(std::iter::repeat_with(move || frame(&mut decoder, &mut compositor, &options))) as Frames)
     }))
+}
+
+/// A still that fills its screen, from the top down.
+fn bands(bytes: Bytes, shape: Shape) -> Bands {
+    Bands::sequential(shape, move || {
+        let mut decoder = start(&bytes, false)?;
+        decoder.next_frame_info().map_err(failure)?;
+        let mut found = 0;
+        Ok(move |rows: Range<u32>| {
+            let mut picture = Picture::new(shape.sized(shape.width, rows.len() as u32));
+            if found == rows.start {
+                found += read_rows(&mut decoder, &mut picture, 0..rows.len() as u32);
+            }
+            let decoded = if found < rows.end { share_found(Format::Gif, found, shape.height)? } else { 1.0 };
+            samples::blacken_clear(&mut picture);
+            Ok(StoredPixels { picture, decoded })
+        })
+    })
+}
+
+/// Fills the rows of `picture` in the order given, and returns how many the file held.
+fn read_rows(decoder: &mut Decoder, picture: &mut Picture, order: impl Iterator<Item = u32>) -> u32 {
+    order.take_while(|&y| decoder.fill_buffer(picture.row_mut(y)).unwrap_or(false)).count() as u32
 }
 
 fn failure(cause: DecodingError) -> Error {
@@ -92,9 +121,8 @@ fn patch(decoder: &mut Decoder, options: &Options) -> Result<(Patch, f64, Durati
     let height = picture.height();
     let passes: &[_] = if frame.interlaced { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
     let order = passes.iter().flat_map(|&(first, step)| (first..height).step_by(step));
-    let rows = order.take_while(|&y| decoder.fill_buffer(picture.row_mut(y)).unwrap_or(false)).count();
-    let decoded = if picture.bytes().is_empty() { 1.0 } else { rows as f64 / f64::from(height) };
-    require_most(Format::Gif, decoded)?;
+    let rows = read_rows(decoder, &mut picture, order);
+    let decoded = if picture.bytes().is_empty() { 1.0 } else { share_found(Format::Gif, rows, height)? };
     let disposal = match frame.dispose {
         DisposalMethod::Any | DisposalMethod::Keep => Disposal::Keep,
         DisposalMethod::Background => Disposal::Clear,

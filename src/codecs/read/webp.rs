@@ -12,7 +12,7 @@ use crate::codecs::Format;
 use crate::codecs::decoder::colour::{Colours, Model};
 use crate::codecs::decoder::{
     Bytes, Compositor, Disposal, Frames, Header, Opened, Patch, StoredPixels, blocks, cut_short, damaged,
-    require_most, samples,
+    samples, share_found,
 };
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
@@ -103,8 +103,7 @@ pub fn scan(data: &[u8], shape: Shape) -> Result<StoredPixels> {
         webp::WebPIDecGetRGB(decoder, &raw mut rows, unused, unused, unused);
         webp::WebPIDelete(decoder);
     }
-    let decoded = f64::from(rows) / f64::from(shape.height);
-    require_most(Format::Webp, decoded)?;
+    let decoded = share_found(Format::Webp, rows as u32, shape.height)?;
     samples::blank_from(&mut picture, rows as u32);
     Ok(StoredPixels { picture, decoded })
 }

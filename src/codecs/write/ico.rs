@@ -5,10 +5,11 @@ use image::codecs::ico::{IcoEncoder, IcoFrame};
 
 use super::deflate::Effort;
 use super::plan::EmbeddedMetadata;
-use super::{png, samples};
+use super::png;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
+use crate::codecs::decoder::samples::blacken_clear;
 use crate::pixels::resample::resize;
 use crate::pixels::{Picture, Shape, Source, gather};
 
@@ -56,7 +57,8 @@ fn entry(picture: &Picture, size: u32, square: bool) -> Result<Picture> {
     let shape = picture.shape().scaled(f64::from(size) / f64::from(picture.shape().long_side()));
     let scaled =
         if shape == picture.shape() { picture.clone() } else { resize(picture, shape.width, shape.height)? };
-    let scaled = samples::without_hidden_colour(scaled.convert(true, false));
+    let mut scaled = scaled.convert(true, false);
+    blacken_clear(&mut scaled);
     if !square {
         return Ok(scaled);
     }

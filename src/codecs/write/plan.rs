@@ -8,6 +8,7 @@ use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::notice::Notice;
+use crate::codecs::decoder::samples::blacken_clear;
 use crate::codecs::metadata::{Mapping, Metadata, Policy, Target};
 use crate::codecs::{Format, Info, PngColour, jpeg};
 use crate::pixels::turn::Turn;
@@ -128,8 +129,12 @@ impl<'a> Plan<'a> {
         if pixels.shape().alpha {
             let shape = pixels.shape();
             let flattened = self.flattened.clone();
-            pixels = each_strip(pixels, Shape { alpha: ground.is_none(), ..shape }, move |strip| {
-                let Some(ground) = ground else { return samples::without_hidden_colour(strip) };
+            pixels = each_strip(pixels, Shape { alpha: ground.is_none(), ..shape }, move |mut strip| {
+                let Some(ground) = ground else {
+                    // Clear pixels would otherwise still hold a background that was removed.
+                    blacken_clear(&mut strip);
+                    return strip;
+                };
                 flattened.fetch_or(!strip.is_opaque(), Ordering::Relaxed);
                 strip.flatten(ground)
             });

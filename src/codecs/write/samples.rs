@@ -20,6 +20,13 @@ pub fn is_bilevel(picture: &Picture) -> bool {
     picture.pixels::<u8, 3>().par_chunks(1 << 16).all(|run| run.iter().all(is_extreme))
 }
 
+/// Whether most pixels repeat their neighbour, as in text and drawings, and never in a photograph.
+pub fn is_drawn(samples: &[u8], pixel_bytes: usize) -> bool {
+    let pairs = samples.chunks_exact(2 * pixel_bytes).step_by(13);
+    let count = pairs.len();
+    pairs.filter(|pair| pair[..pixel_bytes] == pair[pixel_bytes..]).count() * 2 > count
+}
+
 /// The picture as indices, if a palette holds all of its colours.
 pub fn exact_palette(picture: &Picture) -> Option<Indexed> {
     let rgba = (!picture.shape().is_16_bit).then(|| picture.clone().convert(true, false))?;
@@ -37,19 +44,6 @@ pub fn packed(indices: &[u8], width: usize, bits: u8) -> Vec<u8> {
         group.iter().zip(1..).fold(0, |byte, (index, place): (_, u8)| byte | index << (8 - bits * place))
     };
     indices.chunks(width).flat_map(|row| row.chunks(usize::from(8 / bits)).map(pack)).collect()
-}
-
-/// Blackens wholly clear pixels, which would otherwise still hold a background that was removed.
-pub fn without_hidden_colour(mut picture: Picture) -> Picture {
-    fn blacken<T: Sample, const N: usize>(picture: &mut Picture) {
-        for pixel in picture.pixels_mut::<T, N>() {
-            if pixel.get(3) == Some(&T::zeroed()) {
-                *pixel = [T::zeroed(); N];
-            }
-        }
-    }
-    by_layout!(picture.shape(), blacken(&mut picture));
-    picture
 }
 
 /// Samples a pixel in a file.

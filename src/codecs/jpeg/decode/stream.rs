@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use libjpeg_turbo_rs::simd::{self, SimdRoutines};
@@ -49,6 +49,8 @@ pub struct Stream {
     kernels: SimdRoutines,
     slots: Vec<Mutex<Slot>>,
     latest: Mutex<VecDeque<Arc<Band>>>,
+    /// The first of the bands that have been asked for.
+    topmost: AtomicUsize,
     /// The energy of the detail that shrinking may get wrong, summed over pixels.
     risk: AtomicU64,
 }
@@ -66,6 +68,7 @@ impl Stream {
             kernels: simd::detect(),
             slots: (0..frame.units().1).map(|_| Mutex::default()).collect(),
             latest: Mutex::default(),
+            topmost: AtomicUsize::new(usize::MAX),
             risk: AtomicU64::new(0),
         })
     }
@@ -79,11 +82,17 @@ impl Stream {
         let Some(scan) = self.coded.blocks.scan() else { return Ok(self.reachable_band(row)) };
         loop {
             let reachable = scan.reachable(row);
-            let band = self.reachable_band(reachable);
+            let band = if reachable < self.topmost.load(Ordering::Relaxed) {
+                // Above a crop, a row is decoded only to find where the next one starts.
+                scan.decode_row(reachable, &mut |_, _| {});
+                None
+            } else {
+                Some(self.reachable_band(reachable))
+            };
             if !scan.is_whole(reachable) {
                 decoder::require_most(Format::Jpeg, scan.present())?;
             }
-            if reachable == row {
+            if let Some(band) = band.filter(|_| reachable == row) {
                 return Ok(band);
             }
         }
@@ -168,6 +177,7 @@ impl Rows for Stream {
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         let needed = self.bands_for(&rows);
+        self.topmost.fetch_min(needed.start, Ordering::Relaxed);
         let bands = needed.clone().map(|row| self.band(row)).collect::<Result<Vec<_>>>()?;
         let mut strip = Picture::new(self.shape.sized(self.shape.width, rows.len() as u32));
         let mut scratches: [Scratch; 4] = Default::default();

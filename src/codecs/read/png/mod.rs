@@ -3,6 +3,7 @@
 mod chunks;
 
 use std::io::Cursor;
+use std::ops::Range;
 use std::time::Duration;
 
 use png::{BitDepth, BlendOp, DisposeOp, InterlaceInfo, Transformations};
@@ -10,24 +11,34 @@ use png::{BitDepth, BlendOp, DisposeOp, InterlaceInfo, Transformations};
 use crate::base::error::{Error, Result};
 use crate::codecs::Format;
 use crate::codecs::decoder::{
-    Bytes, Compositor, Disposal, Frames, Opened, Options, Patch, SharedBytes, StoredPixels, cursor,
-    cut_short, damaged, require_most, samples,
+    Bands, Bytes, Compositor, Disposal, Frames, Header, Opened, Options, Patch, SharedBytes, StoredPixels,
+    check_size, cursor, cut_short, damaged, require_most, samples, share_found,
 };
-use crate::pixels::{Sample, zeroed};
+use crate::pixels::{Picture, Shape, zeroed};
 
 type Reader = png::Reader<Cursor<SharedBytes>>;
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     let header = chunks::header(bytes, options.revision)?;
     let bytes = bytes.clone();
-    Ok(match header.plays {
-        Some(_) => Opened::moving(header, move || frames(start(&bytes)?)),
-        None => Opened::still(header, move || {
-            let mut reader = start(&bytes)?;
-            let (width, height) = reader.info().size();
-            scan(&mut reader, width, height)
-        }),
-    })
+    if header.plays.is_some() {
+        return Ok(Opened::moving(header, move || frames(start(&bytes)?)));
+    }
+    let Header { width, height, .. } = header;
+    check_size(Format::Png, width, height, options)?;
+    // A file that is cut short is read whole, so that it is judged before any work is done on it.
+    let is_complete = memchr::memmem::rfind(&bytes, b"IEND").is_some();
+    let Some(reader) = start(&bytes).ok().filter(|reader| is_complete && !reader.info().interlaced) else {
+        return Ok(Opened::still(header, move || scan(&mut start(&bytes)?, width, height)));
+    };
+    let alpha = reader.output_color_type().0.samples().is_multiple_of(2);
+    let shape = Shape { width, height, alpha, is_16_bit: is_16_bit(&reader) };
+    let bands = Bands::sequential(shape, move || {
+        let mut reader = start(&bytes)?;
+        let mut found = 0;
+        Ok(move |rows| band(&mut reader, [width, height], rows, &mut found))
+    });
+    Ok(Opened::banded(header, bands))
 }
 
 fn failure(cause: png::DecodingError) -> Error {
@@ -46,46 +57,79 @@ fn start(bytes: &Bytes) -> Result<Reader> {
     decoder.read_info().map_err(failure)
 }
 
+fn is_16_bit(reader: &Reader) -> bool {
+    reader.output_color_type().1 == BitDepth::Sixteen
+}
+
+/// A whole picture, or frame.
 fn scan(reader: &mut Reader, width: u32, height: u32) -> Result<StoredPixels> {
-    if reader.output_color_type().1 == BitDepth::Sixteen {
-        scan_as(reader, width, height, u16::from_be)
-    } else {
-        scan_as(reader, width, height, u8::from_be)
+    if !reader.info().interlaced {
+        return band(reader, [width, height], 0..height, &mut 0);
+    }
+    let mut decoded = 0.0;
+    let picture = filled(reader, width, height, |reader, target| {
+        let row_bytes = target.len() / height as usize;
+        decoded =
+            read_passes(reader, target, row_bytes, row_bytes / width as usize) as f64 / target.len() as f64;
+        require_most(Format::Png, decoded)
+    })?;
+    if decoded == 1.0 {
+        check_end(reader)?;
+    }
+    Ok(StoredPixels { picture, decoded })
+}
+
+/// The next `rows` of a picture that is not interlaced. `found` counts the rows that the file has held.
+fn band(
+    reader: &mut Reader,
+    [width, height]: [u32; 2],
+    rows: Range<u32>,
+    found: &mut u32,
+) -> Result<StoredPixels> {
+    let mut decoded = 1.0;
+    let mut picture = filled(reader, width, rows.len() as u32, |reader, target| {
+        if *found == rows.start {
+            let targets = target.chunks_mut(target.len() / rows.len());
+            *found += targets.map_while(|row| reader.read_row(row).ok().flatten()).count() as u32;
+        }
+        if *found < rows.end {
+            decoded = share_found(Format::Png, *found, height)?;
+        }
+        Ok(())
+    })?;
+    if *found == height {
+        check_end(reader)?;
+    }
+    samples::blank_from(&mut picture, found.saturating_sub(rows.start));
+    Ok(StoredPixels { picture, decoded })
+}
+
+/// Reading past the last row checks the last chunk's checksum.
+fn check_end(reader: &mut Reader) -> Result<()> {
+    match reader.next_row() {
+        Err(cause @ png::DecodingError::Format(_)) => Err(failure(cause)),
+        _ => Ok(()),
     }
 }
 
-fn scan_as<T: Sample>(
+/// A picture from the stored samples that `fill` reads.
+fn filled(
     reader: &mut Reader,
     width: u32,
     height: u32,
-    native: impl Fn(T) -> T,
-) -> Result<StoredPixels> {
+    fill: impl FnOnce(&mut Reader, &mut [u8]) -> Result<()>,
+) -> Result<Picture> {
     let channels = reader.output_color_type().0.samples();
-    let mut values = zeroed::<T>(width as usize * height as usize * channels);
-    let target: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
-    let length = target.len();
-    let interlaced = reader.info().interlaced;
-    let row_bytes = length / height as usize;
-    let filled = if interlaced {
-        read_passes(reader, target, row_bytes, channels * size_of::<T>())
-    } else {
-        let rows = target.chunks_mut(row_bytes).map_while(|row| reader.read_row(row).ok().flatten());
-        rows.count() * row_bytes
-    };
-    let decoded = filled as f64 / length as f64;
-    require_most(Format::Png, decoded)?;
-    // Reading past the last row checks the last chunk's checksum.
-    if filled == length
-        && let Err(cause @ png::DecodingError::Format(_)) = reader.next_row()
-    {
-        return Err(failure(cause));
+    let count = width as usize * height as usize * channels;
+    if !is_16_bit(reader) {
+        let mut values = zeroed::<u8>(count);
+        fill(reader, &mut values)?;
+        return Ok(samples::picture(width, height, channels, values));
     }
-    values.iter_mut().for_each(|value| *value = native(*value));
-    let mut picture = samples::picture(width, height, channels, values);
-    if !interlaced {
-        samples::blank_from(&mut picture, (filled / row_bytes) as u32);
-    }
-    Ok(StoredPixels { picture, decoded })
+    let mut values = zeroed::<u16>(count);
+    fill(reader, bytemuck::cast_slice_mut(&mut values))?;
+    values.iter_mut().for_each(|value| *value = u16::from_be(*value));
+    Ok(samples::picture(width, height, channels, values))
 }
 
 /// Returns how many bytes the file held. Each pass also covers the pixels of later ones, so that a
@@ -104,7 +148,7 @@ fn read_passes(reader: &mut Reader, target: &mut [u8], row_bytes: usize, pixel_b
 
 fn frames(mut reader: Reader) -> Result<Frames> {
     let (width, height) = reader.info().size();
-    let is_16_bit = reader.output_color_type().1 == BitDepth::Sixteen;
+    let is_16_bit = is_16_bit(&reader);
     let mut compositor = Compositor::new(width, height, is_16_bit);
     // With no control chunk before it, the first picture is a stand-in and not part of the animation.
     let mut first = reader.info().frame_control;

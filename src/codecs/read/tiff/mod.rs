@@ -14,6 +14,8 @@ mod unpack;
 #[cfg(feature = "pdf")]
 pub use compression::{lzw, unpack_runs};
 
+use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use photometric::Photometric;
@@ -25,11 +27,13 @@ use crate::base::limits;
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::codecs::decoder::colour::Colours;
-use crate::codecs::decoder::{Bytes, Header, Opened, Options, StoredPixels, blocks, require_most, samples};
+use crate::codecs::decoder::{
+    BandDecoder, Bands, Bytes, Header, Opened, Options, StoredPixels, blocks, samples, share_found,
+};
 use crate::codecs::metadata::Metadata;
 use crate::codecs::tags::{self, Tags};
 use crate::codecs::{Format, Info};
-use crate::pixels::{Picture, Sample, Shape};
+use crate::pixels::{Sample, Shape};
 
 use layout::Layout;
 
@@ -51,8 +55,8 @@ pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
     header.notices.extend(channels_notice(layout.samples - photometric.channels()));
     let bytes = bytes.clone();
     let colours = header.colours.clone();
-    let scan = if layout.bits > 8 { scan::<u16> } else { scan::<u8> };
-    Ok(Opened::still(header, move || scan(&bytes, &layout, &photometric, &colours)))
+    let bands = if layout.bits > 8 { bands::<u16> } else { bands::<u8> };
+    Ok(Opened::banded(header, bands(bytes, layout, photometric, colours)))
 }
 
 fn number_notice(number: Number) -> Option<Notice> {
@@ -131,25 +135,23 @@ pub fn is_camera_raw(file: &[u8]) -> bool {
     matches!(file.get(8..12), Some(b"CR\x02\0" | b"IIII")) || Tags::chain(file).take(4).any(holds_sensor)
 }
 
-/// Decodes each strip, or row of tiles, on a core of its own.
-fn scan<T: Sample>(
-    file: &[u8],
-    layout: &Layout,
-    photometric: &Photometric,
-    colours: &Colours,
-) -> Result<StoredPixels> {
-    let Layout { width, height, .. } = *layout;
+/// Each strip, or row of tiles, is a band that can be decoded on a core of its own.
+fn bands<T: Sample>(file: Bytes, layout: Layout, photometric: Photometric, colours: Colours) -> Bands {
+    let Layout { width, height, chunk_height, .. } = layout;
     let shape = Shape { width, height, alpha: photometric.has_alpha(), is_16_bit: size_of::<T>() == 2 };
-    let lost = AtomicU32::new(0);
-    let share = |lost: u32| 1.0 - f64::from(lost) / f64::from(height);
-    let picture = Picture::from_strips(shape, layout.chunk_height, |rows, target| {
+    let band = Arc::new(move |rows: Range<u32>, lost: &AtomicU32| {
         let count = rows.end - rows.start;
-        let (values, found) = layout.band::<T>(file, rows, photometric.channels());
-        require_most(Format::Tiff, share(lost.fetch_add(count - found, Ordering::Relaxed) + count - found))?;
-        let mut band = photometric.picture(layout, count, values, colours);
-        samples::blank_from(&mut band, found);
-        target.copy_from_slice(band.bytes());
-        Ok(())
-    })?;
-    Ok(StoredPixels { picture, decoded: share(lost.into_inner()) })
+        let (values, found) = layout.band::<T>(&file, rows, photometric.channels());
+        let lost = lost.fetch_add(count - found, Ordering::Relaxed) + count - found;
+        let decoded = share_found(Format::Tiff, height - lost, height)?;
+        let mut picture = photometric.picture(&layout, count, values, &colours);
+        samples::blank_from(&mut picture, found);
+        Ok(StoredPixels { picture, decoded })
+    });
+    let start = move || {
+        let band = band.clone();
+        let lost = AtomicU32::new(0);
+        Ok(Box::new(move |rows| band(rows, &lost)) as BandDecoder)
+    };
+    Bands { shape, rows_each: chunk_height, sequential: false, start: Arc::new(start) }
 }
