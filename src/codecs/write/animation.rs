@@ -41,7 +41,8 @@ pub fn encode_animation(
         wanted = perceptual::lowest_quality(&prepare(first)?.picture.into_source(), trial, &mut remarks)?
             .or(wanted);
     }
-    let mut encoded = quality::within_cap(wanted, options, |quality| {
+    let pixels = shape.pixels() * origin.frames as usize;
+    let mut encoded = quality::within_cap(wanted, pixels, options, |quality| {
         let Animation { plays, frames } = start()?;
         let frames = frames.map(prepare);
         match options.format {

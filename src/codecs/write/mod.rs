@@ -70,7 +70,7 @@ pub fn encode(pixels: &Source, origin: &Info, options: &Options) -> Result<Encod
         };
         wanted = perceptual::lowest_quality(&pixels, trial, &mut remarks)?.or(wanted);
     }
-    let mut encoded = quality::within_cap(wanted, options, |quality| {
+    let mut encoded = quality::within_cap(wanted, pixels.shape().pixels(), options, |quality| {
         compress(&pixels, quality, &plan.embedded, &mut remarks)
     })?;
     encoded.notices.splice(..0, plan.into_notices().into_iter().chain(remarks));

@@ -7,7 +7,7 @@ use libwebp_sys as libwebp;
 
 use super::Options;
 use super::plan::EmbeddedMetadata;
-use super::samples::changed;
+use super::samples::{changed, is_drawn};
 use crate::base::error::{Error, Result};
 use crate::codecs::fields::Fields;
 use crate::codecs::metadata::Metadata;
@@ -23,6 +23,11 @@ const HAS_PROFILE: u8 = 0x20;
 const HEADER_BYTES: usize = 12;
 /// The chunk that says which features a file has, with its name and length.
 const FEATURES_BYTES: usize = 18;
+/// Without loss, libwebp looks for repeats in the 256 rows above. Past this width they outgrow the cache,
+/// and the time grows faster than the pixels.
+const WIDE: u32 = 2048;
+/// At this effort it looks in 64 rows, which is as good for a photograph.
+const NEAR_SEARCH_EFFORT: f32 = 50.0;
 
 /// Without a `quality` the file is lossless.
 pub fn encode(
@@ -151,8 +156,11 @@ fn compress(picture: &Picture, quality: Option<u8>, optimize: bool) -> Result<Ve
         config.method = 6;
         config.quality = 90.0;
     }
-    config.quality = quality.map_or(config.quality, f32::from);
     let shape = picture.shape();
+    if !optimize && shape.width > WIDE && !is_drawn(picture.bytes(), shape.pixel_bytes()) {
+        config.quality = NEAR_SEARCH_EFFORT;
+    }
+    config.quality = quality.map_or(config.quality, f32::from);
     let mut target = libwebp::WebPPicture::new().map_err(mismatch)?;
     (target.width, target.height, target.use_argb) =
         (shape.width as i32, shape.height as i32, config.lossless);

@@ -2,6 +2,8 @@
 //!
 //! Hand-written because `weezl` takes one index a pixel and clears its table as soon as it is full.
 
+use rayon::prelude::*;
+
 const MAX_CODES: u16 = 4096;
 /// Four times the codes, so that a probe seldom collides.
 const SLOTS: usize = 1 << 14;
@@ -19,27 +21,71 @@ pub struct Compressed {
 
 /// Writes each pixel as its index in `first` or in `second`, whichever makes the longer match.
 pub fn compress(first: &[u8], second: &[u8]) -> Compressed {
-    let highest = first.iter().chain(second).copied().max().unwrap_or(0);
-    let index_bits = (u8::BITS - highest.leading_zeros()).max(2);
+    let index_bits = index_bits(first.iter().chain(second));
+    let mut output = Bits::start(index_bits);
+    let indices = write_part(first, second, index_bits, End::Picture, &mut output);
+    Compressed { bytes: output.finish(), indices }
+}
+
+/// The bytes of [`compress`] for pixels of one index each. A large picture is done in parts, on all cores.
+pub fn compress_still(indices: &[u8]) -> Vec<u8> {
+    /// Each part starts with an empty table, which at this length costs next to nothing.
+    const PART_PIXELS: usize = 4_000_000;
+    let index_bits = index_bits(indices.iter());
+    let parts = indices.par_chunks(indices.len().div_ceil(indices.len().div_ceil(PART_PIXELS)));
+    let count = parts.len();
+    let write = |(number, part)| {
+        let mut bits = Bits::default();
+        write_part(
+            part,
+            part,
+            index_bits,
+            if number + 1 == count { End::Picture } else { End::Part },
+            &mut bits,
+        );
+        bits
+    };
+    let mut output = Bits::start(index_bits);
+    for part in parts.enumerate().map(write).collect::<Vec<_>>() {
+        part.bytes.iter().for_each(|&byte| output.put(byte.into(), 8));
+        output.put(part.pending as u16, part.pending_bits);
+    }
+    output.finish()
+}
+
+fn index_bits<'a>(indices: impl Iterator<Item = &'a u8>) -> u32 {
+    (u8::BITS - indices.fold(0, |all, index| all | index).leading_zeros()).max(2)
+}
+
+/// The code that follows some pixels, as its distance from the code that clears the table.
+enum End {
+    Part = 0,
+    Picture = 1,
+}
+
+/// Adds the codes of some pixels to `output`, whose last code cleared the table. Returns the index that each got.
+fn write_part(first: &[u8], second: &[u8], index_bits: u32, end: End, output: &mut Bits) -> Vec<u8> {
     let mut encoder = Encoder {
         first,
         second,
         table: Table::new(index_bits),
-        output: Bits { bytes: vec![index_bits as u8], pending: 0, pending_bits: 0 },
+        output: std::mem::take(output),
         indices: first.to_vec(),
         position: 0,
         previous: None,
         branches: Vec::new(),
     };
+    encoder.write_with_new_table();
     while encoder.position < first.len() {
+        encoder.output.put(encoder.table.clear_code, encoder.code_bits());
         encoder.write_with_new_table();
     }
-    encoder.output.put(encoder.table.clear_code + 1, encoder.code_bits());
-    // This pushes out the last, partial byte.
-    encoder.output.put(0, 7);
-    Compressed { bytes: encoder.output.bytes, indices: encoder.indices }
+    encoder.output.put(encoder.table.clear_code + end as u16, encoder.code_bits());
+    *output = encoder.output;
+    encoder.indices
 }
 
+#[derive(Default)]
 struct Bits {
     bytes: Vec<u8>,
     pending: u32,
@@ -47,6 +93,19 @@ struct Bits {
 }
 
 impl Bits {
+    /// The minimum code size, and the code that clears the table.
+    fn start(index_bits: u32) -> Self {
+        let mut bits = Self { bytes: vec![index_bits as u8], ..Self::default() };
+        bits.put(1 << index_bits, index_bits + 1);
+        bits
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        // This pushes out the last, partial byte.
+        self.put(0, 7);
+        self.bytes
+    }
+
     #[inline]
     fn put(&mut self, code: u16, bits: u32) {
         self.pending |= u32::from(code) << self.pending_bits;
@@ -132,7 +191,6 @@ impl Encoder<'_> {
     /// Clears the table and fills it, then keeps it for as long as it compresses better than it did
     /// on the whole while it was being filled.
     fn write_with_new_table(&mut self) {
-        self.output.put(self.table.clear_code, self.code_bits());
         self.table.slots.fill(0);
         self.table.next_code = self.table.clear_code + 2;
         self.previous = None;

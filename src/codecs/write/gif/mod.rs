@@ -40,7 +40,7 @@ pub fn encode(pixels: &Source, options: &Options, notices: &mut Vec<Notice>) -> 
         transparent: (indexed.colours[0] == CLEAR).then_some(0),
         clears: false,
         hundredths: 0,
-        bytes: lzw::compress(&indexed.indices, &indexed.indices).bytes,
+        bytes: lzw::compress_still(&indexed.indices),
     };
     file::assemble(picture.shape(), 1, &[indexed.colours], vec![frame])
 }

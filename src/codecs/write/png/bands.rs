@@ -9,6 +9,8 @@ use crate::pixels::{Rows, map_strips};
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
+/// One way of filtering that does so much better on a sample is taken without trying the other on the whole.
+const CLEAR_LEAD: f64 = 1.1;
 
 pub struct Band {
     /// Deflate blocks that end on a byte, none of them final.
@@ -28,13 +30,35 @@ impl Band {
     }
 
     fn of_samples(samples: &[u8], row_bytes: usize, pixel_bytes: usize, effort: Effort) -> Result<Self> {
-        let predicted = Self::new(&filter::adaptive(samples, row_bytes, pixel_bytes), effort)?;
-        if effort == Effort::Quick || !filter::is_drawn(samples, pixel_bytes) {
-            return Ok(predicted);
+        let predicted = |samples: &[u8]| filter::adaptive(samples, row_bytes, pixel_bytes);
+        let plain = |samples: &[u8]| filter::none(samples, row_bytes);
+        // A drawing often compresses better unfiltered; a photograph never does.
+        if effort == Effort::Quick || !samples::is_drawn(samples, pixel_bytes) {
+            return Self::new(&predicted(samples), effort);
         }
-        let plain = Self::new(&filter::none(samples, row_bytes), effort)?;
+        if let Some(sample) = sample(samples, row_bytes) {
+            let length =
+                |filtered: Vec<u8>| deflate::zlib(&filtered, effort).map(|stream| stream.len() as f64);
+            let ratio = length(plain(&sample))? / length(predicted(&sample))?;
+            if ratio < CLEAR_LEAD.recip() {
+                return Self::new(&plain(samples), effort);
+            } else if ratio > CLEAR_LEAD {
+                return Self::new(&predicted(samples), effort);
+            }
+        }
+        let predicted = Self::new(&predicted(samples), effort)?;
+        let plain = Self::new(&plain(samples), effort)?;
         Ok(if plain.blocks.len() < predicted.blocks.len() { plain } else { predicted })
     }
+}
+
+/// An eighth of a band, in runs of rows that repeat each other as the band's do. None if the band is small.
+fn sample(samples: &[u8], row_bytes: usize) -> Option<Vec<u8>> {
+    /// As far back as deflate looks.
+    const WINDOW_BYTES: usize = 32 << 10;
+    let run = WINDOW_BYTES.next_multiple_of(row_bytes).max(4 * row_bytes);
+    let runs = samples.chunks(run).skip(3).step_by(8);
+    (runs.len() >= 3).then(|| runs.collect::<Vec<_>>().concat())
 }
 
 pub fn of_pixels(pixels: &dyn Rows, grey: bool, effort: Effort) -> Result<Vec<Band>> {

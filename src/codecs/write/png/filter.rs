@@ -17,14 +17,6 @@ pub fn none(samples: &[u8], row_bytes: usize) -> Vec<u8> {
     filtered
 }
 
-/// Whether most pixels repeat their neighbour, as in text and drawings. Those often compress
-/// better unfiltered; photographs never do.
-pub fn is_drawn(samples: &[u8], pixel_bytes: usize) -> bool {
-    let pairs = samples.chunks_exact(2 * pixel_bytes).step_by(13);
-    let count = pairs.len();
-    pairs.filter(|pair| pair[..pixel_bytes] == pair[pixel_bytes..]).count() * 2 > count
-}
-
 /// Each row under the filter that leaves the smallest differences. The first has no row above it
 /// in this band, so it is predicted from the left.
 pub fn adaptive(samples: &[u8], row_bytes: usize, pixel_bytes: usize) -> Vec<u8> {
