@@ -59,7 +59,7 @@ pub fn encode(pixels: &Source, origin: &Info, options: &Options) -> Result<Encod
             Format::Bmp => bmp::encode(pixels, grey, embedded),
             Format::Ico => ico::encode(pixels, &options.icon_sizes, remarks),
             #[cfg(feature = "avif")]
-            Format::Avif => avif::encode(pixels, quality, options, embedded),
+            Format::Avif => avif::encode(pixels, plan.shape, quality, origin, options, embedded),
             other => Err(options::not_writable(other)),
         };
     let mut remarks = Vec::new();

@@ -96,7 +96,7 @@ impl Options {
     /// Whether a flag other than the quality rules out the source's compressed data.
     pub(super) fn changes_pixels(&self, origin: &Info) -> bool {
         (self.srgb && (origin.converted || !origin.space.is_srgb()))
-            || (self.chroma.is_some() && self.format == Format::Jpeg)
+            || (self.chroma.is_some() && matches!(self.format, Format::Jpeg | Format::Avif))
             || (self.background.is_some() && origin.format != Format::Jpeg)
             || self.palette.is_some()
             || !self.icon_sizes.is_empty()
@@ -161,7 +161,7 @@ impl Options {
         let format = self.format;
         let has_quality = self.quality.is_some() || self.auto_quality;
         let fixed_chroma = match format {
-            Format::Jpeg => self.chroma,
+            Format::Jpeg | Format::Avif => self.chroma,
             Format::Webp if !self.lossless => Some(Chroma::Half),
             _ => Some(Chroma::Full),
         };

@@ -41,7 +41,7 @@ pub struct SaveFlags {
     /// The resolution to record for printing; it changes no pixel
     #[arg(long, value_name = "N", value_parser = dpi, allow_negative_numbers = true)]
     dpi: Option<f64>,
-    /// A JPEG's colour resolution: 444 keeps coloured text sharp, 420 is smaller
+    /// The colour resolution of a JPEG or AVIF: 444 keeps coloured text sharp, 420 is smaller
     #[arg(long, value_name = "444|420", value_parser = chroma)]
     chroma: Option<Chroma>,
     /// Reduce a PNG or GIF to a palette of 2 to 256 colours (default 256)
