@@ -109,13 +109,21 @@ pub fn set(packet: Option<&[u8]>, edits: &Edits) -> Option<Vec<u8>> {
         let last = last_description(root)?;
         let about = escaped(last.attribute((RDF, "about")).unwrap_or_default());
         let description = format!(
-            "\n<rdf:Description rdf:about=\"{about}\" xmlns:rdf='{RDF}' xmlns:dc='{DUBLIN_CORE}' \
+            "<rdf:Description rdf:about=\"{about}\" xmlns:rdf='{RDF}' xmlns:dc='{DUBLIN_CORE}' \
              xmlns:xmp='{BASIC}' xmlns:photoshop='{PHOTOSHOP}'>\n{added}</rdf:Description>"
         );
-        let is_blank = last.attributes().all(|attribute| attribute.name() == "about")
-            && last.first_element_child().is_none();
+        // One that the edits leave empty is replaced, so that setting a field again does not grow the file.
+        let is_emptied = last.attributes().all(|attribute| attribute.name() == "about")
+            && last
+                .children()
+                .filter_map(|child| properties(child).next())
+                .all(|property| is_edited(&property));
         let place = last.range();
-        splices.push((if is_blank { place } else { place.end..place.end }, description));
+        splices.push(if is_emptied {
+            (place, description)
+        } else {
+            (place.end..place.end, format!("\n{description}"))
+        });
     }
     Some(apply(root, splices).into_bytes())
 }
