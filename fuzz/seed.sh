@@ -2,6 +2,7 @@
 # Fills work/TARGET/corpus with small valid inputs, and work/*.dict with words and awkward numbers.
 # Needs image (or $IMAGE), ImageMagick's convert, exiftool, jpegtran, Pillow and Ghostscript's colour profiles.
 set -euo pipefail
+shopt -s lastpipe
 cd "$(dirname "$0")"
 fixtures=$PWD/../tests/fixtures/formats image=${IMAGE:-image}
 profiles=/usr/share/color/icc/ghostscript

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::pictures::{decode, usual};
+use super::stored::with_checksums;
 use super::{SMALL, accepted};
-use crate::codecs::Format;
+use crate::base::notice::Notice;
 use crate::codecs::metadata::{Assignment, Edits, Field, Mapping, Metadata, Target};
 use crate::codecs::write::{self, pdf};
+use crate::codecs::{Format, read};
 use crate::pixels::turn::Turn;
-use crate::pixels::{Rect, Source};
+use crate::pixels::{Rect, gather};
 
 /// Lines of `FIELD=TEXT`, then a NUL and a block. What is set reads back, and no location is left.
 pub fn fields(bytes: &[u8]) {
@@ -45,13 +47,20 @@ fn check_fields(written: &Metadata, edits: &Edits) {
 
 /// A file whose compressed data is kept, under new metadata or in a PDF, has the same pixels.
 pub fn rewrite(bytes: &[u8]) {
-    let Some((picture, info)) = decode(&Arc::new(bytes.to_vec()), usual()) else { return };
+    let file = Arc::new(if bytes.starts_with(b"\x89PNG") { with_checksums(bytes) } else { bytes.to_vec() });
+    let bytes = &file[..];
+    let Some(read::Decoded { pixels, info, notices }) = accepted(read::decode(&file, &usual())) else {
+        return;
+    };
+    let Some(picture) = accepted(gather(&pixels)) else { return };
+    // Decoders differ in what they make of damage, and libwebp reads past the end of a chunk that is too short.
+    let is_sound = !notices.iter().any(Notice::is_warning) && info.format != Format::Webp;
     if !matches!(info.format, Format::Jpeg | Format::Png | Format::Webp) || info.animated {
         return;
     }
     if info.format == Format::Jpeg && pdf::embeddable_jpeg(bytes) {
-        let (_, bare) = decode(&Arc::new(pdf::without_metadata(bytes)), usual()).unwrap();
-        assert!(!bare.metadata.has_location());
+        let (same, bare) = decode(&Arc::new(pdf::without_metadata(bytes)), usual()).unwrap();
+        assert!(!bare.metadata.has_location() && same.shape().pixels() == picture.shape().pixels());
     }
     let options = write::Options {
         format: info.format,
@@ -62,11 +71,11 @@ pub fn rewrite(bytes: &[u8]) {
     let mut is_kept = true;
     let encode = |options: &write::Options| {
         is_kept = false;
-        write::encode(&(picture.clone() as Source), &info, options)
+        write::encode(&pixels, &info, options)
     };
     let Some(written) = accepted(write::rewrite(bytes, &info, &options, encode)) else { return };
     let (again, stated) = decode(&Arc::new(written.bytes), usual()).expect("the new file opens");
-    assert!(!is_kept || again.bytes() == picture.bytes(), "the pixels changed");
+    assert!(!(is_kept && is_sound) || again.bytes() == picture.bytes(), "the pixels changed");
     assert!(!stated.metadata.has_location());
     check_fields(&stated.metadata, &options.fields);
 }

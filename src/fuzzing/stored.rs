@@ -31,7 +31,7 @@ pub fn frame(bytes: &[u8]) {
 }
 
 /// Corrects the checksum of each PNG chunk, which no mutation would otherwise get past.
-fn with_checksums(png: &[u8]) -> Vec<u8> {
+pub fn with_checksums(png: &[u8]) -> Vec<u8> {
     let mut png = png.to_vec();
     let mut start = 8;
     while let Some(&length) = png.get(start..).and_then(<[u8]>::first_chunk) {

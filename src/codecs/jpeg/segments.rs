@@ -98,6 +98,23 @@ pub fn put(file: &mut Vec<u8>, marker: u8, parts: &[&[u8]]) {
     parts.iter().for_each(|part| file.extend_from_slice(part));
 }
 
+/// Whether the first picture in `bytes` has its end marker, and no stray marker ends a scan early.
+pub fn has_whole_scans(mut bytes: &[u8]) -> bool {
+    loop {
+        let next = walk(bytes).find(|segment| matches!(segment.marker, SCAN | END));
+        match next {
+            Some(Segment { marker: SCAN, end, .. }) => {
+                // A walk passes over its first two bytes.
+                bytes = &bytes[scan_end(bytes, end) - 2..];
+                if !bytes.get(3).is_some_and(|&next| opens_segment(next)) {
+                    return false;
+                }
+            }
+            last => return last.is_some(),
+        }
+    }
+}
+
 /// Whether the first picture in `bytes` has its end marker.
 pub fn is_complete(bytes: &[u8]) -> bool {
     walk(bytes).any(|segment| segment.marker == END)

@@ -106,3 +106,14 @@ fn hidden_text_lies_on_its_words_and_holds_nothing_redacted() {
     env.ok("pdf out.png --ocr -o whole.pdf");
     assert!(mean_difference(&pages(&env, "whole.pdf")[0], &page) < 2.0);
 }
+
+#[test]
+fn a_jpeg_with_a_stray_marker_in_its_data_does_not_go_in_unseen() {
+    let env = TestEnv::new();
+    env.put_jpeg("a.jpg", &scene(160, 120));
+    let mut file = env.read("a.jpg");
+    let late = file.len() - 100;
+    file[late..late + 2].copy_from_slice(b"\xff\x2d");
+    env.write("a.jpg", file);
+    assert_ne!(env.ok("pdf a.jpg -o a.pdf")["warnings"], serde_json::json!([]));
+}

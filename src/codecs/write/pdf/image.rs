@@ -40,7 +40,7 @@ enum Coding<'a> {
 
 /// Whether a JPEG is whole, and coded in a way that PDF readers must decode.
 pub fn embeddable_jpeg(file: &[u8]) -> bool {
-    Image::of_jpeg(file).is_some() && segments::is_complete(file)
+    Image::of_jpeg(file).is_some() && segments::has_whole_scans(file)
 }
 
 /// The bytes of a page's file that become its image's data. A PNG's other chunks do not.
