@@ -17,6 +17,9 @@ pub const ANIMATION_STILLS: u64 = 4;
 /// Bytes of an SVG, once unzipped.
 #[cfg(feature = "svg")]
 pub const SVG_BYTES: u64 = 100_000_000;
+/// Bytes that an SVG's CSS variables may take, with all that they add where they are used.
+#[cfg(feature = "svg")]
+pub const SVG_VARIABLE_BYTES: usize = 50_000_000;
 /// How long an SVG or a PDF page may take to read, and to draw.
 #[cfg(any(feature = "svg", feature = "pdf"))]
 pub const DRAWING_TIME: Duration = Duration::from_secs(20);

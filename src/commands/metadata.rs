@@ -17,6 +17,7 @@ use crate::batch::Inputs;
 use crate::codecs::metadata::{Extra, Location, Summary};
 use crate::codecs::{Format, read};
 use crate::host::Host;
+use crate::make::without_most_missing;
 use crate::session::Workspace;
 use crate::session::workspace::Input;
 
@@ -87,7 +88,10 @@ fn run(context: &Context, Arguments { files, recursive }: Arguments) -> Result<M
             paths.push(file);
         }
     }
-    let outcomes: Vec<_> = paths.par_iter().map(|path| FileMetadata::read(workspace, path)).collect();
+    let outcomes: Vec<_> = without_most_missing(workspace, &paths)
+        .into_par_iter()
+        .map(|path| FileMetadata::read(workspace, path?))
+        .collect();
     if let [Err(error)] = &outcomes[..] {
         return Err(error.clone());
     }

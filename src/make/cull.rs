@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::inputs::inspect;
+use super::inputs::{inspect, without_most_missing};
 use crate::analysis::duplicates::{self, Fingerprint};
 use crate::analysis::focus;
 use crate::base::error::{Result, caught};
@@ -64,9 +64,13 @@ impl Culled {
 /// A file that cannot be read is a failed result, and does not stop the rest.
 pub fn cull(workspace: &Workspace, paths: &[PathBuf]) -> Result<Culled> {
     let monitor = workspace.monitor();
-    let results = pool::run(paths, None, DEFAULT_MEMORY, &monitor, |path, memory| {
-        caught(|| judge(workspace, path, memory))
-    })?;
+    let results = pool::run(
+        &without_most_missing(workspace, paths),
+        None,
+        DEFAULT_MEMORY,
+        &monitor,
+        |path, memory| caught(|| judge(workspace, path.clone()?, memory)),
+    )?;
     monitor.check()?;
     let judged: Vec<(usize, &Judged)> = results
         .iter()

@@ -1,6 +1,7 @@
 //! A site's or an app's icons, from one picture.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use icns::{IconElement, IconFamily, IconType};
 use serde_json::json;
@@ -33,6 +34,9 @@ const SAFE_RADIUS: f32 = 0.4;
 const TOUCH_SHARE: f32 = 0.8;
 /// Colours within this much of the ground's, on the scale 0 to 1, are ground.
 const GROUND_TOLERANCE: f32 = 0.03;
+
+/// A larger picture is shrunk to this once, and not from its full size for every icon.
+const MASTER_SIDE: u32 = 2048;
 
 pub struct Icons {
     /// The app's name. By default the file's.
@@ -135,7 +139,17 @@ impl<'a> Logo<'a> {
             );
             workspace.notify(Notice::warning(NoticeCode::Enlarged, message));
         }
-        let pixels = (!is_vector).then(|| gather(&info.space.srgb_source(&decoded.pixels))).transpose()?;
+        let reduced = || {
+            let Shape { width, height, .. } = shape.within(MASTER_SIDE);
+            let whole = info.space.srgb_source(&decoded.pixels);
+            let is_small = shape.long_side() <= MASTER_SIDE;
+            if is_small {
+                gather(&whole)
+            } else {
+                resample::resize(whole.as_ref(), width, height).map(Arc::new)
+            }
+        };
+        let pixels = (!is_vector).then(reduced).transpose()?;
         Ok(Self { input, options, shape, pixels: pixels.map(|picture| picture as Source) })
     }
 

@@ -35,6 +35,24 @@ pub fn expand(workspace: &Workspace, inputs: &Inputs, output: Option<&Path>) -> 
     Ok(paths)
 }
 
+/// Each of `paths`, or the error for one that is not there. Reading a missing file searches its folder for the
+/// name that was meant, so only the first hundred are left to be read.
+pub fn without_most_missing<'a>(workspace: &Workspace, paths: &'a [PathBuf]) -> Vec<Result<&'a Path>> {
+    const SEARCHES: usize = 100;
+    let mut missing = 0;
+    let checked = |typed: &'a PathBuf| {
+        let path = workspace.input_path(typed)?;
+        let Err(cause) = path.symlink_metadata() else { return Ok(typed.as_path()) };
+        missing += 1;
+        if missing <= SEARCHES || typed == "-" {
+            Ok(typed.as_path())
+        } else {
+            Err(Error::io("read", &path, &cause))
+        }
+    };
+    paths.iter().map(checked).collect()
+}
+
 fn gather(workspace: &Workspace, inputs: &Inputs, output: &Path) -> Result<Vec<PathBuf>> {
     // A file with a problem stays in the list: reading it gives the error, with the best next step.
     Ok(inputs.gather(workspace, output)?.into_iter().map(|found| found.path).collect())

@@ -9,4 +9,4 @@ pub mod pdf;
 mod prints;
 pub mod split;
 
-pub use inputs::expand;
+pub use inputs::{expand, without_most_missing};

@@ -39,12 +39,15 @@ impl Deadline {
         let (sender, receiver) = mpsc::channel();
         let worker = move || drop(sender.send(guarded(format, work)));
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(Error::internal)?;
-        receiver.recv_timeout(self.time).unwrap_or_else(|_| {
-            #[cfg(target_os = "linux")]
-            lower_priority(&thread);
-            locked(&self.overdue).push(thread);
-            Err(too_complex(format, &format!("takes over {} seconds to draw", self.time.as_secs())))
-        })
+        if let Ok(result) = receiver.recv_timeout(self.time) {
+            // Its stack is given back only then, and a few of them would fill a capped address space.
+            let _ = thread.join();
+            return result;
+        }
+        #[cfg(target_os = "linux")]
+        lower_priority(&thread);
+        locked(&self.overdue).push(thread);
+        Err(too_complex(format, &format!("takes over {} seconds to draw", self.time.as_secs())))
     }
 
     fn check_backlog(&self) -> Result<()> {

@@ -79,6 +79,21 @@ fn whatever_a_pdf_page_draws_with_is_held_to_the_limit() {
 }
 
 #[test]
+fn every_page_of_a_long_pdf_is_its_own() {
+    if !cfg!(feature = "pdf") {
+        return;
+    }
+    let env = TestEnv::new();
+    env.put("ramp.png", image::GrayImage::from_fn(4 * 205, 4, |x, _| image::Luma([(x / 4) as u8])));
+    env.ok("split ramp.png --cell 4x4 -o tiles");
+    env.ok("pdf tiles -o book.pdf");
+    env.shell_ok("ulimit -v 1000000; image split book.pdf --frames -o pages");
+    for page in 1..=205 {
+        assert_eq!(env.get(&format!("pages/book-{page:03}.png")).to_luma8()[(2, 2)].0, [page - 1]);
+    }
+}
+
+#[test]
 fn css_cannot_multiply_an_svg() {
     if !cfg!(feature = "svg") {
         return;

@@ -235,3 +235,16 @@ fn a_join_that_outgrows_memory_waits_on_disk_and_is_exact() {
     env.ok("join a.bmp b.bmp b.bmp a.bmp --columns 2 --crop 40x3000+1980+0 -o expected.png");
     assert!(env.get("seam.png") == env.get("expected.png"));
 }
+
+#[test]
+fn only_the_first_missing_files_of_a_list_are_searched_for() {
+    let env = TestEnv::new();
+    for name in ["100", "101"] {
+        env.put(&format!("{name}.png"), scene(8, 8));
+    }
+    env.shell_ok("seq -f %g.jpg 101 > list");
+    let (_, answer) = env.json("analyze --files-from list");
+    let errors = [99, 100].map(|index| &answer["results"][index]["error"]);
+    assert!(errors.iter().all(|error| error["code"] == "FILE_NOT_FOUND"));
+    assert_eq!(errors.map(|error| error["hint"].to_string().contains("Did you mean")), [true, false]);
+}

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, Weak};
 
 use hayro::hayro_syntax::content::UntypedIter;
 use hayro::hayro_syntax::object::{Array, Dict, MaybeRef, Name, ObjRef, Object, Stream};
@@ -13,9 +12,7 @@ use memchr::memmem;
 use super::unpacked;
 use crate::base::error::Result;
 use crate::base::limits::{PDF_STREAM_BYTES, PixelLimit};
-use crate::base::sync::locked;
 use crate::codecs::Format;
-use crate::codecs::decoder::Bytes;
 use crate::codecs::read::deadline::too_complex;
 
 /// Four inks of 16 bits.
@@ -24,12 +21,7 @@ const BYTES_A_PIXEL: u64 = 8;
 const NOT_FOLLOWED: [&[u8]; 4] = [b"Metadata", b"PieceInfo", b"Parent", b"Resources"];
 
 /// The streams that list and hold a file's objects are unpacked as it is loaded, so they are found by their text.
-pub fn check_file(file: &Bytes) -> Result<()> {
-    // A file is opened again for each of its pages.
-    static CHECKED: Mutex<Weak<Vec<u8>>> = Mutex::new(Weak::new());
-    if locked(&CHECKED).ptr_eq(&Arc::downgrade(file)) {
-        return Ok(());
-    }
+pub fn check_file(file: &[u8]) -> Result<()> {
     let mut room = PDF_STREAM_BYTES;
     let mut start = 0;
     for keyword in memmem::find_iter(file, b"stream").filter(|&at| !file[..at].ends_with(b"end")) {
@@ -41,7 +33,6 @@ pub fn check_file(file: &Bytes) -> Result<()> {
             room = spend(room, length, "objects")?;
         }
     }
-    *locked(&CHECKED) = Arc::downgrade(file);
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! One page of a PDF, drawn on white by `hayro`.
 
 mod limits;
+mod loading;
 mod unpacked;
 
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use hayro::hayro_interpret::util::TransformExt;
 use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning};
 use hayro::hayro_syntax::page::Page;
-use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
+use hayro::hayro_syntax::{DecryptionError, LoadPdfError};
 use hayro::kurbo::Affine;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::vello_cpu::{PixmapMut, RasterizerSettings, RenderContext, Resources, TargetInit};
@@ -30,12 +31,8 @@ const POINTS_PER_INCH: f64 = 72.0;
 const MAX_SIDE: u32 = 65_000;
 
 pub fn open(bytes: &Bytes, options: &Options) -> Result<Opened> {
-    let file = bytes.clone();
     let is_whole = has_end(bytes);
-    let pdf = DEADLINE.run(Format::Pdf, move || {
-        limits::check_file(&file)?;
-        Pdf::new(file).map_err(|cause| failure(cause, is_whole))
-    })?;
+    let pdf = loading::load(bytes, options.frame.unwrap_or(1), move |cause| failure(cause, is_whole))?;
     let pages = pdf.pages().len() as u32;
     if pages == 0 {
         return Err(if is_whole { damaged(Format::Pdf, "it has no pages") } else { cut_short(Format::Pdf) });

@@ -145,7 +145,7 @@ impl<'a> Inliner<'a> {
 
     /// Inlining repeats each rule for every element that it matches, and each variable wherever it is used.
     fn is_too_large(&self) -> bool {
-        (self.text.len() + self.held_bytes) as u64 > 2 * limits::SVG_BYTES
+        self.text.len() as u64 > 2 * limits::SVG_BYTES || self.held_bytes > limits::SVG_VARIABLE_BYTES
     }
 
     /// The declarations of the rules that match, the weakest first.

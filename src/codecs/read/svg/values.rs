@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::css::{Declaration, split_outer};
+use crate::base::limits::SVG_VARIABLE_BYTES;
 
 /// Bytes of a value once its variables are filled in. Each level of them could double it.
 const MAX_BYTES: usize = 65_536;
-/// Bytes of the variables that one element defines.
-const MAX_DEFINED_BYTES: usize = 16_000_000;
 /// How long a chain of variables or fallbacks may be.
 const MAX_DEPTH: u32 = 32;
 
@@ -34,7 +33,7 @@ impl Variables {
 
     /// These, overridden by an element's `declarations`, of which the last wins. None if they are too long.
     pub fn with(&self, declarations: &[&Declaration]) -> Option<Self> {
-        let mut room = MAX_DEFINED_BYTES;
+        let mut room = SVG_VARIABLE_BYTES;
         let custom = declarations.iter().filter(|declaration| declaration.name.starts_with("--"));
         let mut pending: HashMap<&str, &str> = custom.map(|custom| (&*custom.name, &*custom.value)).collect();
         let mut own = self.clone();
