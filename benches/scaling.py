@@ -4,7 +4,6 @@ Usage: python3 benches/scaling.py PATH-OF-THE-BINARY [WORD…], where the words 
 """
 
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -12,8 +11,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-ADDRESS_SPACE_BYTES = 2_000_000_000
-CPU_SECONDS = 120
+# 2 GB of address space, and two minutes of CPU time.
+CAPS = "ulimit -v 2000000 -t 120"
 
 # Shell functions for the jobs' inputs. `tiles COUNT WxH FORMAT` fills in/ with pictures that all differ.
 PRELUDE = """
@@ -82,11 +81,6 @@ JOBS = [
 ]
 
 
-def cap() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE_BYTES, ADDRESS_SPACE_BYTES))
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-
-
 def measure(job: Job, size: int, programs: Path) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = f"{programs}:{os.environ['PATH']}"
@@ -94,8 +88,8 @@ def measure(job: Job, size: int, programs: Path) -> str:
         subprocess.run(
             ["bash", "-c", PRELUDE + job.setup], cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True
         )
-        command = ["bash", "-c", f"exec image --json {job.command}"]
-        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, preexec_fn=cap)
+        command = ["bash", "-c", f"{CAPS}; exec image --json {job.command}"]
+        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
     status = os.waitstatus_to_exitcode(status)
     failure = "" if status == job.status else f", FAILED with {status}"
