@@ -4,14 +4,9 @@
 
 use std::fmt;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
-
-use image::ImageEncoder;
-
-/// Each figure is the quickest of this many runs, which a busy machine disturbs least.
-pub const ROUNDS: u32 = 7;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timing {
@@ -32,48 +27,26 @@ impl fmt::Display for Timing {
     }
 }
 
-pub fn least(mut run: impl FnMut() -> Timing) -> Timing {
-    (0..ROUNDS).map(|_| run()).min().expect("there is a round")
+pub struct Stage {
+    folder: tempfile::TempDir,
+    /// The program that a line means by `image`.
+    binary: PathBuf,
+    /// Each figure is the quickest of this many runs, which a busy machine disturbs least.
+    pub rounds: u32,
+    vector_bits: Option<u32>,
 }
 
-pub struct Stage(tempfile::TempDir);
-
 impl Stage {
-    pub fn new(photo: &str) -> Self {
-        let stage = Self(tempfile::tempdir().expect("a scratch folder"));
-        fs::copy(photo, stage.path("source")).expect("the photo can be read");
-        stage.time("image apply source --cover 4000x3000 --profile srgb --metadata strip --quality 92 --chroma 420 -o photo.jpg");
-        stage.time("image apply photo.jpg --resize 600 --round 60 -o logo.png");
-        stage.time("image apply photo.jpg --resize 800 --sepia -o reference.jpg");
-        fs::write(
-            stage.path("look.cube"),
-            "LUT_3D_SIZE 2\n0 0 .1\n1 0 .1\n0 1 .1\n1 1 .1\n0 0 .8\n1 0 .8\n0 1 .8\n1 1 .8\n",
-        )
-        .expect("a table");
-        stage.fresh("photo.jpg", &[]);
-        fs::copy(stage.path("home/sessions/bench/0.png"), stage.path("frame.png")).expect("a frame");
-        stage
+    pub fn new(binary: PathBuf, rounds: u32, vector_bits: Option<u32>) -> Self {
+        Self { folder: tempfile::tempdir().expect("a scratch folder"), binary, rounds, vector_bits }
+    }
+
+    pub fn least(&self, mut run: impl FnMut() -> Timing) -> Timing {
+        (0..self.rounds).map(|_| run()).min().expect("there is a round")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    /// The photo as Display P3, with alpha, and at 16 bits.
-    pub fn variants(&self) -> [&'static str; 3] {
-        let photo = image::open(self.path("frame.png")).expect("the frame is a PNG");
-        let mut encoder = image::codecs::png::PngEncoder::new(
-            fs::File::create(self.path("p3.png")).map(std::io::BufWriter::new).expect("a file"),
-        );
-        encoder
-            .set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().expect("a profile"))
-            .expect("PNG takes a profile");
-        photo
-            .write_with_encoder(encoder)
-            .and_then(|()| photo.to_rgb16().save(self.path("deep.png")))
-            .expect("the variants are written");
-        self.time("image apply photo.jpg --round 30% -o alpha.png");
-        ["p3.png", "alpha.png", "deep.png"]
+        self.folder.path().join(name)
     }
 
     /// A new session on `file`, with `edits` made.
@@ -87,7 +60,7 @@ impl Stage {
 
     /// The first edit of a new session.
     pub fn edit(&self, file: &str, edit: &str) -> Timing {
-        least(|| {
+        self.least(|| {
             self.fresh(file, &[]);
             self.time(&format!("image edit {edit}"))
         })
@@ -100,8 +73,11 @@ impl Stage {
         .expect("an answer")
     }
 
-    pub fn runs(&self, line: &str) -> bool {
-        self.command(line).output().is_ok_and(|output| output.status.success())
+    /// The bytes of the files in a folder, except for hidden ones.
+    pub fn bytes_in(&self, name: &str) -> u64 {
+        let files = fs::read_dir(self.path(name)).expect("a folder").flatten();
+        let shown = files.filter(|file| !file.file_name().to_string_lossy().starts_with('.'));
+        shown.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
     }
 
     pub fn empty_folder(&self, name: &str) {
@@ -116,35 +92,36 @@ impl Stage {
     }
 
     pub fn time(&self, line: &str) -> Timing {
+        self.attempt(line, 0).unwrap_or_else(|| panic!("{line} failed"))
+    }
+
+    /// None unless the program starts, and exits with `status`.
+    pub fn attempt(&self, line: &str, status: i32) -> Option<Timing> {
         let mut command = self.command(line);
         let start = Instant::now();
-        let (succeeded, megabytes) = finish(command.stdout(Stdio::null()));
-        assert!(succeeded, "{line} failed");
-        Timing { time: start.elapsed(), megabytes }
+        let (ended, megabytes) = finish(command.stdout(Stdio::null()))?;
+        (ended.code() == Some(status)).then(|| Timing { time: start.elapsed(), megabytes })
     }
 
     fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).expect("the quotes are closed");
-        let mut command = Command::new(Path::new(if words[0] == "image" {
-            env!("CARGO_BIN_EXE_image")
-        } else {
-            &words[0]
-        }));
+        let mut command = Command::new(if words[0] == "image" { self.binary.as_os_str() } else { words[0].as_ref() });
         command
             .args(&words[1..])
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .env("IMAGE_HOME", self.path("home"))
-            .env("IMAGE_SESSION", "bench");
+            .env("IMAGE_SESSION", "bench")
+            .envs(self.vector_bits.map(|bits| ("IMAGE_VECTOR_BITS", bits.to_string())));
         command
     }
 }
 
-/// Runs `command` to its end; whether it succeeded, and its peak memory in megabytes.
+/// Runs `command` to its end, and gives its peak memory in megabytes too. None if it does not start.
 #[cfg(target_os = "linux")]
-fn finish(command: &mut Command) -> (bool, u64) {
+fn finish(command: &mut Command) -> Option<(ExitStatus, u64)> {
     // A child's peak starts from its parent's, so ours is put back to what we use now.
     let _ = fs::write("/proc/self/clear_refs", "5");
-    let child = command.spawn().map(|child| child.id()).expect("the program starts");
+    let child = command.spawn().map(|child| child.id()).ok()?;
     let mut status = 0;
     let mut usage = std::mem::MaybeUninit::<libc::rusage>::zeroed();
     // SAFETY: both pointers are to live values of the right types, and all zeros is a valid `rusage`.
@@ -152,10 +129,10 @@ fn finish(command: &mut Command) -> (bool, u64) {
         libc::wait4(child as libc::pid_t, &mut status, 0, usage.as_mut_ptr());
         usage.assume_init()
     };
-    (status == 0, usage.ru_maxrss as u64 / 1024)
+    Some((std::os::unix::process::ExitStatusExt::from_raw(status), usage.ru_maxrss as u64 / 1024))
 }
 
 #[cfg(not(target_os = "linux"))]
-fn finish(command: &mut Command) -> (bool, u64) {
-    (command.status().expect("the program starts").success(), 0)
+fn finish(command: &mut Command) -> Option<(ExitStatus, u64)> {
+    Some((command.status().ok()?, 0))
 }
