@@ -10,6 +10,8 @@ use crate::base::error::{Error, Result};
 
 /// A long job, by what there is to count.
 pub enum Job {
+    /// A whole command, which may turn out to be quick. It has nothing to count.
+    Command(&'static str),
     Files(u64),
     Download { title: String, bytes: u64 },
 }

@@ -22,6 +22,7 @@ struct State {
 impl Tracker {
     pub fn track(&self, job: Job) -> Advance {
         match job {
+            Job::Command(_) => Box::new(|_| {}),
             Job::Files(count) => {
                 locked(&self.0).files = Some(count);
                 let state = self.0.clone();

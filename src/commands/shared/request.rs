@@ -15,6 +15,7 @@ use super::usage;
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result, caught};
 use crate::base::notice::Notice;
+use crate::base::progress::Job;
 use crate::base::suggestion::Suggestion;
 use crate::base::values;
 use crate::{commands, ops, step};
@@ -100,6 +101,7 @@ impl Request {
         let Self { command, site, note } = self;
         let context = Context::new(site.clone(), command.examples.first().copied())?;
         context.notify_all(note);
+        let _working = (!site.globals.json).then(|| site.globals.monitor.start(Job::Command(command.name)));
         let outcome = caught(|| {
             let arguments = command.parser().try_get_matches_from(&site.flags);
             let arguments = arguments.map_err(|cause| usage::error(&context, &command.syntax(), &cause))?;

@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 
 use super::{env, seen, tags, writable};
-use crate::harness::{TestEnv, codes, distance, scene};
+use crate::harness::{TestEnv, codes, distance, installed, scene};
 
 #[test]
 fn jpeg_quality_is_the_sources_within_bounds_or_else_90() {
@@ -153,4 +153,24 @@ fn a_size_on_paper_sets_the_pixels_and_the_resolution() {
     assert!(
         env.fails("edit --cover 1x1in --dpi 100", 2)["hint"].as_str().unwrap().contains("image help save")
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_slow_command_shows_that_it_is_working_on_a_terminal_alone() {
+    if !installed("script") {
+        return;
+    }
+    let env = TestEnv::new();
+    env.put("in.png", scene(16, 16));
+    // Input that arrives late makes a command slow on any machine.
+    let slow = |name: &str, rest: &str| format!("(sleep 2; cat in.png) | image apply - -o {name}.png {rest}");
+    let lines = [slow("a", ""), slow("b", "--json"), slow("c", "2>&1 | cat"), "image --version".into()];
+    let [text, json, piped, quick] = std::thread::scope(|scope| {
+        let on_terminal = |line: &String| env.shell_ok(&format!("TERM=xterm script -qec '{line}' /dev/null"));
+        lines.each_ref().map(|line| scope.spawn(move || on_terminal(line))).map(|run| run.join().unwrap())
+    });
+    let (spinner, answer) = text.rsplit_once("\x1b[2K").expect("the spinner's line is cleared");
+    assert!(spinner.contains("Working on apply") && answer.contains("Saved") && !answer.contains("Working"));
+    assert!(json.starts_with('{') && piped.starts_with("✓ Saved") && !quick.contains('\x1b'));
 }
