@@ -48,6 +48,11 @@ pub struct Info {
 }
 
 impl Info {
+    /// Whether the file stores a palette, or one bit a pixel.
+    pub fn had_palette(&self) -> bool {
+        self.indexed || self.bits == 1
+    }
+
     /// An upright sRGB still with no metadata.
     pub fn plain(format: Format, width: u32, height: u32) -> Self {
         Self {

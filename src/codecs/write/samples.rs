@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::palette::{self, Indexed};
 use crate::pixels::{Picture, Rect, Sample, Shape, by_layout};
 
 pub fn is_grey(picture: &Picture) -> bool {
@@ -13,24 +12,11 @@ pub fn is_grey(picture: &Picture) -> bool {
     by_layout!(picture.shape(), all(picture))
 }
 
-/// Whether an 8-bit picture has nothing but solid black and white.
-pub fn is_bilevel(picture: &Picture) -> bool {
-    let Shape { alpha: false, is_16_bit: false, .. } = picture.shape() else { return false };
-    let is_extreme = |pixel: &[u8; 3]| matches!(pixel, [0, 0, 0] | [255, 255, 255]);
-    picture.pixels::<u8, 3>().par_chunks(1 << 16).all(|run| run.iter().all(is_extreme))
-}
-
 /// Whether most pixels repeat their neighbour, as in text and drawings, and never in a photograph.
 pub fn is_drawn(samples: &[u8], pixel_bytes: usize) -> bool {
     let pairs = samples.chunks_exact(2 * pixel_bytes).step_by(13);
     let count = pairs.len();
     pairs.filter(|pair| pair[..pixel_bytes] == pair[pixel_bytes..]).count() * 2 > count
-}
-
-/// The picture as indices, if a palette holds all of its colours.
-pub fn exact_palette(picture: &Picture) -> Option<Indexed> {
-    let rgba = (!picture.shape().is_16_bit).then(|| picture.clone().convert(true, false))?;
-    palette::fits(&rgba, None).then(|| Indexed::new(&rgba, None))
 }
 
 /// The fewest bits that a file can use to tell `count` colours apart.

@@ -2,7 +2,7 @@
 //! EXIF one, extended. The `tiff` crate compresses on one core.
 
 use super::deflate::{Effort, zlib};
-use super::palette::Indexed;
+use super::palette::{BLACK, Indexed, Survey};
 use super::plan::{EmbeddedMetadata, Plan};
 use super::{Encoded, Options, samples};
 use crate::base::error::{Error, Result};
@@ -11,13 +11,14 @@ use crate::codecs::Info;
 use crate::codecs::metadata::Mapping;
 use crate::codecs::tags::kind::{BYTE, LONG, RATIONAL, SHORT, UNDEFINED};
 use crate::codecs::tags::{self, Chain, Directory, Field, Tags};
-use crate::pixels::{Picture, Rows, Sample, Source, by_layout, gather, map_strips, strip_rows};
+use crate::pixels::{Picture, Rows, Sample, Shape, Source, by_layout, map_strips, strip_rows};
 
 const WHITE_IS_ZERO: u32 = 0;
 const BLACK_IS_ZERO: u32 = 1;
 const RGB: u32 = 2;
 const PALETTE: u32 = 3;
 const STRAIGHT_ALPHA: u32 = 2;
+const PALETTE_STRIP_BYTES: u32 = 200_000;
 
 #[derive(Clone, Copy)]
 enum Compression {
@@ -91,20 +92,25 @@ fn add_page(
     let chain = chain.get_or_insert_with(|| Chain::new(directory.big_endian));
     let mut page = PageWriter { directory: directory.in_order(chain.big_endian), options };
     page.describe(pixels.as_ref(), embedded);
-    let may_shrink = (options.optimize || origin.indexed || origin.bits == 1) && !pixels.shape().alpha;
-    let strips = if may_shrink {
-        let whole = gather(pixels)?;
-        if embedded.icc.is_none() && samples::is_bilevel(&whole) {
-            page.bilevel(&whole)?
-        } else if let Some(indexed) = (!grey).then(|| samples::exact_palette(&whole)).flatten() {
-            page.indexed(&whole, &indexed)?
-        } else {
-            page.direct(whole.as_ref(), grey)?
-        }
-    } else {
-        page.direct(pixels.as_ref(), grey)?
+    let shape = pixels.shape();
+    let Survey { pixels, indexed } =
+        if shape.alpha { Survey { pixels: pixels.clone(), indexed: None } } else { Survey::of(pixels, grey, origin)? };
+    let black = indexed.as_ref().filter(|_| embedded.icc.is_none()).and_then(|indexed| indexed.bilevel(BLACK));
+    let mut packed = page.clone();
+    let strips = match (black, indexed.filter(|_| !grey)) {
+        (Some(black), _) => Some(packed.bilevel(shape, &black)?),
+        (None, indexed) => indexed.map(|indexed| packed.indexed(shape, &indexed)).transpose()?,
     };
-    chain.append(page.directory, strips);
+    let mut ways = Vec::from_iter(strips.map(|strips| (packed.directory, strips)));
+    if ways.is_empty() || !origin.had_palette() {
+        let strips = page.direct(pixels.as_ref(), grey)?;
+        ways.push((page.directory, strips));
+    }
+    let length = |(directory, strips): &(Directory, Vec<Vec<u8>>)| {
+        directory.fields.values().map(|field| &field.bytes).chain(strips).map(Vec::len).sum::<usize>()
+    };
+    let (directory, strips) = ways.into_iter().min_by_key(length).expect("there is a way");
+    chain.append(directory, strips);
     if u32::try_from(chain.len()).is_err() {
         return Err(Error::limit("The file would be over TIFF's limit of 4 GB.").hint("Save as PNG."));
     }
@@ -112,6 +118,7 @@ fn add_page(
 }
 
 /// Each way to store the pixels gives the strips, and records itself in the directory.
+#[derive(Clone)]
 struct PageWriter<'a> {
     directory: Directory,
     options: &'a Options,
@@ -193,33 +200,32 @@ impl PageWriter<'_> {
         })
     }
 
-    fn indexed(&mut self, picture: &Picture, indexed: &Indexed) -> Result<Vec<Vec<u8>>> {
+    fn indexed(&mut self, shape: Shape, indexed: &Indexed) -> Result<Vec<Vec<u8>>> {
         let level =
             |channel: usize, index: usize| indexed.colours.get(index).map_or(0, |colour| colour[channel]);
         let map: Vec<u32> = (0..3 * 256).map(|at| u32::from(level(at / 256, at % 256)) * 257).collect();
-        let rows_each = strip_rows(picture, 1) * 3;
+        let rows_each = (PALETTE_STRIP_BYTES / shape.width).max(1);
         self.set_layout(PALETTE, &[8], self.compression(), rows_each);
         self.directory.set(tags::PALETTE, SHORT, &map);
-        let width = picture.width() as usize;
-        map_strips(picture.height(), rows_each, |rows| {
+        let width = shape.width as usize;
+        map_strips(shape.height, rows_each, |rows| {
             self.compress(&indexed.indices[rows.start as usize * width..rows.end as usize * width])
         })
     }
 
     /// Group 4 suits text and drawings, but makes a dithered picture larger, so both ways are tried.
-    fn bilevel(&mut self, picture: &Picture) -> Result<Vec<Vec<u8>>> {
-        let width = picture.width() as usize;
-        let black: Vec<u8> = picture.pixels::<u8, 3>().iter().map(|pixel| u8::from(pixel[0] == 0)).collect();
+    fn bilevel(&mut self, shape: Shape, black: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let width = shape.width as usize;
         let (packed, fax) = rayon::join(
-            || self.compress(&samples::packed(&black, width, 1)),
-            || u16::try_from(width).ok().filter(|_| !self.is_strict()).map(|width| group_4(&black, width)),
+            || self.compress(&samples::packed(black, width, 1)),
+            || u16::try_from(width).ok().filter(|_| !self.is_strict()).map(|width| group_4(black, width)),
         );
         let packed = packed?;
         let (compression, strip) = match fax {
             Some(fax) if fax.len() <= packed.len() => (Compression::Group4, fax),
             _ => (self.compression(), packed),
         };
-        self.set_layout(WHITE_IS_ZERO, &[1], compression, picture.height());
+        self.set_layout(WHITE_IS_ZERO, &[1], compression, shape.height);
         Ok(vec![strip])
     }
 }

@@ -26,6 +26,26 @@ fn a_picture_that_still_fits_its_palette_keeps_it_and_one_that_swells_names_the_
 }
 
 #[test]
+fn any_picture_of_few_colours_gets_a_palette_or_one_bit() {
+    let Some(env) = env() else { return };
+    env.put("in.png", scene(600, 450));
+    let cases = [
+        ("--pixelate 50", "png", "-ColorType", "3"),
+        ("--pixelate 50", "tif", "-PhotometricInterpretation", "3"),
+        ("--threshold 50%", "png", "-BitDepth", "1"),
+        ("--threshold 50%", "tif", "-BitsPerSample", "1"),
+        // Only the last rows have many colours.
+        ("--paint red --in 600x400+0+0", "png", "-ColorType", "2"),
+    ];
+    for (steps, ending, tag, wanted) in cases {
+        let name = format!("out.{ending}");
+        env.shell_ok(&format!("for out in {name} out.bmp; do image apply in.png {steps} -o $out --confirm; done"));
+        assert_eq!(tags(&env, &name, tag), wanted, "{steps} {ending}");
+        assert!(seen(&env, &name, "") == seen(&env, "out.bmp", ""), "{steps} {ending}");
+    }
+}
+
+#[test]
 fn a_one_bit_scan_stays_one_bit() {
     let Some(env) = env() else { return };
     let ring = |x: u32, y: u32| (f64::from(x) - 90.0).hypot(f64::from(y) - 70.0) as u32 / 23 % 2;

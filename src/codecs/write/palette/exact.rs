@@ -32,8 +32,13 @@ impl ExactPalette {
                 seen.push(pixel);
             }
         }
-        seen.colours.sort_by_key(|&colour| u32::from_le_bytes(colour));
-        Some(Self::new(&seen.colours))
+        Some(Self::sorted(seen.colours))
+    }
+
+    /// At most 256 colours, the clearest first.
+    pub fn sorted(mut colours: Vec<Rgba>) -> Self {
+        colours.sort_by_key(|&colour| u32::from_le_bytes(colour));
+        Self::new(&colours)
     }
 
     /// Appends the colours of `other` that are new. False, with no change, if that would pass `limit`.

@@ -7,12 +7,14 @@ mod choose;
 mod dither;
 mod exact;
 mod finder;
+mod survey;
 
 use rayon::prelude::*;
 
 pub use self::choose::Histogram;
 pub use self::exact::ExactPalette;
 pub use self::finder::Finder;
+pub use self::survey::Survey;
 use crate::base::code::NoticeCode;
 use crate::base::notice::Notice;
 use crate::pixels::Picture;
@@ -21,6 +23,8 @@ pub type Rgba = [u8; 4];
 
 pub const MAX_COLOURS: u16 = 256;
 pub const CLEAR: Rgba = [0; 4];
+pub const BLACK: Rgba = [0, 0, 0, 255];
+pub const WHITE: Rgba = [255; 4];
 /// Runs of pixels from which a still picture's palette is chosen.
 const SAMPLES: usize = 200_000;
 /// Pixels among which those runs are picked.
@@ -61,6 +65,13 @@ impl Indexed {
         }
         let indices = dither::floyd_steinberg(pixels, width, &Finder::new(&colours));
         Self { colours, indices, exact: false }
+    }
+
+    /// 1 for each pixel of `colour` and 0 for the others, if there is nothing but solid black and white.
+    pub fn bilevel(&self, colour: Rgba) -> Option<Vec<u8>> {
+        let is_colour = |&index: &u8| u8::from(self.colours[usize::from(index)] == colour);
+        let is_bilevel = self.colours.iter().all(|own| [BLACK, WHITE].contains(own));
+        is_bilevel.then(|| self.indices.iter().map(is_colour).collect())
     }
 
     pub fn notice(&self) -> Option<Notice> {

@@ -10,7 +10,7 @@ pub use self::animated::animate;
 use self::bands::Band;
 use self::chunks::{COLOUR, GREY, INDEXED, WITH_ALPHA, begin};
 use super::deflate::Effort;
-use super::palette::Indexed;
+use super::palette::{Indexed, Survey, WHITE};
 use super::plan::EmbeddedMetadata;
 use super::{Options, samples};
 use crate::base::error::{Error, Result};
@@ -18,9 +18,9 @@ use crate::base::notice::Notice;
 use crate::codecs::Info;
 use crate::codecs::metadata::Metadata;
 use crate::codecs::png::{self, SIGNATURE, put_chunk};
-use crate::pixels::{Picture, Rows, Shape, Source, gather};
+use crate::pixels::{Rows, Shape, Source, gather};
 
-/// A picture that still fits its source's palette, or one bit, is stored so.
+/// A picture that fits a palette, or one bit, is stored so, unless its source had none and that is no smaller.
 pub fn still(
     pixels: &Source,
     grey: bool,
@@ -33,17 +33,18 @@ pub fn still(
         let palette = Indexed::new(gather(pixels)?.as_ref(), options.palette);
         notices.extend(palette.notice());
         indexed(pixels.shape(), &palette, embedded)?
-    } else if origin.indexed || origin.bits == 1 {
-        let whole = gather(pixels)?;
-        if grey && samples::is_bilevel(&whole) {
-            bilevel(&whole, embedded)?
-        } else if let Some(palette) = (!grey).then(|| samples::exact_palette(&whole)).flatten() {
-            indexed(whole.shape(), &palette, embedded)?
-        } else {
-            encode(whole.as_ref(), grey, embedded, Effort::Small)?
-        }
     } else {
-        encode(pixels.as_ref(), grey, embedded, Effort::Small)?
+        let Survey { pixels, indexed: palette } = Survey::of(pixels, grey, origin)?;
+        let direct = || encode(pixels.as_ref(), grey, embedded, Effort::Small);
+        let packed = match palette {
+            Some(palette) if grey => palette.bilevel(WHITE).map(|white| bilevel(pixels.shape(), &white, embedded)),
+            palette => palette.map(|palette| indexed(pixels.shape(), &palette, embedded)),
+        };
+        match packed.transpose()? {
+            Some(packed) if origin.had_palette() => packed,
+            Some(packed) => std::cmp::min_by_key(packed, direct()?, Vec::len),
+            None => direct()?,
+        }
     };
     if options.optimize { optimized(&file) } else { Ok(file) }
 }
@@ -62,9 +63,8 @@ fn indexed(shape: Shape, palette: &Indexed, embedded: &EmbeddedMetadata) -> Resu
     Ok(finish(file, bands::of_indices(&palette.indices, shape.width, bits)?))
 }
 
-fn bilevel(picture: &Picture, embedded: &EmbeddedMetadata) -> Result<Vec<u8>> {
-    let white: Vec<u8> = picture.pixels::<u8, 3>().iter().map(|pixel| pixel[0] & 1).collect();
-    Ok(finish(begin(picture.shape(), 1, GREY, embedded)?, bands::of_indices(&white, picture.width(), 1)?))
+fn bilevel(shape: Shape, white: &[u8], embedded: &EmbeddedMetadata) -> Result<Vec<u8>> {
+    Ok(finish(begin(shape, 1, GREY, embedded)?, bands::of_indices(white, shape.width, 1)?))
 }
 
 fn finish(mut file: Vec<u8>, bands: Vec<Band>) -> Vec<u8> {
