@@ -46,8 +46,9 @@ fn beside(ours: Score, peer: Option<Score>, figure: impl Fn(Score) -> u64) -> St
 fn contest(stage: &Stage, race: &Race, present: &[Peer]) -> (Score, Vec<(Peer, Score)>) {
     let mut ours = run_ours(stage, race);
     let entrants = race.scripts.iter().filter(|(peer, _)| present.contains(peer));
-    let mut peers: Vec<_> =
-        entrants.filter_map(|(peer, script)| Some((*peer, script, run_peer(stage, *peer, script)?))).collect();
+    let mut peers: Vec<_> = entrants
+        .filter_map(|(peer, script)| Some((*peer, script, run_peer(stage, *peer, script)?)))
+        .collect();
     for _ in 1..stage.rounds {
         ours = ours.min(run_ours(stage, race));
         let limit = peers.iter().map(|(.., best)| HOPELESS * best.timing.time).min();
@@ -73,7 +74,8 @@ fn run_ours(stage: &Stage, race: &Race) -> Score {
 fn run_peer(stage: &Stage, peer: Peer, script: &str) -> Option<Score> {
     stage.empty_folder("out");
     let timing = stage.attempt(&peer.line(script), peer.success());
-    let score = timing.map(|timing| Score { timing, bytes: stage.bytes_in("out") }).filter(|score| score.bytes > 0);
+    let score =
+        timing.map(|timing| Score { timing, bytes: stage.bytes_in("out") }).filter(|score| score.bytes > 0);
     if score.is_none() {
         eprintln!("{peer} failed at: {script}");
     }

@@ -33,7 +33,8 @@ fn frames(stage: &Stage) {
     let photo = image::open(stage.path("photo.bmp")).expect("a BMP");
     let write = |name: &str, picture: &DynamicImage, profile: Option<Vec<u8>>| {
         let file = BufWriter::new(File::create(stage.path(name)).expect("a file"));
-        let mut encoder = PngEncoder::new_with_quality(file, CompressionType::Uncompressed, FilterType::NoFilter);
+        let mut encoder =
+            PngEncoder::new_with_quality(file, CompressionType::Uncompressed, FilterType::NoFilter);
         if let Some(profile) = profile {
             encoder.set_icc_profile(profile).expect("PNG takes a profile");
         }
@@ -67,7 +68,9 @@ fn screens(stage: &Stage, screenshot: Option<&Path>) {
         let lines = include_str!("../../LICENSE-APACHE").lines().filter(|line| !line.is_empty()).take(40);
         let page = lines.collect::<Vec<_>>().join("\n");
         let page = shlex::try_quote(&page).expect("it is text");
-        stage.time(&format!("image new 1400x1080 --text {page} --size 20 --color black --format png -o window"));
+        stage.time(&format!(
+            "image new 1400x1080 --text {page} --size 20 --color black --format png -o window"
+        ));
     }
     stage.time("image apply window --background white --profile srgb -o window.bmp");
     let mut screen = RgbImage::new(3840, 2160);

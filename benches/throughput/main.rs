@@ -54,7 +54,8 @@ fn main() {
     let stage = Stage::new(image.canonicalize().expect("the program exists"), rounds, vector_bits);
     inputs::make(&stage, &photo, screenshot.as_deref());
     let is_named = |wanted: &str| names.iter().any(|name| name == wanted);
-    let races: Vec<_> = races::all().into_iter().filter(|race| names.is_empty() || is_named(race.name)).collect();
+    let races: Vec<_> =
+        races::all().into_iter().filter(|race| names.is_empty() || is_named(race.name)).collect();
     if !races.is_empty() {
         contest::run(&stage, &races);
     }

@@ -71,8 +71,8 @@ fn scale(stage: &Stage) {
     stage.time("image apply photo.jpg --stretch 12649x9487 -o large.jpg");
     let both = |file| {
         let edit = stage.edit(file, COLOUR);
-        let copy =
-            stage.least(|| stage.time_fresh("cp --reflink=never home/sessions/bench/0.png copy.png", "copy.png"));
+        let copy = stage
+            .least(|| stage.time_fresh("cp --reflink=never home/sessions/bench/0.png copy.png", "copy.png"));
         [edit, copy]
     };
     let ([edit, copy], [large_edit, large_copy]) = (both("photo.jpg"), both("large.jpg"));

@@ -24,7 +24,9 @@ impl Peer {
                 Some(arguments) => format!("{}thumbnail {arguments}", program("VIPS", "vips")),
                 None => format!("{} {script}", program("VIPS", "vips")),
             },
-            Self::Sharp => format!("{} -e {}", program("NODE", "node"), code("const sharp = require('sharp');")),
+            Self::Sharp => {
+                format!("{} -e {}", program("NODE", "node"), code("const sharp = require('sharp');"))
+            }
             Self::OpenCv => format!("{} -c {}", program("PYTHON", "python3"), code("import cv2")),
             Self::Pillow => {
                 format!("{} -c {}", program("PYTHON", "python3"), code("from PIL import Image, ImageFilter"))

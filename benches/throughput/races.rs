@@ -42,14 +42,17 @@ fn to_frame(peer: Peer, from: &str, part: &str) -> String {
         Sharp => format!("sharp('{from}'){part}.png({{compressionLevel: 0}}).toFile('out/out.png')"),
         OpenCv => {
             let (work, result) = part.rsplit_once('\n').unwrap_or(("", part));
-            let stored = "cv2.IMWRITE_PNG_COMPRESSION, 0, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE";
+            let stored =
+                "cv2.IMWRITE_PNG_COMPRESSION, 0, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE";
             format!(
                 "a = cv2.imread('{from}', cv2.IMREAD_UNCHANGED)\n{work}\ncv2.imwrite('out/out.png', {result}, [{stored}])"
             )
         }
         Pillow => format!("Image.open('{from}'){part}.save('out/out.png', compress_level=0)"),
         ImageMagick => {
-            format!("{from} {part} -define png:compression-level=0 -define png:compression-filter=1 out/out.png")
+            format!(
+                "{from} {part} -define png:compression-level=0 -define png:compression-filter=1 out/out.png"
+            )
         }
         Odiff => unreachable!("odiff only compares"),
     }
@@ -60,8 +63,15 @@ fn edit(name: &'static str, job: &'static str, operations: &str, parts: &[(Peer,
     Race { session: Some(("photo.jpg", &[])), ..edit_of("frame.png", name, job, operations, parts) }
 }
 
-fn edit_of(file: &'static str, name: &'static str, job: &'static str, operations: &str, parts: &[(Peer, &str)]) -> Race {
-    Race { session: Some((file, &[])), ..Race::new(name, job, &format!("edit {operations}")) }.framing(file, parts)
+fn edit_of(
+    file: &'static str,
+    name: &'static str,
+    job: &'static str,
+    operations: &str,
+    parts: &[(Peer, &str)],
+) -> Race {
+    Race { session: Some((file, &[])), ..Race::new(name, job, &format!("edit {operations}")) }
+        .framing(file, parts)
 }
 
 /// Shrinks the first `count` copies of the photo. Every peer may decode at half size, and use all cores.
@@ -72,7 +82,9 @@ fn thumbnails(race: Race, count: usize) -> Race {
         let pool = "import os; from concurrent.futures import ThreadPoolExecutor as Pool";
         match count {
             1 => format!("name = '0.jpg'; {work}"),
-            _ => format!("{pool}\ndef shrink(name): {work}\nlist(Pool(os.cpu_count()).map(shrink, {names:?}))"),
+            _ => {
+                format!("{pool}\ndef shrink(name): {work}\nlist(Pool(os.cpu_count()).map(shrink, {names:?}))")
+            }
         }
     };
     let sharp = "name => sharp('many/' + name).resize(1600).jpeg({quality: 85}).toFile('out/' + name)";
@@ -85,21 +97,35 @@ fn thumbnails(race: Race, count: usize) -> Race {
         .against(Sharp, format!("{names:?}.map({sharp})"))
         .against(OpenCv, each(opencv))
         .against(Pillow, each(pillow))
-        .against(ImageMagick, format!("mogrify -path out -define jpeg:size=1600x1200 -resize 1600 -quality 85 {paths}"))
+        .against(
+            ImageMagick,
+            format!("mogrify -path out -define jpeg:size=1600x1200 -resize 1600 -quality 85 {paths}"),
+        )
 }
 
 /// Shrinks `source` into another format. `quality` is ours, and then the peers'.
-fn shrink(name: &'static str, job: &'static str, source: &str, width: u32, ending: &str, quality: Option<[u8; 2]>) -> Race {
+fn shrink(
+    name: &'static str,
+    job: &'static str,
+    source: &str,
+    width: u32,
+    ending: &str,
+    quality: Option<[u8; 2]>,
+) -> Race {
     let [ours, vips, sharp] = quality.map_or_else(Default::default, |[ours, peers]| {
         [format!("--quality {ours}"), format!("Q={peers}"), format!("quality: {peers}")]
     });
     Race::new(name, job, &format!("apply {source} --resize {width} {ours} -o out/out.{ending}"))
         .against(Libvips, format!("thumbnail {source} out/out.{ending}[{vips}] {width}"))
-        .against(Sharp, format!("sharp('{source}').resize({width}).{ending}({{{sharp}}}).toFile('out/out.{ending}')"))
+        .against(
+            Sharp,
+            format!("sharp('{source}').resize({width}).{ending}({{{sharp}}}).toFile('out/out.{ending}')"),
+        )
 }
 
 fn spots() -> Race {
-    let corners: Vec<[u32; 2]> = (0..100).map(|spot| [100 + spot % 10 * 380, 100 + spot / 10 * 280]).collect();
+    let corners: Vec<[u32; 2]> =
+        (0..100).map(|spot| [100 + spot % 10 * 380, 100 + spot / 10 * 280]).collect();
     let ours: Vec<String> = corners.iter().map(|[x, y]| format!("--redact 120x30+{x}+{y}")).collect();
     let opencv = format!("for x, y in {corners:?}: a[y:y + 30, x:x + 120] = 0\na");
     edit("spots", "100 small redactions", &ours.join(" "), &[(OpenCv, &opencv)])

@@ -105,7 +105,8 @@ impl Stage {
 
     fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).expect("the quotes are closed");
-        let mut command = Command::new(if words[0] == "image" { self.binary.as_os_str() } else { words[0].as_ref() });
+        let mut command =
+            Command::new(if words[0] == "image" { self.binary.as_os_str() } else { words[0].as_ref() });
         command
             .args(&words[1..])
             .current_dir(self.folder.path())

@@ -13,7 +13,10 @@ pub enum Job {
     /// A whole command, which may turn out to be quick. It has nothing to count.
     Command(&'static str),
     Files(u64),
-    Download { title: String, bytes: u64 },
+    Download {
+        title: String,
+        bytes: u64,
+    },
 }
 
 /// Takes each amount as it is done. Dropping it ends the display.

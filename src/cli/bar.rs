@@ -38,7 +38,8 @@ pub fn show(job: Job) -> Advance {
 /// A line that is cleared when it is dropped.
 fn line(total: u64, title: String, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::hidden().with_style(style).with_message(title).with_finish(ProgressFinish::AndClear);
+    let bar =
+        ProgressBar::hidden().with_style(style).with_message(title).with_finish(ProgressFinish::AndClear);
     bar.set_length(total);
     LINES.add(bar)
 }
@@ -55,7 +56,8 @@ impl Spinner {
         let spin = move || {
             let goes_on = |pause| stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout);
             if goes_on(PATIENCE) {
-                let line = line(0, command.into(), "{spinner} Working on {msg}, {elapsed}").with_elapsed(PATIENCE);
+                let line =
+                    line(0, command.into(), "{spinner} Working on {msg}, {elapsed}").with_elapsed(PATIENCE);
                 while goes_on(TICK) {
                     line.tick();
                 }

@@ -12,6 +12,12 @@ use crate::codecs::tags::Tags;
 /// The 64 coefficients of 8 by 8 samples.
 pub type Block = [i16; 64];
 
+/// Whether every value is one that an 8-bit picture can have.
+pub fn is_in_range(block: &Block) -> bool {
+    let largest = block[1..].iter().map(|value| value.unsigned_abs()).fold(0, u16::max);
+    largest < 1024 && (-1024..1024).contains(&block[0])
+}
+
 /// What the components stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {
@@ -67,6 +73,18 @@ impl Frame {
         let (across, down) = self.unit();
         let (width, height) = (self.width as usize, self.height as usize);
         ((8 * width * component.across).div_ceil(across), (8 * height * component.down).div_ceil(down))
+    }
+
+    /// Points each component at its own `steps`, and returns the tables, of which no two are equal.
+    pub fn share_tables(&mut self, steps: impl IntoIterator<Item = Steps>) -> Vec<Steps> {
+        let mut tables = Vec::new();
+        for (component, steps) in self.components.iter_mut().zip(steps) {
+            if !tables.contains(&steps) {
+                tables.push(steps);
+            }
+            component.table = tables.iter().take_while(|&table| *table != steps).count() as u8;
+        }
+        tables
     }
 
     fn parse(body: &[u8]) -> Option<Self> {

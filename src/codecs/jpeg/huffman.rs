@@ -59,6 +59,11 @@ impl Table {
         Self { counts, symbols: symbols.to_vec() }
     }
 
+    /// The table as a segment holds it.
+    pub fn stated(&self, class: Class, number: u8) -> Vec<u8> {
+        [&[class.name(number)], &self.counts[..], &self.symbols].concat()
+    }
+
     /// The named tables in the body of a segment.
     pub fn parse(mut body: &[u8]) -> impl Iterator<Item = (u8, Self)> {
         std::iter::from_fn(move || {

@@ -1,14 +1,18 @@
 //! Gives a JPEG other metadata, or another entropy coding, and leaves every coefficient as it is.
 
-use libjpeg_turbo_rs::{write_coefficients_optimized, write_coefficients_progressive};
+use libjpeg_turbo_rs::write_coefficients_optimized;
 
 use super::annotations::{self, ADOBE};
 use super::decode::blocks;
-use super::header::{Header, Model};
+use super::encode::progressive;
+use super::header::{Header, Model, is_in_range};
 use super::segments;
 use super::transform::copied;
 use crate::base::error::Result;
 use crate::codecs::metadata::Metadata;
+
+/// The standard's limit, in a scan of several components.
+const MAX_UNIT_BLOCKS: usize = 10;
 
 /// `bytes` with `metadata` in place of its own. It keeps its profile, or else gets `icc`. None if it
 /// is damaged.
@@ -46,13 +50,17 @@ fn recoded(bytes: &[u8], may_be_sequential: bool) -> Option<Vec<u8>> {
     for segment in header.segments.iter().filter(|segment| segment.is_annotation()) {
         segments::put(&mut start, segment.marker, &[segment.body]);
     }
+    let mut frame = header.frame.clone();
+    let tables = frame.share_tables(blocks::stored_steps(&coefficients)?);
+    let planes = &coefficients.components;
+    let is_codable = frame.blocks().len() <= MAX_UNIT_BLOCKS
+        && planes.iter().all(|plane| plane.blocks.iter().all(is_in_range));
     let (progressive, sequential) = rayon::join(
-        || write_coefficients_progressive(&coefficients, None).ok(),
-        || may_be_sequential.then(|| write_coefficients_optimized(&coefficients).ok()).flatten(),
+        || is_codable.then(|| progressive::finish(start.clone(), &frame, &tables, planes)),
+        || {
+            may_be_sequential
+                .then(|| copied(start.clone(), &write_coefficients_optimized(&coefficients).ok()?))?
+        },
     );
-    progressive
-        .iter()
-        .chain(&sequential)
-        .filter_map(|coded| copied(start.clone(), coded))
-        .min_by_key(Vec::len)
+    progressive.into_iter().chain(sequential).min_by_key(Vec::len)
 }

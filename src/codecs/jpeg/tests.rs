@@ -221,3 +221,21 @@ fn damaged_files_never_panic() {
     }
     assert!((100..600).contains(&opened), "{opened} opened");
 }
+
+#[test]
+fn a_progressive_file_holds_the_very_same_coefficients() {
+    let flat = Picture::new(Shape::rgb8(1500, 1500));
+    let variants = [
+        USUAL,
+        Settings { quality: 100, full_chroma: true, ..USUAL },
+        Settings { quality: 5, grey: true, ..USUAL },
+    ];
+    for picture in [picture(1, 1), picture(17, 9), picture(203, 156), flat] {
+        for settings in variants {
+            let baseline = encoded(&picture, settings);
+            let progressive = lossless::progressive(&baseline).unwrap();
+            assert!(header::Header::parse(&progressive).unwrap().is_progressive());
+            assert!(decoded(&progressive) == decoded(&baseline), "{picture:?} {settings:?}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::decode::blocks;
 use super::encode::file;
 use super::encode::tokens::Tokens;
-use super::header::{Block, Component, Frame, Header, Model};
+use super::header::{Block, Component, Frame, Header, Model, is_in_range};
 use super::huffman::Table;
 use super::segments::{self, Segment};
 use super::{annotations, quality};
@@ -73,14 +73,9 @@ fn turned(start: Vec<u8>, bytes: &[u8], header: &Header, turn: Turn) -> Option<V
         return None;
     }
     let stored = blocks::stored(bytes, header)?;
-    let mut tables = Vec::new();
-    for (component, steps) in frame.components.iter_mut().zip(blocks::stored_steps(&stored)?) {
-        let steps = std::array::from_fn(|place| steps[source_place(turn, place)]);
-        if !tables.contains(&steps) {
-            tables.push(steps);
-        }
-        component.table = tables.iter().position(|table| *table == steps)? as u8;
-    }
+    let steps = blocks::stored_steps(&stored)?.into_iter();
+    let tables =
+        frame.share_tables(steps.map(|steps| std::array::from_fn(|place| steps[source_place(turn, place)])));
     let turner = Turner::new(&frame, &stored, turn);
     let strips = (0..frame.units().1).into_par_iter().map(|row| turner.row(row)).collect::<Option<_>>()?;
     Some(file::finish(start, &frame, &tables, strips, true))
@@ -128,8 +123,7 @@ impl<'a> Turner<'a> {
                 let source = self.source(&self.stored.components[index], component, x, y);
                 let block: Block =
                     std::array::from_fn(|at| source[self.sources[at] % 64].wrapping_mul(self.signs[at]));
-                let largest = block[1..].iter().map(|value| value.unsigned_abs()).fold(0, u16::max);
-                if largest >= 1024 || !(-1024..1024).contains(&block[0]) {
+                if !is_in_range(&block) {
                     return None;
                 }
                 tokens.push(index, &block, &mut spare);

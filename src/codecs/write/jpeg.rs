@@ -43,20 +43,22 @@ pub fn encode(
     recoded(file, options).ok_or_else(|| Error::internal("a new JPEG could not be made progressive"))
 }
 
-/// A progressive file made with mozjpeg's quantisation tables, trellis quantisation and choice of scans.
+/// A progressive file made with mozjpeg's quantisation tables and trellis quantisation, and the best scans.
 fn with_trellis(
     picture: &Picture,
     settings: &jpeg::Settings,
     embedded: &EmbeddedMetadata,
 ) -> Result<Vec<u8>> {
-    let encoder = Encoder::max_compression().quality(settings.quality).force_baseline(true);
+    let encoder =
+        Encoder::max_compression().quality(settings.quality).force_baseline(true).optimize_scans(false);
     let coded = if settings.grey {
         encoder.encode_gray(&samples::stored(picture, true), picture.width(), picture.height())
     } else {
         let subsampling = if settings.full_chroma { Subsampling::S444 } else { Subsampling::S420 };
         encoder.subsampling(subsampling).encode_rgb(picture.bytes(), picture.width(), picture.height())
     };
-    lossless::with_metadata(&coded.map_err(Error::internal)?, embedded.icc, &embedded.metadata)?
+    let file = lossless::with_metadata(&coded.map_err(Error::internal)?, embedded.icc, &embedded.metadata)?;
+    file.and_then(|file| lossless::progressive(&file))
         .ok_or_else(|| Error::internal("mozjpeg wrote a malformed file"))
 }
 

@@ -93,9 +93,13 @@ fn add_page(
     let mut page = PageWriter { directory: directory.in_order(chain.big_endian), options };
     page.describe(pixels.as_ref(), embedded);
     let shape = pixels.shape();
-    let Survey { pixels, indexed } =
-        if shape.alpha { Survey { pixels: pixels.clone(), indexed: None } } else { Survey::of(pixels, grey, origin)? };
-    let black = indexed.as_ref().filter(|_| embedded.icc.is_none()).and_then(|indexed| indexed.bilevel(BLACK));
+    let Survey { pixels, indexed } = if shape.alpha {
+        Survey { pixels: pixels.clone(), indexed: None }
+    } else {
+        Survey::of(pixels, grey, origin)?
+    };
+    let black =
+        indexed.as_ref().filter(|_| embedded.icc.is_none()).and_then(|indexed| indexed.bilevel(BLACK));
     let mut packed = page.clone();
     let strips = match (black, indexed.filter(|_| !grey)) {
         (Some(black), _) => Some(packed.bilevel(shape, &black)?),

@@ -39,7 +39,9 @@ fn any_picture_of_few_colours_gets_a_palette_or_one_bit() {
     ];
     for (steps, ending, tag, wanted) in cases {
         let name = format!("out.{ending}");
-        env.shell_ok(&format!("for out in {name} out.bmp; do image apply in.png {steps} -o $out --confirm; done"));
+        env.shell_ok(&format!(
+            "for out in {name} out.bmp; do image apply in.png {steps} -o $out --confirm; done"
+        ));
         assert_eq!(tags(&env, &name, tag), wanted, "{steps} {ending}");
         assert!(seen(&env, &name, "") == seen(&env, "out.bmp", ""), "{steps} {ending}");
     }

@@ -17,7 +17,7 @@ pub fn finish(
     mut strips: Vec<Tokens>,
     optimise: bool,
 ) -> Vec<u8> {
-    put_frame(&mut file, frame, steps);
+    put_frame(&mut file, frame, steps, false);
     Tokens::link(&mut strips);
     let codes = put_tables(&mut file, frame, optimise.then(|| uses(&strips)).as_deref());
     let selectors = frame
@@ -35,7 +35,7 @@ pub fn finish(
     file
 }
 
-fn put_frame(file: &mut Vec<u8>, frame: &Frame, steps: &[Steps]) {
+pub fn put_frame(file: &mut Vec<u8>, frame: &Frame, steps: &[Steps], progressive: bool) {
     let wide = steps.as_flattened().iter().any(|&step| step > 255);
     for (number, steps) in (0..).zip(steps) {
         let values = ZIGZAG_ORDER
@@ -46,7 +46,11 @@ fn put_frame(file: &mut Vec<u8>, frame: &Frame, steps: &[Steps]) {
     let size = [frame.height, frame.width].map(|side| (side as u16).to_be_bytes());
     let components =
         frame.components.iter().flat_map(|it| [it.id, (it.across << 4 | it.down) as u8, it.table]);
-    let marker = if wide { segments::EXTENDED } else { segments::BASELINE };
+    let marker = match wide {
+        _ if progressive => segments::PROGRESSIVE,
+        true => segments::EXTENDED,
+        false => segments::BASELINE,
+    };
     put(
         file,
         marker,
@@ -77,7 +81,7 @@ fn put_tables(file: &mut Vec<u8>, frame: &Frame, uses: Option<&[u64]>) -> [Code;
                 let size = u32::from(symbol % 16);
                 codes[first + usize::from(symbol)] = Code { bits: bits << size, length: length + size };
             }
-            body.extend([&[class.name(number)], &table.counts[..], &table.symbols].concat());
+            body.extend(table.stated(class, number));
         }
     }
     put(file, segments::HUFFMAN_TABLES, &[&body]);
@@ -134,7 +138,7 @@ fn put_joined(file: &mut Vec<u8>, strips: Vec<Bits>) {
 }
 
 /// Follows each 0xFF with a zero, so that it is not taken for a marker.
-fn put_stuffed(file: &mut Vec<u8>, bytes: &[u8]) {
+pub fn put_stuffed(file: &mut Vec<u8>, bytes: &[u8]) {
     let mut from = 0;
     for at in memchr::memchr_iter(0xFF, bytes) {
         file.extend_from_slice(&bytes[from..=at]);

@@ -2,6 +2,7 @@
 //! The crate's own encoder needs the whole picture in memory, and uses one core.
 
 pub mod file;
+pub mod progressive;
 mod strip;
 pub mod tokens;
 

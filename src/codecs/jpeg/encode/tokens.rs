@@ -114,7 +114,7 @@ fn value(value: i16) -> u32 {
 
 /// One bit for each coefficient, set where it is not zero.
 #[inline(always)]
-fn nonzero(block: &Block) -> u64 {
+pub fn nonzero(block: &Block) -> u64 {
     let mut flags = [0; 64];
     for (flag, &value) in flags.iter_mut().zip(block) {
         *flag = u8::from(value != 0);

@@ -37,7 +37,9 @@ pub fn still(
         let Survey { pixels, indexed: palette } = Survey::of(pixels, grey, origin)?;
         let direct = || encode(pixels.as_ref(), grey, embedded, Effort::Small);
         let packed = match palette {
-            Some(palette) if grey => palette.bilevel(WHITE).map(|white| bilevel(pixels.shape(), &white, embedded)),
+            Some(palette) if grey => {
+                palette.bilevel(WHITE).map(|white| bilevel(pixels.shape(), &white, embedded))
+            }
             palette => palette.map(|palette| indexed(pixels.shape(), &palette, embedded)),
         };
         match packed.transpose()? {
