@@ -3,7 +3,8 @@
 //!     cargo bench --bench saving -- [PICTURE]…
 //!
 //! Each picture is first fitted into 1200x1200; without one, the sample in `docs` is used. The peers are
-//! oxipng's library, `jpegtran`, and the mozjpeg in sharp for `node`. A missing one is left out.
+//! oxipng's library, `jpegtran`, `vips`, `magick`, and the mozjpeg in sharp for `node`. A missing one is
+//! left out.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -45,6 +46,12 @@ impl Stage {
         if ran { format!("{:.3}", self.bytes(ours) / self.bytes(peers)) } else { "not run".into() }
     }
 
+    /// Our file's score, and the peer's if it `ran`.
+    fn scores(&self, ours: &str, peers: &str, ran: bool) -> String {
+        let beside = if ran { format!(" ({:.1})", self.score(peers)) } else { String::new() };
+        format!("{:.1}{beside}", self.score(ours))
+    }
+
     /// The SSIMULACRA2 score of a file against `source.png`.
     fn score(&self, name: &str) -> f64 {
         self.apply(&format!("{name} -o decoded.png"));
@@ -75,6 +82,8 @@ fn main() {
         println!("|---|--:|--:|--:|--:|");
         png(&stage);
         jpeg(&stage);
+        few_colours(&stage);
+        avif(&stage);
         deflate(&stage);
     }
 }
@@ -109,8 +118,7 @@ fn jpeg(stage: &Stage) {
             "-e require('sharp')('source.png').jpeg({{quality:{QUALITY},mozjpeg:true}}).toFile('peer.jpg')"
         ),
     );
-    let peers_score = if ran { format!(" ({:.1})", stage.score("peer.jpg")) } else { String::new() };
-    let score = format!("{:.1}{peers_score}", stage.score("ours.jpg"));
+    let score = stage.scores("ours.jpg", "peer.jpg", ran);
     let peer = stage.ratio("ours.jpg", "peer.jpg", ran);
     row(stage, "new JPEG `--optimize`, beside mozjpeg", ["ours.jpg", "plain.jpg"], peer, score);
 
@@ -118,6 +126,27 @@ fn jpeg(stage: &Stage) {
     stage.apply("source.png --quality auto --optimize -o ours.jpg");
     let score = format!("{:.1}", stage.score("ours.jpg"));
     row(stage, "JPEG `--quality auto --optimize`", ["ours.jpg", "plain.jpg"], String::new(), score);
+}
+
+fn few_colours(stage: &Stage) {
+    stage.apply("source.png --palette 200 -o palette.png");
+    stage.apply("palette.png --crop 80%x80%+0+0 -o ours.png");
+    let ran = stage.run("magick", "palette.png -crop 80%x80%+0+0 +repage peer.png");
+    let peer = stage.ratio("ours.png", "peer.png", ran);
+    row(stage, "a cropped palette PNG, beside ImageMagick", ["ours.png"; 2], peer, String::new());
+
+    stage.apply("source.png --threshold -o ours.tif");
+    let ran = stage.run("vips", "copy ours.tif peer.tif[compression=ccittfax4,bitdepth=1]");
+    let peer = stage.ratio("ours.tif", "peer.tif", ran);
+    row(stage, "a black and white TIFF, beside libvips's Group 4", ["ours.tif"; 2], peer, String::new());
+}
+
+/// The two scales of quality differ, and these give files of about one score.
+fn avif(stage: &Stage) {
+    stage.apply("source.png --quality 60 -o ours.avif");
+    let ran = stage.run("vips", "copy source.png peer.avif[Q=50,keep=none]");
+    let peer = stage.ratio("ours.avif", "peer.avif", ran);
+    row(stage, "AVIF, beside libvips", ["ours.avif"; 2], peer, stage.scores("ours.avif", "peer.avif", ran));
 }
 
 /// The whole command on one core, beside flate2 alone on the rows that the command filtered.

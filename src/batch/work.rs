@@ -19,8 +19,6 @@ use crate::session::workspace::Input;
 
 /// A generous guess at what a file needs while it is worked on: a few whole copies, with alpha.
 const BYTES_PER_PIXEL: u64 = 16;
-/// The same when it is saved as AVIF or WebP, whose encoders were measured at up to 27 in all.
-const ENCODER_BYTES_PER_PIXEL: u64 = 32;
 
 pub struct Done {
     pub entry: Arc<Entry>,
@@ -51,7 +49,7 @@ impl Worker<'_> {
         let mut entry = entry.clone();
         if self.job.report.is_some() && entry.before.is_none() && !self.workspace.monitor.is_cancelled() {
             let input = Input::read(self.workspace, &task.input)?;
-            let _claim = memory.claim(self.need(&input, BYTES_PER_PIXEL));
+            let _claim = memory.claim(self.need(&input, None));
             Arc::make_mut(&mut entry).before = Some(self.measure(&input)?);
         }
         Ok(Done { entry, skipped: true, notes: Vec::new() })
@@ -63,12 +61,10 @@ impl Worker<'_> {
         // The stamp comes first, so that a file that changes while it is read is done again next time.
         let stamp = stamp(&task.input).unwrap_or_default();
         let input = Input::read(self.workspace, &task.input)?;
-        let is_hungry = matches!(Format::from_path(&task.output), Some(Format::Avif | Format::Webp));
-        let per_pixel = if is_hungry { ENCODER_BYTES_PER_PIXEL } else { BYTES_PER_PIXEL };
-        let _claim = memory.claim(self.need(&input, per_pixel));
+        let target = Target::file(self.workspace, &task.output, Format::Png, saving)?;
+        let _claim = memory.claim(self.need(&input, Some(&target)));
         let store = store_for(self.workspace, &self.job.steps)?;
         let rendering = Rendering::new(&input, &self.job.steps, reading, self.workspace, store.as_ref())?;
-        let target = Target::file(self.workspace, &task.output, Format::Png, saving)?;
         let mut saved = target.encode(&rendering.document(), reading.frame, Suggestion::again_with)?;
         let before = if rendering.reduced {
             report.as_ref().map(|_| self.measure(&input))
@@ -114,10 +110,12 @@ impl Worker<'_> {
         }
     }
 
-    fn need(&self, input: &Input, per_pixel: u64) -> u64 {
+    fn need(&self, input: &Input, target: Option<&Target>) -> u64 {
         let pixels = read::inspect(&input.bytes, &self.options())
             .map_or(0, |info| u64::from(info.width) * u64::from(info.height));
-        input.bytes.len() as u64 + pixels * per_pixel
+        input.bytes.len() as u64
+            + pixels * BYTES_PER_PIXEL
+            + target.map_or(0, |target| target.working_bytes(pixels))
     }
 
     /// The stats of the whole input, which a reduced decode does not give.

@@ -118,6 +118,11 @@ impl Target {
         self.options.format
     }
 
+    /// The memory that encoding so many pixels may need, beyond a few copies of them.
+    pub fn working_bytes(&self, pixels: u64) -> u64 {
+        self.options.working_bytes(pixels)
+    }
+
     /// Every file that will be written. The caller gets consent for those that exist.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.places.iter().filter_map(|place| place.path.as_deref())

@@ -163,3 +163,16 @@ fn a_side_too_long_for_jpeg_is_refused_and_nothing_is_written() {
     assert!(error["message"].as_str().unwrap().contains("65501x1"), "{error}");
     assert!(!fs::exists(env.path("out.jpg")).unwrap());
 }
+
+#[test]
+fn a_crop_is_the_same_whether_or_not_the_whole_file_is_measured() {
+    let env = TestEnv::new();
+    env.put_jpeg("in.jpg", &scene(300, 400));
+    let text = env.text("apply in.jpg --crop 100x90+50+200 -o part.png");
+    let answer = env.ok("apply in.jpg --crop 100x90+50+200 -o measured.png");
+    assert!(!text.contains("(was") && answer["before"]["height"] == 400, "{text}");
+    assert!(env.text("apply in.jpg --crop 100x90+50+200 --exact -o exact.png").contains("(was 300x400)"));
+    env.ok("apply in.jpg -o whole.png");
+    assert!(env.get("part.png").to_rgb8() == env.get("whole.png").crop_imm(50, 200, 100, 90).to_rgb8());
+    assert_eq!(env.read("part.png"), env.read("measured.png"));
+}

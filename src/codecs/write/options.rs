@@ -111,6 +111,21 @@ impl Options {
         }
     }
 
+    /// The memory that encoding so many pixels may need, beyond a few copies of them.
+    pub fn working_bytes(&self, pixels: u64) -> u64 {
+        /// SSIMULACRA2's, for a sample of a megapixel at most.
+        const METRIC_BYTES_PER_PIXEL: u64 = 200;
+        let per_pixel = match self.format {
+            Format::Avif => 40,
+            Format::Jpeg | Format::Png if self.optimize => 32,
+            // Whether it is lossless may depend on the source.
+            Format::Webp if !self.asks_for_loss() => 16,
+            _ => 0,
+        };
+        let judged = if self.auto_quality && self.asks_for_loss() { pixels.min(1 << 20) } else { 0 };
+        pixels * per_pixel + judged * METRIC_BYTES_PER_PIXEL
+    }
+
     /// Refuses options that contradict each other or the format, whatever the picture.
     pub fn check(&self) -> Result<()> {
         let format = self.format;

@@ -189,3 +189,46 @@ fn a_picture_too_long_for_its_format_is_refused() {
     assert_eq!(env.fails("save -o out.webp", 1)["code"], "LIMIT_EXCEEDED");
     assert!(!env.path("out.webp").exists());
 }
+
+#[test]
+#[cfg(feature = "avif")]
+fn an_avif_of_any_size_keeps_its_colours_and_its_exact_alpha() {
+    let env = TestEnv::new();
+    // The longest two are over the encoder's limit, and are stored as grids.
+    for (width, height) in [(1, 1), (7, 5), (65, 129), (16_390, 3), (2, 16_385)] {
+        let picture = image::RgbaImage::from_fn(width, height, |x, y| {
+            image::Rgba([(x * 200 / width) as u8, (y * 200 / height) as u8, 90, 1 + ((x + y) % 250) as u8])
+        });
+        env.put("in.png", picture.clone());
+        env.shell_ok(
+            "image apply in.png -q 90 -o out.avif --confirm && image apply out.avif -o back.png --confirm",
+        );
+        let back = env.get("back.png").to_rgba8();
+        assert_eq!(back.dimensions(), (width, height));
+        for (ours, theirs) in picture.pixels().zip(back.pixels()) {
+            let is_near = (0..3).all(|channel| ours[channel].abs_diff(theirs[channel]) <= 8);
+            assert!(is_near && ours[3] == theirs[3], "{width}x{height}: {ours:?} became {theirs:?}");
+        }
+    }
+}
+
+#[test]
+fn a_large_gif_and_a_streamed_file_hold_what_another_program_sees_in_them() {
+    let Some(env) = env() else { return };
+    // Over four megapixels, a GIF is compressed in parts.
+    let picture =
+        image::RgbImage::from_fn(2100, 2000, |x, y| image::Rgb([(x * y / 900 % 200) as u8, 40, 90]));
+    env.put("in.png", picture.clone());
+    let wanted = image::DynamicImage::from(picture).into_rgba8();
+    env.shell_ok("image apply in.png -o a.gif && image apply a.gif -o b.tif && image apply b.tif -o c.png");
+    assert!(seen(&env, "a.gif", "") == wanted && env.get("c.png").into_rgba8() == wanted);
+
+    let mut damaged = env.read("in.png");
+    let late = damaged.len() * 9 / 10;
+    damaged[late..late + 200].fill(0xFF);
+    env.write("damaged.png", damaged);
+    let (_, answer) = env.json("apply damaged.png --resize 100 -o small.png");
+    let is_told =
+        answer["warnings"][0]["code"] == "TRUNCATED" || answer["error"]["code"] == "UNREADABLE_IMAGE";
+    assert!(is_told, "{answer}");
+}

@@ -6,7 +6,7 @@ use crate::codecs::jpeg::header::Block;
 use crate::codecs::jpeg::huffman::{Class, Code, Table, ZEROS};
 
 /// Bits looked up at once. Four such tables still share the first-level cache with the pixels.
-const QUICK_BITS: u32 = 11;
+const QUICK_BITS: u32 = 10;
 /// Steps that leave a block, beyond where any run of zeros can land.
 const FINISH: u8 = 96;
 const BAD_CODE: u8 = 192;
@@ -63,41 +63,33 @@ impl<'a> Reader<'a> {
         self.count -= bits;
     }
 
-    /// Takes the next coefficient. The window must hold [`QUICK_BITS`], and no more than that are used up.
+    /// Takes the next coefficient, and leaves enough in the window to look up another.
     #[inline(always)]
     fn take(&mut self, lookup: &Lookup) -> Entry {
-        let entry = lookup.quick[(self.window >> (64 - QUICK_BITS)) as usize];
-        if entry.bits() != 0 {
-            self.skip(entry.bits());
-            return entry;
+        // Looking up first keeps the refill off the chain of steps that wait for each other.
+        let mut entry = lookup.quick[(self.window >> (64 - QUICK_BITS)) as usize];
+        self.refill();
+        if entry.bits() == 0 {
+            entry = lookup.long(entry, self.window);
         }
-        self.refill();
-        let entry = lookup.long(entry, self.window);
         self.skip(entry.bits());
-        self.refill();
         entry
     }
 
     /// Fills `block`, which is zero, and moves `level` to its first coefficient. False if the data is unsound.
     #[inline(always)]
     pub fn block(&mut self, [dc, ac]: &[Lookup; 2], level: &mut i16, block: &mut Block) -> bool {
-        self.refill();
         let first = self.take(dc);
         *level = level.wrapping_add(first.value());
         block[0] = *level;
         let mut position = first.step();
-        'block: while position < 63 {
-            // One refill holds this many, and the first coefficient too.
-            for _ in 1..56 / QUICK_BITS {
-                let entry = self.take(ac);
-                position += entry.step();
-                if position >= 63 {
-                    block[63] = if position == 63 { entry.value() } else { 0 };
-                    break 'block;
-                }
-                block[usize::from(PLACES[position]) % 64] = entry.value();
+        while position < 63 {
+            let entry = self.take(ac);
+            position += entry.step();
+            if position >= 64 {
+                break;
             }
-            self.refill();
+            block[usize::from(PLACES[position]) % 64] = entry.value();
         }
         position == 63 || (usize::from(FINISH)..usize::from(BAD_CODE)).contains(&position)
     }

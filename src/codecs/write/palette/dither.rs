@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use rayon::prelude::*;
 
 use super::finder::{Finder, Point, point};
-use super::{CLEAR, rgba};
+use super::{CLEAR, Rgba, rgba};
 use crate::pixels::{Sample, zeroed};
 
-/// Rows dithered together on one core.
+/// Rows through which an error is passed on.
 const BAND_ROWS: usize = 128;
+/// Each pixel waits for the error of the one before, so a core takes turns among several bands.
+const BANDS_AT_ONCE: usize = 3;
 /// Passing on less than all of the error keeps flat areas calm and the file small.
 const STRENGTH: f32 = 0.8;
 
@@ -18,8 +20,9 @@ pub fn floyd_steinberg<const N: usize>(pixels: &[[u8; N]], width: usize, finder:
     let mut indices = vec![0; pixels.len()];
     let found: Vec<AtomicU8> = zeroed::<u8>(1 << 24).into_iter().map(AtomicU8::new).collect();
     let memo = Memo { finder, found: &found };
-    let bands = indices.par_chunks_mut(width * BAND_ROWS).zip(pixels.par_chunks(width * BAND_ROWS));
-    bands.for_each(|(indices, pixels)| band(pixels, width, &memo, indices));
+    let length = width * BAND_ROWS * BANDS_AT_ONCE;
+    let groups = indices.par_chunks_mut(length).zip(pixels.par_chunks(length));
+    groups.for_each(|(indices, pixels)| bands(pixels, width, &memo, indices));
     indices
 }
 
@@ -56,38 +59,43 @@ static SPREAD: [u32; 256] = {
     spread
 };
 
-fn band<const N: usize>(pixels: &[[u8; N]], width: usize, memo: &Memo, indices: &mut [u8]) {
-    let finder = memo.finder;
+fn bands<const N: usize>(pixels: &[[u8; N]], width: usize, memo: &Memo, indices: &mut [u8]) {
     // About half the gap between colours. Where the palette has nothing near, more would build up
     // until it broke out as a blot of some other colour.
-    let limit = 128.0 / (finder.count() as f32).cbrt();
-    // The errors of the row above and of this one, with a spare column at each end.
-    let mut above = vec![Point::default(); width + 2];
+    let limit = 128.0 / (memo.finder.count() as f32).cbrt();
+    // Each band's errors in the row above and in this one, with a spare column at each end.
+    let mut above = vec![[Point::default(); BANDS_AT_ONCE]; width + 2];
     let mut errors = above.clone();
-    for (row, indices) in pixels.chunks(width).zip(indices.chunks_mut(width)) {
-        let mut left = Point::default();
-        for (((pixel, index), above), error) in
-            row.iter().zip(indices).zip(above.windows(3)).zip(&mut errors[1..])
-        {
-            let pixel = rgba(pixel);
-            if pixel == CLEAR {
-                left = Point::default();
-            } else {
-                let own = point(pixel);
-                let mut wanted: Point = std::array::from_fn(|c| {
-                    let diffused = above[0][c] + 5.0 * above[1][c] + 3.0 * above[2][c] + 7.0 * left[c];
-                    between(own[c] + diffused * (STRENGTH / 16.0), 0.0, pixel[3].level())
+    for y in 0..BAND_ROWS {
+        let starts: Vec<usize> = (y * width..pixels.len()).step_by(BAND_ROWS * width).collect();
+        let mut left = [Point::default(); BANDS_AT_ONCE];
+        for (x, (above, errors)) in above.windows(3).zip(&mut errors[1..]).enumerate() {
+            for (band, (start, left)) in starts.iter().zip(&mut left).enumerate() {
+                let diffused = std::array::from_fn(|c| {
+                    above[0][band][c] + 5.0 * above[1][band][c] + 3.0 * above[2][band][c] + 7.0 * left[c]
                 });
-                wanted[3] = own[3];
-                *index =
-                    if pixel[3] == u8::MAX { memo.nearest(&wanted) } else { finder.nearest(&wanted).index() };
-                let found = finder.entry(*index);
-                left = std::array::from_fn(|c| between(wanted[c] - found[c], -limit, limit));
+                (indices[start + x], *left) = choose(rgba(&pixels[start + x]), diffused, limit, memo);
             }
-            *error = left;
+            *errors = left;
         }
         std::mem::swap(&mut above, &mut errors);
     }
+}
+
+/// A pixel's index, and the error to pass on. `diffused` is sixteen times what its neighbours passed on.
+#[inline(always)]
+fn choose(pixel: Rgba, diffused: Point, limit: f32, memo: &Memo) -> (u8, Point) {
+    if pixel == CLEAR {
+        return (0, Point::default());
+    }
+    let own = point(pixel);
+    let mut wanted: Point =
+        std::array::from_fn(|c| between(own[c] + diffused[c] * (STRENGTH / 16.0), 0.0, pixel[3].level()));
+    wanted[3] = own[3];
+    let index =
+        if pixel[3] == u8::MAX { memo.nearest(&wanted) } else { memo.finder.nearest(&wanted).index() };
+    let found = memo.finder.entry(index);
+    (index, std::array::from_fn(|c| between(wanted[c] - found[c], -limit, limit)))
 }
 
 /// `f32::clamp` without its checks, which keep the loop from vectorising.

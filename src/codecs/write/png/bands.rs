@@ -1,5 +1,7 @@
 //! Deflates bands of rows apart from each other, so that they join into one zlib stream.
 
+use std::ops::Range;
+
 use super::filter;
 use crate::base::error::Result;
 use crate::codecs::png::join_adler;
@@ -9,8 +11,9 @@ use crate::pixels::{Rows, map_strips};
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
-/// One way of filtering that does so much better on a sample is taken without trying the other on the whole.
-const CLEAR_LEAD: f64 = 1.1;
+/// Where unfiltered rows take so many times the bytes of filtered ones in a sample, both ways are tried on
+/// the whole band. A sample favours filtered rows, as it has fewer rows to repeat.
+const UNDECIDED: Range<f64> = 0.95..1.4;
 
 pub struct Band {
     /// Deflate blocks that end on a byte, none of them final.
@@ -40,9 +43,9 @@ impl Band {
             let length =
                 |filtered: Vec<u8>| deflate::zlib(&filtered, effort).map(|stream| stream.len() as f64);
             let ratio = length(plain(&sample))? / length(predicted(&sample))?;
-            if ratio < CLEAR_LEAD.recip() {
+            if ratio < UNDECIDED.start {
                 return Self::new(&plain(samples), effort);
-            } else if ratio > CLEAR_LEAD {
+            } else if ratio > UNDECIDED.end {
                 return Self::new(&predicted(samples), effort);
             }
         }
