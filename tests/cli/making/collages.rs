@@ -113,3 +113,11 @@ fn each_asset_is_lifted_off_a_sheet_whole() {
     let lifted = pieces(&env.ok("split logo.png --in shapes --resize 10 -o small"));
     assert_eq!(lifted.iter().map(DynamicImage::dimensions).collect::<Vec<_>>(), [(10, 10)]);
 }
+
+#[test]
+fn a_label_may_begin_like_a_flag() {
+    let env = TestEnv::with_fixtures();
+    env.ok("join photos --label '--blur 2' -o spaced.png");
+    env.ok("join photos '--label=--blur 2' -o attached.png");
+    assert_eq!(env.read("spaced.png"), env.read("attached.png"));
+}
