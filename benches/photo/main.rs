@@ -1,9 +1,10 @@
-//! Measures what a photographer would judge by eye: local contrast and halos, and cut-out hair.
+//! Measures what a photographer would judge by eye: local contrast and halos, cut-out hair, and raw files.
 //!
-//! `cargo bench --bench photo -- [tone [PHOTO…] | matte]`; docs/tone.md has the methods.
+//! `cargo bench --bench photo -- [tone [PHOTO…] | matte [PHOTOS ALPHAS] | raw FILE…]`; docs/tone.md has the methods.
 //! `IMAGE_BINARY` names another build to measure.
 
 mod matte;
+mod raw;
 mod tone;
 
 use std::path::PathBuf;
@@ -50,10 +51,14 @@ impl Bench {
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let bench = Bench(tempfile::tempdir().unwrap());
+    let paths = words.get(1..).unwrap_or_default();
     if words.first().is_none_or(|part| part == "tone") {
-        tone::run(&bench, words.get(1..).unwrap_or_default());
+        tone::run(&bench, paths);
     }
     if words.first().is_none_or(|part| part == "matte") {
-        matte::run(&bench);
+        matte::run(&bench, paths);
+    }
+    if words.first().is_some_and(|part| part == "raw") {
+        raw::run(&bench, paths);
     }
 }

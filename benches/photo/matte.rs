@@ -1,6 +1,9 @@
-//! `--remove-background` on drawn figures with loose hair, whose true alpha is known.
+//! `--remove-background` on drawn figures with loose hair, or on photos, whose true alpha is known.
 //!
 //! `IMAGE_MODELS` holds u2netp.onnx. `REMBG_PYTHON` names a Python with rembg, to be run on the same file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use fastrand::Rng;
 use image::{Rgb, RgbImage, Rgba, RgbaImage, imageops};
@@ -92,10 +95,27 @@ fn errors(got: &RgbaImage, truth: &RgbaImage) -> [f64; 2] {
     sums.map(|sum| sum / f64::from(WIDTH * HEIGHT))
 }
 
-pub fn run(bench: &Bench) {
+/// Cuts out in.png with each program, and gives `measure` its name, its result and its seconds.
+fn cut_out(bench: &Bench, mut measure: impl FnMut(&'static str, RgbaImage, f64)) {
+    let seconds = bench.image("apply in.png --remove-background -o out.png --confirm");
+    measure("image", bench.load("out.png").to_rgba8(), seconds);
+    let Ok(python) = std::env::var("REMBG_PYTHON") else { return };
+    for (program, mode) in [("rembg", "plain"), ("rembg with alpha matting", "matting")] {
+        let seconds = bench.run(&python, &format!("-c \"{REMBG}\" {mode}"));
+        measure(program, bench.load("out.png").to_rgba8(), seconds);
+    }
+}
+
+pub fn run(bench: &Bench, folders: &[String]) {
+    match folders {
+        [photos, alphas] => photographed(bench, Path::new(photos), Path::new(alphas)),
+        _ => drawn(bench),
+    }
+}
+
+fn drawn(bench: &Bench) {
     let mut random = Rng::with_seed(19);
     let backdrops = backdrops(bench, &mut random);
-    let python = std::env::var("REMBG_PYTHON").ok();
     println!("| composite | program | alpha error | error on white | seconds |\n|---|---|--:|--:|--:|");
     for ((name, backdrop), hair) in ["wall", "foliage", "photo"].into_iter().zip(backdrops).zip(HAIR) {
         let truth = figure(hair, &mut random);
@@ -103,13 +123,33 @@ pub fn run(bench: &Bench) {
             Rgb(over(truth[(x, y)], backdrop[(x, y)].0).map(|level| (level + 5.0 * random.f32() - 2.0) as u8))
         };
         RgbImage::from_fn(WIDTH, HEIGHT, noisy).save(bench.path("in.png")).unwrap();
-        let print_row = |program: &str, seconds: f64| {
-            let [alpha, on_white] = errors(&bench.load("out.png").to_rgba8(), &truth);
+        cut_out(bench, |program, result, seconds| {
+            let [alpha, on_white] = errors(&result, &truth);
             println!("| {name} | {program} | {alpha:.2} | {on_white:.2} | {seconds:.1} |");
-        };
-        print_row("image", bench.image("apply in.png --remove-background -o out.png --confirm"));
-        for (python, mode) in python.iter().flat_map(|python| [(python, "plain"), (python, "matting")]) {
-            print_row(&format!("rembg, {mode}"), bench.run(python, &format!("-c \"{REMBG}\" {mode}")));
-        }
+        });
+    }
+}
+
+/// Each PNG in `photos` has its true alpha under the same name in `alphas`.
+fn photographed(bench: &Bench, photos: &Path, alphas: &Path) {
+    let mut names: Vec<_> = photos.read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    let mut means: BTreeMap<&str, [f64; 2]> = BTreeMap::new();
+    println!("| photo | program | alpha error | seconds |\n|---|---|--:|--:|");
+    for name in &names {
+        std::fs::copy(photos.join(name), bench.path("in.png")).unwrap();
+        let truth = image::open(alphas.join(name)).unwrap().to_luma8();
+        cut_out(bench, |program, result, seconds| {
+            let misses =
+                result.pixels().zip(truth.iter()).map(|(got, &truth)| f64::from(got[3].abs_diff(truth)));
+            let error = misses.sum::<f64>() / truth.len() as f64;
+            println!("| {} | {program} | {error:.2} | {seconds:.1} |", name.display());
+            for (mean, value) in means.entry(program).or_default().iter_mut().zip([error, seconds]) {
+                *mean += value / names.len() as f64;
+            }
+        });
+    }
+    for (program, [error, seconds]) in means {
+        println!("| mean | {program} | {error:.2} | {seconds:.1} |");
     }
 }

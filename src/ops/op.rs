@@ -44,7 +44,7 @@ pub struct Op {
     /// It means nothing without `--in`, so a region that follows its flag is read as one.
     pub needs_region: bool,
     pub region_use: fn(&Call) -> RegionUse,
-    /// A note on how the typed value was understood.
+    /// A note on how the typed value was understood, or on what would do better.
     pub remark: fn(&Call) -> Option<Notice>,
     /// The usual spelling of a value that was typed another way.
     pub usual: fn(&str) -> Option<String>,

@@ -144,3 +144,32 @@ fn darken(source: &Source, pupils: Vec<Rect>) -> Source {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pixels::Shape;
+
+    const BRIGHT: [f32; 4] = [0.8, 0.18, 0.2, 1.0];
+    const FAINT: [f32; 4] = [0.6, 0.36, 0.38, 1.0];
+
+    /// The heights of the pupils that are found on a face with two, 11 pixels high and centred on row `level`.
+    fn found(colours: [[f32; 4]; 2], level: f32) -> Vec<u32> {
+        let face = Picture::from_fn(Shape::rgb8(100, 100), |x, y| {
+            let distance = ((x % 50) as f32 - 25.0).hypot(y as f32 - level);
+            if distance < 5.5 { colours[x as usize / 50] } else { [0.8, 0.6, 0.5, 1.0] }
+        });
+        pupils_of(&face, face.shape().bounds()).unwrap().iter().map(|pupil| pupil.height).collect()
+    }
+
+    #[test]
+    fn a_pupil_low_in_the_face_is_taken_whole() {
+        assert_eq!(found([BRIGHT; 2], 56.0), [11, 11]);
+    }
+
+    #[test]
+    fn a_faint_pupil_counts_only_beside_a_bright_one() {
+        assert_eq!(found([BRIGHT, FAINT], 40.0), [11, 11]);
+        assert!(found([FAINT; 2], 40.0).is_empty());
+    }
+}

@@ -40,7 +40,7 @@ pub fn parse(words: &[OsString]) -> Result<Parsed> {
 
 /// Reads and checks every operation, setting and step option in `words`. `--then` starts a new step.
 pub fn parse_steps(words: &[OsString]) -> Result<ParsedSteps> {
-    let reader::Read { mut drafts, bare, notices } = reader::read(words)?;
+    let reader::Read { mut drafts, bare, mut notices } = reader::read(words)?;
     if drafts.len() > limits::RECIPE_STEPS {
         return Err(Error::limit(format!("A command takes at most {} steps.", limits::RECIPE_STEPS))
             .hint("Split it in two."));
@@ -59,6 +59,7 @@ pub fn parse_steps(words: &[OsString]) -> Result<ParsedSteps> {
                 *call = (call.operation()?.in_region)(call.clone(), region);
             }
             call.action()?;
+            notices.extend((call.operation()?.remark)(call));
         }
         options::check_options(spec)?;
     }

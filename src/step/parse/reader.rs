@@ -210,7 +210,6 @@ impl Reader<'_> {
             self.notices
                 .push(Notice::note(NoticeCode::Respelled, format!("Read {typed_flag} as --{}.", call.op)));
         }
-        self.notices.extend((call.operation()?.remark)(&call));
         self.draft.spec.calls.push(call);
         Ok(())
     }

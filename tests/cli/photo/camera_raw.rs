@@ -29,7 +29,7 @@ fn a_cloud_that_clipped_green_alone_can_be_brought_back() {
         let clouds = || dng([0.45, 1.0, 0.55], 1, |x| [1.05, 1.45, 3.0][x / 32]);
         let tones = |operations| [16, 48, 80].map(|x| developed(clouds(), operations)[(x, 30)].0);
         let [darker, recovered] = ["--exposure -1", "--recovery 100"].map(tones);
-        assert!(darker[0][1] + 12 < darker[1][1] && darker[1][1] + 5 < darker[2][1], "{darker:?}");
+        assert!(darker[0][1] + 8 < darker[1][1] && darker[1][1] + 8 < darker[2][1], "{darker:?}");
         assert!(recovered[1][1] > recovered[0][1] + 10, "{recovered:?}");
         assert!(
             darker.iter().all(|&[red, green, blue]| red.abs_diff(green) <= 2 && blue.abs_diff(green) <= 2)

@@ -27,12 +27,25 @@ fn a_fitted_band_moves_all_of_a_shirt_and_none_of_the_skin() {
     }
 }
 
+/// Three bands of colour, darker to the left.
+fn shaded(bands: [[f32; 3]; 3]) -> RgbImage {
+    let shade = |x: u32| 0.7 + x as f32 / 160.0;
+    RgbImage::from_fn(48, 48, |x, y| Rgb(bands[y as usize / 16].map(|level| (level * shade(x)) as u8)))
+}
+
+#[test]
+fn a_match_to_a_paler_scene_does_not_bleach_skin() {
+    let portrait = shaded([[20.0, 90.0, 60.0], [205.0, 160.0, 135.0], [50.0, 35.0, 30.0]]);
+    let env = TestEnv::new();
+    env.put("hills.png", shaded([[190.0, 205.0, 230.0], [150.0, 150.0, 160.0], [110.0, 130.0, 70.0]]));
+    let matched = env.apply(portrait.clone(), "--match hills.png").to_rgb8();
+    let saturation =
+        |picture: &RgbImage| 1.0 - f32::from(picture[(24, 24)][2]) / f32::from(picture[(24, 24)][0]);
+    assert!(saturation(&matched) > saturation(&portrait) - 0.055, "{:?}", matched[(24, 24)]);
+}
+
 #[test]
 fn a_match_to_an_unlike_scene_leaves_the_sky_blue() {
-    let shaded = |bands: [[f32; 3]; 3]| {
-        let shade = |x: u32| 0.7 + x as f32 / 160.0;
-        RgbImage::from_fn(48, 48, |x, y| Rgb(bands[y as usize / 16].map(|level| (level * shade(x)) as u8)))
-    };
     let landscape = shaded([[150.0, 185.0, 230.0], [120.0, 130.0, 140.0], [80.0, 110.0, 50.0]]);
     let env = TestEnv::with(landscape.clone());
     env.put("portrait.png", shaded([[20.0, 110.0, 70.0], [235.0, 150.0, 190.0], [60.0, 35.0, 30.0]]));
