@@ -1,177 +1,122 @@
 //! Spoils good photos by known amounts, and reports how well `analyze` names and fixes the faults.
 //!
-//! `cargo bench --bench diagnosis -- PHOTOS [--jpeg] [--every N]`; README.md beside this file has the method.
-//! `IMAGE_BINARY` names another build to measure.
+//! `cargo bench --bench diagnosis -- PHOTOS [--validation] [--every N]`; README.md beside this file has the method.
 
 mod photos;
+mod trial;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use image::RgbImage;
 use rayon::prelude::*;
-use serde_json::Value;
+use trial::{FAULTS, FORMS, Outcome, Score, Spoil, Trial};
 
-#[derive(Clone, Copy)]
-enum Spoil {
-    /// Gains on red, green and blue light.
-    Light([f32; 3]),
-    /// A factor on the distance from middle grey.
-    Contrast(f32),
-    /// Degrees clockwise.
-    Tilt(f32),
+/// Faults of the frame and of detail, which `--auto` leaves.
+const NOT_OF_TONE: [&str; 4] = ["TILTED", "EMPTY_BORDERS", "BLURRY", "NOISY"];
+
+/// What became of one photo in each of the [`FORMS`].
+type Outcomes = [Outcome; FORMS.len()];
+
+fn mean(values: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
+    let values: Vec<f64> = values.into_iter().map(Into::into).collect();
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Each fault's name, how it is made, and the code that names it. Tilt comes last.
-const FAULTS: [(&str, Spoil, &str); 9] = [
-    ("1 stop under", Spoil::Light([0.5; 3]), "UNDEREXPOSED"),
-    ("2 stops under", Spoil::Light([0.25; 3]), "UNDEREXPOSED"),
-    ("1 stop over", Spoil::Light([2.0; 3]), "OVEREXPOSED"),
-    ("1.5 stops over", Spoil::Light([2.83; 3]), "OVEREXPOSED"),
-    ("contrast x0.5", Spoil::Contrast(0.5), "LOW_CONTRAST"),
-    ("warm cast", Spoil::Light([1.25, 1.0, 0.7]), "COLOR_CAST"),
-    ("cool cast", Spoil::Light([0.7, 1.0, 1.25]), "COLOR_CAST"),
-    ("green cast", Spoil::Light([0.8, 1.15, 0.8]), "COLOR_CAST"),
-    ("tilt 4 degrees", Spoil::Tilt(4.0), "TILTED"),
-];
+fn percent(values: impl IntoIterator<Item = impl Into<f64>>) -> String {
+    format!("{:.1}%", 100.0 * mean(values))
+}
 
-impl Spoil {
-    fn apply(self, photo: &RgbImage) -> RgbImage {
-        match self {
-            Self::Light(gains) => photos::relit(photo, gains),
-            Self::Contrast(factor) => photos::mapped(photo, |_, value| 0.5 + (value - 0.5) * factor),
-            Self::Tilt(degrees) => photos::turned(photo, degrees),
-        }
+fn print_head(title: &str, more: &[&str]) {
+    let names: Vec<&str> = FORMS.iter().map(|form| form.name).chain(more.iter().copied()).collect();
+    println!("\n| {title} | {} |\n|---|{}", names.join(" | "), "--:|".repeat(names.len()));
+}
+
+fn print_row(name: &str, of_form: impl Fn(usize) -> String, more: &[String]) {
+    let cells: Vec<String> = (0..FORMS.len()).map(of_form).chain(more.iter().cloned()).collect();
+    println!("| {name} | {} |", cells.join(" | "));
+}
+
+fn print_good_photos(photos: &[Outcomes]) {
+    print_head(&format!("of {} good photos", photos.len()), &[]);
+    print_row("a finding", |form| percent(photos.iter().map(|photo| !photo[form].alarms.is_empty())), &[]);
+    print_row("a doubt", |form| percent(photos.iter().map(|photo| photo[form].has_doubt)), &[]);
+    let mut counts = BTreeMap::<&str, [usize; FORMS.len()]>::new();
+    for (form, outcome) in photos.iter().flat_map(|photo| photo.iter().enumerate()) {
+        outcome.alarms.iter().for_each(|code| counts.entry(code).or_default()[form] += 1);
+    }
+    for (code, counts) in counts {
+        print_row(&format!("`{code}`"), |form| counts[form].to_string(), &[]);
+    }
+    println!();
+    for (format, [full, half]) in [("PNG", [0, 2]), ("JPEG", [1, 3])] {
+        let good = percent(photos.iter().map(|photo| photo[full].alarms == photo[half].alarms));
+        let pairs = photos.iter().flat_map(|photo| photo[full].scores.iter().zip(&photo[half].scores));
+        let spoilt = percent(pairs.map(|(full, half)| full.codes == half.codes));
+        println!(
+            "As {format}, both sizes have the same findings for {good} of good photos and {spoilt} of spoilt."
+        );
     }
 }
 
-#[derive(Clone, Copy)]
-struct Score {
-    is_named: bool,
-    /// The share of the error that the fixes removed. It is negative if they did harm.
-    removed: f64,
+fn print_faults(photos: &[Outcomes]) {
+    print_head("error removed", &["named", "left worse", "by the exact inverse"]);
+    let print = |name: &str, faults: &[usize]| {
+        let in_form = |form: usize| {
+            photos.iter().flat_map(move |photo| faults.iter().map(move |&fault| &photo[form].scores[fault]))
+        };
+        let all: Vec<&Score> = (0..FORMS.len()).flat_map(in_form).collect();
+        let more = [
+            percent(all.iter().map(|score| score.is_named)),
+            percent(all.iter().map(|score| score.removed < 0.0)),
+            percent(all.iter().map(|score| score.removable)),
+        ];
+        print_row(name, |form| percent(in_form(form).map(|score| score.removed)), &more);
+    };
+    FAULTS.iter().enumerate().for_each(|(fault, kind)| print(kind.name, &[fault]));
+    let of_tone = (0..FAULTS.len()).filter(|&fault| !matches!(FAULTS[fault].spoil, Spoil::Tilt(_)));
+    print("all but tilt", &of_tone.collect::<Vec<_>>());
 }
 
-struct Outcome {
-    /// The codes found in the good photo, at its own size and at half that.
-    alarms: [Vec<String>; 2],
-    scores: [Score; FAULTS.len()],
-}
-
-struct Bench {
-    folder: tempfile::TempDir,
-    is_jpeg: bool,
-}
-
-impl Bench {
-    fn image(&self, words: &[&str]) -> Value {
-        let binary = std::env::var("IMAGE_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_image").into());
-        let mut command = Command::new(binary);
-        command.args(words).args(["--json", "--confirm"]).current_dir(self.folder.path());
-        command.env("IMAGE_HOME", self.folder.path().join("home")).env("RAYON_NUM_THREADS", "1");
-        let answer: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
-        assert_eq!(answer["ok"], true, "{answer}");
-        answer
+fn print_scenes(root: &Path, every: usize) {
+    print_head("no finding of tone or colour", &["no finding at all", "levels that `--auto` moves"]);
+    for (name, list) in photos::SCENES {
+        let of_photo = |path: &PathBuf| {
+            let photo = photos::load(path);
+            let trials = FORMS.map(|form| Trial::new(&photo, form));
+            let alarms = trials.each_ref().map(|trial| trial.outcome(&[]).alarms);
+            eprintln!("{}: {alarms:?}", path.display());
+            (alarms, trials[0].change_by_auto())
+        };
+        let (alarms, changes): (Vec<_>, Vec<_>) =
+            photos::listed(root, list).par_iter().step_by(every).map(of_photo).unzip();
+        let is_spared = |codes: &Vec<String>| codes.iter().all(|code| NOT_OF_TONE.contains(&code.as_str()));
+        print_row(
+            &format!("{} {name}", alarms.len()),
+            |form| percent(alarms.iter().map(|photo| is_spared(&photo[form]))),
+            &[percent(alarms.iter().flatten().map(Vec::is_empty)), format!("{:.1}", mean(changes))],
+        );
     }
-
-    fn input(&self) -> &'static str {
-        if self.is_jpeg { "in.jpg" } else { "in.png" }
-    }
-
-    fn load(&self, name: &str) -> RgbImage {
-        photos::load(&self.folder.path().join(name))
-    }
-
-    /// Writes `picture` as it would reach a user, and returns its findings.
-    fn analyze(&self, picture: &RgbImage) -> Vec<Value> {
-        let path = self.folder.path().join(self.input());
-        if self.is_jpeg {
-            std::fs::write(path, photos::to_jpeg(picture, 92)).unwrap();
-        } else {
-            picture.save(path).unwrap();
-        }
-        self.image(&["analyze", self.input()])["findings"].as_array().unwrap().clone()
-    }
-
-    fn score(&self, photo: &RgbImage, spoil: Spoil, code: &str) -> Score {
-        let findings = self.analyze(&spoil.apply(photo));
-        let is_named = findings.iter().any(|finding| finding["code"] == code);
-        // A crop or a turn leaves nothing to compare; among good photos it counts as a false alarm.
-        let moves_pixels =
-            |finding: &&Value| finding["code"] == "TILTED" || finding["code"] == "EMPTY_BORDERS";
-        let words = |finding: &Value| shlex::split(finding["operations"].as_str().unwrap()).unwrap();
-        if let Spoil::Tilt(degrees) = spoil {
-            let turn = findings
-                .iter()
-                .find(|finding| finding["code"] == code)
-                .map(|finding| words(finding)[1].parse());
-            let left = degrees + turn.map_or(0.0, Result::unwrap);
-            return Score { is_named, removed: f64::from(1.0 - left.abs() / degrees.abs()) };
-        }
-        let fixes: Vec<String> =
-            findings.iter().filter(|finding| !moves_pixels(finding)).flat_map(words).collect();
-        if fixes.is_empty() {
-            return Score { is_named, removed: 0.0 };
-        }
-        let fixes: Vec<&str> = fixes.iter().map(String::as_str).collect();
-        self.image(&[&["apply", self.input()], &fixes[..], &["-o", "fixed.bmp"]].concat());
-        let fixed = image::open(self.folder.path().join("fixed.bmp")).unwrap().to_rgb8();
-        Score { is_named, removed: 1.0 - error(&fixed, photo) / error(&self.load(self.input()), photo) }
-    }
-
-    fn outcome(&self, path: &Path) -> Outcome {
-        let photo = photos::load(path);
-        let half = image::imageops::thumbnail(&photo, photo.width() / 2, photo.height() / 2);
-        let alarms = [&photo, &half].map(|picture| {
-            let findings = self.analyze(picture);
-            let mut codes: Vec<String> =
-                findings.iter().map(|finding| finding["code"].as_str().unwrap().into()).collect();
-            codes.sort();
-            codes
-        });
-        let scores = FAULTS.map(|(_, spoil, code)| self.score(&photo, spoil, code));
-        eprintln!("{}: {alarms:?} {:.2?}", path.display(), scores.map(|score| score.removed));
-        Outcome { alarms, scores }
-    }
-}
-
-/// The mean absolute difference.
-fn error(a: &RgbImage, b: &RgbImage) -> f64 {
-    a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
-}
-
-fn percent<T>(items: &[T], value: impl Fn(&T) -> f64) -> String {
-    format!("{:.1}%", 100.0 * items.iter().map(value).sum::<f64>() / items.len() as f64)
-}
-
-fn print_row(name: &str, scores: &[Score]) {
-    let named = percent(scores, |score| f64::from(score.is_named));
-    let removed = percent(scores, |score| score.removed);
-    let harmed = percent(scores, |score| f64::from(score.removed < 0.0));
-    println!("| {name} | {named} | {removed} | {harmed} |");
 }
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    let Some(root) = words.first() else {
+    let Some(root) = words.first().map(Path::new) else {
         return println!("Give the folder of public photos: cargo bench --bench diagnosis -- PHOTOS");
     };
-    let given = |flag: &str| words.iter().any(|word| word == flag);
+    let is_tuning = words.iter().any(|word| word == "--validation");
     let every =
         words.iter().skip_while(|word| *word != "--every").nth(1).map_or(1, |count| count.parse().unwrap());
-    let list = if given("--fitting") { include_str!("fitting.txt") } else { include_str!("held-out.txt") };
-    let paths: Vec<PathBuf> = photos::listed(Path::new(root), list).into_iter().step_by(every).collect();
-    let bench = || Bench { folder: tempfile::tempdir().unwrap(), is_jpeg: given("--jpeg") };
-    let outcomes: Vec<Outcome> = paths.par_iter().map(|path| bench().outcome(path)).collect();
-    println!("| fault | named | error removed | left worse |\n|---|--:|--:|--:|");
-    for (index, fault) in FAULTS.iter().enumerate() {
-        print_row(fault.0, &outcomes.iter().map(|outcome| outcome.scores[index]).collect::<Vec<_>>());
+    let of_photo = |path: &PathBuf| {
+        let photo = photos::load(path);
+        let outcomes = FORMS.map(|form| Trial::new(&photo, form).outcome(&FAULTS));
+        outcomes.iter().for_each(|outcome| eprintln!("{}: {outcome}", path.display()));
+        outcomes
+    };
+    let paths = photos::listed(root, if is_tuning { photos::VALIDATION } else { photos::HELD_OUT });
+    let outcomes: Vec<Outcomes> = paths.par_iter().step_by(every).map(of_photo).collect();
+    print_good_photos(&outcomes);
+    print_faults(&outcomes);
+    if !is_tuning {
+        print_scenes(root, every);
     }
-    let of_tone = outcomes.iter().flat_map(|outcome| outcome.scores[..FAULTS.len() - 1].to_vec());
-    print_row("all but tilt", &of_tone.collect::<Vec<_>>());
-    let [full, half] =
-        [0, 1].map(|size| percent(&outcomes, |outcome| f64::from(!outcome.alarms[size].is_empty())));
-    let same = percent(&outcomes, |outcome| f64::from(outcome.alarms[0] == outcome.alarms[1]));
-    println!("\nOf {} good photos, {full} have a finding, and {half} at half size.", outcomes.len());
-    println!("{same} have the same findings at both sizes.");
 }

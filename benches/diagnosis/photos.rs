@@ -5,13 +5,39 @@ use std::path::{Path, PathBuf};
 use image::{Rgb, RgbImage};
 use libjpeg_turbo_rs::{PixelFormat, Subsampling};
 
-/// The photos of a list, which has a folder's line (ending in a slash) and then its files' names.
+pub const HELD_OUT: &str = include_str!("lists/held-out.txt");
+pub const VALIDATION: &str = include_str!("lists/validation.txt");
+/// Pictures that a careless diagnosis would take for faulty.
+pub const SCENES: [(&str, &str); 5] = [
+    ("sunsets", include_str!("lists/sunsets.txt")),
+    ("night scenes", include_str!("lists/night.txt")),
+    ("snow", include_str!("lists/snow.txt")),
+    ("white grounds", include_str!("lists/white-grounds.txt")),
+    ("screenshots and charts", include_str!("lists/screenshots.txt")),
+];
+
+/// The photos of a list, which has a folder's line (ending in a slash) and then its files' names, or a star.
 pub fn listed(root: &Path, list: &str) -> Vec<PathBuf> {
     let mut folder = root.to_path_buf();
     let mut paths = Vec::new();
     for word in list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
-        if word.ends_with('/') { folder = root.join(word) } else { paths.push(folder.join(word)) }
+        if word.ends_with('/') {
+            folder = root.join(word);
+        } else if word == "*" {
+            paths.extend(photos_in(&folder));
+        } else {
+            paths.push(folder.join(word));
+        }
     }
+    paths
+}
+
+fn photos_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let is_photo =
+        |path: &PathBuf| path.extension().is_some_and(|end| end == "png" || end == "jpg" || end == "JPEG");
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).filter(is_photo).collect();
+    paths.sort();
     paths
 }
 
@@ -32,6 +58,21 @@ pub fn from_jpeg(bytes: &[u8]) -> RgbImage {
 pub fn to_jpeg(photo: &RgbImage, quality: u8) -> Vec<u8> {
     let [width, height] = [photo.width(), photo.height()].map(|side| side as usize);
     libjpeg_turbo_rs::compress(photo, width, height, PixelFormat::Rgb, quality, Subsampling::S420).unwrap()
+}
+
+/// Reduced to a `factor`th of its width and height.
+pub fn reduced(photo: &RgbImage, factor: u32) -> RgbImage {
+    RgbImage::from_fn(photo.width() / factor, photo.height() / factor, |x, y| {
+        let count = factor * factor;
+        let mut sums = [count / 2; 3];
+        for down in 0..factor {
+            for across in 0..factor {
+                let pixel = photo[(x * factor + across, y * factor + down)];
+                sums = [0, 1, 2].map(|c| sums[c] + u32::from(pixel[c]));
+            }
+        }
+        Rgb(sums.map(|sum| (sum / count) as u8))
+    })
 }
 
 /// Each sample changed by a function of its channel and its value from 0 to 1.

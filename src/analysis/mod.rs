@@ -9,13 +9,14 @@ pub mod fitting;
 pub mod focus;
 pub mod kind;
 pub mod noise;
-pub mod overexposure;
 pub mod palette;
 pub mod preview;
 pub mod rule;
 pub mod sample;
+pub mod scene;
 pub mod stats;
 pub mod tilt;
+pub mod tint;
 pub mod tones;
 pub mod views;
 

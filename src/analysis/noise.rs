@@ -10,6 +10,10 @@ use crate::pixels::{Picture, Rect};
 const BLOCK: usize = 16;
 /// Blocks along each side of the picture, at most.
 const BLOCKS: u32 = 40;
+/// A picture with fewer is small: under about 550 pixels square.
+const FEW_BLOCKS: usize = 1200;
+/// With fewer it is a thumbnail, in which grain cannot be told from texture at all.
+const THUMBNAIL_BLOCKS: usize = 250;
 /// Demosaiced noise is about this many times its colour detail at half size.
 const SMEARED_GAIN: f32 = 1.5;
 
@@ -22,28 +26,43 @@ pub fn measure(picture: &Picture, bounds: Rect) -> Option<f32> {
     let corners =
         starts(bounds.y, bounds.height).flat_map(|y| starts(bounds.x, bounds.width).map(move |x| (x, y)));
     let blocks: Vec<Block> = corners.filter_map(|(x, y)| Block::at(picture, x, y)).collect();
-    let [fine, coarse] = plainest(&blocks, |block| block.channels)?;
-    let white = (fine < 2.0 || coarse < 1.6 * fine).then_some(fine);
+    // In a small picture, fur and gravel are as fine as noise, but they are not everywhere alike.
+    let is_trusted = |detail: fn(&Block) -> f32| blocks.len() >= FEW_BLOCKS || is_even(&blocks, detail);
+    let [fine, middle, coarse] = plainest(&blocks, |block| block.channels)?;
+    let is_white = middle < 1.4 * fine && coarse < 2.2 * fine && is_trusted(|block| block.channels[0]);
+    let white = (fine < 2.0 || (is_white && blocks.len() >= THUMBNAIL_BLOCKS)).then_some(fine);
     let [fine, coarse] = plainest(&blocks, |block| block.colour)?;
-    let smeared = (coarse < 2.2 * fine).then_some(SMEARED_GAIN * fine);
+    let smeared = (coarse < 2.2 * fine && is_trusted(|block| block.colour[0])).then_some(SMEARED_GAIN * fine);
     white.into_iter().chain(smeared).reduce(f32::max)
 }
 
-/// The median detail at two scales, on 0 to 255, of the blocks that have least at the finer one.
-fn plainest(blocks: &[Block], detail: fn(&Block) -> [f32; 2]) -> Option<[f32; 2]> {
-    let mut details: Vec<[f32; 2]> = blocks.iter().map(detail).collect();
+/// The median detail at each scale, on 0 to 255, of the blocks that have least at the finest.
+fn plainest<const N: usize>(blocks: &[Block], detail: fn(&Block) -> [f32; N]) -> Option<[f32; N]> {
+    let mut details: Vec<[f32; N]> = blocks.iter().map(detail).collect();
     details.sort_by(|a, b| a[0].total_cmp(&b[0]));
     details.truncate(details.len() * 3 / 10);
-    let median =
-        |scale: usize| quantile(&mut details.iter().map(|detail| detail[scale]).collect::<Vec<_>>(), 0.5);
-    Some([median(0)? * 255.0, median(1)? * 255.0])
+    let mut medians = [0.0; N];
+    for (scale, median) in medians.iter_mut().enumerate() {
+        *median = 255.0 * quantile(&mut details.iter().map(|detail| detail[scale]).collect::<Vec<_>>(), 0.5)?;
+    }
+    Some(medians)
+}
+
+/// Whether the very plainest blocks have nearly as much detail as the fairly plain ones.
+fn is_even(blocks: &[Block], detail: fn(&Block) -> f32) -> bool {
+    let mut details: Vec<f32> = blocks.iter().filter(|block| !block.is_clipped).map(detail).collect();
+    quantile(&mut details, 0.03)
+        .zip(quantile(&mut details, 0.3))
+        .is_some_and(|(least, low)| least > 0.65 * low)
 }
 
 struct Block {
-    /// The detail of the channels at full and at half size.
-    channels: [f32; 2],
+    /// The detail of the channels at full, half and quarter size.
+    channels: [f32; 3],
     /// The detail of their distance from grey, at half and at quarter size.
     colour: [f32; 2],
+    /// It is so near to black or white that some of its noise is cut off.
+    is_clipped: bool,
 }
 
 impl Block {
@@ -54,13 +73,20 @@ impl Block {
         let colours: Option<Vec<_>> =
             pixels.map(|[r, g, b, alpha]| (alpha > 0.0).then_some([r, g, b])).collect();
         let (fine, halved) = diagonal_detail(&colours?, BLOCK);
-        let (middle, _) = diagonal_detail(&halved, BLOCK / 2);
+        let (middle, quartered) = diagonal_detail(&halved, BLOCK / 2);
+        let (coarse, _) = diagonal_detail(&quartered, BLOCK / 4);
+        // Each level of the transform doubles the values.
+        let level = quartered.as_flattened().iter().sum::<f32>() / (4 * 3 * quartered.len()) as f32;
         let less_grey = |colour: &[f32; 3]| colour.map(|value| value - colour.iter().sum::<f32>() / 3.0);
         let (middle_colour, quartered) =
             diagonal_detail(&halved.iter().map(less_grey).collect::<Vec<_>>(), BLOCK / 2);
         let (coarse_colour, _) = diagonal_detail(&quartered, BLOCK / 4);
         let rms = |channels: [f32; 3]| (channels.iter().map(|value| value * value).sum::<f32>() / 3.0).sqrt();
-        Some(Self { channels: [fine, middle].map(rms), colour: [middle_colour, coarse_colour].map(rms) })
+        Some(Self {
+            channels: [fine, middle, coarse].map(rms),
+            colour: [middle_colour, coarse_colour].map(rms),
+            is_clipped: !(0.06..0.94).contains(&level),
+        })
     }
 }
 

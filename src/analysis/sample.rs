@@ -1,10 +1,14 @@
 //! Pixels picked evenly from a picture. Unlike a reduced copy, they keep its clipping and contrast.
 
+use std::ops::Range;
+
 use crate::base::error::Result;
 use crate::pixels::{Mask, Picture, Rect, Shape, Source, Space, gather, luma};
 
 /// Enough pixels to place the ends of the range to one in ten thousand.
 pub const SPOTS: u32 = 80_000;
+/// A channel above this level is clipped, as far as compression lets one tell.
+pub const CLIPPED: f32 = 0.983;
 
 #[derive(Clone)]
 pub struct Sample {
@@ -23,22 +27,27 @@ pub struct Spot {
 }
 
 impl Spot {
+    #[inline]
     pub fn weight(self) -> f32 {
         self.alpha * self.selected
     }
 
+    #[inline]
     pub fn light(self, space: &Space) -> [f32; 3] {
         [0, 1, 2].map(|c| space.decode_light(c, self.colour[c]))
     }
 
+    #[inline]
     pub fn luma(self) -> f32 {
         luma(self.colour[0], self.colour[1], self.colour[2])
     }
 
+    #[inline]
     pub fn strongest(self) -> f32 {
         self.colour[0].max(self.colour[1]).max(self.colour[2])
     }
 
+    #[inline]
     pub fn weakest(self) -> f32 {
         self.colour[0].min(self.colour[1]).min(self.colour[2])
     }
@@ -48,21 +57,26 @@ impl Sample {
     /// About `count` pixels from within `bounds`, or all of them if there are no more.
     pub fn of(picture: &Picture, bounds: Rect, region: Option<&Mask>, count: u32) -> Self {
         let spacing = (bounds.area() as f64 / f64::from(count)).sqrt().max(1.0);
-        let cells = |side: u32| (f64::from(side) / spacing).ceil() as u32;
-        let (across, down) = (cells(bounds.width), cells(bounds.height));
+        let cells = |start: u32, side: u32| -> Vec<Range<u32>> {
+            let count = (f64::from(side) / spacing).ceil() as u64;
+            let edge = |cell: u64| start + (cell * u64::from(side) / count) as u32;
+            (0..count).map(|cell| edge(cell)..edge(cell + 1)).collect()
+        };
+        let columns = cells(bounds.x, bounds.width);
+        let rows = cells(bounds.y, bounds.height);
         // Each comes from anywhere in its cell, so that no pattern can line up with the grid.
         let mut random = fastrand::Rng::with_seed(1);
-        let mut within = |cell: u32, cells: u32, side: u32| {
-            let edge = |cell: u32| (u64::from(cell) * u64::from(side) / u64::from(cells)) as u32;
-            random.u32(edge(cell)..edge(cell + 1))
-        };
-        let spots = (0..across * down).map(|index| {
-            let x = bounds.x + within(index % across, across, bounds.width);
-            let y = bounds.y + within(index / across, down, bounds.height);
-            let [red, green, blue, alpha] = picture.get(x, y);
-            Spot { colour: [red, green, blue], alpha, selected: region.map_or(1.0, |mask| mask.get(x, y)) }
-        });
-        Self { width: across as usize, spots: spots.collect() }
+        let mut spots = Vec::with_capacity(columns.len() * rows.len());
+        for row in &rows {
+            for column in &columns {
+                let x = random.u32(column.clone());
+                let y = random.u32(row.clone());
+                let [red, green, blue, alpha] = picture.get(x, y);
+                let selected = region.map_or(1.0, |mask| mask.get(x, y));
+                spots.push(Spot { colour: [red, green, blue], alpha, selected });
+            }
+        }
+        Self { width: columns.len(), spots }
     }
 
     /// A sample of all of `picture`, or of the box around `region`.

@@ -18,6 +18,17 @@ impl Histogram {
         Self(weights)
     }
 
+    /// Those of red, green and blue.
+    pub fn of_channels(spots: impl IntoIterator<Item = Spot>) -> [Self; 3] {
+        let mut channels = [[0.0; 256]; 3];
+        for spot in spots {
+            for (weights, value) in channels.iter_mut().zip(spot.colour) {
+                weights[u8::from_unit(value).index()] += f64::from(spot.weight());
+            }
+        }
+        channels.map(Self)
+    }
+
     pub fn total(&self) -> f64 {
         self.0.iter().sum()
     }

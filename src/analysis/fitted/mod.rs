@@ -1,14 +1,11 @@
-//! The linear models behind the diagnosis. `benches/diagnosis/README.md` tells how to fit them again.
+//! The fitted models behind the diagnosis. `benches/diagnosis/README.md` tells how to fit them again.
 
+pub mod network;
 #[rustfmt::skip]
 pub mod weights;
 
 /// A feature's name with its value, or with its weight.
 pub type Term = (&'static str, f32);
-
-/// Weights on a histogram of colours, at offsets from the light's own: a row for each step towards
-/// green, and a column for each step towards warm.
-pub type Filter = [[f32; 7]; 7];
 
 /// The weights are in the order of the features that they were fitted to.
 pub fn weighted_sum(weights: &[Term], features: &[Term]) -> f32 {

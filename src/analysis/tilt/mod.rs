@@ -41,7 +41,7 @@ impl TiltEstimate {
     pub fn is_fault(self) -> bool {
         let degrees = self.correction.abs() as f32;
         let plain = (self.support > 0.6 && self.rival < 0.1) || (self.support > 1.5 && self.rival < 0.15);
-        let horizon = self.longest > 0.45 && self.rival < 0.5 && degrees < 12.0;
+        let horizon = self.longest > 0.45 && self.rival < 0.5 && self.unturned < 0.35 && degrees < 12.0;
         let is_likely = weighted_sum(weights::TILT, &self.features()) > MIN_LOG_ODDS;
         (plain && degrees >= 0.5) || (self.correction.abs() >= MIN_DEGREES && (horizon || is_likely))
     }

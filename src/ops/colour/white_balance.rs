@@ -60,7 +60,7 @@ fn parse(call: &Call) -> Result<Action> {
     if call.text().eq_ignore_ascii_case("auto") {
         return Ok(Action::resolve(move |picture, context| {
             let sample = Sample::of_source(picture, context.region.as_deref())?;
-            let light = cast::measure(&sample, &context.space).light;
+            let light = cast::light(&sample, &context.space);
             Ok(neutralise(&typed, light.gains().map(f32::recip), context))
         }));
     }

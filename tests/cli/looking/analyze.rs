@@ -207,3 +207,33 @@ fn one_long_shoreline_among_hills_gives_the_tilt() {
     assert_eq!(codes(&answer, "findings"), ["UNDEREXPOSED", "TILTED"]);
     assert!((number(&answer["tilt"]) + 2.5).abs() < 0.1, "{answer:#}");
 }
+
+#[test]
+fn a_cast_is_named_at_any_size_and_after_compression() {
+    let env = TestEnv::new();
+    env.put("cast.png", env.apply(blocks(), "--white-balance 0.6,0.85,1.05"));
+    for (width, name) in [(360, "a.jpg"), (180, "b.jpg"), (180, "c.png")] {
+        env.ok(&format!("apply cast.png --resize {width} -o {name}"));
+        assert_eq!(codes(&env.ok(&format!("analyze {name}")), "findings"), ["COLOR_CAST"], "{name}");
+    }
+}
+
+#[test]
+fn shake_is_blur_though_the_edges_along_it_stay_sharp() {
+    let wall = blocks();
+    let shaken = RgbImage::from_fn(348, 270, |x, y| {
+        Rgb([0, 1, 2].map(|c| ((x..x + 12).map(|x| u32::from(wall[(x, y)][c])).sum::<u32>() / 12) as u8))
+    });
+    assert_eq!(codes(&TestEnv::with(shaken).ok("analyze"), "findings"), ["BLURRY"]);
+}
+
+#[test]
+fn fine_texture_that_fades_in_places_is_not_noise() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let wall = blocks();
+    let gravel = RgbImage::from_fn(360, 270, |x, y| {
+        let grain = (random.f32() - 0.5) * (5.0 + x as f32 / 3.0);
+        Rgb(wall[(x, y)].0.map(|level| (f32::from(level) + grain) as u8))
+    });
+    assert!(!codes(&TestEnv::with(gravel).ok("analyze"), "findings").contains(&"NOISY"));
+}

@@ -2,8 +2,8 @@
 
 use image::{Rgb, RgbImage};
 
-use super::hue;
-use crate::harness::TestEnv;
+use super::{hue, spread};
+use crate::harness::{TestEnv, codes, distance, scene};
 
 #[test]
 fn darkening_a_clipped_sky_keeps_its_hues_and_its_sun() {
@@ -43,7 +43,7 @@ fn noise_that_demosaicing_has_smeared_is_found() {
         RgbImage::from_fn(96, 96, |x, _| Rgb([0; 3].map(|_: u8| 10 + 2 * x as u8 + random.u8(..40))));
     let smeared = image::imageops::resize(&mosaic, 192, 192, image::imageops::Triangle);
     let answer = TestEnv::with(smeared).ok("analyze");
-    assert!(crate::harness::codes(&answer, "findings").contains(&"NOISY"), "{answer:#}");
+    assert!(codes(&answer, "findings").contains(&"NOISY"), "{answer:#}");
 }
 
 #[test]
@@ -82,4 +82,37 @@ fn a_pink_shirt_does_not_get_skin_turned_yellow() {
     });
     let skin = TestEnv::new().apply(portrait.clone(), "--auto").to_rgb8()[(45, 40)];
     assert!((hue(skin) - hue(portrait[(45, 40)])).abs() < 6.0, "{skin:?}");
+}
+
+#[test]
+fn a_landscape_with_no_grey_in_it_keeps_its_colours() {
+    let env = TestEnv::new();
+    for width in [128, 320, 640] {
+        let good = scene(width, width / 4 * 3);
+        assert!(distance(&env.apply(good.clone(), "--white-balance auto"), &good.clone().into()) <= 3);
+        let answer = TestEnv::with(env.apply(good, "--exposure -2")).ok("analyze");
+        assert_eq!(codes(&answer, "findings"), ["UNDEREXPOSED"]);
+        assert!(!codes(&answer, "notes").contains(&"POSSIBLE_CAST"), "{answer:#}");
+    }
+}
+
+#[test]
+fn a_sunset_keeps_its_colour_and_its_silhouette() {
+    let sunset = RgbImage::from_fn(360, 240, |x, y| {
+        let skyline = 170.0 + 9.0 * (x as f32 / 31.0).sin() + 4.0 * (x as f32 / 7.0).cos();
+        let low = y as f32 / 170.0;
+        let glow = (-(x as f32 - 220.0).hypot(y as f32 - 140.0) / 40.0).exp();
+        let sky = [170.0 + 80.0 * low, 110.0 + 50.0 * low, 90.0 - 50.0 * low];
+        Rgb(if y as f32 > skyline { [3, 1, 1] } else { sky.map(|level| (level + 230.0 * glow) as u8) })
+    });
+    assert!(distance(&TestEnv::new().apply(sunset.clone(), "--auto"), &sunset.into()) <= 1);
+}
+
+#[test]
+fn restoring_contrast_keeps_a_dark_picture_dark() {
+    let env = TestEnv::new();
+    let good = env.apply(scene(160, 120), "--exposure -0.4");
+    let restored = env.apply(env.apply(good.clone(), "--contrast -50"), "--auto");
+    let [good, restored] = [good, restored].map(|picture| spread(&picture.to_rgb8(), [0, 0, 160, 120]));
+    assert!((good[0] - restored[0]).abs() < 6.0 && restored[1] > 0.95 * good[1], "{good:?} {restored:?}");
 }

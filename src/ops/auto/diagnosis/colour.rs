@@ -1,7 +1,8 @@
 //! A colour cast.
 
 use super::{Finding, FindingCode, Measurements};
-use crate::analysis::cast::{Tint, Verdict};
+use crate::analysis::cast::Verdict;
+use crate::analysis::tint::Tint;
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;

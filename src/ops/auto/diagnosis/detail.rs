@@ -14,9 +14,14 @@ const MAX_NOISE: f32 = 4.2;
 
 pub fn blur(picture: &dyn Rows) -> Result<Option<Finding>> {
     Ok(focus::measure(picture)?.filter(|softness| softness.on_screen > MAX_SOFTNESS).map(|softness| {
+        let edges = if softness.is_shaken {
+            "as if shaken, edges in one direction"
+        } else {
+            "even the sharpest edges"
+        };
         let message = format!(
-            "Blurry: even the sharpest edges are spread over {:.0} pixels. Sharpening helps once, but cannot \
-             bring back lost detail.",
+            "Blurry: {edges} are spread over {:.0} pixels. Sharpening helps once, but cannot bring back lost \
+             detail.",
             2.5 * softness.pixels
         );
         // To first order, an unsharp mask of this amount undoes a Gaussian blur of this variance.

@@ -15,12 +15,20 @@ use crate::ops::auto::trial;
 const DIM_WHITE: f32 = 0.78;
 /// Stars and far lamps are single pixels, but compression seldom lifts any to this from a dim white.
 const BRIGHT_POINTS: f32 = 0.845;
+/// The natural logarithm of the odds for too little light, below which a dim picture was meant so.
+const MIN_ODDS: f32 = 0.3;
+/// No scene is meant to have its brightest tones below this.
+const MURKY_WHITE: f32 = 0.45;
 /// More lifts than this would show little but noise.
 const MAX_LIFTS: usize = 2;
 
 pub fn range(measurements: &Measurements) -> Result<Option<Finding>> {
     let span = Span::of(&measurements.sample);
-    Ok(flat(&span, measurements.tones.mean).or_else(|| underexposed(&span, measurements)))
+    let reading = &measurements.reading;
+    let is_too_dark = reading.under_odds > MIN_ODDS || span.white < MURKY_WHITE;
+    Ok(flat(&span, measurements.tones.mean)
+        .filter(|_| !reading.is_sunset())
+        .or_else(|| underexposed(&span, measurements).filter(|_| is_too_dark)))
 }
 
 /// Most parts of a good picture hold no white, so one has to be dark as well.
@@ -33,7 +41,7 @@ fn flat(span: &Span, mean: f32) -> Option<Finding> {
     let Span { black, white, floor, peak } = *span;
     // Lost contrast draws both ends towards the middle; lost light lowers the white end alone.
     let balance = mean.min(0.5) / (1.0 - mean.min(0.5));
-    if white - black > 0.73 || black < 0.06 || black < 0.6 * balance * (1.0 - white) {
+    if white - black > 0.68 || black < 0.06 || black < 0.6 * balance * (1.0 - white) {
         return None;
     }
     let message = format!(
@@ -43,7 +51,12 @@ fn flat(span: &Span, mean: f32) -> Option<Finding> {
     );
     // A stretch of more than six times would show little but noise.
     let margin = ((0.16 - (white - black)) / 2.0).max(0.0);
-    let fix = levels((floor.max(black - 0.02) - margin).max(0.0), (peak.min(white + 0.03) + margin).min(1.0));
+    let low = (floor.max(black - 0.02) - margin).max(0.0);
+    let high = (peak.min(white + 0.03) + margin).min(1.0);
+    // Where both ends are about as far in, the one further in is stretched less, which keeps the brightness.
+    let imbalance = low - (1.0 - high);
+    let slack = 0.7 * imbalance.abs().min(0.2 - imbalance.abs()).max(0.0);
+    let fix = if imbalance > 0.0 { levels(low - slack, high) } else { levels(low, high + slack) };
     Some(Finding::new(FindingCode::LowContrast, 2.5 * (1.0 - (white - black)), message, fix))
 }
 
@@ -73,7 +86,8 @@ pub fn backlight(measurements: &Measurements) -> Result<Option<Finding>> {
     let level = |sample: &Sample| Histogram::of(sample.part(zone), Spot::luma).median();
     let dark = level(&measurements.sample);
     // Pure black holds nothing to bring out: it is a silhouette, or artwork.
-    if dark < 0.03 {
+    let is_silhouette = measurements.reading.is_sunset() && (what == Shaded::Subject || dark < 0.16);
+    if dark < 0.03 || is_silhouette {
         return Ok(None);
     }
     // A dark foreground may be dusk, so it is lifted less than a subject is.

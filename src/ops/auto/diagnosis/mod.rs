@@ -13,8 +13,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::trial;
-use crate::analysis::cast::{self, Verdict};
+use crate::analysis::cast::Verdict;
 use crate::analysis::sample::{SPOTS, Sample};
+use crate::analysis::scene::Reading;
 use crate::analysis::tones::Tones;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
@@ -94,21 +95,28 @@ pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Findi
 struct Measurements<'a> {
     sample: Sample,
     tones: Tones,
+    reading: Reading,
     cast: OnceCell<Verdict>,
     context: &'a OpContext<'a>,
 }
 
 impl<'a> Measurements<'a> {
     fn new(sample: Sample, context: &'a OpContext<'a>) -> Self {
-        Self { tones: Tones::of(&sample), sample, cast: OnceCell::new(), context }
+        let reading = Reading::of(&sample, &context.space);
+        Self { tones: Tones::of(&sample), reading, sample, cast: OnceCell::new(), context }
     }
 
     fn cast(&self) -> Verdict {
-        *self.cast.get_or_init(|| cast::measure(&self.sample, &self.context.space).verdict)
+        *self.cast.get_or_init(|| Verdict::of(&self.sample, &self.context.space, &self.reading))
     }
 
-    fn after(&self, calls: &[Call]) -> Result<Self> {
-        Ok(Self::new(trial::after(&self.sample, calls, self.context)?, self.context))
+    fn after(&self, finding: &Finding) -> Result<Self> {
+        let mut after = Self::new(trial::after(&self.sample, &finding.calls, self.context)?, self.context);
+        // Clipping bends hues, and once it is darkened nothing shows that it was clipping.
+        if finding.code == FindingCode::Overexposed {
+            after.cast = self.cast().into();
+        }
+        Ok(after)
     }
 }
 
@@ -149,14 +157,16 @@ fn run_checks(
             return Ok(findings);
         };
         checks.remove(index);
-        measurements = measurements.after(&worst.calls)?;
+        measurements = measurements.after(&worst)?;
         findings.push(worst);
     }
 }
 
 /// The call that stretches the levels from `black` to `white` over the whole range.
 pub fn levels(black: f32, white: f32) -> Call {
-    Call::new("levels", format!("{}%,{}%", percent(black), percent(white)))
+    // A strong stretch magnifies any rounding.
+    let fine = |share: f32| rounded(f64::from(share) * 200.0, 0) / 2.0;
+    Call::new("levels", format!("{}%,{}%", fine(black), fine(white)))
 }
 
 fn percent(share: f32) -> f64 {

@@ -1,5 +1,7 @@
 //! The colour of a light or a surface.
 
+use crate::pixels::Space;
+
 /// A colour apart from its brightness, as natural logarithms of ratios of light.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tint {
@@ -16,15 +18,11 @@ impl Tint {
         Self { warm: (red - blue) / 2_f32.sqrt(), green: (2.0 * green - red - blue) / 6_f32.sqrt() }
     }
 
-    pub(super) fn logarithms(self) -> [f32; 3] {
-        let warm = self.warm / 2_f32.sqrt();
-        let green = self.green / 6_f32.sqrt();
-        [warm - green, 2.0 * green, -warm - green]
-    }
-
     /// The gains on red, green and blue light that turn this colour grey.
     pub fn gains(self) -> [f32; 3] {
-        self.logarithms().map(|logarithm| (-logarithm).exp())
+        let warm = self.warm / 2_f32.sqrt();
+        let green = self.green / 6_f32.sqrt();
+        [green - warm, -2.0 * green, warm + green].map(f32::exp)
     }
 
     pub fn strength(self) -> f32 {
@@ -47,18 +45,19 @@ impl Tint {
         Self { warm: self.warm * factor, green: self.green * factor }
     }
 
-    pub(super) fn plus(self, other: Self) -> Self {
-        Self { warm: self.warm + other.warm, green: self.green + other.green }
+    /// What is left of this colour when `other` is taken out.
+    pub(super) fn less(self, other: Self) -> Self {
+        Self { warm: self.warm - other.warm, green: self.green - other.green }
     }
 
-    /// This colour moved to `other`, but by no more than `reach`.
-    pub(super) fn towards(self, other: Self, reach: f32) -> Self {
-        let way = other.plus(self.scaled(-1.0));
-        self.plus(way.scaled((reach / way.strength()).min(1.0)))
+    /// Whether taking out `other` would make this colour stronger.
+    pub(super) fn opposes(self, other: Self) -> bool {
+        self.less(other).strength() > self.strength()
     }
 
-    /// The squared distance. Real light and real scenes vary less towards green than towards warm.
-    pub(super) fn distance(self, warm: f32, green: f32) -> f32 {
-        (self.warm - warm).powi(2) + 2.5 * (self.green - green).powi(2)
+    /// This colour, which is in sRGB, as `space` gives it.
+    pub(super) fn in_space(self, space: &Space) -> Self {
+        let [red, green, blue] = self.gains().map(f32::recip);
+        Self::of(space.matrix_from_srgb().map(|row| row[0] * red + row[1] * green + row[2] * blue), 1.0)
     }
 }
