@@ -44,12 +44,11 @@ impl Steps {
         let path = workspace.input_path(typed)?;
         let folder = paths::real(disk::folder_of(&path))?;
         let mut locate = |name: &str| {
-            let file = paths::real(&folder.join(name))?;
-            if !file.starts_with(&folder) {
+            let Some(file) = paths::real_within(&folder, &folder.join(name))? else {
                 let message = format!("{} lies outside the recipe's folder.", values::quoted(name));
                 return Err(Error::new(Code::InvalidRecipe, message)
                     .hint("Copy the file beside the recipe, and name it from there."));
-            }
+            };
             file.metadata().map_err(|cause| Error::io("read", &file, &cause))?;
             Ok(file.to_string_lossy().into_owned())
         };

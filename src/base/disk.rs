@@ -106,6 +106,30 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     if cfg!(windows) { while_in_use(|| fs::rename(from, to)) } else { fs::rename(from, to) }
 }
 
+/// Removes a file that may be open, and frees its name at once. On a share, a memory card or an older
+/// Windows, a removed file keeps its name until it is closed.
+pub fn unlink(path: &Path) -> io::Result<()> {
+    if !cfg!(windows) {
+        return fs::remove_file(path);
+    }
+    tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(folder_of(path), |aside| fs::rename(path, aside))?
+        .close()
+}
+
+/// Renames over a file that may be open. Those same systems refuse to do that in one step, so there the
+/// name is missing for a moment: this is only for files that can be made again.
+pub fn rename_over_open(from: &Path, to: &Path) -> io::Result<()> {
+    match fs::rename(from, to) {
+        Err(_) if cfg!(windows) => {
+            let _ = unlink(to);
+            rename(from, to)
+        }
+        renamed => renamed,
+    }
+}
+
 /// Repeats `attempt` for about a second while Windows says that something is in use.
 fn while_in_use(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;

@@ -14,3 +14,4 @@ pub mod shown_path;
 pub mod suggestion;
 pub mod sync;
 pub mod values;
+pub mod windows;

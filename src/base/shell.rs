@@ -52,15 +52,33 @@ fn quote_os(word: &OsStr) -> String {
     word.to_str().map_or_else(|| quote_bytes(word.as_encoded_bytes()), quote)
 }
 
-/// Double quotes, which are all that cmd.exe reads, and which PowerShell reads too.
+/// Double quotes, which are all that cmd.exe reads, and which PowerShell and Git Bash read too. Git Bash
+/// would drop a backslash outside them.
 fn quote_for_windows(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"-_./\:+=".contains(c)) {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:+=%".contains(c)) {
         return word.into();
+    }
+    if word.contains(['$', '`']) {
+        return quote_unexpanded(word);
     }
     // A backslash just before the closing quote would escape it.
     let (body, backslashes) = word.split_at(word.trim_end_matches('\\').len());
     let body = body.replace(is_unprintable, " ").replace('"', "\"\"");
     format!("\"{body}\"{backslashes}")
+}
+
+/// Single quotes, for a word of which PowerShell and Git Bash would run a part inside double ones. cmd.exe
+/// does not read them, so whatever it would act on is put in double quotes of its own.
+fn quote_unexpanded(word: &str) -> String {
+    let spell = |c: char| match c {
+        '&' | '|' | '<' | '>' | '^' => format!("'\"{c}\"'"),
+        // PowerShell takes the curly ones for quotes too.
+        '\'' | '\u{2018}'..='\u{201b}' => "''".into(),
+        '"' => "\"\"".into(),
+        _ if is_unprintable(c) => " ".into(),
+        _ => c.into(),
+    };
+    format!("'{}'", word.chars().map(spell).collect::<String>())
 }
 
 /// A command line for this platform's shell, from words that need not be Unicode.
@@ -122,9 +140,17 @@ mod tests {
         assert_eq!(words, ["open", r"C:\Users\me\a.jpg", "--text", "a b"]);
         let words = [r"C:\My Photos\", r"\\nas\a.jpg", "it's \"so\"", "", "10%,90%"];
         let line = words.map(quote_for_windows).join(" ");
-        assert_eq!(line, r#""C:\My Photos"\ \\nas\a.jpg "it's ""so""" "" "10%,90%""#);
+        assert_eq!(line, r#""C:\My Photos"\ "\\nas\a.jpg" "it's ""so""" "" "10%,90%""#);
         assert_eq!(split_for_windows(&line).unwrap(), words);
         assert_eq!(split_for_windows("--text \"open"), None);
+    }
+
+    #[test]
+    fn no_windows_shell_runs_part_of_a_word() {
+        let words = ["$5 off", "$(exit) & it's `x`"];
+        let line = words.map(quote_for_windows).join(" ");
+        assert_eq!(line, r#"'$5 off' '$(exit) '"&"' it''s `x`'"#);
+        assert_eq!(split_for_windows(&line).unwrap(), words);
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Job;
 use super::inputs::Found;
 use super::names::Template;
@@ -47,9 +49,11 @@ enum Collision<'a> {
     Input { owner: &'a Path, input: &'a Path },
 }
 
-/// The disk is asked whether it `ignores_case` only if that decides the matter.
+/// The disk is asked whether it `ignores_case` only if that decides the matter. A Mac's also ignores how
+/// an accent is encoded.
 fn find<'a>(mappings: &[Mapping<'a>], ignores_case: impl FnOnce() -> bool) -> Option<Collision<'a>> {
-    let folded = find_by(mappings, |path| path.to_string_lossy().to_lowercase().into())?;
+    let folded =
+        find_by(mappings, |path| path.to_string_lossy().to_lowercase().nfc().collect::<String>().into())?;
     find_by(mappings, Path::to_owned).or_else(|| ignores_case().then_some(folded))
 }
 
@@ -95,6 +99,8 @@ mod tests {
         let mappings: [Mapping; 2] = [("a.jpg".as_ref(), &outputs[0]), ("A.jpg".as_ref(), &outputs[1])];
         assert_eq!(find(&mappings, || false), None);
         assert!(matches!(find(&mappings, || true), Some(Collision::Outputs { .. })));
+        let accents = [["\u{e9}.jpg".into()], ["e\u{301}.jpg".into()]];
+        assert!(find(&[(mappings[0].0, &accents[0]), (mappings[1].0, &accents[1])], || true).is_some());
         assert_eq!(find(&mappings[..1], || unreachable!()), None);
     }
 }

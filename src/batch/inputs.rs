@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -13,6 +13,7 @@ use crate::base::notice::Notice;
 use crate::base::{disk, values};
 use crate::codecs::Format;
 use crate::session::Workspace;
+use crate::session::workspace::paths;
 
 /// Pictures as they were named.
 #[derive(Clone, Default)]
@@ -104,16 +105,22 @@ impl Search<'_> {
 
     /// Whether the pattern matched anything. `**` keeps the tree below the pattern's fixed part.
     fn add_glob(&mut self, absolute: &Path, typed: &Path) -> bool {
-        let wild = typed.iter().skip_while(|part| !part.to_string_lossy().contains(['*', '?', '['])).count();
+        // The question mark in Windows' verbatim prefix is no wildcard.
+        let is_wild = |part: &Component| matches!(part, Component::Normal(name) if name.to_string_lossy().contains(['*', '?', '[']));
+        let wild = typed.components().skip_while(|part| !is_wild(part)).count();
         let base = absolute.ancestors().nth(wild).unwrap_or(absolute);
         let rest = absolute.strip_prefix(base).unwrap_or(absolute).to_string_lossy();
         let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(&*rest);
-        let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let options = glob::MatchOptions {
+            case_sensitive: !cfg!(windows),
+            require_literal_leading_dot: true,
+            ..glob::MatchOptions::new()
+        };
         let matches: Vec<PathBuf> =
             glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten().flatten().collect();
         let keeps_tree = self.recursive || rest.contains("**");
-        let output = self.output;
-        for path in matches.iter().filter(|path| !path.starts_with(output) || base.starts_with(output)) {
+        let outputs = self.outputs_below(base);
+        for path in matches.iter().filter(|path| !outputs.iter().any(|output| path.starts_with(output))) {
             match (path.is_dir(), rest.contains("**")) {
                 (true, true) => {}
                 (true, false) => self.add_folder(path, if keeps_tree { base } else { path }),
@@ -123,11 +130,26 @@ impl Search<'_> {
         !matches.is_empty()
     }
 
+    /// The names under which a search of `folder` would meet the output: as it was typed, and as the disk
+    /// has it, which may be in another case or past a link.
+    fn outputs_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let stored = || {
+            let output = paths::real(self.output).ok()?;
+            Some(folder.join(output.strip_prefix(paths::real(folder).ok()?).ok()?))
+        };
+        [self.output.into()]
+            .into_iter()
+            .chain(stored())
+            .filter(|output| !folder.starts_with(output))
+            .collect()
+    }
+
     fn add_folder(&mut self, folder: &Path, base: &Path) {
-        let output = self.output;
+        let outputs = self.outputs_below(folder);
         let depth = if self.recursive { usize::MAX } else { 1 };
         let wanted = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !(is_hidden(entry.file_name()) || entry.path() == output)
+            entry.depth() == 0
+                || !(is_hidden(entry.file_name()) || outputs.iter().any(|output| entry.path() == output))
         };
         for entry in WalkDir::new(folder)
             .max_depth(depth)

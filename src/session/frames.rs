@@ -156,14 +156,14 @@ impl Frames {
     fn fresh(&self, name: &str) -> Result<PathBuf> {
         let path = self.cached(name);
         fs::create_dir_all(self.cached("")).at("write", &path)?;
-        let _ = fs::remove_file(&path);
+        let _ = disk::unlink(&path);
         Ok(path)
     }
 
     /// Removes `prev.png` if it is about to change, since it may be absent but never stale.
     pub fn withdraw_previous(&self, staged: &Staged) {
         if staged.moves.iter().any(|(_, to)| to.ends_with(PREVIOUS)) {
-            let _ = fs::remove_file(self.folder.join(PREVIOUS));
+            let _ = disk::unlink(&self.folder.join(PREVIOUS));
         }
     }
 
@@ -171,12 +171,12 @@ impl Frames {
     pub fn publish(&mut self, staged: Staged) -> Result<()> {
         self.withdraw_previous(&staged);
         for (from, to) in &staged.moves {
-            from.as_ref().map_or(Ok(()), |from| disk::rename(from, to)).at("write", to)?;
+            from.as_ref().map_or(Ok(()), |from| disk::rename_over_open(from, to)).at("write", to)?;
         }
         let unwanted = disk::paths_in(&self.cached("")).filter(|path| !staged.private.contains(path));
         let unfinished = disk::names_in(&self.folder).filter(|name| name.starts_with(UNFINISHED));
         for path in unwanted.chain(unfinished.map(|name| self.folder.join(name))) {
-            let _ = fs::remove_file(path);
+            let _ = disk::unlink(&path);
         }
         if !staged.moves.is_empty() {
             *self = Self::scan(&self.folder);

@@ -1,17 +1,14 @@
 //! What a session may be called.
 
 use crate::base::error::{Error, Result};
-use crate::base::{limits, shell, values};
+use crate::base::{limits, shell, values, windows};
 
 fn is_name_character(c: char) -> bool {
-    !shell::is_unprintable(c) && !r#"/\:*?"<>|"#.contains(c)
+    !shell::is_unprintable(c) && !windows::RESERVED.contains(c)
 }
 
-/// Windows takes these names for devices, in any folder and with any ending.
 fn is_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
-    let port = matches!(stem.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']);
-    cfg!(windows) && (port || ["con", "prn", "aux", "nul"].contains(&stem.as_str()))
+    cfg!(windows) && windows::is_device(name)
 }
 
 /// A name is one plain part of a path, so it cannot lead out of the data folder.

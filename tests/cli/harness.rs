@@ -74,7 +74,7 @@ impl TestEnv {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join("work").join(name)
+        self.folder.path().join("work").join(native(name))
     }
 
     pub fn home(&self) -> PathBuf {
@@ -83,7 +83,16 @@ impl TestEnv {
 
     /// A file of the session `photo`.
     pub fn session_file(&self, name: &str) -> PathBuf {
-        self.home().join("sessions/photo").join(name)
+        self.home().join(native(&format!("sessions/photo/{name}")))
+    }
+
+    /// Makes a copy of the stored session in `folder` the session `photo`.
+    pub fn put_session(&self, folder: &Path) {
+        for file in files_under(folder) {
+            let copy = self.session_file("").join(file.strip_prefix(folder).unwrap());
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(file, copy).unwrap();
+        }
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
@@ -126,7 +135,9 @@ impl TestEnv {
         command.env("HOME", self.folder.path()).env("IMAGE_HOME", self.home()).env("IMAGE_TRACE_PANICS", "1");
         // No test may reach the real model hub; a port that nothing can listen on fails at once.
         command.env("HF_ENDPOINT", "http://127.0.0.1:0");
-        command.envs(std::env::var_os("IMAGE_MODELS").map(|folder| ("IMAGE_MODELS", folder)));
+        // Windows needs the last three for sockets, temporary files and finding programs.
+        let passed_on = ["IMAGE_MODELS", "SystemRoot", "TMP", "PATHEXT"];
+        command.envs(passed_on.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.envs(self.variables.iter().cloned());
         command
     }
@@ -199,6 +210,16 @@ impl TestEnv {
         self.ok(&format!("apply in.png {operations} -o out.png --confirm"));
         self.get("out.png")
     }
+}
+
+/// `text` with this system's separator in place of each slash.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
+/// `text` with the quotes that commands are suggested in on this system.
+pub fn requoted(text: &str) -> String {
+    text.replace('\'', if cfg!(windows) { "\"" } else { "'" })
 }
 
 pub fn load(path: &Path) -> DynamicImage {

@@ -38,3 +38,4 @@ mod suggestions;
 mod teaching;
 mod terminal;
 mod tone;
+mod windows;

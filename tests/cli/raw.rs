@@ -160,7 +160,13 @@ fn a_whole_command_or_missing_quotes_get_the_right_form() {
     let env = TestEnv::with(scene(8, 8));
     for typed in ["edit --raw 'magick in.png -blur 0x2 out.png'", "edit --raw -blur 0x2"] {
         let error = env.fails(typed, 2);
-        assert!(error["hint"].as_str().unwrap().ends_with("image edit --raw '-blur 0x2'"), "{error}");
+        assert!(
+            error["hint"]
+                .as_str()
+                .unwrap()
+                .ends_with(&crate::harness::requoted("image edit --raw '-blur 0x2'")),
+            "{error}"
+        );
     }
 }
 

@@ -233,10 +233,7 @@ fn clean_frees_what_sessions_counts_and_loses_nothing() {
 fn a_session_of_format_1_opens_whole() {
     let (env, fixture) =
         (TestEnv::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/session-1"));
-    env.shell_ok(&format!(
-        "mkdir -p \"$IMAGE_HOME/sessions\" && cp -r '{}' \"$IMAGE_HOME/sessions/photo\"",
-        fixture.join("photo").display()
-    ));
+    env.put_session(&fixture.join("photo"));
     let shown = env.ok("use photo");
     assert!(!codes(&shown, "warnings").contains(&"REPLAY_CHANGED"), "{shown:#}");
     assert!(distance(&env.current(), &load(&fixture.join("expected.png"))) <= 1);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::TestEnv;
+use crate::harness::{TestEnv, requoted};
 
 /// The command that ends the first line of a hint.
 fn offered(error: &Value) -> &str {
@@ -53,5 +53,8 @@ fn the_session_is_named_in_commands_and_never_in_the_users_text() {
     let env = TestEnv::with_fixtures();
     env.ok("open photos/a.jpg --session second");
     let error = env.fails("--session second edit --text 'run image undo now' --resize 0.5", 2);
-    assert_eq!(offered(&error), "image edit --session second --text 'run image undo now' --resize 50%");
+    assert_eq!(
+        offered(&error),
+        requoted("image edit --session second --text 'run image undo now' --resize 50%")
+    );
 }

@@ -1,4 +1,6 @@
 //! The main commands' text, as a terminal shows it. `INSTA_UPDATE=always` rewrites the snapshots.
+// They hold Unix's separators, quotes and system messages.
+#![cfg(unix)]
 
 use crate::harness::TestEnv;
 

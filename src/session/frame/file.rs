@@ -4,6 +4,22 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
+
+/// Opens a file to read it and to set its modification time.
+#[cfg(unix)]
+pub fn open(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+/// Setting the time is a right of its own here, which a read-only folder does not give.
+#[cfg(windows)]
+pub fn open(path: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const GENERIC_READ: u32 = 0x8000_0000;
+    const FILE_WRITE_ATTRIBUTES: u32 = 0x100;
+    File::options().access_mode(GENERIC_READ | FILE_WRITE_ATTRIBUTES).open(path).or_else(|_| File::open(path))
+}
 
 #[cfg(unix)]
 pub fn read_at(file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {

@@ -44,7 +44,7 @@ impl Frame {
     pub fn open(path: &Path) -> Option<Self> {
         // Anything but a plain file, a pipe above all, could block or lead elsewhere.
         path.symlink_metadata().ok().filter(|found| found.is_file())?;
-        let frame = Self::from_file(File::open(path).ok()?)?;
+        let frame = Self::from_file(file::open(path).ok()?)?;
         if !frame.is_stamped() {
             frame.is_sound().then(|| frame.stamp())?;
         }

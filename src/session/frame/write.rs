@@ -12,6 +12,7 @@ use super::layout::{self, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER};
 use super::{Frame, file};
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::{Stats, Tally};
+use crate::base::disk;
 use crate::base::error::{AtPath, Error, Result};
 use crate::codecs::jpeg;
 use crate::codecs::metadata::Metadata;
@@ -25,7 +26,7 @@ impl Frame {
     /// Writes `source` to a new file at `path`, and removes the file again if that fails.
     pub fn write(path: &Path, key: &str, source: &dyn Rows, space: &Space) -> Result<(Self, Stats)> {
         // A frame is never rewritten: other names and open readers share its bytes.
-        let _ = fs::remove_file(path);
+        let _ = disk::unlink(path);
         let file = File::options().read(true).write(true).create_new(true).open(path).at("write", path)?;
         let beginning = beginning(key, source.shape(), space)?;
         let frame =

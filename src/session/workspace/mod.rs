@@ -157,6 +157,7 @@ impl Workspace {
 
     /// The absolute path of a file to write, with symbolic links followed.
     pub(crate) fn output_path(&self, typed: &Path) -> Result<PathBuf> {
+        paths::check_names(typed)?;
         let path = self.input_path(typed)?;
         let path = if path.is_symlink() { paths::real(&path)? } else { path };
         self.root.as_ref().map_or(Ok(()), |root| root.check_writable(&path))?;

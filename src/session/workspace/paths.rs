@@ -1,12 +1,13 @@
 //! The paths that users type: made absolute, kept inside `--root`, and written to.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use crate::base::code::{Code, NoticeCode};
 use crate::base::disk::{self, Durability};
 use crate::base::error::{AtPath, Error, Result};
 use crate::base::notice::Notice;
+use crate::base::{values, windows};
 use crate::codecs::Format;
 
 /// The data folder's name inside a root.
@@ -16,6 +17,11 @@ const MAX_LINKS: u32 = 40;
 
 /// An absolute path without `.`, and without `..` wherever leaving it out means the same.
 pub fn tidy(path: &Path) -> PathBuf {
+    if cfg!(windows) {
+        // Windows resolves `..`, `D:photo.jpg` and a final dot by the text alone.
+        let path = without_verbatim_prefix(path);
+        return std::path::absolute(&path).unwrap_or(path).components().collect();
+    }
     path.components().fold(PathBuf::new(), |mut tidied, part| {
         if part == Component::ParentDir && tidied.file_name().is_some() && !tidied.is_symlink() {
             tidied.pop();
@@ -26,13 +32,53 @@ pub fn tidy(path: &Path) -> PathBuf {
     })
 }
 
+fn without_verbatim_prefix(path: &Path) -> PathBuf {
+    path.to_str().and_then(windows::without_verbatim_prefix).map_or_else(|| path.into(), PathBuf::from)
+}
+
 /// Where an absolute path leads once every link is followed, even if nothing is there yet.
 pub fn real(path: &Path) -> Result<PathBuf> {
     let mut links = 0;
-    follow(path, &mut links).ok_or_else(|| {
+    let followed = follow(path, &mut links).ok_or_else(|| {
         Error::new(Code::IoError, format!("{} is a loop of symbolic links.", path.display()))
             .hint("Check the path.")
-    })
+    })?;
+    Ok(if cfg!(target_os = "linux") { followed } else { as_stored(&tidy(&followed)) })
+}
+
+/// `path` with the part that exists spelled as the disk has it. On Windows and macOS a folder also
+/// answers to another case or to a short name, and guards compare paths.
+fn as_stored(path: &Path) -> PathBuf {
+    let respell = |existing: &Path| {
+        let mut stored = without_verbatim_prefix(&existing.canonicalize().ok()?);
+        stored.extend(path.strip_prefix(existing).ok()?);
+        Some(stored)
+    };
+    path.ancestors().find_map(respell).unwrap_or_else(|| path.into())
+}
+
+/// Where the absolute `path` leads, if that is in or under the [`real`] `folder`.
+pub fn real_within(folder: &Path, path: &Path) -> Result<Option<PathBuf>> {
+    // Merely looking at a share would sign in to its server.
+    let start = path.components().next();
+    let is_on_a_drive = |prefix: Prefix| matches!(prefix, Prefix::Disk(_) | Prefix::VerbatimDisk(_));
+    let is_remote = matches!(start, Some(Component::Prefix(prefix)) if !is_on_a_drive(prefix.kind()));
+    if is_remote && start != folder.components().next() {
+        return Ok(None);
+    }
+    Ok(Some(real(path)?).filter(|path| path.starts_with(folder)))
+}
+
+/// Refuses a name that this system would reject, change, or take for something other than a file.
+pub fn check_names(typed: &Path) -> Result<()> {
+    for part in typed.components().filter(|part| cfg!(windows) && matches!(part, Component::Normal(_))) {
+        let name = part.as_os_str().to_string_lossy();
+        if let Some(objection) = windows::objection_to(&name) {
+            let message = format!("Cannot write {}: Windows {objection}.", values::quoted(&name));
+            return Err(Error::invalid(message).hint("Choose another name."));
+        }
+    }
+    Ok(())
 }
 
 fn follow(path: &Path, links: &mut u32) -> Option<PathBuf> {
@@ -114,14 +160,10 @@ impl Root {
     /// Where `typed` really leads, if that is inside. A relative path starts from the working
     /// folder if that puts it inside, and otherwise from the root.
     pub fn confine(&self, here: &Path, typed: &Path) -> Result<PathBuf> {
-        let from_here = tidy(&here.join(typed));
-        let path =
-            real(&if from_here.starts_with(&self.folder) { from_here } else { self.folder.join(typed) })?;
-        if path.starts_with(&self.folder) {
-            Ok(path)
-        } else {
-            Err(refusal(format!("{} is outside the folder given by --root.", typed.display())))
-        }
+        let from_here = tidy(&real(here)?.join(typed));
+        let path = if from_here.starts_with(&self.folder) { from_here } else { self.folder.join(typed) };
+        real_within(&self.folder, &path)?
+            .ok_or_else(|| refusal(format!("{} is outside the folder given by --root.", typed.display())))
     }
 
     /// Callers write only pictures and JSON, outside the data folder, so that none can plant a

@@ -29,7 +29,10 @@ fn outputs(env: &TestEnv, folder: &str) -> BTreeMap<String, Vec<u8>> {
         .filter(|path| path.is_file());
     let named = files.map(|path| {
         (
-            path.strip_prefix(env.path(folder)).unwrap().to_string_lossy().into_owned(),
+            path.strip_prefix(env.path(folder))
+                .unwrap()
+                .to_string_lossy()
+                .replace(std::path::is_separator, "/"),
             fs::read(&path).unwrap(),
         )
     });

@@ -1,12 +1,12 @@
 //! What a batch says of itself, and leaves behind, when things are not plain.
 
-use std::fs;
-
+#[cfg(unix)]
 use serde_json::Value;
 
 use super::{counts, outputs, stocked};
 use crate::harness::{TestEnv, codes, files_under, scene};
 
+#[cfg(unix)]
 fn report(env: &TestEnv, name: &str) -> Vec<Value> {
     String::from_utf8(env.read(name))
         .unwrap()
@@ -26,7 +26,7 @@ fn an_interrupted_batch_says_how_far_it_got_and_writes_its_report() {
     env.shell_ok("mkfifo pipe.png");
     let line = "--json batch in/0.png pipe.png in --invert --jobs 1 -o out --report report.jsonl";
     let batch = env.command(line).stdout(Stdio::piped()).spawn().unwrap();
-    let mut pipe = fs::File::options().write(true).open(env.path("pipe.png")).unwrap();
+    let mut pipe = std::fs::File::options().write(true).open(env.path("pipe.png")).unwrap();
     env.shell_ok(&format!("kill -TERM {} && sleep 0.5", batch.id()));
     pipe.write_all(&env.read("in/0.png")).unwrap();
     drop(pipe);
@@ -100,6 +100,7 @@ fn a_palette_is_for_the_files_that_can_have_one() {
     assert!(colours.len() <= 4 && env.path("out/a.jpg").exists());
 }
 
+#[cfg(unix)] // No name on Windows holds a quotation mark.
 #[test]
 fn a_report_named_csv_is_a_table_whose_text_stays_text() {
     let env = stocked(0);

@@ -29,7 +29,9 @@ fn the_package_is_an_agent_application_with_a_valid_skill() {
     let env = TestEnv::with_fixtures();
     env.ok("package pack");
     env.ok("package pack");
-    assert!(env.shell_ok("cd pack && app/image --json open ../photo.jpg").starts_with(r#"{"ok":true"#));
+    let copy =
+        env.program(env.path("pack/app/image")).args(["--json", "open", "photo.jpg"]).output().unwrap();
+    assert!(copy.status.success() && copy.stdout.starts_with(br#"{"ok":true"#), "{copy:?}");
     env.write("pack/README.md", "someone else's");
     env.fails("package pack", 3);
     env.ok("package pack --confirm");

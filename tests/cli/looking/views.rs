@@ -3,7 +3,9 @@
 use image::{Rgb, RgbImage, imageops};
 
 use super::{blocks, output};
-use crate::harness::{TestEnv, codes, installed};
+#[cfg(target_os = "linux")]
+use crate::harness::installed;
+use crate::harness::{TestEnv, codes};
 
 #[test]
 fn every_view_fits_a_vision_model_whatever_the_shape() {

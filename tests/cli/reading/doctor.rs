@@ -8,8 +8,12 @@ fn what_is_missing_comes_with_how_to_get_it() {
     env.set("PATH", "");
     env.set("IMAGE_MODELS", "");
     let text = env.text("doctor");
-    for words in ["install libraw", "install libheif", "install imagemagick", "Set OPENAI_API_KEY", "u2netp"]
-    {
+    let decoders = if cfg!(windows) {
+        ["Install LibRaw", "Install libheif"]
+    } else {
+        ["install libraw", "install libheif"]
+    };
+    for words in decoders.into_iter().chain(["install imagemagick", "Set OPENAI_API_KEY", "u2netp"]) {
         assert!(text.contains(words), "{words} is not in:\n{text}");
     }
     let reads = env.ok("doctor")["formats"]["read"].to_string();

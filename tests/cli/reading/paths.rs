@@ -8,7 +8,8 @@ use crate::harness::{TestEnv, codes};
 #[test]
 fn any_name_opens() {
     let env = TestEnv::new();
-    for name in ["50%off [0].png", "-a.png", "写真 é.PNG", "a:b*?.png", "$(true).png"] {
+    let unix_only = cfg!(unix).then_some("a:b*?.png");
+    for name in ["50%off [0].png", "-a.png", "写真 é.PNG", "$(true).png"].into_iter().chain(unix_only) {
         env.put(name, card());
         assert_eq!(open(&env, &format!("'{name}'")).1.dimensions(), (64, 48), "{name}");
     }

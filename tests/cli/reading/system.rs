@@ -41,7 +41,7 @@ fn without_libraw_the_error_says_how_to_get_it() {
     env.set("PATH", "");
     let error = env.fails("open a.dng", 1);
     assert_eq!(error["code"], "DECODER_MISSING");
-    assert!(error["hint"].as_str().unwrap().contains("install libraw"), "{error}");
+    assert!(error["hint"].as_str().unwrap().to_lowercase().contains("install libraw"), "{error}");
 }
 
 #[test]
@@ -55,5 +55,5 @@ fn full_colour_heic_goes_to_libheif() {
     env.shell_ok("heif-enc -q 90 -p chroma=422 card.png -o a.heic && cp a.heic b.heic");
     assert_quarters("a.heic", &open(&env, "a.heic").1, CARD, 4);
     env.set("PATH", "");
-    assert!(env.fails("open b.heic", 1)["hint"].as_str().unwrap().contains("install libheif"));
+    assert!(env.fails("open b.heic", 1)["hint"].as_str().unwrap().to_lowercase().contains("install libheif"));
 }

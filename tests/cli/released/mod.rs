@@ -25,11 +25,7 @@ fn is_as_stored(picture: &DynamicImage, name: &str, file: &str) -> bool {
 /// An environment whose session `photo` is a copy of the stored one, which has no frames.
 fn with_session(name: &str) -> TestEnv {
     let env = TestEnv::new();
-    let session = data(name).join("session");
-    env.shell_ok(&format!(
-        "mkdir -p \"$IMAGE_HOME/sessions\" && cp -r '{}' \"$IMAGE_HOME/sessions/photo\"",
-        session.display()
-    ));
+    env.put_session(&data(name).join("session"));
     env
 }
 
