@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -75,8 +74,7 @@ def npx(dist: Path, place: Path) -> Command:
 
 def archive(dist: Path, place: Path) -> Command:
     stem = this_platform().archive_stem
-    with tarfile.open(dist / f"{stem}.tgz") as tarball:
-        tarball.extractall(place, filter="data")
+    shutil.unpack_archive(dist / f"{stem}.tgz", place)
     return [program("image", place / stem)]
 
 
@@ -105,8 +103,7 @@ def cargo_install(source: Command, place: Path) -> Command:
 def crate(_dist: Path, place: Path) -> Command:
     run([CARGO, "package", "--locked", "--no-verify", "--allow-dirty", "--target-dir", place], ROOT, with_rust=True)
     stem = f"{CRATE['name']}-{VERSION}"
-    with tarfile.open(place / f"package/{stem}.crate") as tarball:
-        tarball.extractall(place, filter="data")
+    shutil.unpack_archive(place / f"package/{stem}.crate", place, "gztar")
     return cargo_install(["--path", stem], place)
 
 
