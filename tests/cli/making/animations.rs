@@ -19,7 +19,7 @@ fn frames_come_back_in_order_from_every_format() {
         let answer = env.ok(&format!("animate in -o {name}"));
         assert_eq!([&answer["frames"], &answer["milliseconds"]], [11, 1100]);
         let split =
-            env.ok(&format!("split {} --frames -o frames --confirm", answer["path"].as_str().unwrap()));
+            env.ok(&format!("split '{}' --frames -o frames --confirm", answer["path"].as_str().unwrap()));
         let reds = split["files"]
             .as_array()
             .unwrap()

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::harness::{TestEnv, codes, scene};
 
 fn name(path: &Value) -> &str {
-    path.as_str().unwrap().rsplit('/').next().unwrap()
+    path.as_str().unwrap().rsplit(std::path::is_separator).next().unwrap()
 }
 
 #[test]
