@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from picture_files import read
 
 BINARY = Path(os.environ.get("IMAGE_TEST_BINARY", "target/release/image")).resolve()
 SIDE = 512
@@ -38,7 +39,7 @@ def quality(photos: list[Path], folder: Path, sheet: Path | None) -> None:
     details: dict[str, list[float]] = {name: [] for name in errors}
     columns = []
     for photo in photos:
-        whole = cv2.imread(str(photo))
+        whole = read(photo)
         scale = min(1.0, SIDE / min(whole.shape[:2]))
         truth = cv2.resize(whole, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         x = int(random.integers(40, truth.shape[1] - HOLE_WIDTH - 40))
@@ -52,7 +53,7 @@ def quality(photos: list[Path], folder: Path, sheet: Path | None) -> None:
         results = {"OpenCV (Telea)": cv2.inpaint(spoilt, mask, 5, cv2.INPAINT_TELEA)}
         for flag in ("--heal", "--remove"):
             image(folder, "apply", "in.png", flag, "--in", f"{HOLE_WIDTH}x{HOLE_HEIGHT}+{x}+{y}", "-o", "out.png")
-            results[flag] = cv2.imread(str(folder / "out.png"))
+            results[flag] = read(folder / "out.png")
         for name, result in results.items():
             errors[name].append(float(np.sqrt(((result[hole].astype(np.float32) - truth[hole]) ** 2).mean())))
             details[name].append((detail(result[hole]) + 0.01) / (detail(truth[hole]) + 0.01))
@@ -85,17 +86,15 @@ def seconds(job: Callable[[], object]) -> float:
 
 
 def speed(photo: Path, folder: Path) -> None:
-    cv2.imwrite(
-        str(folder / "large.jpg"), cv2.resize(cv2.imread(str(photo)), (4000, 3000), interpolation=cv2.INTER_CUBIC)
-    )
-    cv2.imwrite(str(folder / "logo.png"), cv2.resize(cv2.imread(str(photo)), (2000, 1500)))
+    cv2.imwrite(str(folder / "large.jpg"), cv2.resize(read(photo), (4000, 3000), interpolation=cv2.INTER_CUBIC))
+    cv2.imwrite(str(folder / "logo.png"), cv2.resize(read(photo), (2000, 1500)))
     places = [(200 + 70 * index, 200 + 50 * index) for index in range(50)]
 
     def ours(*words: str) -> float:
         return seconds(lambda: image(folder, "apply", "large.jpg", *words, "-o", "out.jpg"))
 
     def opencv(change: Callable[[np.ndarray], np.ndarray]) -> float:
-        return seconds(lambda: cv2.imwrite(str(folder / "peer.jpg"), change(cv2.imread(str(folder / "large.jpg")))))
+        return seconds(lambda: cv2.imwrite(str(folder / "peer.jpg"), change(read(folder / "large.jpg"))))
 
     def inpainted(picture: np.ndarray, spots: bool) -> np.ndarray:
         mask = np.zeros(picture.shape[:2], np.uint8)
@@ -107,7 +106,7 @@ def speed(photo: Path, folder: Path) -> None:
         return cv2.inpaint(picture, mask, 5, cv2.INPAINT_TELEA)
 
     def stamped(picture: np.ndarray) -> np.ndarray:
-        logo = cv2.resize(cv2.imread(str(folder / "logo.png")), (120, 90), interpolation=cv2.INTER_AREA)
+        logo = cv2.resize(read(folder / "logo.png"), (120, 90), interpolation=cv2.INTER_AREA)
         for x, y in places:
             picture[y : y + 90, x : x + 120] = logo
         return picture

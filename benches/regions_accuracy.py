@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from picture_files import read
 
 Box = tuple[int, int, int, int]
 
@@ -31,7 +32,8 @@ def loose_box(truth: np.ndarray, margin: float) -> Box:
 
 def deepest_point(truth: np.ndarray) -> tuple[int, int]:
     depth = cv2.distanceTransform(np.pad(truth == 255, 1).astype("u1"), cv2.DIST_L2, 5)
-    return cv2.minMaxLoc(depth[1:-1, 1:-1])[3]
+    x, y = cv2.minMaxLoc(depth[1:-1, 1:-1])[3]
+    return x, y
 
 
 def select(binary: str, picture: Path, region: str) -> np.ndarray:
@@ -39,12 +41,15 @@ def select(binary: str, picture: Path, region: str) -> np.ndarray:
         mask = Path(folder, "mask.png")
         command = [binary, "locate", str(picture), "--in", region, "--mask", str(mask)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env={**os.environ, "IMAGE_HOME": folder})
-        return cv2.imread(str(mask), cv2.IMREAD_GRAYSCALE) >= 128
+        return read(mask, cv2.IMREAD_GRAYSCALE) >= 128
 
 
 def grab_cut(picture: Path, box: Box) -> np.ndarray:
     cv2.setRNGSeed(1)
-    labels = cv2.grabCut(cv2.imread(str(picture)), None, box, None, None, 5, cv2.GC_INIT_WITH_RECT)[0]
+    photo = read(picture)
+    labels = np.zeros(photo.shape[:2], np.uint8)
+    background, foreground = np.zeros((2, 1, 65))
+    cv2.grabCut(photo, labels, box, background, foreground, 5, cv2.GC_INIT_WITH_RECT)
     return np.isin(labels, [cv2.GC_FGD, cv2.GC_PR_FGD])
 
 
@@ -64,7 +69,7 @@ def main() -> None:
     masks = {path.stem: path for path in options.masks.iterdir()}
     scores: dict[str, list[float]] = {method: [] for method in options.methods.split(",")}
     for picture in sorted(options.pictures.iterdir()):
-        truth = cv2.imread(str(masks[picture.stem]), cv2.IMREAD_GRAYSCALE)
+        truth = read(masks[picture.stem], cv2.IMREAD_GRAYSCALE)
         box = left, top, width, height = loose_box(truth, options.margin)
         x, y = deepest_point(truth)
         regions = {"box": f"object:{width}x{height}+{left}+{top}", "point": f"object:{x},{y}"}

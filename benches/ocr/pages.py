@@ -134,9 +134,15 @@ def photographed(rng: random.Random, page: Page, degrees: float, ground: Colour)
     framed.paste(page.picture, (80, 80))
     lean = rng.uniform(-4e-5, 4e-5)
     framed = framed.transform(
-        framed.size, Image.PERSPECTIVE, (1, 0, 0, 0, 1, 0, 0, lean), Image.BICUBIC, fillcolor=ground
+        framed.size,
+        Image.Transform.PERSPECTIVE,
+        (1, 0, 0, 0, 1, 0, 0, lean),
+        Image.Resampling.BICUBIC,
+        fillcolor=ground,
     )
-    tilted = framed.rotate(degrees, Image.BICUBIC, expand=True, fillcolor=ground).filter(ImageFilter.GaussianBlur(0.9))
+    tilted = framed.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=ground).filter(
+        ImageFilter.GaussianBlur(0.9)
+    )
     light = np.linspace(1.0, 0.62, tilted.width)[None, :, None]
     noise = np.random.default_rng(rng.randrange(1000)).normal(0, 5, (tilted.height, tilted.width, 1))
     file = io.BytesIO()
@@ -164,7 +170,7 @@ def letter(rng: random.Random) -> Page:
 
 def signs(rng: random.Random) -> Page:
     clouds = np.random.default_rng(rng.randrange(1000)).integers(40, 220, (30, 40, 3), "u1")
-    page = Page(Image.fromarray(clouds).resize((2600, 1900), Image.BICUBIC))
+    page = Page(Image.fromarray(clouds).resize((2600, 1900), Image.Resampling.BICUBIC))
     for text, size, y in zip(rng.sample(SIGNS, 3), (230, 90, 36), (200, 900, 1500), strict=True):
         face = font("Nimbus Sans:bold", size)
         x = rng.randrange(150, 500)

@@ -71,7 +71,7 @@ class PaintShutters(Job):
 
     def reds(self) -> Mask:
         hue, saturation, _ = hsv(kodak(1))
-        red = ((hue < 28) | (hue > 345)) & (saturation > 0.35)
+        red: Mask = ((hue < 28) | (hue > 345)) & (saturation > 0.35)
         return red & grown(shrunk(red, 3), 5)
 
     def shutters(self) -> Mask:

@@ -214,14 +214,15 @@ fn unknown_command(first: &OsString, rest: &[OsString]) -> Error {
 
 /// Whether `word`, which follows the flag of `argument`, is its value.
 fn is_value_of(argument: &clap::Arg, word: &OsString) -> bool {
-let text = word.to_string_lossy();
-// No flag has a space in its name, so such a word is the user's own text.
-if text.starts_with("--") {
-return argument.is_allow_hyphen_values_set() && text.split('=').next().is_some_and(|name| name.contains(' '));
-}
-let is_optional = argument.get_num_args().is_some_and(|count| count.min_values() == 0);
-let names_file = argument.get_value_hint() == clap::ValueHint::AnyPath;
-!is_optional || (!step::is_flag(&text) && is_picture_path(word) == names_file)
+    let text = word.to_string_lossy();
+    // No flag has a space in its name, so such a word is the user's own text.
+    if text.starts_with("--") {
+        return argument.is_allow_hyphen_values_set()
+            && text.split('=').next().is_some_and(|name| name.contains(' '));
+    }
+    let is_optional = argument.get_num_args().is_some_and(|count| count.min_values() == 0);
+    let names_file = argument.get_value_hint() == clap::ValueHint::AnyPath;
+    !is_optional || (!step::is_flag(&text) && is_picture_path(word) == names_file)
 }
 
 /// Separates the flags of `parser`, with their values, from the other words. Those that are `leading`
@@ -246,7 +247,12 @@ fn divide(parser: &clap::Command, leading: &[&str], words: &[OsString]) -> (Vec<
             _ if text == "--" => rest.extend([word].into_iter().chain(words.by_ref()).cloned()),
             Some(argument) => {
                 let wants = argument.get_action().takes_values() && name.len() == text.len();
-                own.extend([word].into_iter().chain(words.next_if(|next| wants && is_value_of(argument, next))).cloned());
+                own.extend(
+                    [word]
+                        .into_iter()
+                        .chain(words.next_if(|next| wants && is_value_of(argument, next)))
+                        .cloned(),
+                );
             }
             // The picture that the command makes counts as a first step, which `--then` may follow.
             None if long == "then" && !leading.is_empty() && !in_operations => {}
