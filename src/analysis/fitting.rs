@@ -17,6 +17,7 @@ fn picture(photo: &RgbImage) -> Picture {
     Picture::from_samples(Shape::rgb8(photo.width(), photo.height()), photo.to_vec())
 }
 
+/// What the network reads of an sRGB photo.
 pub fn scene_features(photo: &RgbImage) -> Features {
     Features::of(&Sample::of_region(&picture(photo), None, SPOTS))
 }

@@ -25,10 +25,12 @@ impl Tint {
         [green - warm, -2.0 * green, warm + green].map(f32::exp)
     }
 
+    /// How far it is from grey.
     pub fn strength(self) -> f32 {
         self.warm.hypot(self.green)
     }
 
+    /// What a photographer would call a cast of this colour.
     pub fn name(self) -> &'static str {
         match self.green.atan2(self.warm).to_degrees() as i32 {
             -135..-60 => "magenta",

@@ -25,6 +25,8 @@ use crate::session::workspace::Input;
 const MAX_LISTED: usize = 24;
 /// Characters of one field in the text.
 const MAX_CHARS: usize = 500;
+/// Delays are read by decoding, so an animation with more pixels in all its frames gives none.
+const MAX_TIMED_PIXELS: u64 = 200_000_000;
 
 pub const COMMAND: Command = Command {
     name: "metadata",
@@ -65,6 +67,9 @@ struct FileMetadata {
     width: u32,
     height: u32,
     frames: u32,
+    /// Only of an animation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timing: Option<Timing>,
     dpi: Option<[f64; 2]>,
     /// The colour space.
     profile: String,
@@ -72,6 +77,32 @@ struct FileMetadata {
     summary: Summary,
     /// Whether it holds a C2PA manifest, which is not verified.
     content_credentials: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Timing {
+    /// How long each frame is shown.
+    delays_ms: Vec<u128>,
+    /// How many times it plays in all; 0 is for ever.
+    plays: u32,
+}
+
+impl Timing {
+    /// None if a frame is damaged.
+    fn of(animation: read::Animation) -> Option<Self> {
+        let delays = animation.frames.map(|frame| Some(frame.ok()?.delay.as_millis()));
+        Some(Self { delays_ms: delays.collect::<Option<_>>()?, plays: animation.plays })
+    }
+
+    fn describe(&self) -> Option<String> {
+        let delays = match (self.delays_ms.iter().min()?, self.delays_ms.iter().max()?) {
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("{least} to {most}"),
+        };
+        let plays =
+            if self.plays == 0 { "for ever".into() } else { values::count(self.plays as usize, "time") };
+        Some(format!("{delays} ms a frame, {} ms in all, plays {plays}", self.delays_ms.iter().sum::<u128>()))
+    }
 }
 
 fn run(context: &Context, Arguments { files, recursive }: Arguments) -> Result<MetadataReport> {
@@ -106,7 +137,11 @@ impl FileMetadata {
         workspace.notify_all(input.notices.clone());
         let info = read::inspect(&input.bytes, &workspace.read_options())
             .map_err(|error| error.within(input.describe()))?;
+        let pixels = u64::from(info.width) * u64::from(info.height) * u64::from(info.frames);
+        let is_timed = info.animated && pixels <= MAX_TIMED_PIXELS;
+        let animation = is_timed.then(|| read::animation(&input.bytes, &workspace.read_options()).ok());
         Ok(Self {
+            timing: animation.flatten().and_then(Timing::of),
             input: input.path.as_deref().unwrap_or(path).into(),
             format: info.format,
             width: info.width,
@@ -132,6 +167,7 @@ impl FileMetadata {
             self.dpi.map(|[across, _]| format!("{across:.0} dpi")),
         ];
         let fields = [
+            ("timing", self.timing.as_ref().and_then(Timing::describe)),
             ("camera", summary.camera.clone()),
             ("lens", summary.lens.clone()),
             ("exposure", exposure(summary)),

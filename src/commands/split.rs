@@ -33,7 +33,8 @@ pub const COMMAND: Command = Command {
     summary: "Cut a file into tiles, frames, pages, scanned prints or the parts of a region",
     details: "The pieces are numbered from 1 in reading order, and OPS act on each. An --in before the first \
               operation says what to cut out: each part becomes a PNG on a clear ground, and with shapes, those \
-              that touch stay together; --grow PX with --trim keeps nearby ones together too. Frames are saved as PNG, and tiles in the file's own format.",
+              that touch stay together. A print stays on its side if it lay so. Frames are saved as PNG, and \
+              tiles in the file's own format.",
     keywords: "slice, cut into pieces, tiles, sprites, unpack sprite sheet, extract frames, gif to \
                frames, pdf to png, pdf pages, separate objects, several prints on a flatbed scan, old photos",
     examples: &["image split photo.jpg --grid 3x2 -o tiles", "image split logo.png --in shapes -o assets"],
@@ -54,7 +55,7 @@ struct Arguments {
     /// Cut into tiles of this size; those at the right and the bottom may be smaller
     #[arg(long, value_name = "WxH", value_parser = |text: &str| pair(text, "--cell takes WxH in pixels, such as 32x32"))]
     cell: Option<[u32; 2]>,
-    /// Pixels to skip between tiles
+    /// Pixels to skip between tiles; with --in, parts this near each other stay together
     #[arg(long, value_name = "PX", default_value = "0", value_parser = spacing, allow_negative_numbers = true)]
     gap: u32,
     /// Pixels to skip around the whole
@@ -117,7 +118,7 @@ fn run(
         (Some(counts), None, false, None) => tiles(counts.map(Division::Count)),
         (None, Some(size), false, None) => tiles(size.map(Division::Length)),
         (None, None, true, None) => Cut::Frames,
-        (None, None, false, Some(region)) => Cut::Parts(region),
+        (None, None, false, Some(region)) => Cut::Parts { region, gap },
         _ => {
             return Err(context.misuse(
                 "split takes one of --grid, --cell, --frames, --prints and --in, before any operation.",

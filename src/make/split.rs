@@ -19,7 +19,7 @@ use crate::host::{Host, OpContext, Store};
 use crate::ocr::RotatedRect;
 use crate::ops::Call;
 use crate::pixels::{Picture, Rect, Sample, Shape, Source, crop, gather};
-use crate::region::{Part, Patch, Region, connected_parts};
+use crate::region::{Part, Patch, Region, parts_apart_by};
 use crate::render::{Canvas, Edit};
 use crate::session::Workspace;
 use crate::session::workspace::Input;
@@ -31,7 +31,11 @@ const MEMORY_BYTES: usize = 32_000_000;
 pub enum Cut {
     Tiles(Tiling),
     Frames,
-    Parts(Region),
+    /// Parts that are at most `gap` pixels apart make one piece.
+    Parts {
+        region: Region,
+        gap: u32,
+    },
     /// The photographs on a flatbed scan, each straightened.
     Prints,
 }
@@ -137,7 +141,7 @@ impl Split<'_> {
 
     fn usual_format(&self, info: &Info) -> Format {
         match self.cut {
-            Cut::Parts(_) => Format::Png,
+            Cut::Parts { .. } => Format::Png,
             // A GIF's frames build on each other, and may have more colours than one GIF holds.
             _ if info.animated || info.format == Format::Ico => Format::Png,
             _ => usual_format(info.format, false),
@@ -216,7 +220,7 @@ impl Split<'_> {
                 let pieces: Vec<_> = outlines.into_iter().map(print).collect();
                 Cuttings { count: pieces.len(), pieces: Box::new(pieces.into_iter()) }
             }
-            Cut::Parts(region) => {
+            Cut::Parts { region, gap } => {
                 let picture = whole()?;
                 let mut context = OpContext::new(info.space.clone(), workspace, store);
                 let mut step = StepSpec { region: Some(region.clone()), ..StepSpec::default() };
@@ -226,8 +230,11 @@ impl Split<'_> {
                 workspace.notify_all(context.take_notices());
                 // Each shape has one colour, and an asset is all the shapes that touch.
                 let is_shapes = region.first_term() == "shapes";
-                let parts =
-                    if is_shapes { connected_parts(&selection.mask)? } else { selection.parts()?.to_vec() };
+                let parts = if is_shapes || *gap > 0 {
+                    parts_apart_by(&selection.mask, *gap)?
+                } else {
+                    selection.parts()?.to_vec()
+                };
                 let picture = gather(&picture)?;
                 let count = parts.len();
                 check_area(&parts, self.reading.limit)?;

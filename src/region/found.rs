@@ -5,7 +5,7 @@ use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::values::quoted;
-use crate::external::models::{self, Library, Model, U2NETP};
+use crate::external::models::{self, Face, Library, Model, U2NETP};
 use crate::external::services::{Edges, Order, Service, Upload};
 use crate::host::{OpContext, Permission};
 use crate::pixels::{Rect, Rows, Source, resample};
@@ -49,6 +49,10 @@ fn chosen_model(context: &OpContext) -> Result<&'static Model> {
 
 /// The box of each face, the largest first; there may be none.
 pub fn faces(picture: &Source, context: &OpContext) -> Result<Vec<Rect>> {
+    Ok(faces_with_eyes(picture, context)?.into_iter().map(|face| face.bounds).collect())
+}
+
+pub fn faces_with_eyes(picture: &Source, context: &OpContext) -> Result<Vec<Face>> {
     locally(picture, context, models::faces)
 }
 

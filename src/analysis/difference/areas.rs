@@ -48,6 +48,15 @@ pub fn find(changes: &Mask) -> Vec<Area> {
     areas
 }
 
+/// The `count` areas with the most pixels, in the order that they have among all.
+pub fn largest(areas: &[Area], count: usize) -> Vec<Area> {
+    let mut areas = areas.to_vec();
+    areas.sort_by_key(|area| std::cmp::Reverse(area.pixels));
+    areas.truncate(count);
+    areas.sort_by_key(|area| (area.bounds.y, area.bounds.x));
+    areas
+}
+
 fn cells_of_row(changes: &Mask, row: u32) -> Vec<Option<Area>> {
     let mut cells = vec![None; changes.width.div_ceil(CELL) as usize];
     let rows = row * CELL..changes.height.min((row + 1) * CELL);

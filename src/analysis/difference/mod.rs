@@ -5,11 +5,13 @@ mod areas;
 mod pixels;
 
 use align::Alignment;
-pub use areas::{Area, Change};
+pub use areas::{Area, Change, largest};
 
 use crate::base::error::Result;
 use crate::pixels::{Mask, Rect, Source, map_strips, read_rect};
 
+/// The levels by which saving as JPEG again changes a pixel at most, but for a few.
+pub const JPEG_NOISE: u8 = 8;
 /// Rows that are compared at a time.
 const STRIP_ROWS: u32 = 64;
 
@@ -67,13 +69,16 @@ impl Difference {
         self.areas.iter().map(|area| area.pixels).sum()
     }
 
-    /// The `count` areas with the most pixels, in the order that they have among all.
-    pub fn largest_areas(&self, count: usize) -> Vec<Area> {
-        let mut areas = self.areas.clone();
-        areas.sort_by_key(|area| std::cmp::Reverse(area.pixels));
-        areas.truncate(count);
-        areas.sort_by_key(|area| (area.bounds.y, area.bounds.x));
-        areas
+    /// The areas that changed by more than [`JPEG_NOISE`], if they are the lesser part of a wide change.
+    pub fn areas_over_noise(&self) -> Option<Vec<Area>> {
+        let changed = self.changed_pixels();
+        if changed < self.total_pixels / 20 {
+            return None;
+        }
+        let mut clear = self.changes.clone();
+        clear.weights.iter_mut().for_each(|change| *change = change.saturating_sub(JPEG_NOISE));
+        Some(areas::find(&clear))
+            .filter(|areas| areas.iter().map(|area| area.pixels).sum::<u64>() < changed / 2)
     }
 
     fn pixel_by_pixel(first: &Source, second: &Source, options: Options<'_>) -> Result<Self> {

@@ -54,14 +54,20 @@ impl<const N: usize> Layer<N> {
 /// The layers, in the order that they run.
 #[derive(Clone)]
 pub struct Network {
+    /// Reads one patch's features.
     pub patch: Layer<SCORES>,
+    /// Gives that patch's scores.
     pub scores: Layer<SCORES>,
+    /// Reads the pool of all patches.
     pub pooled: Layer<HIDDEN>,
+    /// Reads the layer before.
     pub hidden: Layer<HIDDEN>,
+    /// The only one that is not rectified.
     pub output: Layer<OUTPUTS>,
 }
 
 /// What each layer gave. Only the fitter needs more than `output`.
+#[allow(missing_docs, reason = "each field has its layer's name")]
 pub struct Activations {
     pub patch: Vec<[f32; SCORES]>,
     pub scores: Vec<[f32; SCORES]>,

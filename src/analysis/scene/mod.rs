@@ -18,20 +18,21 @@ pub struct Reading {
     /// Its colour in sRGB if it is not white, as in a `Tint`.
     pub warm: Estimate,
     pub green: Estimate,
-    /// The odds of too little light, and how many stops if so.
+    /// The odds of too little light.
     pub under_odds: f32,
-    pub stops_under: Estimate,
-    /// The same for too much.
+    /// The odds of too much, and how many stops if so.
     pub over_odds: f32,
     pub stops_over: Estimate,
     /// The odds of a sunset.
     sunset_odds: f32,
 }
 
-/// A median, with the mean error to expect of it.
+/// A value, with the error to expect of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
+    /// The median.
     pub value: f32,
+    /// The mean error.
     pub spread: f32,
 }
 
@@ -39,21 +40,33 @@ pub struct Estimate {
 /// The logarithm of its spread comes next.
 #[derive(Clone, Copy)]
 pub struct Scale {
+    /// The index of its output.
     pub at: usize,
+    /// The value for which that output is 0.
     pub centre: f32,
+    /// How much the value grows when the output grows by 1.
     pub unit: f32,
 }
 
+/// The output that gives the odds of a cast.
 pub const CAST_ODDS: usize = 0;
+/// That of too little light.
 pub const UNDER_ODDS: usize = 1;
+/// That of too much.
 pub const OVER_ODDS: usize = 2;
+/// That of a sunset.
 pub const SUNSET_ODDS: usize = 3;
+/// The light's red against its blue.
 pub const WARM: Scale = Scale { at: 4, centre: 0.0, unit: 0.25 };
+/// Its green against both.
 pub const GREEN: Scale = Scale { at: 6, centre: 0.0, unit: 0.125 };
+/// How much too dark the picture is, if it is. It only guides the fitting, since the unused range tells better.
 pub const STOPS_UNDER: Scale = Scale { at: 8, centre: 1.25, unit: 0.5 };
+/// How much too bright.
 pub const STOPS_OVER: Scale = Scale { at: 10, centre: 1.25, unit: 0.5 };
 
 impl Scale {
+    /// The estimate that the network's `outputs` hold.
     pub fn read(self, outputs: &[f32; OUTPUTS]) -> Estimate {
         Estimate {
             value: self.centre + self.unit * outputs[self.at],
@@ -71,7 +84,6 @@ impl Reading {
             warm: WARM.read(&outputs),
             green: GREEN.read(&outputs),
             under_odds: outputs[UNDER_ODDS],
-            stops_under: STOPS_UNDER.read(&outputs),
             over_odds: outputs[OVER_ODDS],
             stops_over: STOPS_OVER.read(&outputs),
             sunset_odds: outputs[SUNSET_ODDS],

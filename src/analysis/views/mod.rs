@@ -6,7 +6,7 @@ pub mod heat_map;
 pub mod marks;
 pub mod page;
 pub mod paging;
-mod paint;
+pub mod paint;
 pub mod sheet;
 
 use crate::analysis::preview::on_checkerboard;

@@ -37,7 +37,7 @@ const MAKING: &[Job] = &[
     ("collage", &["image join photos --columns 2 --cell 200x150 --fill-cells --gap 8 --margin 8 -o a.jpg"]),
     ("stitch", &["image join photos --columns 1 -o long.png  # --scroll for overlapping screenshots"]),
     ("slice", &["image split photo.jpg --cell 320x240 --skip-empty -o tiles  # or --grid 4x2, --frames"]),
-    ("lift out", &["image split logo.png --in shapes -o sprites  # or --prints, for photos on a flatbed"]),
+    ("lift out", &["image split logo.png --in shapes --gap 6 -o sprites  # --prints: photos on a flatbed"]),
     ("animation", &["image animate photos --cover 120x120 --delay 80 --hold 1000 -o loop.gif"]),
     ("PDF", &["image pdf photos --scan --ocr --page a4 --max-bytes 400KB -o scan.pdf"]),
     ("card", &["image new 1200x630 --color navy..teal --text Hello -o card.png"]),
@@ -46,9 +46,9 @@ const MAKING: &[Job] = &[
 
 const LOOKING: &[Job] = &[
     ("faults", &["image analyze photo.jpg", "image analyze photos  # also duplicates, and the sharpest"]),
-    ("places", &["image view photo.jpg --grid", "image locate photo.jpg --in faces  # numbers them"]),
+    ("places", &["image view photo.jpg --grid --zoom 50%x50%+0+0", "image locate photo.jpg --in faces"]),
     ("read", &["image ocr photo.jpg", "image metadata photo.jpg"]),
-    ("compare", &["image diff photos/a.jpg photo.jpg --align"]),
+    ("compare", &["image diff photos/a.jpg photo.jpg --align --outline -o changes.png"]),
 ];
 
 const MORE: [&str; 2] = [

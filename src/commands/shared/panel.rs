@@ -13,7 +13,7 @@ use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
 use crate::base::values::{self, rounded};
-use crate::pixels::{Picture, Rect, Space, crop, gather};
+use crate::pixels::{Colour, Picture, Rect, Space, crop, gather, read_rect};
 use crate::region::{Region, Selection};
 
 /// The pixels that a histogram is counted on.
@@ -35,6 +35,9 @@ pub struct ViewFlags {
     /// Soften the edge of --in, as an edit would
     #[arg(long, value_name = "PX", requires = RegionFlags::ID, value_parser = region_flags::feather)]
     feather: Option<f64>,
+    /// Show what is clear on this colour, not on a checkerboard
+    #[arg(long, value_name = "COLOR", value_parser = str::parse::<Colour>)]
+    background: Option<Colour>,
     /// Paint pure white red and pure black blue
     #[arg(long)]
     clipping: bool,
@@ -84,6 +87,9 @@ impl Panel {
         let space = &subject.space;
         let mut picture = if flags.clipping {
             views::thumbnail(marks::clipping(&part, space).as_ref(), &Space::SRGB, room)?
+        } else if let Some(Colour([red, green, blue, _])) = flags.background {
+            let shown = read_rect(space.srgb_source(&subject.pixels).as_ref(), shown)?;
+            views::thumbnail(&shown.flatten([red, green, blue]), &Space::SRGB, room)?
         } else {
             views::thumbnail(part.as_ref(), space, room)?
         };

@@ -21,14 +21,25 @@ const MIN_SCORE: f32 = 0.65;
 const TINY: f32 = 24.0;
 const MIN_TINY_SCORE: f32 = 0.78;
 
-/// Left, top, right and bottom as shares of the picture, and how sure the network is.
+#[derive(Clone, Copy)]
+pub struct Face {
+    /// From brow to chin.
+    pub bounds: Rect,
+    /// The x and y of each eye's middle.
+    pub eyes: [[f32; 2]; 2],
+}
+
 struct Detection {
+    /// Left, top, right and bottom as shares of the picture.
     edges: [f32; 4],
+    /// As shares of the way across and down the face.
+    eyes: [[f32; 2]; 2],
+    /// How sure the network is.
     score: f32,
 }
 
-/// The box of each face in `source`, which is in sRGB, from brow to chin; the largest first.
-pub fn faces(source: &dyn Rows, library: &Library, notices: &mut Vec<Notice>) -> Result<Vec<Rect>> {
+/// Each face in `source`, which is in sRGB; the largest first.
+pub fn faces(source: &dyn Rows, library: &Library, notices: &mut Vec<Notice>) -> Result<Vec<Face>> {
     let network = Network::load(library, &YUNET, notices)?;
     let finest = shrink_to(source, FINEST)?;
     let long_side = finest.shape().long_side();
@@ -40,14 +51,17 @@ pub fn faces(source: &dyn Rows, library: &Library, notices: &mut Vec<Notice>) ->
     detections.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let shape = source.shape();
-    let mut faces: Vec<Rect> = Vec::new();
-    for Detection { edges: [left, top, right, bottom], .. } in detections {
-        let [left, right] = [left, right].map(|share| (share * shape.width as f32).round() as u32);
-        let [top, bottom] = [top, bottom].map(|share| (share * shape.height as f32).round() as u32);
-        let face = Rect::between(left, top, right, bottom).intersect(shape.bounds());
-        faces.extend(face.filter(|&face| !faces.iter().any(|&known| is_same_face(face, known))));
+    let mut faces: Vec<Face> = Vec::new();
+    for Detection { edges: [left, top, right, bottom], eyes, .. } in detections {
+        let [left, right] = [left, right].map(|share| share * shape.width as f32);
+        let [top, bottom] = [top, bottom].map(|share| share * shape.height as f32);
+        let eyes = eyes.map(|[x, y]| [left + x * (right - left), top + y * (bottom - top)]);
+        let [left, top, right, bottom] = [left, top, right, bottom].map(|edge| edge.round() as u32);
+        let bounds = Rect::between(left, top, right, bottom).intersect(shape.bounds());
+        let new = bounds.filter(|&bounds| !faces.iter().any(|known| is_same_face(bounds, known.bounds)));
+        faces.extend(new.map(|bounds| Face { bounds, eyes }));
     }
-    faces.sort_by_key(|face| std::cmp::Reverse(face.area()));
+    faces.sort_by_key(|face| std::cmp::Reverse(face.bounds.area()));
     Ok(faces)
 }
 
@@ -68,12 +82,12 @@ fn search(network: &Network, picture: &Picture) -> Result<Vec<Detection>> {
                 if x < colours.width && y < colours.height { colours.at(x, y) } else { [0.0; 3] };
             [blue, green, red].map(|value| value * 255.0)
         });
-        for Detection { edges: [x0, y0, x1, y1], score } in read_tile(&network.run(&tile, 3 * STRIDES.len())?)
-        {
+        for found in read_tile(&network.run(&tile, 4 * STRIDES.len())?) {
+            let [x0, y0, x1, y1] = found.edges;
             if let (Some([x0, x1]), Some([y0, y1])) =
                 (place([x0, x1], left, width), place([y0, y1], top, height))
             {
-                detections.push(Detection { edges: [x0, y0, x1, y1], score });
+                detections.push(Detection { edges: [x0, y0, x1, y1], ..found });
             }
         }
     }
@@ -93,12 +107,13 @@ fn place(span: [f32; 2], start: u32, length: u32) -> Option<[f32; 2]> {
     (!cut).then(|| span.map(|edge| (edge + start as f32) / length as f32))
 }
 
-/// The outputs are class scores, then object scores, then boxes, each once for every stride.
+/// The outputs are class scores, object scores, boxes and five landmarks, each once for every stride.
 /// The edges returned are in pixels of the tile.
 fn read_tile(outputs: &[Vec<f32>]) -> Vec<Detection> {
     let mut detections = Vec::new();
     for (level, stride) in STRIDES.into_iter().enumerate() {
-        let [classes, objects, boxes] = [0, 1, 2].map(|kind| &outputs[kind * STRIDES.len() + level]);
+        let [classes, objects, boxes, landmarks] =
+            [0, 1, 2, 3].map(|kind| &outputs[kind * STRIDES.len() + level]);
         for (cell, ((class, object), &[dx, dy, width, height])) in
             (0..).zip(classes.iter().zip(objects).zip(boxes.as_chunks().0))
         {
@@ -108,7 +123,11 @@ fn read_tile(outputs: &[Vec<f32>]) -> Vec<Detection> {
                 let (x, y) = ((cell % (TILE / stride)) as f32 + dx, (cell / (TILE / stride)) as f32 + dy);
                 let (across, down) = (width.exp() / 2.0, height.exp() / 2.0);
                 let edges = [x - across, y - down, x + across, y + down].map(|edge| edge * stride as f32);
-                detections.push(Detection { edges, score });
+                let marks = landmarks.as_chunks::<10>().0[cell as usize];
+                let eye = |at: usize| {
+                    [0.5 + (marks[at] - dx) / width.exp(), 0.5 + (marks[at + 1] - dy) / height.exp()]
+                };
+                detections.push(Detection { edges, eyes: [eye(0), eye(2)], score });
             }
         }
     }

@@ -14,7 +14,7 @@ mod unmix;
 
 pub use catalogue::{Model, U2NETP};
 pub use cut_out::cut_out;
-pub use faces::faces;
+pub use faces::{Face, faces};
 pub use grid::{Grid, ramp};
 pub use library::{Library, Presence};
 pub use network::{Network, Runner};

@@ -15,9 +15,10 @@ use crate::session::Workspace;
 const SPANS: usize = 32;
 /// The most columns at the right that are left out, for a scroll bar.
 const SCROLL_BAR: u32 = 24;
-/// Two spans are the same within the noise of a JPEG, and a row is a landmark if it clearly differs from the last.
-const SAME: f32 = 2.0 / 255.0;
-const DISTINCT: f32 = 6.0 / 255.0;
+/// How far two spans that are the same may differ: first by rounding, then by the ringing of a JPEG.
+const TOLERANCES: [f32; 2] = [2.0 / 255.0, 10.0 / 255.0];
+/// A row is a landmark if it differs from the last by this many times the tolerance.
+const DISTINCT: f32 = 3.0;
 /// An overlap is believed on this many landmarks, and judged on at most this many.
 const MIN_LANDMARKS: usize = 8;
 const MAX_LANDMARKS: usize = 256;
@@ -39,8 +40,9 @@ pub fn lay_out(workspace: &Workspace, paths: &[PathBuf]) -> Result<Layout> {
         let shape = pixels.shape();
         let mut top = 0;
         if let Some((above, kept)) = shots.last_mut() {
-            let seam = Seam::between(&rows_above, &rows).filter(|_| above.width == shape.width);
-            let seam = seam.ok_or_else(|| no_overlap(&input.describe()))?;
+            let seam = TOLERANCES.into_iter().find_map(|same| Seam::between(&rows_above, &rows, same));
+            let seam =
+                seam.filter(|_| above.width == shape.width).ok_or_else(|| no_overlap(&input.describe()))?;
             // Three shots can overlap so much that this seam lies above the last.
             kept.end = seam.end_above.max(kept.start + 1);
             top = (seam.start_below + kept.end - seam.end_above).min(shape.height - 1);
@@ -91,21 +93,21 @@ struct Seam {
 }
 
 impl Seam {
-    fn between(above: &[Row], below: &[Row]) -> Option<Self> {
+    fn between(above: &[Row], below: &[Row], same: f32) -> Option<Self> {
         let in_place = || above.iter().zip(below);
         // A side bar stays where it is.
         let scrolling: Vec<usize> =
-            (0..SPANS).filter(|&span| in_place().any(|(a, b)| (a[span] - b[span]).abs() > SAME)).collect();
+            (0..SPANS).filter(|&span| in_place().any(|(a, b)| (a[span] - b[span]).abs() > same)).collect();
         let distance =
             |a: &Row, b: &Row| scrolling.iter().map(|&span| (a[span] - b[span]).abs()).fold(0.0, f32::max);
-        let is_same = |(a, b): &(&Row, &Row)| distance(a, b) <= SAME;
+        let is_same = |(a, b): &(&Row, &Row)| distance(a, b) <= same;
 
         let header = in_place().take_while(is_same).count();
         let footer =
             above[header..].iter().rev().zip(below[header..].iter().rev()).take_while(is_same).count();
         let [above, below] = [above, below].map(|rows| &rows[header..rows.len() - footer]);
         let landmarks: Vec<usize> =
-            (1..below.len()).filter(|&y| distance(&below[y - 1], &below[y]) > DISTINCT).collect();
+            (1..below.len()).filter(|&y| distance(&below[y - 1], &below[y]) > DISTINCT * same).collect();
 
         let fits = |&overlap: &usize| {
             let shared = &above[above.len() - overlap..];

@@ -27,6 +27,8 @@ const NAMED: [(&[&str], [f32; 4]); 8] = [
 /// A typed band fades out over this many degrees on each side.
 const FADE: f32 = 8.0;
 const MAX_WIDTH: f32 = 160.0;
+/// A fitted band reaches at most this many degrees past the named one, even where no trough ends it.
+const MAX_STRAY: f32 = 16.0;
 /// The degrees in each bin of the histogram of hues.
 const BIN: usize = 4;
 const BINS: usize = 360 / BIN;
@@ -88,7 +90,11 @@ impl Band {
         let Some(peak) = peak else { return Self::between(self.0[1], self.0[2]) };
         let end = |way: i32| {
             let mut bin = peak;
-            while (bin - peak).abs() < (MAX_WIDTH as i32 / 2) / BIN as i32 && count(bin) > 0.002 * count(peak)
+            let is_near =
+                |bin: i32| self.share(hue(bin) - way as f32 * MAX_STRAY) > 0.0 || self.share(hue(bin)) > 0.0;
+            while (bin - peak).abs() < (MAX_WIDTH as i32 / 2) / BIN as i32
+                && count(bin) > 0.002 * count(peak)
+                && is_near(bin + way)
             {
                 if count(bin + way) > count(bin) && count(bin) < 0.3 * count(peak) {
                     return hue(bin) - way as f32 * FADE / 2.0;

@@ -35,7 +35,7 @@ pub const OP: Op = Op {
 };
 
 fn parse(call: &Call) -> Result<Action> {
-    let size = Size::read(call.text()).ok_or_else(|| misread(call))?;
+    let size = size::read(call.text()).ok_or_else(|| misread(call))?;
     Ok(Filter::of(call)?.scale(move |shape, context| {
         let scaling = scaled(shape, size.factor(shape), context)?;
         if let Size::Inside(width, height) = size

@@ -3,6 +3,7 @@
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
+use crate::external::models::Face;
 use crate::host::OpContext;
 use crate::pixels::{Mask, Rect, Source};
 use crate::region;
@@ -10,12 +11,17 @@ use crate::region;
 /// A region in more parts than this is worked on as one.
 const MAX_PARTS: usize = 100;
 
-/// The box of each face or part. Having none earns a warning, not an error, so that a batch goes on.
+/// The box of each face or part.
 pub fn find(operation: &str, picture: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     if let Some(mask) = &context.region {
         return Ok(if context.things.is_empty() { parts(mask) } else { context.things.to_vec() });
     }
-    let faces = region::faces(picture, context)?;
+    Ok(faces(operation, picture, context)?.into_iter().map(|face| face.bounds).collect())
+}
+
+/// Having none earns a warning, not an error, so that a batch goes on.
+pub fn faces(operation: &str, picture: &Source, context: &OpContext) -> Result<Vec<Face>> {
+    let faces = region::faces_with_eyes(picture, context)?;
     if faces.is_empty() {
         let message = format!("--{operation} found no face, and changed nothing. Name the place with --in.");
         context.notify(Notice::warning(NoticeCode::NoFaces, message));

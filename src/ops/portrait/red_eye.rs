@@ -1,9 +1,10 @@
 //! `--red-eye`: darkens pupils that a flash has lit.
 
-use super::areas::{self, radius, zone};
+use super::areas::{self, radius};
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
+use crate::external::models::Face;
 use crate::host::OpContext;
 use crate::ops::detail::repaint::repaint;
 use crate::ops::{Action, Call, Op};
@@ -16,6 +17,8 @@ const NATURAL: f32 = 0.2;
 const LIT: f32 = 0.38;
 /// Enough for the other pupil of a face that has a lit one.
 const FAINTLY_LIT: f32 = 0.29;
+/// How far a pupil lies from the middle of its eye at most, as a share of the face's width. The corner is further.
+const MAX_OFFSET: f32 = 0.065;
 /// A pupil's red fringe reaches this many of its radii.
 const FRINGE: f32 = 1.6;
 
@@ -56,49 +59,44 @@ fn redness([red, green, blue]: [f32; 3]) -> f32 {
 
 fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     let picture = gather(source)?;
-    let areas = areas::find(OP.name, &(picture.clone() as Source), context)?;
-    let mut pupils = Vec::new();
-    for &area in &areas {
-        pupils.extend(if context.region.is_some() {
-            red_discs(&picture, area, LIT)?
-        } else {
-            pupils_of(&picture, area)?
-        });
-    }
+    let whole: Source = picture.clone();
+    let by_area: Result<Vec<Vec<Rect>>> = if context.region.is_some() {
+        areas::find(OP.name, &whole, context)?
+            .into_iter()
+            .map(|area| red_discs(&picture, area, LIT))
+            .collect()
+    } else {
+        areas::faces(OP.name, &whole, context)?.into_iter().map(|face| pupils_of(&picture, face)).collect()
+    };
+    let by_area = by_area?;
+    let pupils = by_area.concat();
     match pupils.len() {
-        0 if areas.is_empty() => {}
+        0 if by_area.is_empty() => {}
         0 => context.notify(Notice::note(NoticeCode::NothingToCorrect, "--red-eye found no red pupil.")),
         count => context.notify(Notice::note(NoticeCode::PupilsFound, format!("Red pupils found: {count}."))),
     }
     Ok(pupils)
 }
 
-/// The largest red disc of a pupil's size on each side of a face, above the nose.
-fn pupils_of(picture: &Picture, face: Rect) -> Result<Vec<Rect>> {
-    let eyes = zone(face, [0.05, 0.95], [0.2, 0.58]);
-    // A pupil that the zone's edge passes through is still taken whole.
-    let searched = eyes.grown(face.width / 6, picture.shape().bounds());
-    let pupils_above = |least: f32| -> Result<[Option<Rect>; 2]> {
-        let mut discs = red_discs(picture, searched, least)?;
-        discs.retain(|disc| {
-            disc.intersect(eyes).is_some() && (face.width / 60..=face.width / 6).contains(&disc.width)
-        });
-        Ok([true, false].map(|is_left| {
-            let side = discs.iter().filter(|disc| (disc.x < face.x + face.width / 2) == is_left);
-            side.max_by_key(|disc| disc.area()).copied()
-        }))
+/// The largest red disc of a pupil's size in the middle of each eye.
+fn pupils_of(picture: &Picture, face: Face) -> Result<Vec<Rect>> {
+    let width = face.bounds.width;
+    let pupil = |[x, y]: [f32; 2], least: f32| -> Result<Option<Rect>> {
+        let middle = Rect { x: x as u32, y: y as u32, width: 1, height: 1 };
+        let Some(middle) = middle.intersect(picture.shape().bounds()) else { return Ok(None) };
+        let is_pupil = |disc: &Rect| {
+            let across = disc.x as f32 + disc.width as f32 / 2.0 - x;
+            let down = disc.y as f32 + disc.height as f32 / 2.0 - y;
+            across.hypot(down) <= MAX_OFFSET * width as f32 && (width / 60..=width / 6).contains(&disc.width)
+        };
+        let discs = red_discs(picture, middle.grown(width / 5, picture.shape().bounds()), least)?;
+        Ok(discs.into_iter().filter(is_pupil).max_by_key(|disc| disc.area()))
     };
-    let mut pupils = pupils_above(LIT)?;
+    let mut pupils = [pupil(face.eyes[0], LIT)?, pupil(face.eyes[1], LIT)?];
     // One dark pupil beside a faintly red one looks worse than two red ones.
     if let [Some(found), None] | [None, Some(found)] = pupils {
-        let is_mate = |disc: &Rect| {
-            disc.width <= 2 * found.width
-                && disc.x.abs_diff(found.x) > face.width / 4
-                && disc.y.abs_diff(found.y) < face.width / 6
-        };
-        for (pupil, faint) in pupils.iter_mut().zip(pupils_above(FAINTLY_LIT)?) {
-            *pupil = pupil.or(faint.filter(is_mate));
-        }
+        let other = usize::from(pupils[0].is_some());
+        pupils[other] = pupil(face.eyes[other], FAINTLY_LIT)?.filter(|mate| mate.width <= 2 * found.width);
     }
     Ok(pupils.into_iter().flatten().collect())
 }
@@ -159,12 +157,18 @@ mod tests {
             let distance = ((x % 50) as f32 - 25.0).hypot(y as f32 - level);
             if distance < 5.5 { colours[x as usize / 50] } else { [0.8, 0.6, 0.5, 1.0] }
         });
-        pupils_of(&face, face.shape().bounds()).unwrap().iter().map(|pupil| pupil.height).collect()
+        let eyes = [[25.0, 40.0], [75.0, 40.0]];
+        pupils_of(&face, Face { bounds: face.shape().bounds(), eyes })
+            .unwrap()
+            .iter()
+            .map(|pupil| pupil.height)
+            .collect()
     }
 
     #[test]
-    fn a_pupil_low_in_the_face_is_taken_whole() {
-        assert_eq!(found([BRIGHT; 2], 56.0), [11, 11]);
+    fn a_red_spot_counts_only_near_the_middle_of_an_eye() {
+        assert_eq!(found([BRIGHT; 2], 45.0), [11, 11]);
+        assert!(found([BRIGHT; 2], 50.0).is_empty());
     }
 
     #[test]

@@ -9,6 +9,9 @@ mod refine;
 mod surface;
 mod view;
 
+use std::ops::RangeInclusive;
+
+use crate::analysis::tilt;
 use crate::base::code::NoticeCode;
 use crate::base::error::Result;
 use crate::base::notice::Notice;
@@ -16,6 +19,7 @@ use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op};
 use crate::pixels::{Colour, Shape, Source};
+use line::{Quad, Vector};
 use page::{Found, Page};
 
 pub const OPS: &[&Op] = &[&OP];
@@ -26,7 +30,7 @@ const OP: Op = Op {
     summary: "Find a photographed page, flatten it and make its paper white",
     details: "Finds the sheet's edges, even on a cluttered or pale desk, gives it its true proportions, takes \
               off shadows and the lamp's colour, and darkens the ink. Stamps and signatures keep their colour. \
-              A page that fills the picture is only cleaned; with no page, nothing changes. Use it before any \
+              A page that fills the picture is cleaned and levelled; with no page, nothing changes. Use it before any \
               crop. To flatten without cleaning, use --perspective auto.",
     keywords: "document, scanner, page, paper, receipt, invoice, letter, whiteboard, photo of a page, detect \
                edges, camscanner",
@@ -38,37 +42,63 @@ const OP: Op = Op {
 
 /// Darkens ink, and takes the paper's grain to white. Pencil and highlighter lie between.
 const LEVELS: &str = "12%,96%";
+/// The share of each side that is cut off, since a sheet that curls leaves a sliver of desk inside its corners.
+const CURL: f32 = 0.005;
+/// The degrees by which a page on a scanner is worth turning.
+const SKEW: RangeInclusive<f64> = 0.2..=10.0;
 
 fn scan(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
-    let flatten = match page::find(source.as_ref())? {
+    let clean = [Call::bare("even-light"), Call::new("levels", LEVELS)];
+    Ok(match page::find(source.as_ref())? {
         Found::Page(page) => {
+            let page = Page { corners: inset(page.corners), ..page };
             let mut call = flattening(&page, Call::bare("perspective"), context);
             if leaves_picture(&page, source.shape()) {
                 let [red, green, blue] = page.paper.0;
                 call = call.with("color", Colour([red, green, blue, 1.0]));
             }
-            Some(call)
+            [call].into_iter().chain(clean).collect()
         }
         Found::FullFrame => {
             let message = "Found print on paper but no edges of a page, so it was cleaned and not flattened.";
             context.notify(Notice::note(NoticeCode::PageFillsPicture, message));
-            None
+            clean.into_iter().chain(deskewing(source)?).collect()
         }
         Found::Nothing => {
             context.notify(no_page());
-            return Ok(Vec::new());
+            Vec::new()
         }
-    };
-    Ok(flatten.into_iter().chain([Call::bare("even-light"), Call::new("levels", LEVELS)]).collect())
+    })
 }
 
-/// What `--perspective auto` comes to: the `typed` call with the page's corners, or nothing.
-pub fn flatten(typed: &Call, source: &Source, context: &OpContext) -> Result<Vec<Call>> {
+fn inset(page: Quad) -> Quad {
+    let [near, far] = [CURL, 1.0 - CURL];
+    Quad([[near, near], [far, near], [far, far], [near, far]].map(|[across, down]| page.point(across, down)))
+}
+
+/// Levels the lines of a page that lay askew on a scanner. It keeps its size, and so its scale.
+fn deskewing(source: &Source) -> Result<Option<Call>> {
+    let Some(degrees) = tilt::measure(source.as_ref())?.filter(|degrees| SKEW.contains(&degrees.abs()))
+    else {
+        return Ok(None);
+    };
+    let Shape { width, height, .. } = source.shape();
+    let middle = Vector::new(width as f32, height as f32) * 0.5;
+    let rightwards = Vector::at_angle(-degrees.to_radians() as f32);
+    let [across, down] = [rightwards * middle.x, rightwards.turned() * middle.y];
+    let corners =
+        [middle - across - down, middle + across - down, middle + across + down, middle - across + down];
+    let call = Call::new("perspective", typed(Quad(corners)));
+    Ok(Some(call.with("size", format!("{width}x{height}")).with("color", "white")))
+}
+
+/// What `--perspective auto` comes to: `call` with the page's corners, or nothing.
+pub fn flatten(call: &Call, source: &Source, context: &OpContext) -> Result<Vec<Call>> {
     let Found::Page(page) = page::find(source.as_ref())? else {
         context.notify(no_page());
         return Ok(Vec::new());
     };
-    Ok(vec![flattening(&page, typed.clone(), context)])
+    Ok(vec![flattening(&page, call.clone(), context)])
 }
 
 fn no_page() -> Notice {
@@ -87,9 +117,12 @@ fn flattening(page: &Page, mut call: Call, context: &OpContext) -> Call {
     let width = top.max(bottom).max(left.max(right) * page.aspect_ratio);
     let size = format!("{}x{}", width.round().max(1.0), (width / page.aspect_ratio).round().max(1.0));
     call.settings.entry("size".into()).or_insert(size);
-    call.value =
-        Some(page.corners.0.map(|corner| format!("{},{}", whole(corner.x), whole(corner.y))).join(" "));
+    call.value = Some(typed(page.corners));
     call
+}
+
+fn typed(corners: Quad) -> String {
+    corners.0.map(|corner| format!("{},{}", whole(corner.x), whole(corner.y))).join(" ")
 }
 
 fn whole(coordinate: f32) -> i64 {

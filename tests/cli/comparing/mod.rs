@@ -154,3 +154,24 @@ fn many_changed_areas_lead_to_aligning() {
     assert!(env.text("diff a.png b.png").contains("· image diff a.png b.png --align"));
     assert!(!env.text("diff a.png b.png --align").contains("--align"));
 }
+
+#[test]
+fn a_change_is_told_from_the_noise_of_a_jpeg_and_outlined() {
+    let env = TestEnv::new();
+    let smooth = RgbImage::from_fn(160, 120, |x, y| Rgb([60 + x as u8, 60 + y as u8, 128]));
+    env.put("before.png", smooth.clone());
+    let mut changed = smooth;
+    image::imageops::replace(&mut changed, &RgbImage::from_pixel(16, 16, Rgb([128; 3])), 16, 16);
+    env.put_jpeg("after.jpg", &changed);
+    let answer = env.ok("diff before.png after.jpg --outline lime -o marked.png");
+    assert!(answer["changed_percent"].as_f64().unwrap() > 50.0);
+    let [area] = &answer["areas_over_noise"].as_array().unwrap()[..] else { panic!("{answer}") };
+    let near = |name: &str| area[name].as_i64().unwrap().abs_diff(16) <= 2;
+    assert!(["x", "y", "width", "height"].into_iter().all(near), "{area}");
+
+    let marked = env.get("marked.png").into_rgb8();
+    let line: Vec<_> = marked.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [0, 255, 0]).collect();
+    assert_eq!(marked.dimensions(), (160, 120));
+    assert!(line.len() > 100 && line.iter().all(|&(x, y, _)| x.max(y) < 40));
+    env.fails("diff before.png after.jpg --outline", 2);
+}

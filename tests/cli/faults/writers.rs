@@ -80,7 +80,7 @@ const WRITERS: &[Writer] = &[
     whole(&[], "ocr photos/a.jpg"),
     whole(SECOND, "try --invert -o try.jpg"),
     whole(&[], "apply photo.png --invert -o out.jpg --confirm"),
-    whole(&[], "apply photos/a.jpg --set title=Field -o photos/a.jpg --confirm"),
+    whole(&[], "apply photos/a.jpg --set title=Field --dpi 72 -o photos/a.jpg --confirm"),
     by_file(&[], "batch photos --flip h -o out --sheet out/sheet.jpg"),
     by_file(&["batch photos/a.jpg --flip h -o out", "batch photos/b.jpg --flip v -o out"], BATCH),
     by_file(OWN_COPIES, "batch own --invert -o own --confirm"),

@@ -233,3 +233,10 @@ fn a_selection_is_not_tinted_in_the_pictures_own_colour() {
     let [red, green, _] = output(&env.ok("view --in 9x9+0+0"))[(4, 4)].0;
     assert!(green > red);
 }
+
+#[test]
+fn what_is_clear_can_be_shown_on_a_colour() {
+    let env = TestEnv::with(crate::harness::logo(40));
+    let view = output(&env.ok("view --background navy"));
+    assert_eq!([view[(0, 0)], view[(20, 20)]], [Rgb([0, 0, 128]), Rgb([20, 70, 200])]);
+}

@@ -112,3 +112,27 @@ fn the_background_is_the_ground_where_no_colour_is_named() {
         assert_eq!(env.get("out.png").get_pixel(0, 0), Rgba([255, 0, 255, 255]), "{command}");
     }
 }
+
+#[test]
+fn parts_within_the_gap_stay_together_and_take_no_ground() {
+    let env = TestEnv::new();
+    let is_ink = |x: u32, y: u32| (4..12).contains(&(x % 30)) && [4, 5, 10, 11, 12, 13].contains(&y);
+    env.put(
+        "sheet.png",
+        RgbImage::from_fn(60, 20, |x, y| Rgb(if is_ink(x, y) { [0; 3] } else { [255, 0, 255] })),
+    );
+    assert_eq!(env.ok("split sheet.png --in shapes -o apart")["files"].as_array().unwrap().len(), 4);
+    let answer = env.ok("split sheet.png --in shapes --gap 4 -o joined");
+    assert_eq!(answer["boxes"], serde_json::json!(["8x10+4+4", "8x10+34+4"]));
+    let sprite = env.get("joined/sheet-1.png");
+    assert_eq!([0, 3, 9].map(|y| sprite.get_pixel(2, y)[3]), [255, 0, 255]);
+}
+
+#[test]
+fn metadata_gives_an_animation_s_timing() {
+    let env = TestEnv::with_fixtures();
+    env.ok("animate photos --cover 20x20 --delay 120 -o loop.gif");
+    let result = &env.ok("metadata loop.gif")["results"][0];
+    let delays = vec![120; result["frames"].as_u64().unwrap() as usize];
+    assert_eq!(result["timing"], serde_json::json!({"delays_ms": delays, "plays": 0}));
+}

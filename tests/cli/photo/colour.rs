@@ -80,3 +80,12 @@ fn kelvins_balance_for_the_light_that_is_named() {
         env.fails("edit --temperature 3200", 2)["hint"].as_str().unwrap().ends_with("--white-balance 3200K")
     );
 }
+
+#[test]
+fn a_fitted_band_stays_near_its_colour_where_no_trough_ends_it() {
+    let yellow_green_to_orange = |x: u32, _| Rgb([(100 + x).min(200) as u8, (300 - x).min(200) as u8, 40]);
+    let picture = RgbImage::from_fn(200, 4, yellow_green_to_orange);
+    let result = TestEnv::new().apply(picture.clone(), "--hsl green:hue=-50 --band auto").into_rgb8();
+    assert_ne!(result[(0, 0)], picture[(0, 0)]);
+    assert_eq!(result[(190, 0)], picture[(190, 0)]);
+}

@@ -49,9 +49,12 @@ fn a_look_alike_link_does_not_lead_out_of_the_root() {
 fn a_missing_file_gets_the_next_step_that_fits() {
     let env = TestEnv::new();
     env.put("Photo.PNG", card());
-    for (typed, advice) in
-        [("photo.jpg", "Photo.PNG"), ("phoot.png", "Photo.PNG"), (".", "batch"), ("'~/a.png'", "plain path")]
-    {
+    for (typed, advice) in [
+        ("photo.jpg", "Photo.PNG"),
+        ("phoot.png", "Photo.PNG"),
+        (".", "analyze"),
+        ("'~/a.png'", "plain path"),
+    ] {
         let error = env.fails(&format!("open {typed}"), 1);
         assert!(error["hint"].as_str().unwrap().contains(advice), "{typed}: {error}");
     }

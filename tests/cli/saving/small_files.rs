@@ -35,7 +35,7 @@ fn any_picture_of_few_colours_gets_a_palette_or_one_bit() {
         ("--threshold 50%", "png", "-BitDepth", "1"),
         ("--threshold 50%", "tif", "-BitsPerSample", "1"),
         // Only the last rows have many colours.
-        ("--paint red --in 600x400+0+0", "png", "-ColorType", "2"),
+        ("--grain 80 --then --paint red --in 600x400+0+0", "png", "-ColorType", "2"),
     ];
     for (steps, ending, tag, wanted) in cases {
         let name = format!("out.{ending}");

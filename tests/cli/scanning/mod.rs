@@ -85,3 +85,18 @@ fn with_no_page_it_says_so_and_changes_nothing() {
         assert_eq!(distance(&env.current(), &photo.into()), 0);
     }
 }
+
+#[test]
+fn a_page_that_lay_askew_on_a_scanner_is_levelled_at_its_own_size() {
+    let env = TestEnv::new();
+    let flatbed = RgbImage::from_fn(630, 891, |x, y| {
+        desk::print(x as f32 / 630.0, y as f32 / 891.0).map(|level| (level * 220.0) as u8).into()
+    });
+    env.put("level.png", flatbed);
+    env.ok("apply level.png --straighten 2 -o askew.png");
+    env.ok("apply askew.png --scan -o scan.png");
+    assert_eq!(env.get("scan.png").dimensions(), env.get("askew.png").dimensions());
+    assert!(
+        codes(&env.ok("apply scan.png --straighten auto -o again.png"), "notes").contains(&"ALREADY_LEVEL")
+    );
+}

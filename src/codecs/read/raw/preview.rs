@@ -28,7 +28,8 @@ pub fn tones(linear: &Picture, full_scale: f32, preview: &Bytes, options: &Optio
     Ok(light.into_iter().zip(shown).map(|(light, shown)| Tone { light: light * full_scale, shown }).collect())
 }
 
-/// Evenly spaced ranks of green, in the middle of the largest part whose long side is `aspect` times its short.
+/// Evenly spaced ranks of each pixel's strongest channel, in the middle of the largest part whose long side is
+/// `aspect` times its short. In strongly coloured light, the others may lie outside sRGB.
 fn ranked(picture: &Picture, aspect: f32) -> [f32; RANKS] {
     let [width, height] = [picture.width(), picture.height()].map(|side| side as f32);
     let aspect = if width >= height { aspect } else { aspect.recip() };
@@ -36,8 +37,9 @@ fn ranked(picture: &Picture, aspect: f32) -> [f32; RANKS] {
     let left = margin(width, height * aspect);
     let top = margin(height, width / aspect);
     let middle = Rect::between(left, top, picture.width() - left, picture.height() - top);
-    let mut greens: Vec<f32> =
-        middle.rows().flat_map(|y| middle.columns().map(move |x| picture.get(x, y)[1])).collect();
-    greens.sort_by(f32::total_cmp);
-    std::array::from_fn(|rank| greens[(2 * rank + 1) * greens.len() / (2 * RANKS)])
+    let strongest = |x, y| picture.get(x, y)[..3].iter().copied().fold(0.0, f32::max);
+    let mut levels: Vec<f32> =
+        middle.rows().flat_map(|y| middle.columns().map(move |x| strongest(x, y))).collect();
+    levels.sort_by(f32::total_cmp);
+    std::array::from_fn(|rank| levels[(2 * rank + 1) * levels.len() / (2 * RANKS)])
 }

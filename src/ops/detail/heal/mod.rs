@@ -13,9 +13,11 @@ use rayon::prelude::*;
 use crate::base::code::NoticeCode;
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
+use crate::base::suggestion::Suggestion;
 use crate::base::values;
 use crate::ops::{Action, Call, Op, Setting, Value, ValueKind};
 use crate::pixels::{Mask, Picture, Placement, Point, Rect, Source, gather, pasted, read_rect};
+use crate::region::Region;
 
 use donor::Shift;
 use membrane::{Premultiplied, Sheet};
@@ -55,9 +57,18 @@ fn placement(call: &Call) -> Placement {
     Spot::parse(call.text()).map(Spot::placement).max(from).unwrap_or(Placement::Free)
 }
 
+fn misread(call: &Call) -> Error {
+    if call.text().parse::<Region>().is_err() {
+        return call.malformed();
+    }
+    let typed = ["--heal", call.text()].map(String::from);
+    let meant = ["--heal", "--in", call.text()].map(String::from);
+    call.malformed().suggest("Any other region follows --in", Suggestion::correction(typed, meant))
+}
+
 fn parse(call: &Call) -> Result<Action> {
     let spot =
-        call.value.as_deref().map(|text| Spot::parse(text).ok_or_else(|| call.malformed())).transpose()?;
+        call.value.as_deref().map(|text| Spot::parse(text).ok_or_else(|| misread(call))).transpose()?;
     let from = source_point(call)?;
     Ok(Action::filter(move |source, context| {
         let shape = source.shape();

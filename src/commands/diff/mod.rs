@@ -1,40 +1,36 @@
 //! `diff`: how much two pictures differ, and where.
 
+mod report;
+
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use super::shared::context::Context;
-use super::shared::destination::{Destination, HEAT_MAP, ViewFile};
+use super::shared::destination::{Destination, HEAT_MAP};
 use super::shared::lookup::{NamedPicture, PictureLookup};
-use super::shared::report::{Bounds, Presentation, Report};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
-use super::shared::state::Position;
-use crate::analysis::difference::{Area, Change, Difference, Options};
-use crate::analysis::views::heat_map;
+use crate::analysis::difference::{Area, Change, Difference, Options, largest};
+use crate::analysis::views::{self, heat_map, paint};
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
 use crate::base::suggestion::Suggestion;
 use crate::base::values::{self, rounded};
-use crate::pixels::{Mask, Rect, Source, resample};
+use crate::codecs::Format;
+use crate::pixels::{Colour, Mask, Picture, Rect, Source, resample};
 use crate::region::{Region, Stored};
+use report::{ChangedArea, Compared};
 
 /// Pixels shown around a small change, so that it can be seen in its place.
 const MARGIN: u32 = 30;
-/// The levels by which saving as JPEG changes most pixels.
-const JPEG_NOISE: &str = "8";
-/// The largest areas are listed: this many in JSON, and in text.
+/// The largest areas are listed in JSON.
 const MAX_AREAS: usize = 200;
-const MAX_AREAS_IN_TEXT: usize = 10;
 
 pub const COMMAND: Command = Command {
     name: "diff",
     aliases: &["compare"],
     group: Group::Look,
-    usage: "[A [B]] [--align] [--ignore REGION] [--ignore-antialiasing] [--tolerance LEVELS] [--max-changed PERCENT]",
+    usage: "[A [B]] [--align] [--ignore REGION] [--ignore-antialiasing] [--tolerance LEVELS] [--max-changed PERCENT] [--outline -o FILE]",
     summary: "List what changed between two files or steps, with a heat map",
     details: "A and B are files, step numbers (0 is the original), previous or current. B is the current picture \
               unless named, and A the one before the last step. The answer gives the share of pixels changed, \
@@ -43,7 +39,7 @@ pub const COMMAND: Command = Command {
     keywords: "compare two, difference, what changed, visual regression, baseline, same, psnr, ssim",
     examples: &[
         "image diff 0 1",
-        "image diff photo.jpg current --tolerance 3",
+        "image diff photo.jpg current --outline -o changes.png",
         "image diff photo.jpg 0 --align --ignore 200x40+0+0 --max-changed 0.1",
     ],
     scope: Scope::SessionOrFile,
@@ -72,6 +68,9 @@ struct Arguments {
     /// Exit 4 if more than this share of the pixels changed
     #[arg(long, value_name = "PERCENT", value_parser = max_changed)]
     max_changed: Option<f64>,
+    /// Write to -o a copy of B with a line round each changed area, not the heat map
+    #[arg(long, value_name = "COLOR", num_args = 0..=1, default_missing_value = "red", requires = "output", value_parser = str::parse::<Colour>)]
+    outline: Option<Colour>,
     #[command(flatten)]
     destination: Destination,
 }
@@ -82,56 +81,6 @@ fn tolerance(text: &str) -> Result<f64> {
 
 fn max_changed(text: &str) -> Result<f64> {
     values::bounded("max-changed", text, &["%"], 0.0..=100.0)
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Compared {
-    #[serde(flatten)]
-    position: Option<Position>,
-    identical: bool,
-    changed_percent: f64,
-    changed_pixels: u64,
-    changed_box: Option<Bounds>,
-    /// The 200 largest, by their top edge and then their left.
-    areas: Vec<ChangedArea>,
-    area_count: usize,
-    /// In levels out of 255.
-    max_difference: f64,
-    /// Null if no pixel differs.
-    psnr: Option<f64>,
-    ssim: f64,
-    sizes: [String; 2],
-    #[serde(flatten)]
-    heat_map: ViewFile,
-    /// The part of the second picture that the heat map shows, if not all of it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    shown: Option<Bounds>,
-    /// The pixels that `--ignore-antialiasing` left out.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    antialiased_pixels: Option<u64>,
-    #[serde(skip)]
-    areas_in_text: Vec<Area>,
-    #[serde(skip)]
-    names: [String; 2],
-    #[serde(skip)]
-    closer: Suggestion,
-    /// The same comparison with `--align`, if one moved row could be behind the changes.
-    #[serde(skip)]
-    aligned: Option<Suggestion>,
-    /// The same comparison with `--tolerance`, if the changes may be a JPEG's noise.
-    #[serde(skip)]
-    tolerant: Option<Suggestion>,
-    /// The value of `--max-changed`, if it was exceeded.
-    #[serde(skip)]
-    exceeded: Option<f64>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ChangedArea {
-    #[serde(flatten)]
-    bounds: Bounds,
-    changed_pixels: u64,
-    kind: Change,
 }
 
 fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
@@ -152,19 +101,26 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
     let sizes_match = sizes[0] == sizes[1];
 
     let whole = second.shape().bounds();
-    let listed = difference.largest_areas(MAX_AREAS);
-    let outlined: Vec<Rect> =
+    let is_jpeg =
+        |picture: &NamedPicture| picture.file.as_ref().is_some_and(|file| file.1.format == Format::Jpeg);
+    let over_noise = (pair.iter().any(is_jpeg) && !align).then(|| difference.areas_over_noise()).flatten();
+    let clear_areas = over_noise.clone().unwrap_or_else(|| difference.areas.clone());
+    let listed = largest(&clear_areas, MAX_AREAS);
+    let boxes: Vec<Rect> =
         listed.iter().filter(|area| area.change != Change::Removed).map(|area| area.bounds).collect();
     let changed = difference.areas.iter().map(|area| area.bounds).reduce(Rect::union);
-    let shown = heat_map::shown_part(whole, changed);
-    let map = heat_map::draw(&second, shown, &difference.changes, &outlined)?;
+    let (shown, map) = match arguments.outline {
+        Some(colour) => (whole, outlined(&pair[1], whole, &boxes, colour)?),
+        None => {
+            let shown = heat_map::shown_part(whole, changed);
+            (shown, heat_map::draw(&second, shown, &difference.changes, &boxes)?)
+        }
+    };
     let close_up = listed.iter().max_by_key(|area| area.pixels).map(|area| area.bounds.grown(MARGIN, whole));
     let is_in_place = sizes_match || *align;
     let close_up = close_up.filter(|rect| is_in_place && (1..whole.area() / 4).contains(&rect.area()));
-    let is_faint = arguments.tolerance == 0.0
-        && share > 10.0
-        && difference.ssim > 0.9
-        && !arguments.destination.is_named();
+    let in_json = |areas: &[Area]| largest(areas, MAX_AREAS).into_iter().map(ChangedArea::from).collect();
+    let may_have_moved = !align && over_noise.is_none() && difference.areas.len() > 2;
     Ok(Compared {
         position: lookup.position(),
         identical: difference.psnr.is_none() && sizes_match && changed.is_none(),
@@ -172,7 +128,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
         changed_percent: rounded(share, if share < 0.01 { 8 } else { 2 }),
         changed_pixels: difference.changed_pixels(),
         changed_box: changed.map(Into::into),
-        areas: listed.into_iter().map(ChangedArea::from).collect(),
+        areas: in_json(&difference.areas),
         area_count: difference.areas.len(),
         max_difference: rounded(difference.largest, 2),
         psnr: difference.psnr.map(|psnr| rounded(psnr, 2)),
@@ -181,73 +137,23 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
         heat_map: arguments.destination.deliver(&lookup, HEAT_MAP, &map)?,
         shown: (shown != whole).then(|| shown.into()),
         antialiased_pixels: ignore_antialiasing.then_some(difference.antialiased_pixels),
-        areas_in_text: difference.largest_areas(MAX_AREAS_IN_TEXT),
+        areas_over_noise: over_noise.as_deref().map(in_json),
+        clear_areas,
+        is_outlined: arguments.outline.is_some(),
         names: pair.map(|picture| picture.name),
         closer: side_by_side(pictures)
             .args(close_up.iter().flat_map(|rect| ["--zoom".into(), rect.to_string()])),
-        aligned: (!align && difference.areas.len() > 2 && !arguments.destination.is_named())
+        aligned: (may_have_moved && !arguments.destination.is_named())
             .then(|| Suggestion::again_with(["--align"])),
-        tolerant: is_faint.then(|| Suggestion::again_with(["--tolerance", JPEG_NOISE])),
         exceeded: arguments.max_changed.filter(|&limit| share > limit),
     })
 }
 
-impl From<Area> for ChangedArea {
-    fn from(area: Area) -> Self {
-        Self { bounds: area.bounds.into(), changed_pixels: area.pixels, kind: area.change }
-    }
-}
-
-impl Report for Compared {
-    fn present(&self) -> Presentation {
-        let [first, second] = &self.names;
-        let changed = format!("{}% of pixels changed", self.changed_percent);
-        let verdict = if self.identical { "identical" } else { &changed };
-        let mut text = self.heat_map.present(format!("Compared {first} with {second}: {verdict}"));
-        text.line(format!(
-            "  changed pixels: {}, by at most {} of 255 levels",
-            self.changed_pixels, self.max_difference
-        ));
-        text.lines.extend(
-            self.antialiased_pixels.map(|count| format!("  anti-aliasing, not counted: {count} pixels")),
-        );
-        text.line(format!("  box: {}", self.changed_box.as_ref().map_or("none", |bounds| &bounds.typed)));
-        text.line(format!("  PSNR: {}", self.psnr.map_or("infinite".into(), |psnr| format!("{psnr} dB"))));
-        text.line(format!("  SSIM: {}", self.ssim));
-        if self.areas.iter().any(|area| area.kind != Change::Changed) {
-            text.line("  (levels, PSNR and SSIM cover only the rows that both pictures have)");
-        }
-        if !self.areas.is_empty() {
-            let which = if self.area_count > MAX_AREAS_IN_TEXT { ", of which the largest" } else { "" };
-            text.line(format!("{}{which}:", values::count(self.area_count, "changed area")));
-            text.lines.extend(self.areas_in_text.iter().map(describe));
-            text.line("In the heat map, changes glow from dark red (slight) to white (the largest).");
-        }
-        text.lines.extend(self.shown.iter().map(|part| format!("The heat map shows only {}.", part.typed)));
-        let Some(limit) = self.exceeded else {
-            text.next = [self.closer.clone()]
-                .into_iter()
-                .chain(self.tolerant.clone().or(self.aligned.clone()))
-                .collect();
-            return text;
-        };
-        let error =
-            Error::new(Code::CheckFailed, format!("{changed} from {first} to {second}: more than {limit}%."));
-        let mut error = error.suggest("Look closer", self.closer.clone());
-        if let Some(aligned) = self.aligned.clone() {
-            error = error.or_suggest("If a row was inserted or removed", aligned);
-        }
-        Presentation { headline: String::new(), error: Some(error), ..text }
-    }
-}
-
-fn describe(area: &Area) -> String {
-    let what = match area.change {
-        Change::Changed => "changed",
-        Change::Inserted => "inserted",
-        Change::Removed => "removed (its place in the first picture)",
-    };
-    format!("  {}: {} {what}", area.bounds, values::count(area.pixels as usize, "pixel"))
+/// `picture` at the size that was compared, with a line round each of `boxes`.
+fn outlined(picture: &NamedPicture, size: Rect, boxes: &[Rect], colour: Colour) -> Result<Picture> {
+    let mut copy = views::thumbnail(picture.pixels.as_ref(), &picture.space, (size.width, size.height))?;
+    boxes.iter().for_each(|&bounds| paint::outline(&mut copy, bounds, colour));
+    Ok(copy)
 }
 
 fn load(lookup: &PictureLookup, words: &[PathBuf]) -> Result<[NamedPicture; 2]> {
