@@ -1,6 +1,6 @@
 //! Spoils good photos by known amounts, and reports how well `analyze` names and fixes the faults.
 //!
-//! `cargo bench --bench diagnosis -- PHOTOS [--validation] [--every N]`; README.md beside this file has the method.
+//! `cargo bench --bench diagnosis -- PHOTOS [--validation | --scenes] [--every N]`; README.md beside this file has the method.
 
 mod photos;
 mod trial;
@@ -106,6 +106,9 @@ fn main() {
     let is_tuning = words.iter().any(|word| word == "--validation");
     let every =
         words.iter().skip_while(|word| *word != "--every").nth(1).map_or(1, |count| count.parse().unwrap());
+    if words.iter().any(|word| word == "--scenes") {
+        return print_scenes(root, every);
+    }
     let of_photo = |path: &PathBuf| {
         let photo = photos::load(path);
         let outcomes = FORMS.map(|form| Trial::new(&photo, form).outcome(&FAULTS));

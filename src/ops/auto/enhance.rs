@@ -1,6 +1,7 @@
 //! `--auto`: the corrections of tone and colour that `analyze` would suggest.
 
 use super::diagnosis;
+use crate::analysis::kind::Kind;
 use crate::analysis::sample::Sample;
 use crate::analysis::tones::Tones;
 use crate::base::code::NoticeCode;
@@ -29,6 +30,11 @@ pub const OP: Op = Op {
 };
 
 fn resolve(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
+    if context.region.is_none() && Kind::of(source.as_ref())? == Kind::Screenshot {
+        let message = "--auto left the colours of this screenshot or drawing as they were chosen.";
+        context.notify(Notice::note(NoticeCode::NothingToCorrect, message));
+        return Ok(Vec::new());
+    }
     let sample = Sample::of_source(source, context.region.as_deref())?;
     let findings = diagnosis::of_tones(&sample, context)?;
     // Whoever runs --auto does not see the findings, so a fix that holds back has to say so.

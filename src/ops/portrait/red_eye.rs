@@ -15,10 +15,12 @@ const PUPILS: &str = "pupils";
 /// Skin and brown eyes have less [`redness`] than the first of these; a lit pupil has more than the second.
 const NATURAL: f32 = 0.2;
 const LIT: f32 = 0.38;
+/// Some pixel of a lit pupil has this much, unlike the corner of an eye.
+const VIVID: f32 = 0.5;
 /// Enough for the other pupil of a face that has a lit one.
 const FAINTLY_LIT: f32 = 0.29;
-/// How far a pupil lies from the middle of its eye at most, as a share of the face's width. The corner is further.
-const MAX_OFFSET: f32 = 0.065;
+/// How far a pupil lies from the middle of its eye at most, as a share of the face's width.
+const MAX_OFFSET: f32 = 0.1;
 /// A pupil's red fringe reaches this many of its radii.
 const FRINGE: f32 = 1.6;
 
@@ -57,6 +59,11 @@ fn redness([red, green, blue]: [f32; 3]) -> f32 {
     (red - green - (green - blue).max(0.3 * (blue - green))) / (red + 0.1)
 }
 
+fn redness_at(picture: &Picture, x: u32, y: u32) -> f32 {
+    let [red, green, blue, alpha] = picture.get(x, y);
+    alpha * redness([red, green, blue])
+}
+
 fn find_pupils(source: &Source, context: &OpContext) -> Result<Vec<Rect>> {
     let picture = gather(source)?;
     let whole: Source = picture.clone();
@@ -92,7 +99,9 @@ fn pupils_of(picture: &Picture, face: Face) -> Result<Vec<Rect>> {
         let discs = red_discs(picture, middle.grown(width / 5, picture.shape().bounds()), least)?;
         Ok(discs.into_iter().filter(is_pupil).max_by_key(|disc| disc.area()))
     };
-    let mut pupils = [pupil(face.eyes[0], LIT)?, pupil(face.eyes[1], LIT)?];
+    let is_vivid =
+        |disc: &Rect| disc.rows().any(|y| disc.columns().any(|x| redness_at(picture, x, y) > VIVID));
+    let mut pupils = [pupil(face.eyes[0], LIT)?, pupil(face.eyes[1], LIT)?].map(|disc| disc.filter(is_vivid));
     // One dark pupil beside a faintly red one looks worse than two red ones.
     if let [Some(found), None] | [None, Some(found)] = pupils {
         let other = usize::from(pupils[0].is_some());
@@ -105,10 +114,7 @@ fn pupils_of(picture: &Picture, face: Face) -> Result<Vec<Rect>> {
 fn red_discs(picture: &Picture, area: Rect, least: f32) -> Result<Vec<Rect>> {
     let whole = picture.shape().bounds();
     let Some(area) = area.intersect(whole) else { return Ok(Vec::new()) };
-    let redness_at = |x: u32, y: u32| {
-        let [red, green, blue, alpha] = picture.get(x, y);
-        alpha * redness([red, green, blue])
-    };
+    let redness_at = |x, y| redness_at(picture, x, y);
     let red =
         Mask::from_fn(area.width, area.height, |x, y| f32::from(redness_at(area.x + x, area.y + y) > least));
     let discs = connected_parts(&red)?.into_iter().filter_map(|part| {
@@ -168,12 +174,13 @@ mod tests {
     #[test]
     fn a_red_spot_counts_only_near_the_middle_of_an_eye() {
         assert_eq!(found([BRIGHT; 2], 45.0), [11, 11]);
-        assert!(found([BRIGHT; 2], 50.0).is_empty());
+        assert!(found([BRIGHT; 2], 53.0).is_empty());
     }
 
     #[test]
     fn a_faint_pupil_counts_only_beside_a_bright_one() {
         assert_eq!(found([BRIGHT, FAINT], 40.0), [11, 11]);
         assert!(found([FAINT; 2], 40.0).is_empty());
+        assert!(found([[0.6, 0.29, 0.3, 1.0]; 2], 40.0).is_empty());
     }
 }

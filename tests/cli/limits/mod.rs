@@ -138,9 +138,9 @@ fn what_is_allowed_but_does_not_fit_in_memory_is_an_error() {
     let env = TestEnv::with(scene(64, 48));
     File::create(env.path("long.png")).unwrap().set_len(1_500_000_000).unwrap();
     bombs::write_all(&env, 22_000);
-    let lines = ["open long.png", "open bomb.ico", "edit --overlay photo.png --size 25000"];
+    let lines = ["open long.png", "open bomb.gif", "edit --overlay photo.png --size 25000"];
     all_refused(&env, 1, &lines.map(|line| (line, "not enough memory")));
-    let (_, error) = refusal(&env, "batch bomb.png photo.png -o out");
+    let (_, error) = refusal(&env, "batch bomb.gif photo.png -o out");
     assert!(error["code"] == "BATCH_FAILED" && env.path("out/photo.png").exists());
 }
 

@@ -116,3 +116,16 @@ fn restoring_contrast_keeps_a_dark_picture_dark() {
     let [good, restored] = [good, restored].map(|picture| spread(&picture.to_rgb8(), [0, 0, 160, 120]));
     assert!((good[0] - restored[0]).abs() < 6.0 && restored[1] > 0.95 * good[1], "{good:?} {restored:?}");
 }
+
+#[test]
+fn a_screenshot_in_a_tinted_theme_is_left_alone() {
+    let shot = RgbImage::from_fn(400, 300, |x, y| {
+        let is_letter = y % 14 < 8 && x % 7 < 2 && x < 300;
+        let ink = (y / 14 * 4) as u8;
+        Rgb(if is_letter { [40 + ink; 3] } else { [240, 220, 180] })
+    });
+    let env = TestEnv::with(shot.clone());
+    assert!(!env.ok("analyze")["findings"].to_string().contains("COLOR_CAST"));
+    env.ok("edit --auto");
+    assert_eq!(env.current().into_rgb8(), shot);
+}

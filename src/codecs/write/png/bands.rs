@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::codecs::png::join_adler;
 use crate::codecs::write::deflate::{self, Effort};
 use crate::codecs::write::samples;
-use crate::pixels::{Rows, map_strips};
+use crate::pixels::{Rows, map_strips, strip_rows};
 
 /// A band starts with an empty window, which at this length costs a fraction of a percent.
 const BAND_BYTES: usize = 1_000_000;
@@ -69,7 +69,12 @@ pub fn of_pixels(pixels: &dyn Rows, grey: bool, effort: Effort) -> Result<Vec<Ba
     let pixel_bytes = samples::channels(shape, grey) * if shape.is_16_bit { 2 } else { 1 };
     let row_bytes = shape.width as usize * pixel_bytes;
     map_strips(shape.height, rows_each(row_bytes).max(pixels.reach().saturating_mul(8)), |rows| {
-        let mut stored = samples::stored(&pixels.read(rows)?, grey);
+        // In strips, since the rows behind a whole band may be many times its size.
+        let step = strip_rows(pixels, 1);
+        let mut stored = Vec::with_capacity(rows.len() * row_bytes);
+        for top in rows.clone().step_by(step as usize) {
+            stored.extend(samples::stored(&pixels.read(top..rows.end.min(top.saturating_add(step)))?, grey));
+        }
         if shape.is_16_bit {
             samples::reorder(&mut stored, true);
         }

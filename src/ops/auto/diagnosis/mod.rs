@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use super::trial;
 use crate::analysis::cast::Verdict;
+use crate::analysis::kind::Kind;
 use crate::analysis::sample::{SPOTS, Sample};
 use crate::analysis::scene::Reading;
 use crate::analysis::tones::Tones;
@@ -77,7 +78,10 @@ pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Findi
     let content = crop(&whole, bounds);
     let tilt = framing::tilt(content.as_ref(), bounds)?;
     let inner = tilt.as_ref().map_or(bounds, |tilt| tilt.0);
-    let mut findings = of_tones(&Sample::of(picture, inner, None, SPOTS), context)?;
+    let mut findings = Vec::new();
+    if Kind::of(picture.as_ref())? != Kind::Screenshot {
+        findings = of_tones(&Sample::of(picture, inner, None, SPOTS), context)?;
+    }
     let noise = detail::noise(picture, inner);
     let others = [tilt.map(|tilt| tilt.1), noise, detail::blur(crop(&whole, inner).as_ref())?];
     for finding in others.into_iter().flatten().chain(borders.map(|borders| borders.1)) {
