@@ -28,9 +28,9 @@ pub use expression::Region;
 pub use file::read_picture;
 pub use found::{faces, faces_with_eyes, store_subject};
 pub use modifier::{FLAGS, Flag};
-pub use morphology::{grow, shrink};
+pub use morphology::{grow, parts_apart_by, shrink};
 pub use parse::FORMS;
-pub use parts::{Count, Part, Patch, connected_parts, parts_apart_by};
+pub use parts::{Count, Part, Patch, connected_parts};
 pub use selection::Selection;
 pub use stored::{Stored, load_mask};
 #[cfg(fuzzing)]

@@ -4,8 +4,9 @@ use image::GrayImage;
 use imageproc::distance_transform::euclidean_squared_distance_transform;
 use rayon::prelude::*;
 
-use super::parts::Patch;
+use super::parts::{self, Part, Patch, connected_parts};
 use super::runs::{self, Connectivity, Forest};
+use crate::base::error::Result;
 use crate::pixels::{Mask, Rect, Sample};
 
 /// The least side of the tiles that distances are measured on. Only tiles near the outline cost anything.
@@ -63,6 +64,14 @@ fn grow_tile(mask: &Mask, tile: Rect, radius: f64, hard: bool) -> Option<Patch> 
 /// not an edge.
 pub fn shrink(mask: Mask, radius: f64, hard: bool) -> Mask {
     grow(mask.inverted(), radius, hard).inverted()
+}
+
+/// The connected areas of `mask`, where those with no more than about `gap` pixels between them are one.
+pub fn parts_apart_by(mask: &Mask, gap: u32) -> Result<Vec<Part>> {
+    let bridged = connected_parts(&grow(mask.clone(), f64::from(gap.div_ceil(2)), true))?;
+    let mut parts: Vec<Part> = bridged.into_iter().filter_map(|part| part.within(mask)).collect();
+    parts::sort(&mut parts);
+    Ok(parts)
 }
 
 /// What `mask` cuts off from the picture's border.

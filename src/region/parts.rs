@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::morphology::grow;
 use super::runs::{self, Connectivity, Forest, Run};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -91,14 +90,6 @@ pub fn connected_parts(mask: &Mask) -> Result<Vec<Part>> {
     let runs = runs::in_mask(mask, |&weight| weight > 0);
     let roots = Forest::connected(&runs, Connectivity::Eight).roots();
     group(runs.len(), runs.into_iter().zip(roots))
-}
-
-/// The same, but areas with no more than about `gap` pixels between them are one part.
-pub fn parts_apart_by(mask: &Mask, gap: u32) -> Result<Vec<Part>> {
-    let bridged = connected_parts(&grow(mask.clone(), f64::from(gap.div_ceil(2)), true))?;
-    let mut parts: Vec<Part> = bridged.into_iter().filter_map(|part| part.within(mask)).collect();
-    sort(&mut parts);
-    Ok(parts)
 }
 
 /// The connected areas that get a number. Beside plainer ones, an area too faint to see gets none.

@@ -69,16 +69,14 @@ impl Difference {
         self.areas.iter().map(|area| area.pixels).sum()
     }
 
-    /// The areas that changed by more than [`JPEG_NOISE`], if they are the lesser part of a wide change.
+    /// The areas that changed by more than [`JPEG_NOISE`], if a twentieth of the picture changed by less.
     pub fn areas_over_noise(&self) -> Option<Vec<Area>> {
-        let changed = self.changed_pixels();
-        if changed < self.total_pixels / 20 {
-            return None;
-        }
-        let mut clear = self.changes.clone();
-        clear.weights.iter_mut().for_each(|change| *change = change.saturating_sub(JPEG_NOISE));
-        Some(areas::find(&clear))
-            .filter(|areas| areas.iter().map(|area| area.pixels).sum::<u64>() < changed / 2)
+        let slight = self.changes.weights.iter().filter(|change| (1..=JPEG_NOISE).contains(change)).count();
+        (slight as u64 >= self.total_pixels.div_ceil(20)).then(|| {
+            let mut clear = self.changes.clone();
+            clear.weights.iter_mut().for_each(|change| *change = change.saturating_sub(JPEG_NOISE));
+            areas::find(&clear)
+        })
     }
 
     fn pixel_by_pixel(first: &Source, second: &Source, options: Options<'_>) -> Result<Self> {

@@ -39,7 +39,7 @@ pub struct Compared {
     /// The pixels that `--ignore-antialiasing` left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub antialiased_pixels: Option<u64>,
-    /// If most of the change may be a JPEG's noise, the 200 largest areas that changed by over 8 levels.
+    /// If much of the change may be a JPEG's noise, the 200 largest areas that changed by over 8 levels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub areas_over_noise: Option<Vec<ChangedArea>>,
     /// The areas over the noise if there is any, or else all.
@@ -93,7 +93,7 @@ impl Report for Compared {
             text.line("  (levels, PSNR and SSIM cover only the rows that both pictures have)");
         }
         if self.areas_over_noise.is_some() {
-            text.line(format!("Most of that is slight, as from saving a JPEG. By over {JPEG_NOISE} levels:"));
+            text.line(format!("Much of that is slight, as from saving a JPEG. By over {JPEG_NOISE} levels:"));
         }
         if !self.areas.is_empty() {
             let count = self.clear_areas.len();

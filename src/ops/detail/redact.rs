@@ -72,8 +72,7 @@ fn parse(call: &Call) -> Result<Action> {
 /// What `sensitive` can miss is a warning here, so that no answer leaves it out for being long.
 fn notify_of_limits(context: &OpContext) {
     // Not a fix to run now: closing has to wait until the picture is saved.
-    let original =
-        format!("if this is a session, it keeps the original until `{}`", Suggestion::command("close"));
+    let original = format!("a session keeps the original until `{}`", Suggestion::command("close"));
     let (found, others): (Vec<_>, Vec<_>) = context
         .take_notices()
         .into_iter()

@@ -129,3 +129,10 @@ fn a_screenshot_in_a_tinted_theme_is_left_alone() {
     env.ok("edit --auto");
     assert_eq!(env.current().into_rgb8(), shot);
 }
+
+#[test]
+fn a_sprite_s_slope_is_no_tilt() {
+    let ramp = |x: u32, y: u32| image::Rgba(if y * 12 > 400 + x { [90, 60, 30, 255] } else { [0; 4] });
+    let answer = TestEnv::with(image::RgbaImage::from_fn(96, 72, ramp)).ok("analyze");
+    assert!(!answer["findings"].to_string().contains("TILTED"), "{answer}");
+}

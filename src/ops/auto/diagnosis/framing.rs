@@ -10,8 +10,6 @@ use crate::pixels::{Picture, Rect, Rows};
 /// Percent by which compression and scanners vary a plain border.
 const TOLERANCE: f64 = 6.0;
 const MIN_EMPTY: f32 = 0.04;
-/// The slopes in a picture this small are an icon's or a sprite's own.
-const ICON_SIDE: u32 = 128;
 
 pub fn borders(picture: &Picture) -> Result<Option<(Rect, Finding)>> {
     let whole = picture.shape().bounds();
@@ -50,9 +48,6 @@ pub fn borders(picture: &Picture) -> Result<Option<(Rect, Finding)>> {
 
 /// `content` is the part of a picture within `bounds`.
 pub fn tilt(content: &dyn Rows, bounds: Rect) -> Result<Option<(Rect, Finding)>> {
-    if bounds.width.max(bounds.height) <= ICON_SIDE {
-        return Ok(None);
-    }
     Ok(tilt::estimate(content)?.filter(|estimate| estimate.is_fault()).map(|estimate| {
         let degrees = rounded(estimate.correction, 1);
         let way = if degrees < 0.0 { "clockwise" } else { "anticlockwise" };

@@ -25,6 +25,9 @@ use crate::host::OpContext;
 use crate::ops::Call;
 use crate::pixels::{Picture, Source, crop};
 
+/// The slopes and speckles of a cut-out this small are an icon's or a sprite's own.
+const ICON_SIDE: u32 = 128;
+
 /// Programs match on these, so a released code never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -76,13 +79,14 @@ pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Findi
     let borders = framing::borders(picture)?;
     let bounds = borders.as_ref().map_or(picture.shape().bounds(), |borders| borders.0);
     let content = crop(&whole, bounds);
-    let tilt = framing::tilt(content.as_ref(), bounds)?;
+    let is_icon = picture.shape().alpha && picture.shape().long_side() <= ICON_SIDE;
+    let tilt = if is_icon { None } else { framing::tilt(content.as_ref(), bounds)? };
     let inner = tilt.as_ref().map_or(bounds, |tilt| tilt.0);
     let mut findings = Vec::new();
     if Kind::of(picture.as_ref())? != Kind::Screenshot {
         findings = of_tones(&Sample::of(picture, inner, None, SPOTS), context)?;
     }
-    let noise = detail::noise(picture, inner);
+    let noise = detail::noise(picture, inner).filter(|_| !is_icon);
     let others = [tilt.map(|tilt| tilt.1), noise, detail::blur(crop(&whole, inner).as_ref())?];
     for finding in others.into_iter().flatten().chain(borders.map(|borders| borders.1)) {
         // A crop's coordinates would not survive a turn.

@@ -31,7 +31,7 @@ pub const OP: Op = Op {
               point and a radius (default 1% of the long side), a box, or any region with --in; make it a \
               little larger than the flaw. It suits dust, blemishes, scratches and small things on plain \
               ground. To remove something large, use --remove.",
-    keywords: "remove spot, blemish, pimple, dust, scratch, retouch, clone, patch, repair, healing brush",
+    keywords: "remove spot, blemish, pimple, dust, scratch, crease, retouch, clone, patch, repair, healing brush",
     value: Value::Optional("SPOT"),
     kind: ValueKind::Region,
     range: "X,Y[,RADIUS] or WxH+X+Y",
