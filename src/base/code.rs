@@ -218,6 +218,7 @@ pub enum NoticeCode {
     QualityChosen,
     PossibleCast,
     ProfileIgnored,
+    PrintsPassedOver,
     PupilsFound,
     QualityLowered,
     RawDeveloped,

@@ -62,13 +62,13 @@ struct Arguments {
     #[arg(long, value_name = "PX", default_value = "0", value_parser = spacing, allow_negative_numbers = true)]
     margin: u32,
     /// Leave out tiles that are clear or of one colour
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["frames", "prints", RegionFlags::ID])]
     skip_empty: bool,
     /// Write each frame of an animation, or each page of a PDF or TIFF
     #[arg(long, alias = "pages", conflicts_with = "frame")]
     frames: bool,
     /// Find the photographs on a flatbed scan, and straighten each
-    #[arg(long, conflicts_with_all = ["grid", "cell", "frames", RegionFlags::ID])]
+    #[arg(long, conflicts_with_all = ["grid", "cell", "gap", "margin", "frames", RegionFlags::ID])]
     prints: bool,
     #[command(flatten)]
     region: RegionFlags,

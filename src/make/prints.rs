@@ -1,5 +1,7 @@
 //! Finds the photographs that were scanned together on a flatbed.
 
+use std::ops::Range;
+
 use imageproc::geometry::convex_hull;
 use imageproc::point::Point;
 
@@ -20,21 +22,42 @@ const MIN_FILL: f32 = 0.6;
 /// Pixels of the copy that are cut from each side, so that no lid shows.
 const INSET: f32 = 3.0;
 
-/// The outline of each print, by its top edge and then its left.
-pub fn find(scan: &Picture) -> Result<Vec<RotatedRect>> {
+pub struct Prints {
+    /// By their top edge and then their left.
+    pub outlines: Vec<RotatedRect>,
+    /// The things as large as a print that are no rectangle, as two prints that touch are not.
+    pub passed_over: usize,
+}
+
+pub fn find(scan: &Picture) -> Result<Prints> {
     let copy = shrink_to(scan, SEARCH_SIDE)?;
     let lid = lid_colour(&copy);
     let is_print = |x, y| copy.get(x, y).iter().zip(lid).any(|(level, lid)| (level - lid).abs() > OFF_LID);
-    let mask = Mask::from_fn(copy.width(), copy.height(), |x, y| f32::from(is_print(x, y)));
-    let outline = |part: &Part| {
-        let area = part.area(&mask) as f32;
-        let outline = (area > MIN_AREA * copy.shape().pixels() as f32).then(|| outline_of(part))?;
-        (area > MIN_FILL * outline.width * outline.height && outline.width.min(outline.height) > 4.0 * INSET)
-            .then_some(outline)
-    };
+    let [columns, rows] = [
+        glass(copy.width(), |x| (0..copy.height()).all(|y| is_print(x, y))),
+        glass(copy.height(), |y| (0..copy.width()).all(|x| is_print(x, y))),
+    ];
+    let on_glass = |x, y| columns.contains(&x) && rows.contains(&y);
+    let mask = Mask::from_fn(copy.width(), copy.height(), |x, y| f32::from(on_glass(x, y) && is_print(x, y)));
+    let mut parts = connected_parts(&mask)?;
+    parts.retain(|part| part.area(&mask) as f32 > MIN_AREA * copy.shape().pixels() as f32);
     let scale = scan.shape().long_side() as f32 / copy.shape().long_side() as f32;
-    let parts = connected_parts(&mask)?;
-    Ok(parts.iter().filter_map(outline).map(|outline| outline.grown(-INSET, -INSET).scaled(scale)).collect())
+    let outline = |part: &Part| {
+        let outline = outline_of(part);
+        let is_filled = part.area(&mask) as f32 > MIN_FILL * outline.width * outline.height;
+        (is_filled && outline.width.min(outline.height) > 4.0 * INSET)
+            .then(|| outline.grown(-INSET, -INSET).scaled(scale))
+    };
+    let outlines: Vec<_> = parts.iter().filter_map(outline).collect();
+    Ok(Prints { passed_over: parts.len() - outlines.len(), outlines })
+}
+
+/// The lines of a side that lie within the scanner's frame, which shows as whole lines at its ends.
+fn glass(side: u32, is_frame: impl Fn(u32) -> bool) -> Range<u32> {
+    let thickness = |lines: &mut dyn Iterator<Item = u32>| {
+        lines.take(side as usize / 20).take_while(|&line| is_frame(line)).count() as u32
+    };
+    thickness(&mut (0..side))..side - thickness(&mut (0..side).rev())
 }
 
 /// The median along the scan's edges, where a print may lie too.

@@ -4,7 +4,7 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{check_count, inspect, notify_first};
-use super::prints;
+use super::prints::{self, Prints};
 use crate::analysis::content;
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{AtPath, Error, Result};
@@ -203,12 +203,19 @@ impl Split<'_> {
             }
             Cut::Prints => {
                 let scan = whole()?;
-                let outlines = prints::find(gather(&scan)?.as_ref())?;
+                let Prints { outlines, passed_over } = prints::find(gather(&scan)?.as_ref())?;
                 if outlines.is_empty() {
                     return Err(Error::new(Code::EmptyRegion, "Found no prints on a plain lid.").suggest(
                         "Read each one's corners for --perspective from",
                         Suggestion::command("view").path(input.describe()).arg("--grid"),
                     ));
+                }
+                if passed_over > 0 {
+                    let things = values::count(passed_over, "large shape");
+                    let message = format!(
+                        "Left out {things} with no straight outline. Scan prints that touch again, apart."
+                    );
+                    workspace.notify(Notice::warning(NoticeCode::PrintsPassedOver, message));
                 }
                 let context = OpContext::new(info.space.clone(), workspace, store);
                 let print = |outline: RotatedRect| {

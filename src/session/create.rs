@@ -138,7 +138,7 @@ fn build(folder: &Path, opening: &Opening, content: String, host: &dyn Host) -> 
         let copy = scope.spawn(|| disk::write(&folder.join(SOURCE), &opening.bytes, Durability::Synced));
         let decoded =
             read::decode(&opening.bytes, &options).map_err(|error| error.within(&opening.origin))?;
-        let read::Decoded { pixels, info, mut notices } = decoded;
+        let read::Decoded { pixels, info, mut notices } = decoded.named(opening.origin.to_string());
         let (_, stats) = frames.add(plan.key(0), pixels.as_ref(), &info.space)?;
         notices.extend(pixels.damage());
         copy.join().unwrap_or_else(|_| Err(Error::internal("the source was not copied")))?;

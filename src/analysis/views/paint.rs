@@ -1,9 +1,12 @@
-//! The few marks that views are drawn with, on opaque 8-bit pictures.
+//! The few marks that views are drawn with, on 8-bit pictures.
 
 use crate::pixels::{Colour, Picture, Rect, Shape};
 
 pub const BACKDROP: Colour = Colour([0.13, 0.13, 0.14, 1.0]);
 pub const YELLOW: Colour = Colour([1.0, 0.9, 0.0, 1.0]);
+
+/// Of an outline, and of the space between it and its box.
+const WIDTH: u32 = 2;
 
 pub fn backdrop(width: u32, height: u32) -> Picture {
     Picture::from_fn(Shape::rgb8(width, height), |_, _| BACKDROP.0)
@@ -22,9 +25,16 @@ pub fn fill(picture: &mut Picture, rect: Rect, colour: Colour) {
     }
 }
 
+/// As much of `rect` as leaves room for its outline within `whole`.
+pub fn clear_of_edges(rect: Rect, whole: Rect) -> Rect {
+    let room = 2 * WIDTH;
+    let inner =
+        Rect::between(room, room, whole.width.saturating_sub(room), whole.height.saturating_sub(room));
+    rect.intersect(inner).unwrap_or(rect)
+}
+
 /// Draws a line around `rect`, a little way out so that a tiny box still shows and nothing in it is covered.
 pub fn outline(picture: &mut Picture, rect: Rect, colour: Colour) {
-    const WIDTH: u32 = 2;
     let [inner, outer] = [WIDTH, 2 * WIDTH].map(|margin| rect.grown(margin, picture.shape().bounds()));
     let sides = [
         Rect::between(outer.x, outer.y, outer.right(), inner.y),

@@ -47,15 +47,19 @@ impl Bands {
         top..top.saturating_add(self.rows_each).min(self.shape.height)
     }
 
+    /// Too few for working band by band to save anything.
+    pub fn are_few(&self) -> bool {
+        self.count() < 8
+    }
+
     pub fn whole(&self) -> Result<StoredPixels> {
         self.gathered(self.shape, Ok)
     }
 
     /// The whole picture without its alpha channel, in less memory than with it. None if it has none,
-    /// if some pixel needs it, or if the bands are so few that trying one would be a waste.
+    /// if some pixel needs it, or if the bands are few.
     pub fn opaque(&self) -> Result<Option<StoredPixels>> {
-        const FEWEST_BANDS: usize = 8;
-        if !self.shape.alpha || self.count() < FEWEST_BANDS {
+        if !self.shape.alpha || self.are_few() {
             return Ok(None);
         }
         let is_clear = AtomicBool::new(false);

@@ -6,6 +6,7 @@ pub mod blocks;
 pub mod colour;
 mod errors;
 mod header;
+mod named;
 mod opened;
 mod options;
 mod render_size;

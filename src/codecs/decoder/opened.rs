@@ -91,7 +91,9 @@ impl Opened {
         let may_stream = options.once && turn == Turn::NONE;
         let StoredPixels { mut picture, decoded } = match (opaque, self.body) {
             (Some(opaque), _) => opaque,
-            (None, Body::Banded(bands)) if may_stream && bands.shape.pixels() >= STREAMED_PIXELS => {
+            (None, Body::Banded(bands))
+                if may_stream && bands.shape.pixels() >= STREAMED_PIXELS && !bands.are_few() =>
+            {
                 return Ok((Arc::new(Stream::new(format, bands, colours)?), 1.0));
             }
             (None, body) => Self { body, ..self }.scan(index)?,

@@ -10,7 +10,7 @@ use super::shared::lookup::{NamedPicture, PictureLookup};
 use super::shared::site::Scope;
 use super::shared::spec::{Command, Group, Handler};
 use crate::analysis::difference::{Area, Change, Difference, Options, largest};
-use crate::analysis::views::{self, heat_map, paint};
+use crate::analysis::views::{heat_map, paint};
 use crate::base::code::{Code, NoticeCode};
 use crate::base::error::{Error, Result};
 use crate::base::notice::Notice;
@@ -69,8 +69,11 @@ struct Arguments {
     #[arg(long, value_name = "PERCENT", value_parser = max_changed)]
     max_changed: Option<f64>,
     /// Write to -o a copy of B with a line round each changed area, not the heat map
-    #[arg(long, value_name = "COLOR", num_args = 0..=1, default_missing_value = "red", requires = "output", value_parser = str::parse::<Colour>)]
-    outline: Option<Colour>,
+    #[arg(long, requires = "output")]
+    outline: bool,
+    /// The colour of that line
+    #[arg(long, alias = "colour", default_value = "red", requires = "outline", value_parser = str::parse::<Colour>)]
+    color: Colour,
     #[command(flatten)]
     destination: Destination,
 }
@@ -109,12 +112,11 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
     let boxes: Vec<Rect> =
         listed.iter().filter(|area| area.change != Change::Removed).map(|area| area.bounds).collect();
     let changed = difference.areas.iter().map(|area| area.bounds).reduce(Rect::union);
-    let (shown, map) = match arguments.outline {
-        Some(colour) => (whole, outlined(&pair[1], whole, &boxes, colour)?),
-        None => {
-            let shown = heat_map::shown_part(whole, changed);
-            (shown, heat_map::draw(&second, shown, &difference.changes, &boxes)?)
-        }
+    let shown = if arguments.outline { whole } else { heat_map::shown_part(whole, changed) };
+    let map = if arguments.outline {
+        outlined(&pair[1], whole, &boxes, arguments.color)?
+    } else {
+        heat_map::draw(&second, shown, &difference.changes, &boxes)?
     };
     let close_up = listed.iter().max_by_key(|area| area.pixels).map(|area| area.bounds.grown(MARGIN, whole));
     let is_in_place = sizes_match || *align;
@@ -139,7 +141,7 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
         antialiased_pixels: ignore_antialiasing.then_some(difference.antialiased_pixels),
         areas_over_noise: over_noise.as_deref().map(in_json),
         clear_areas,
-        is_outlined: arguments.outline.is_some(),
+        is_outlined: arguments.outline,
         names: pair.map(|picture| picture.name),
         closer: side_by_side(pictures)
             .args(close_up.iter().flat_map(|rect| ["--zoom".into(), rect.to_string()])),
@@ -151,8 +153,10 @@ fn run(context: &Context, arguments: Arguments) -> Result<Compared> {
 
 /// `picture` at the size that was compared, with a line round each of `boxes`.
 fn outlined(picture: &NamedPicture, size: Rect, boxes: &[Rect], colour: Colour) -> Result<Picture> {
-    let mut copy = views::thumbnail(picture.pixels.as_ref(), &picture.space, (size.width, size.height))?;
-    boxes.iter().for_each(|&bounds| paint::outline(&mut copy, bounds, colour));
+    let shown = picture.space.srgb_source(&picture.pixels);
+    let copy = resample::resize(shown.as_ref(), size.width, size.height)?;
+    let mut copy = copy.convert(shown.shape().alpha, false);
+    boxes.iter().for_each(|&bounds| paint::outline(&mut copy, paint::clear_of_edges(bounds, size), colour));
     Ok(copy)
 }
 

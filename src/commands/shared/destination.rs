@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::context::Context;
 use super::lookup::PictureLookup;
 use super::report::Presentation;
+use crate::analysis::preview::on_checkerboard;
 use crate::analysis::views;
 use crate::base::digest::digest;
 use crate::base::disk::{self, Durability};
@@ -71,7 +72,7 @@ fn write_named(lookup: &PictureLookup, typed: &Path, view: &Picture) -> Result<P
     let path = lookup.context.output_path(typed)?;
     let bytes = match Format::from_path(&path) {
         Some(Format::Png) => write::plain_png(view)?,
-        Some(Format::Jpeg) => views::jpeg(view)?,
+        Some(Format::Jpeg) => views::jpeg(&on_checkerboard(view.clone()))?,
         _ => {
             return Err(
                 Error::usage("A view is written as PNG or JPEG.").hint("Use a name such as view.png.")

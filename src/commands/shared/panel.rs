@@ -87,7 +87,9 @@ impl Panel {
         let space = &subject.space;
         let mut picture = if flags.clipping {
             views::thumbnail(marks::clipping(&part, space).as_ref(), &Space::SRGB, room)?
-        } else if let Some(Colour([red, green, blue, _])) = flags.background {
+        } else if let Some(Colour([red, green, blue, _])) =
+            flags.background.filter(|colour| colour.is_opaque())
+        {
             let shown = read_rect(space.srgb_source(&subject.pixels).as_ref(), shown)?;
             views::thumbnail(&shown.flatten([red, green, blue]), &Space::SRGB, room)?
         } else {

@@ -1,7 +1,6 @@
 //! `--auto`: the corrections of tone and colour that `analyze` would suggest.
 
 use super::diagnosis;
-use crate::analysis::kind::Kind;
 use crate::analysis::sample::Sample;
 use crate::analysis::tones::Tones;
 use crate::base::code::NoticeCode;
@@ -30,12 +29,12 @@ pub const OP: Op = Op {
 };
 
 fn resolve(source: &Source, context: &OpContext) -> Result<Vec<Call>> {
-    if context.region.is_none() && Kind::of(source.as_ref())? == Kind::Screenshot {
+    let sample = Sample::of_source(source, context.region.as_deref())?;
+    if context.region.is_none() && diagnosis::is_screenshot(source.as_ref(), &sample)? {
         let message = "--auto left the colours of this screenshot or drawing as they were chosen.";
         context.notify(Notice::note(NoticeCode::NothingToCorrect, message));
         return Ok(Vec::new());
     }
-    let sample = Sample::of_source(source, context.region.as_deref())?;
     let findings = diagnosis::of_tones(&sample, context)?;
     // Whoever runs --auto does not see the findings, so a fix that holds back has to say so.
     findings.iter().filter_map(|finding| finding.caveat.clone()).for_each(|caveat| context.notify(caveat));

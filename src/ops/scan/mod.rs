@@ -19,7 +19,7 @@ use crate::base::suggestion::Suggestion;
 use crate::host::OpContext;
 use crate::ops::{Action, Call, Clipping, Group, Motion, Op};
 use crate::pixels::{Colour, Shape, Source};
-use line::{Quad, Vector};
+use line::Quad;
 use page::{Found, Page};
 
 pub const OPS: &[&Op] = &[&OP];
@@ -77,19 +77,15 @@ fn inset(page: Quad) -> Quad {
 }
 
 /// Levels the lines of a page that lay askew on a scanner. It keeps its size, and so its scale.
-fn deskewing(source: &Source) -> Result<Option<Call>> {
-    let Some(degrees) = tilt::measure(source.as_ref())?.filter(|degrees| SKEW.contains(&degrees.abs()))
-    else {
-        return Ok(None);
-    };
+fn deskewing(source: &Source) -> Result<Vec<Call>> {
     let Shape { width, height, .. } = source.shape();
-    let middle = Vector::new(width as f32, height as f32) * 0.5;
-    let rightwards = Vector::at_angle(-degrees.to_radians() as f32);
-    let [across, down] = [rightwards * middle.x, rightwards.turned() * middle.y];
-    let corners =
-        [middle - across - down, middle + across - down, middle + across + down, middle - across + down];
-    let call = Call::new("perspective", typed(Quad(corners)));
-    Ok(Some(call.with("size", format!("{width}x{height}")).with("color", "white")))
+    let skew = tilt::measure(source.as_ref())?.filter(|degrees| SKEW.contains(&degrees.abs()));
+    Ok(skew.map_or(Vec::new(), |degrees| {
+        vec![
+            Call::new("rotate", degrees).with("color", "white"),
+            Call::new("crop", format!("{width}x{height}")),
+        ]
+    }))
 }
 
 /// What `--perspective auto` comes to: `call` with the page's corners, or nothing.
@@ -117,12 +113,9 @@ fn flattening(page: &Page, mut call: Call, context: &OpContext) -> Call {
     let width = top.max(bottom).max(left.max(right) * page.aspect_ratio);
     let size = format!("{}x{}", width.round().max(1.0), (width / page.aspect_ratio).round().max(1.0));
     call.settings.entry("size".into()).or_insert(size);
-    call.value = Some(typed(page.corners));
+    call.value =
+        Some(page.corners.0.map(|corner| format!("{},{}", whole(corner.x), whole(corner.y))).join(" "));
     call
-}
-
-fn typed(corners: Quad) -> String {
-    corners.0.map(|corner| format!("{},{}", whole(corner.x), whole(corner.y))).join(" ")
 }
 
 fn whole(coordinate: f32) -> i64 {

@@ -68,7 +68,8 @@ impl Input {
     }
 
     pub fn decode(&self, options: &read::Options) -> Result<read::Decoded> {
-        read::decode(&self.bytes, options).map_err(|error| error.within(self.describe()))
+        let decoded = read::decode(&self.bytes, options).map_err(|error| error.within(self.describe()))?;
+        Ok(decoded.named(self.describe()))
     }
 }
 

@@ -163,7 +163,7 @@ fn a_change_is_told_from_the_noise_of_a_jpeg_and_outlined() {
     let mut changed = smooth;
     image::imageops::replace(&mut changed, &RgbImage::from_pixel(16, 16, Rgb([128; 3])), 16, 16);
     env.put_jpeg("after.jpg", &changed);
-    let answer = env.ok("diff before.png after.jpg --outline lime -o marked.png");
+    let answer = env.ok("diff before.png after.jpg --outline --color lime -o marked.png");
     assert!(answer["changed_percent"].as_f64().unwrap() > 50.0);
     let [area] = &answer["areas_over_noise"].as_array().unwrap()[..] else { panic!("{answer}") };
     let near = |name: &str| area[name].as_i64().unwrap().abs_diff(16) <= 2;
@@ -174,4 +174,17 @@ fn a_change_is_told_from_the_noise_of_a_jpeg_and_outlined() {
     assert_eq!(marked.dimensions(), (160, 120));
     assert!(line.len() > 100 && line.iter().all(|&(x, y, _)| x.max(y) < 40));
     env.fails("diff before.png after.jpg --outline", 2);
+
+    env.ok("apply after.jpg --brightness 2 --in 60x40+0+0 -o slight.png");
+    assert!(env.ok("diff after.jpg slight.png")["areas_over_noise"].is_null());
+}
+
+#[test]
+fn an_outline_shows_at_the_picture_s_edge_and_keeps_transparency() {
+    let env = TestEnv::new();
+    env.put("solid.png", RgbImage::new(40, 40));
+    env.put("logo.png", crate::harness::logo(40));
+    env.ok("diff --outline solid.png logo.png -o marked.png");
+    let marked = env.get("marked.png").into_rgba8();
+    assert_eq!((marked[(0, 20)].0, marked[(3, 3)][3]), ([255, 0, 0, 255], 0));
 }

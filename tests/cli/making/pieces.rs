@@ -3,7 +3,7 @@
 use image::imageops::{crop_imm, replace};
 use image::{GenericImageView, Rgb, RgbImage, Rgba, RgbaImage};
 
-use crate::harness::{TestEnv, load, scene};
+use crate::harness::{TestEnv, codes, load, scene};
 
 /// Lines of dark words on white, no two alike.
 fn page(height: u32) -> RgbImage {
@@ -87,6 +87,17 @@ fn prints_on_a_flatbed_come_out_straight_with_no_lid() {
                 .all(|pixel| pixel[1].abs_diff(colour[1]) < 20 && pixel[0].abs_diff(colour[0]) < 20)
         );
     }
+    let is_frame = |x: u32, y: u32| x < 4 || y < 4;
+    let is_print = |x: u32, y: u32| x < 200 && y < 150;
+    let is_corner =
+        |x: u32, y: u32| (300..600).contains(&x) && (200..450).contains(&y) && (x < 340 || y < 240);
+    let shade = |x, y| if is_frame(x, y) || is_print(x, y) || is_corner(x, y) { 30 } else { 236 };
+    env.put("framed.png", RgbImage::from_fn(640, 480, |x, y| Rgb([shade(x, y); 3])));
+    let answer = env.ok("split framed.png --prints -o framed");
+    assert_eq!(
+        (answer["files"].as_array().unwrap().len(), codes(&answer, "warnings")),
+        (1, vec!["PRINTS_PASSED_OVER"])
+    );
     env.put("lid.png", RgbImage::from_pixel(64, 64, Rgb([236; 3])));
     assert_eq!(env.fails("split lid.png --prints -o none", 1)["code"], "EMPTY_REGION");
 }

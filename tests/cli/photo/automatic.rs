@@ -128,6 +128,9 @@ fn a_screenshot_in_a_tinted_theme_is_left_alone() {
     assert!(!env.ok("analyze")["findings"].to_string().contains("COLOR_CAST"));
     env.ok("edit --auto");
     assert_eq!(env.current().into_rgb8(), shot);
+
+    env.ok("edit --contrast -60");
+    assert!(env.ok("analyze")["findings"].to_string().contains("LOW_CONTRAST"), "a faded scan is mended");
 }
 
 #[test]

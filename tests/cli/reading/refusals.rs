@@ -116,3 +116,20 @@ fn a_picture_that_memory_cannot_hold_is_refused() {
         assert!(answer.contains("LIMIT_EXCEEDED") && answer.contains("not enough memory"), "{answer}");
     }
 }
+
+#[test]
+fn damage_that_is_met_while_streaming_names_the_file() {
+    let env = TestEnv::new();
+    env.put("large.png", crate::harness::scene(1200, 1000));
+    let mut file = env.read("large.png");
+    let place = file.len() / 10;
+    file[place..place + 2000].fill(0xFF);
+    env.write("broken.png", file);
+    for line in ["open broken.png", "apply broken.png -o out.jpg"] {
+        assert_eq!(
+            env.fails(line, 1)["message"].as_str().unwrap().matches("broken.png").count(),
+            1,
+            "{line}"
+        );
+    }
+}

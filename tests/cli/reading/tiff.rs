@@ -133,3 +133,18 @@ fn ycbcr_at_video_levels_reaches_black_and_white() {
     env.write("a.tif", tiff(&[16, 128, 128, 235, 128, 128], &tags));
     assert_eq!(open(&env, "a.tif").1.to_luma8().into_raw(), [0, 255]);
 }
+
+#[test]
+fn an_unused_alpha_channel_is_dropped_however_the_strips_are_cut() {
+    if !crate::harness::installed("convert") {
+        return;
+    }
+    let env = TestEnv::new();
+    for rows in [16, 1000] {
+        env.shell_ok(&format!(
+            "convert -size 1200x1000 xc:teal -alpha set -define tiff:rows-per-strip={rows} in.tif"
+        ));
+        env.ok("apply in.tif --resize 60 --pad 1:1 -o out.png --confirm");
+        assert_eq!(env.get("out.png").into_rgba8()[(0, 0)].0, [255; 4], "{rows}");
+    }
+}

@@ -232,3 +232,17 @@ fn a_large_gif_and_a_streamed_file_hold_what_another_program_sees_in_them() {
         answer["warnings"][0]["code"] == "TRUNCATED" || answer["error"]["code"] == "UNREADABLE_IMAGE";
     assert!(is_told, "{answer}");
 }
+
+#[test]
+fn setting_fields_in_turn_does_not_grow_the_file() {
+    let env = TestEnv::new();
+    env.put_jpeg("a.jpg", &scene(32, 32));
+    let round = || {
+        for field in ["title=Dawn", "artist=Ann"] {
+            env.ok(&format!("apply a.jpg --set {field} -o a.jpg --confirm"));
+        }
+        env.read("a.jpg").len()
+    };
+    let first = round();
+    assert!(round() < first + 10);
+}

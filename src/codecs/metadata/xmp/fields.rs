@@ -112,14 +112,16 @@ pub fn set(packet: Option<&[u8]>, edits: &Edits) -> Option<Vec<u8>> {
             "<rdf:Description rdf:about=\"{about}\" xmlns:rdf='{RDF}' xmlns:dc='{DUBLIN_CORE}' \
              xmlns:xmp='{BASIC}' xmlns:photoshop='{PHOTOSHOP}'>\n{added}</rdf:Description>"
         );
-        // One that the edits leave empty is replaced, so that setting a field again does not grow the file.
-        let is_emptied = last.attributes().all(|attribute| attribute.name() == "about")
-            && last
-                .children()
-                .filter_map(|child| properties(child).next())
-                .all(|property| is_edited(&property));
+        // Those that the edits leave empty go, so that setting fields again does not grow the file.
+        let is_emptied = |description: &Node| {
+            let mut own = description.children().filter_map(|child| properties(child).next());
+            description.attributes().all(|attribute| attribute.name() == "about")
+                && own.all(|property| is_edited(&property))
+        };
+        let earlier = last.prev_siblings().skip(1).filter(|node| node.has_tag_name((RDF, "Description")));
+        splices.extend(earlier.filter(is_emptied).map(|description| (description.range(), String::new())));
         let place = last.range();
-        splices.push(if is_emptied {
+        splices.push(if is_emptied(&last) {
             (place, description)
         } else {
             (place.end..place.end, format!("\n{description}"))

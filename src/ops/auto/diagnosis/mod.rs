@@ -23,7 +23,7 @@ use crate::base::notice::Notice;
 use crate::base::values::rounded;
 use crate::host::OpContext;
 use crate::ops::Call;
-use crate::pixels::{Picture, Source, crop};
+use crate::pixels::{Picture, Rows, Source, crop};
 
 /// The slopes and speckles of a cut-out this small are an icon's or a sprite's own.
 const ICON_SIDE: u32 = 128;
@@ -82,10 +82,9 @@ pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Findi
     let is_icon = picture.shape().alpha && picture.shape().long_side() <= ICON_SIDE;
     let tilt = if is_icon { None } else { framing::tilt(content.as_ref(), bounds)? };
     let inner = tilt.as_ref().map_or(bounds, |tilt| tilt.0);
-    let mut findings = Vec::new();
-    if Kind::of(picture.as_ref())? != Kind::Screenshot {
-        findings = of_tones(&Sample::of(picture, inner, None, SPOTS), context)?;
-    }
+    let sample = Sample::of(picture, inner, None, SPOTS);
+    let mut findings =
+        if is_screenshot(picture.as_ref(), &sample)? { Vec::new() } else { of_tones(&sample, context)? };
     let noise = detail::noise(picture, inner).filter(|_| !is_icon);
     let others = [tilt.map(|tilt| tilt.1), noise, detail::blur(crop(&whole, inner).as_ref())?];
     for finding in others.into_iter().flatten().chain(borders.map(|borders| borders.1)) {
@@ -97,6 +96,12 @@ pub fn diagnose(picture: &Arc<Picture>, context: &OpContext) -> Result<Vec<Findi
         findings.insert(findings.iter().position(precedes).unwrap_or(findings.len()), finding);
     }
     Ok(findings)
+}
+
+/// A screenshot's colours were chosen. A clean scan is much like one, but may have faded.
+pub fn is_screenshot(picture: &dyn Rows, sample: &Sample) -> Result<bool> {
+    let is_faded = |tones: Tones| tones.black > 0.2 && tones.white < 0.85;
+    Ok(Kind::of(picture)? == Kind::Screenshot && !is_faded(Tones::of(sample)))
 }
 
 /// What a check of tone or colour looks at.
