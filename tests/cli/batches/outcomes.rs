@@ -4,7 +4,9 @@
 use serde_json::Value;
 
 use super::{counts, outputs, stocked};
-use crate::harness::{TestEnv, codes, files_under, scene};
+#[cfg(unix)]
+use crate::harness::TestEnv;
+use crate::harness::{codes, files_under, scene};
 
 #[cfg(unix)]
 fn report(env: &TestEnv, name: &str) -> Vec<Value> {

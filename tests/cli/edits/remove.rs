@@ -107,4 +107,6 @@ fn heal_takes_its_texture_from_the_given_point() {
     assert_eq!(distance(&got, &boxes(&[([9, 9, 3, 3], BLUE), ([49, 39, 3, 3], BLUE)]).into()), 0);
     env.fails("apply in.png --heal 10,10,6 --from 500,40 -o other.png", 2);
     env.fails("apply in.png --heal 10,10,6 --from 10,10 -o other.png", 2);
+    let error = env.fails("apply in.png --heal ellipse:8x8+6+6 -o other.png", 2);
+    assert!(error["hint"].as_str().unwrap().contains("--heal --in ellipse:8x8+6+6"), "{error}");
 }

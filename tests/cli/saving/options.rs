@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 
 use super::{env, seen, tags, writable};
-use crate::harness::{TestEnv, codes, distance, installed, scene};
+use crate::harness::{TestEnv, codes, distance, scene};
 
 #[test]
 fn jpeg_quality_is_the_sources_within_bounds_or_else_90() {
@@ -158,7 +158,7 @@ fn a_size_on_paper_sets_the_pixels_and_the_resolution() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_slow_command_shows_that_it_is_working_on_a_terminal_alone() {
-    if !installed("script") {
+    if !crate::harness::installed("script") {
         return;
     }
     let env = TestEnv::new();
