@@ -3,7 +3,7 @@
 use image::{DynamicImage, ImageBuffer, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::Value;
 
-use crate::harness::{TestEnv, codes, distance, installed, logo, scene};
+use crate::harness::{TestEnv, codes, distance, installed, logo, native, scene};
 
 fn every_level() -> RgbImage {
     RgbImage::from_fn(256, 3, |x, y| Rgb([x as u8, (x * 7 + y * 90) as u8, (255 - x) as u8]))
@@ -186,7 +186,7 @@ Stats:
 ⚠ 4.8% of the picture is now pure white (was 0%). Fix: image revise 1 --brightness 15
 Next: image undo · image save -o photo-edited.png
 ";
-    assert_eq!(text, expected);
+    assert_eq!(text, native(expected));
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn the_modern_font_is_built_in_with_a_bold_face() {
 
 #[test]
 fn emoji_are_in_colour_and_replay_from_the_session() {
-    if !Path::new("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf").exists() {
+    if cfg!(windows) || !Path::new("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf").exists() {
         return skipped("Noto Color Emoji is not installed");
     }
     let env = TestEnv::with(page());
