@@ -120,7 +120,7 @@ fn a_picture_that_memory_cannot_hold_is_refused() {
 #[test]
 fn damage_that_is_met_while_streaming_names_the_file() {
     let env = TestEnv::new();
-    env.put("large.png", crate::harness::scene(1200, 1000));
+    env.ok("new 1200x1000 --color navy..gold --grain 60 -o large.png");
     let mut file = env.read("large.png");
     let place = file.len() / 10;
     file[place..place + 2000].fill(0xFF);
