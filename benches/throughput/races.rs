@@ -93,7 +93,7 @@ fn thumbnails(race: Race, count: usize) -> Race {
                   cv2.imwrite('out/' + name, a, [cv2.IMWRITE_JPEG_QUALITY, 85])";
     let pillow = "a = Image.open('many/' + name); a.draft('RGB', (1600, 1200)); \
                   a.resize((1600, 1200), Image.LANCZOS).save('out/' + name, quality=85)";
-    race.against(Libvips, format!("vipsthumbnail {paths} --size 1600 -o ../out/%s.jpg[Q=85]"))
+    race.against(Libvips, format!("vipsthumbnail {paths} --size 1600 --path out/%s.jpg[Q=85]"))
         .against(Sharp, format!("{names:?}.map({sharp})"))
         .against(OpenCv, each(opencv))
         .against(Pillow, each(pillow))
