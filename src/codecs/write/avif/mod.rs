@@ -7,7 +7,7 @@ use maroontree::{BitDepth, ChromaFormat, EncodeConfig, PlanarImage, Speed};
 
 use self::container::Layer;
 use super::plan::EmbeddedMetadata;
-use super::{Chroma, Options};
+use super::{Chroma, Options, samples};
 use crate::base::error::{Error, Result};
 use crate::codecs::fields::Fields;
 use crate::codecs::{Format, Info};
@@ -65,6 +65,10 @@ pub fn encode(
         for x in (0..shape.width).step_by(cell.width as usize) {
             let (right, bottom) = ((x + cell.width).min(shape.width), (y + cell.height).min(shape.height));
             let part = padded(read_rect(pixels.as_ref(), Rect::between(x, y, right, bottom))?, cell);
+            // Blocks with a palette suit a drawing, but give a photo's edges steps.
+            let config = config
+                .clone()
+                .with_screen_content(samples::is_drawn(part.bytes(), part.shape().pixel_bytes()));
             let (planes, opacity) = planes(part).map_err(Error::internal)?;
             colour
                 .cells
