@@ -6,15 +6,23 @@ pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// The name and the data of each chunk before the last, which may be cut short. Checksums are not read.
 pub fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    all_chunks(file).take_while(|(name, _)| name != b"IEND")
+}
+
+/// Whether the lengths of the chunks lead to the last one. In a file that lost some bytes they pass it.
+pub fn is_whole(file: &[u8]) -> bool {
+    all_chunks(file).any(|(name, _)| name == b"IEND")
+}
+
+fn all_chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let mut fields = Fields::big(file).at(SIGNATURE.len());
-    let chunks = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let length = fields.u32()?;
         let name = fields.take(4)?;
         let data = fields.take_up_to(length as usize);
         fields = fields.at(4);
         Some((name, data))
-    });
-    chunks.take_while(|(name, _)| name != b"IEND")
+    })
 }
 
 /// Appends a chunk whose data is `parts` joined.

@@ -246,3 +246,15 @@ fn setting_fields_in_turn_does_not_grow_the_file() {
     let first = round();
     assert!(round() < first + 10);
 }
+
+#[test]
+fn setting_a_field_keeps_what_is_left_of_a_png_that_lost_some_bytes() {
+    let env = TestEnv::new();
+    env.put("whole.png", scene(64, 48));
+    let mut file = env.read("whole.png");
+    let end = file.len() - 20;
+    file.drain(end - 200..end);
+    env.write("short.png", file);
+    env.ok("apply short.png --set title=Dawn -o titled.png");
+    assert_eq!(env.ok("diff short.png titled.png")["identical"], true);
+}

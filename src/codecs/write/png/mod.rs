@@ -96,8 +96,7 @@ pub fn with_metadata(source: &[u8], options: &Options, metadata: &Metadata) -> R
         put_chunk(&mut file, name.try_into().map_err(Error::internal)?, &[data]);
     }
     put_chunk(&mut file, b"IEND", &[]);
-    let is_whole = memchr::memmem::rfind(source, b"IEND").is_some();
     Ok(Some(file)
-        .filter(|_| is_whole)
+        .filter(|_| png::is_whole(source))
         .and_then(|file| if options.optimize { optimized(&file).ok() } else { Some(file) }))
 }
