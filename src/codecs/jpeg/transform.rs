@@ -13,6 +13,7 @@ use super::huffman::Table;
 use super::segments::{self, Segment};
 use super::{annotations, quality};
 use crate::base::error::Result;
+use crate::codecs::decoder::Options;
 use crate::codecs::metadata::Metadata;
 use crate::pixels::turn::Turn;
 
@@ -56,6 +57,10 @@ pub(super) fn copied(mut file: Vec<u8>, bytes: &[u8]) -> Option<Vec<u8>> {
         sound.then_some(())?;
     }
     file.extend([0xFF, segments::END]);
+    // Damage among scans of one component each shows only in decoding. Such files are rare.
+    if Header::parse(&file).ok()?.splits_components() {
+        super::decode::decode(&file.clone().into(), &Options::default()).ok()?;
+    }
     Some(file)
 }
 

@@ -258,3 +258,13 @@ fn setting_a_field_keeps_what_is_left_of_a_png_that_lost_some_bytes() {
     env.ok("apply short.png --set title=Dawn -o titled.png");
     assert_eq!(env.ok("diff short.png titled.png")["identical"], true);
 }
+
+#[test]
+fn a_damaged_jpeg_that_opens_still_does_once_its_data_is_copied() {
+    let env = TestEnv::new();
+    env.write("damaged.jpg", include_bytes!("../../fixtures/damaged/split-scans.jpg"));
+    for flags in ["--set title=Dawn", "--optimize"] {
+        env.ok(&format!("apply damaged.jpg {flags} -o out.jpg --confirm"));
+        assert_eq!(env.ok("open out.jpg --fresh")["stats"]["width"], 32, "{flags}");
+    }
+}
