@@ -8,7 +8,7 @@ use super::simd::{Bytes, Level, SimdBase, Vectors, dispatch};
 pub const DIRECT_SIGMA: f32 = 12.0;
 
 /// Rows are padded to this many lanes: whole pixels of any layout, and whole groups of registers.
-const BLOCK: usize = 96;
+const BLOCK: usize = 192;
 
 /// A number that the convolution can run on.
 pub trait Lane: bytemuck::Pod + Default + Send + Sync {
@@ -96,18 +96,6 @@ impl<L: Lane> Kernel<L> {
     #[inline(always)]
     pub fn blur(
         &self,
-        size: (usize, usize, usize),
-        load: impl Fn(usize, usize, &mut [L]),
-        emit: impl FnMut(usize, &[L]),
-    ) {
-        self.blur_with(self, size, load, emit);
-    }
-
-    /// The same with this kernel down the columns and `across` along the rows.
-    #[inline(always)]
-    pub fn blur_with(
-        &self,
-        across: &Self,
         (width, rows, channels): (usize, usize, usize),
         load: impl Fn(usize, usize, &mut [L]),
         mut emit: impl FnMut(usize, &[L]),
@@ -118,7 +106,7 @@ impl<L: Lane> Kernel<L> {
         let level = Level::current();
         let radius = self.radius() as usize;
         let lanes = width * channels;
-        let margin = across.radius() as usize * channels;
+        let margin = radius * channels;
         // Going down in narrow tiles keeps the rows under the kernel in the first-level cache.
         let tile_lanes =
             (FIRST_LEVEL_CACHE / size_of::<L>() / (2 * radius + 1)).min(lanes).next_multiple_of(BLOCK);
@@ -147,7 +135,7 @@ impl<L: Lane> Kernel<L> {
                     row[k] = row[margin + k % channels];
                     row[margin + lanes + k] = row[margin + lanes - channels + k % channels];
                 }
-                across.convolve(level, row, channels, &mut line);
+                self.convolve(level, row, channels, &mut line);
                 emit(top + y, &line[..lanes]);
             }
         }
@@ -204,7 +192,7 @@ mod tests {
 
     fn agree<L: Lane + PartialEq + std::fmt::Debug>(lane: impl FnMut() -> L) {
         let (kernel, lanes): (_, Vec<L>) =
-            (Kernel::new(2.5), std::iter::repeat_with(lane).take(400).collect());
+            (Kernel::new(2.5), std::iter::repeat_with(lane).take(3 * BLOCK).collect());
         let convolved = |level| {
             let mut target = [L::default(); 2 * BLOCK];
             kernel.convolve(level, &lanes, 3, &mut target);

@@ -4,6 +4,7 @@
 //! serves other processors, finishes the ends of rows, and is the oracle of its tests.
 
 mod layout;
+mod planes;
 mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -12,9 +13,11 @@ use std::sync::LazyLock;
 
 pub use fearless_simd::prelude::*;
 pub use layout::{
-    SLACK, load_channels, load_pixels, nearest, store_channels, store_pixels, weighted_sum, widen,
+    SLACK, WITHOUT_GAPS, load_channels, load_pixels, nearest, store_channels, store_pixels, weighted_sum,
+    widen,
 };
-pub use vectors::{BLOCK, Vectors, ZERO};
+pub use planes::{Planes, store_planes};
+pub use vectors::{BLOCK, MOST_BLOCKS, Vectors, ZERO};
 
 /// The instructions that kernels use.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +27,9 @@ pub enum Level {
     Sse4(fearless_simd::Sse4_2),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
+    /// As Ice Lake and Zen 4 have it. Earlier processors slow their clocks for it, and get AVX2.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
 }
@@ -47,11 +53,23 @@ impl Level {
             fearless_simd::Level::new().as_sse4_2().map(Self::Sse4),
             #[cfg(target_arch = "x86_64")]
             fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             fearless_simd::Level::new().as_neon().map(Self::Neon),
             None,
         ];
         levels.into_iter().flatten()
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx2(self) -> Option<fearless_simd::Avx2> {
+        match self {
+            Self::Avx2(simd) => Some(simd),
+            Self::Avx512(simd) => simd.level().as_avx2(),
+            Self::Scalar | Self::Sse4(_) => None,
+        }
     }
 
     fn bits(self) -> usize {
@@ -70,6 +88,8 @@ macro_rules! dispatch {
             Level::Sse4($simd) => dispatch!(@run $simd, $kernel),
             #[cfg(target_arch = "x86_64")]
             Level::Avx2($simd) => dispatch!(@run $simd, $kernel),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512($simd) => dispatch!(@run $simd, $kernel),
             #[cfg(target_arch = "aarch64")]
             Level::Neon($simd) => dispatch!(@run $simd, $kernel),
         }
@@ -86,7 +106,7 @@ pub(crate) use dispatch;
 #[inline(always)]
 pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if let Level::Avx2(avx2) = Level::current() {
+    if let Some(avx2) = Level::current().avx2() {
         return avx2.vectorize(kernel);
     }
     kernel()

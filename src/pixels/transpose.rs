@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use super::simd::{BLOCK, Level, SLACK, Vectors, ZERO, dispatch, store_pixels, widen};
+use super::simd::{
+    BLOCK, Level, MOST_BLOCKS, SLACK, SimdBase, Vectors, WITHOUT_GAPS, ZERO, dispatch, store_pixels, widen,
+};
 use super::{Picture, Rows, Sample, Source, by_layout, map_rows, strip_rows};
 use crate::base::error::Result;
 
@@ -42,7 +44,7 @@ fn turn_strip<T: Sample, const N: usize>(level: Level, strip: &Picture, reversed
         rows.reverse();
     }
     let mut done = 0;
-    if size_of::<T>() == 1 && height.is_multiple_of(8) {
+    if size_of::<T>() == 1 && height.is_multiple_of(4 * MOST_BLOCKS) {
         let bytes: Vec<&[u8]> = rows.iter().map(|row| bytemuck::cast_slice(row.as_flattened())).collect();
         done = dispatch!(level, simd => turn_vector::<_, N>(simd, &bytes, tile)).unwrap_or(0);
     }
@@ -59,12 +61,11 @@ fn turn_scalar<T: Sample, const N: usize>(rows: &[&[[T; N]]], columns: Range<usi
 /// Turns squares of four 8-bit pixels, each spread to 32 bits. Returns how many columns it did.
 #[inline(always)]
 fn turn_vector<S: Vectors, const N: usize>(simd: S, rows: &[&[u8]], tile: &mut [u8]) -> usize {
-    const WITHOUT_GAPS: [u8; BLOCK] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, ZERO, ZERO, ZERO, ZERO];
     let count = (rows[0].len() / N).saturating_sub(SLACK) / 4 * 4;
     let line = rows.len() * N;
     for (x, lines) in (0..count).step_by(4).zip(tile.chunks_exact_mut(4 * line)) {
         for (index, group) in rows.chunks_exact(S::LANES).enumerate() {
-            let mut square = [simd.load(&[0; 2 * BLOCK]); 4];
+            let mut square = [S::u8s::splat(simd, 0); 4];
             for (y, row) in square.iter_mut().enumerate() {
                 let pixels = simd.gather(
                     #[inline(always)]

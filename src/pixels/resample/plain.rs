@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use super::Filter;
 use crate::base::error::Result;
-use crate::pixels::simd::{BLOCK, Bytes, Level, SimdBase, Vectors, ZERO, dispatch};
+use crate::pixels::row_window::RowWindow;
+use crate::pixels::simd::{
+    BLOCK, Level, MOST_BLOCKS, SimdBase, Vectors, WITHOUT_GAPS, ZERO, dispatch, widen,
+};
 use crate::pixels::{Rect, Rows, Shape};
 
 const BITS: u32 = 14;
@@ -78,22 +81,19 @@ impl Resampler {
     pub fn fill(&self, source: &dyn Rows, rows: Range<u32>, target: &mut [u8]) -> Result<()> {
         let from = source.shape();
         let rows = rows.start as usize..rows.end as usize;
-        let first = self.down.starts[rows.start];
-        let band = source.read(
-            first as u32..((self.down.starts[rows.end - 1] + self.down.count) as u32).min(from.height),
-        )?;
+        let under = |y: usize| self.down.starts[y] as u32..(self.down.starts[y] + self.down.count) as u32;
+        let mut window = RowWindow::new(source, under(rows.start).start..under(rows.end - 1).end);
         // The slack is read under zero weights, and by loads that run past a pixel.
-        let mut lines = [(); 2].map(|()| vec![0; from.row_bytes() + 3 * self.across.count + 4]);
+        let stride = from.row_bytes() + 3 * self.across.count + 4;
+        let mut lines = vec![0; MOST_BLOCKS * stride];
         let length = target.len() / rows.len();
-        for (y, pair) in rows.step_by(2).zip(target.chunks_mut(2 * length)) {
-            for (offset, line) in lines.iter_mut().enumerate().take(pair.len() / length) {
-                let (start, weights) = self.down.of(y + offset);
-                let under: Vec<&[u8]> = (start..start + weights.len())
-                    .map(|at| band.row(((at - first) as u32).min(band.height() - 1)))
-                    .collect();
-                down(self.level, &under, weights, &mut line[..from.row_bytes()]);
+        for (top, target) in rows.step_by(MOST_BLOCKS).zip(target.chunks_mut(MOST_BLOCKS * length)) {
+            for (y, line) in (top..).zip(lines.chunks_mut(stride)).take(target.len() / length) {
+                window.advance(under(y))?;
+                let rows: Vec<&[u8]> = under(y).map(|y| window.row(y)).collect();
+                down(self.level, &rows, self.down.of(y).1, &mut line[..from.row_bytes()]);
             }
-            across(self.level, &lines, &self.across, pair);
+            across(self.level, &lines, &self.across, target);
         }
         Ok(())
     }
@@ -118,14 +118,19 @@ fn down_scalar(rows: &[&[u8]], weights: &[i16], start: usize, line: &mut [u8]) {
     line[start..].iter_mut().zip(sums).for_each(|(sample, sum)| *sample = rounded(sum));
 }
 
-/// `target` holds two rows, or one for the first line alone.
-fn across(level: Level, lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
-    dispatch!(level, simd => across_vector(simd, lines, taps, target))
-        .unwrap_or_else(|| across_scalar(lines, taps, target));
+/// `lines` holds [`MOST_BLOCKS`] rows, and `target` the results of as many or fewer.
+fn across(level: Level, lines: &[u8], taps: &Taps, target: &mut [u8]) {
+    // A count that is known when compiling lets the usual sums unroll.
+    dispatch!(level, simd => match taps.count {
+        8 => across_vector(simd, lines, taps, 8, target),
+        16 => across_vector(simd, lines, taps, 16, target),
+        count => across_vector(simd, lines, taps, count, target),
+    })
+    .unwrap_or_else(|| across_scalar(lines, taps, target));
 }
 
-fn across_scalar(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
-    for (line, row) in lines.iter().zip(target.chunks_mut(3 * taps.starts.len())) {
+fn across_scalar(lines: &[u8], taps: &Taps, target: &mut [u8]) {
+    for (line, row) in lines.chunks(lines.len() / MOST_BLOCKS).zip(target.chunks_mut(3 * taps.starts.len())) {
         for (x, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
             let (start, weights) = taps.of(x);
             let under = line[3 * start..].as_chunks::<3>().0;
@@ -145,80 +150,88 @@ fn across_scalar(lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
 /// Two rows to each multiplication. Returns how many samples it did.
 #[inline(always)]
 fn down_vector<S: Vectors>(simd: S, rows: &[&[u8]], weights: &[i16], line: &mut [u8]) -> usize {
+    /// Vectors that share the cost of finding a row and a weight.
+    const GROUP: usize = 2;
     let zero = S::u8s::splat(simd, 0);
-    let step = simd.bytes();
-    for (index, samples) in line.chunks_exact_mut(step).enumerate() {
-        let columns = index * step..(index + 1) * step;
-        let mut sums = [S::i32s::splat(simd, HALF); 4];
+    let step = GROUP * simd.bytes();
+    let Some(last) = line.len().checked_sub(step) else { return 0 };
+    // The last group overlaps the one before.
+    for left in (0..line.len()).step_by(step).map(|left| left.min(last)) {
+        let mut sums = [[S::i32s::splat(simd, HALF); 4]; GROUP];
         for ([upper, lower], &pair) in rows.as_chunks().0.iter().zip(weights.as_chunks::<2>().0) {
-            let (low, high) =
-                simd.zip_bytes(simd.load(&upper[columns.clone()]), simd.load(&lower[columns.clone()]));
-            let (first, second) = simd.zip_bytes(low, zero);
-            let (third, fourth) = simd.zip_bytes(high, zero);
-            for (sum, pairs) in sums.iter_mut().zip([first, second, third, fourth]) {
-                *sum += simd.dot_pairs(pairs, pair);
+            let (upper, lower) = (&upper[left..left + step], &lower[left..left + step]);
+            for (vector, sums) in sums.iter_mut().enumerate() {
+                let at = vector * simd.bytes();
+                let (low, high) = simd.zip_bytes(simd.load(&upper[at..]), simd.load(&lower[at..]));
+                let (first, second) = simd.zip_bytes(low, zero);
+                let (third, fourth) = simd.zip_bytes(high, zero);
+                for (sum, pairs) in sums.iter_mut().zip([first, second, third, fourth]) {
+                    *sum += simd.dot_pairs(pairs, pair);
+                }
             }
         }
-        let low = simd.pack_i16(sums[0] >> BITS, sums[1] >> BITS);
-        let high = simd.pack_i16(sums[2] >> BITS, sums[3] >> BITS);
-        simd.pack_u8(low, high).store_slice(samples);
+        for (samples, sums) in line[left..left + step].chunks_exact_mut(simd.bytes()).zip(sums) {
+            let low = simd.pack_i16(sums[0] >> BITS, sums[1] >> BITS);
+            let high = simd.pack_i16(sums[2] >> BITS, sums[3] >> BITS);
+            simd.pack_u8(low, high).store_slice(samples);
+        }
     }
-    line.len() / step * step
+    line.len()
 }
 
-/// One line in each block, four source pixels at a time.
+/// One line in each block, and four results at a time. `count` is that of `taps`.
 #[inline(always)]
-fn across_vector<S: Vectors>(simd: S, lines: &[Vec<u8>; 2], taps: &Taps, target: &mut [u8]) {
+fn across_vector<S: Vectors>(simd: S, lines: &[u8], taps: &Taps, count: usize, target: &mut [u8]) {
+    let stride = lines.len() / MOST_BLOCKS;
+    let length = 3 * taps.starts.len();
+    for (lines, target) in lines.chunks_exact(S::BLOCKS * stride).zip(target.chunks_mut(S::BLOCKS * length)) {
+        let mut each = [&lines[..stride]; MOST_BLOCKS];
+        for (block, line) in each.iter_mut().enumerate().take(S::BLOCKS) {
+            *line = &lines[block * stride..][..stride];
+        }
+        for (index, (starts, weights)) in
+            taps.starts.chunks(4).zip(taps.weights.chunks(4 * count)).enumerate()
+        {
+            let mut sums = [S::i32s::splat(simd, 0); 4];
+            for (x, sum) in sums.iter_mut().enumerate() {
+                if let Some(start) = starts.get(x) {
+                    *sum = across_pixel(simd, &each, 3 * start, &weights[x * count..][..count]);
+                }
+            }
+            let pixels = simd.pack_u8(simd.pack_i16(sums[0], sums[1]), simd.pack_i16(sums[2], sums[3]));
+            let pixels = simd.shuffle(pixels, WITHOUT_GAPS);
+            let left = 12 * index;
+            if target.len() == S::BLOCKS * length && left + BLOCK <= length {
+                // Storing a whole block is quicker, where the next results will overwrite its end.
+                simd.store_strided(pixels, BLOCK, &mut target[left..], length);
+                continue;
+            }
+            for (row, block) in target.chunks_mut(length).zip(pixels.as_slice().chunks(BLOCK)) {
+                row[left..][..3 * starts.len()].copy_from_slice(&block[..3 * starts.len()]);
+            }
+        }
+    }
+}
+
+/// The levels of one result in each line, from the pixels at the byte `start`, four at a time.
+#[inline(always)]
+fn across_pixel<S: Vectors>(simd: S, lines: &[&[u8]; MOST_BLOCKS], start: usize, weights: &[i16]) -> S::i32s {
     /// Sets each channel of the pixel at a byte beside that of the next pixel, in 16 bits.
     const fn pair_from(at: u8) -> [u8; BLOCK] {
-        [
-            at,
-            ZERO,
-            at + 3,
-            ZERO,
-            at + 1,
-            ZERO,
-            at + 4,
-            ZERO,
-            at + 2,
-            ZERO,
-            at + 5,
-            ZERO,
-            ZERO,
-            ZERO,
-            ZERO,
-            ZERO,
-        ]
+        widen(1, [at, ZERO, at + 3, ZERO])
     }
-    let (top, bottom) = target.split_at_mut(3 * taps.starts.len());
-    let (upper, lower) = (&lines[0][..], &lines[1][..lines[0].len()]);
-    let length = 3 * taps.count + 4;
-    for (x, (start, weights)) in taps.starts.iter().zip(taps.weights.chunks_exact(taps.count)).enumerate() {
-        let mut under = [&upper[3 * start..][..length], &lower[3 * start..][..length]];
-        let mut sums = [S::i32s::splat(simd, HALF); 2];
-        for &[a, b, c, d] in weights.as_chunks::<4>().0 {
-            for (vector, sum) in sums.iter_mut().enumerate().take(2 / S::BLOCKS) {
-                let pixels = simd.gather(
-                    #[inline(always)]
-                    |block| under[vector + block],
-                );
-                *sum += simd.dot_pairs(simd.shuffle(pixels, const { pair_from(0) }), [a, b])
-                    + simd.dot_pairs(simd.shuffle(pixels, const { pair_from(6) }), [c, d]);
-            }
-            under = [&under[0][12..], &under[1][12..]];
-        }
-        let words = simd.pack_i16(sums[0] >> BITS, sums[1] >> BITS);
-        let levels: S::u32s = simd.pack_u8(words, words).bitcast();
-        let pixels = [levels[0], levels[if S::BLOCKS == 1 { 1 } else { 4 }]];
-        for (row, pixel) in [&mut *top, &mut *bottom].into_iter().zip(pixels) {
-            // One store of four bytes is quicker, where the next pixel will overwrite the fourth.
-            if let Some(bytes) = row.get_mut(3 * x..3 * x + 4) {
-                bytes.copy_from_slice(&pixel.to_ne_bytes());
-            } else if let Some(bytes) = row.get_mut(3 * x..3 * x + 3) {
-                bytes.copy_from_slice(&pixel.to_ne_bytes()[..3]);
-            }
-        }
+    let under = start..start + 3 * weights.len() + 4;
+    let mut sum = S::i32s::splat(simd, HALF);
+    for (index, &[a, b, c, d]) in weights.as_chunks::<4>().0.iter().enumerate() {
+        let pixels = simd.gather(
+            #[inline(always)]
+            |block| &lines[block][under.clone()][12 * index..],
+        );
+        sum = sum
+            + simd.dot_pairs(simd.shuffle(pixels, const { pair_from(0) }), [a, b])
+            + simd.dot_pairs(simd.shuffle(pixels, const { pair_from(6) }), [c, d]);
     }
+    sum >> BITS
 }
 
 #[cfg(test)]
@@ -233,10 +246,10 @@ mod tests {
         let rows: Vec<Vec<u8>> = (0..16).map(|_| (0..355).map(|_| random.u8(..)).collect()).collect();
         let taps = Taps::new(100, 41, 0..41, LANCZOS);
         let under = rows.iter().map(Vec::as_slice).collect::<Vec<_>>();
-        let lines = [rows[0].clone(), rows[1].clone()];
+        let lines = rows[..MOST_BLOCKS].concat();
         let resampled = |level| {
-            let mut results = [[0; 246]; 3];
-            down(level, &under, taps.of(20).1, &mut results[0]);
+            let mut results = [[0; 123 * MOST_BLOCKS]; 3];
+            down(level, &under, taps.of(20).1, &mut results[0][..355]);
             across(level, &lines, &taps, &mut results[1]);
             across(level, &lines, &taps, &mut results[2][..123]);
             results

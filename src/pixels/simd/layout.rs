@@ -8,6 +8,9 @@ use crate::pixels::Sample;
 /// How many pixels a load may read past those that it gives. A store writes none past them.
 pub const SLACK: usize = 2;
 
+/// The shuffle that drops the fourth byte of each 32-bit lane.
+pub const WITHOUT_GAPS: [u8; BLOCK] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, ZERO, ZERO, ZERO, ZERO];
+
 /// The shuffle that fills each 32-bit lane with the given bytes of one of four items of `size` bytes.
 pub const fn widen(size: usize, bytes: [u8; 4]) -> [u8; BLOCK] {
     let mut indices = [ZERO; BLOCK];

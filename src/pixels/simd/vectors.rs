@@ -1,11 +1,13 @@
 //! What kernels need beyond `fearless_simd`: operations that keep within each 128-bit block, since
-//! AVX2 pays for crossing between its two. The defaults are right for a vector of one block.
+//! wider vectors pay for crossing between theirs. The defaults are right for a vector of one block.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 /// The bytes in a block.
 pub const BLOCK: usize = 16;
+/// The blocks in the widest vector.
+pub const MOST_BLOCKS: usize = 4;
 /// The index with which [`Vectors::shuffle`] gives zero.
 pub const ZERO: u8 = 0x80;
 
@@ -29,6 +31,12 @@ pub trait Vectors: Simd {
     #[inline(always)]
     fn load(self, bytes: &[u8]) -> Self::u8s {
         Self::u8s::from_slice(self, &bytes[..Self::u8s::LEN])
+    }
+
+    /// The vector with `block` in each of its blocks.
+    #[inline(always)]
+    fn repeat(self, block: impl bytemuck::Pod) -> Self::u8s {
+        Self::u8s::block_splat(u8x16::load_array(self, bytemuck::cast(block)))
     }
 
     /// The vector whose blocks begin `stride` bytes apart.
@@ -58,7 +66,7 @@ pub trait Vectors: Simd {
     /// Picks each block's bytes by their indices.
     #[inline(always)]
     fn shuffle(self, vector: Self::u8s, indices: [u8; BLOCK]) -> Self::u8s {
-        vector.swizzle_dyn_within_blocks(Self::u8s::block_splat(u8x16::load_array(self, indices)))
+        vector.swizzle_dyn_within_blocks(self.repeat(indices))
     }
 
     /// `a * first + b * second` for each pair `a, b` of 16-bit lanes.
@@ -72,6 +80,13 @@ pub trait Vectors: Simd {
     #[inline(always)]
     fn zip_bytes(self, a: Self::u8s, b: Self::u8s) -> (Self::u8s, Self::u8s) {
         a.interleave(b)
+    }
+
+    /// The same for 16-bit lanes.
+    #[inline(always)]
+    fn zip_words(self, a: Self::u8s, b: Self::u8s) -> (Self::u8s, Self::u8s) {
+        let (low, high) = a.bitcast::<Self::u16s>().interleave(b.bitcast::<Self::u16s>());
+        (low.bitcast(), high.bitcast())
     }
 
     /// The same for 32-bit lanes.
@@ -89,6 +104,22 @@ pub trait Vectors: Simd {
         let low = self.zip_lanes(even.0, odd.0);
         let high = self.zip_lanes(even.1, odd.1);
         [low.0, low.1, high.0, high.1]
+    }
+
+    /// Transposes the square of 16-bit lanes in each block of eight vectors.
+    #[inline(always)]
+    fn transpose_words(self, rows: [Self::i16s; 8]) -> [Self::i16s; 8] {
+        let mut halves = [[rows[0].to_bytes(); 4]; 2];
+        for pair in 0..4 {
+            (halves[0][pair], halves[1][pair]) =
+                self.zip_words(rows[2 * pair].to_bytes(), rows[2 * pair + 1].to_bytes());
+        }
+        let halves = [self.transpose(halves[0]), self.transpose(halves[1])];
+        let mut columns = rows;
+        for (column, bytes) in columns.iter_mut().zip(halves.as_flattened()) {
+            *column = bytes.bitcast();
+        }
+        columns
     }
 
     /// Each block takes the lanes of `a`'s and then of `b`'s, saturated.
