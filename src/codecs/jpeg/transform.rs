@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::decode::blocks;
 use super::encode::file;
-use super::encode::tokens::Tokens;
+use super::encode::tokens::{Tokens, nonzero};
 use super::header::{Block, Component, Frame, Header, Model, is_in_range};
 use super::huffman::Table;
 use super::segments::{self, Segment};
@@ -119,8 +119,7 @@ impl<'a> Turner<'a> {
     /// One row of units of the result; none if it holds a value that no 8-bit picture has.
     fn row(&self, row: usize) -> Option<Tokens> {
         let layout = self.frame.blocks();
-        let mut tokens = Tokens::default();
-        let mut spare = [[0; 3]; 128];
+        let mut tokens = Tokens::with_room(0);
         for unit in 0..self.frame.units().0 {
             for &(index, x, y) in &layout {
                 let component = &self.frame.components[index];
@@ -131,7 +130,7 @@ impl<'a> Turner<'a> {
                 if !is_in_range(&block) {
                     return None;
                 }
-                tokens.push(index, &block, &mut spare);
+                tokens.push(index, nonzero(&block), |position| block[position]);
             }
         }
         Some(tokens.finish())

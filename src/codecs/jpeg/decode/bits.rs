@@ -1,26 +1,22 @@
 //! Reads the Huffman-coded coefficients of one block. Most of decoding's time is spent here.
+//!
+//! Each look-up has to wait for the one before it, so one look-up gives two coefficients where they fit.
 
-use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
-
-use crate::codecs::jpeg::header::Block;
 use crate::codecs::jpeg::huffman::{Class, Code, Table, ZEROS};
+use crate::codecs::jpeg::quad::{PLACES, Spread};
 
-/// Bits looked up at once. Four such tables still share the first-level cache with the pixels.
-const QUICK_BITS: u32 = 10;
+/// Bits looked up at once, at a block's start and in the rest. Luma's and chroma's tables must share the
+/// first-level cache.
+const DC_BITS: u32 = 9;
+const AC_BITS: u32 = 11;
+/// The bits of the longest code.
+const CODE_BITS: u32 = 16;
+/// The bits that a refill leaves in the window, at least.
+const REFILLED: u32 = 56;
+const LAST: u8 = 63;
 /// Steps that leave a block, beyond where any run of zeros can land.
 const FINISH: u8 = 96;
 const BAD_CODE: u8 = 192;
-
-/// The place in a block of each position in zigzag order.
-static PLACES: [u8; 64] = {
-    let mut places = [0; 64];
-    let mut position = 0;
-    while position < 64 {
-        places[position] = ZIGZAG_ORDER[position] as u8;
-        position += 1;
-    }
-    places
-};
 
 /// A place in compressed data whose stuffing was removed. Past the end it reads zeros.
 pub struct Reader<'a> {
@@ -38,7 +34,7 @@ impl<'a> Reader<'a> {
     pub fn new(data: &'a [u8], bit: usize) -> Self {
         let mut reader = Self { data, next: bit / 8, window: 0, count: 0 };
         reader.refill();
-        reader.skip(bit as u32 % 8);
+        reader.skip(bit as u8 % 8);
         reader
     }
 
@@ -47,122 +43,176 @@ impl<'a> Reader<'a> {
         self.next * 8 - self.count as usize
     }
 
-    /// Leaves at least 56 bits in the window.
     #[inline(always)]
     fn refill(&mut self) {
-        if let Some(&bytes) = self.data.array_windows().nth(self.next) {
+        if let Some(&bytes) = self.data.get(self.next..).and_then(<[u8]>::first_chunk) {
             self.window |= u64::from_be_bytes(bytes) >> self.count;
         }
         self.next += (self.count as usize ^ 63) / 8;
-        self.count |= 56;
+        self.count |= REFILLED;
     }
 
     #[inline(always)]
-    fn skip(&mut self, bits: u32) {
+    fn skip(&mut self, bits: u8) {
         self.window <<= bits;
-        self.count -= bits;
+        self.count -= u32::from(bits);
     }
 
-    /// Takes the next coefficient, and leaves enough in the window to look up another.
+    /// Takes one or two coefficients. It uses up no more of the window than it looks up. An entry that is not in
+    /// the table is put in `spare`, as reading its fields from memory is quicker than unpacking them.
     #[inline(always)]
-    fn take(&mut self, lookup: &Lookup) -> Entry {
-        // Looking up first keeps the refill off the chain of steps that wait for each other.
-        let mut entry = lookup.quick[(self.window >> (64 - QUICK_BITS)) as usize];
-        self.refill();
-        if entry.bits() == 0 {
-            entry = lookup.long(entry, self.window);
+    fn take<'e, const SIZE: usize>(&mut self, lookup: &'e Lookup<SIZE>, spare: &'e mut Entry) -> &'e Entry {
+        let entry = &lookup.quick[(self.window >> (64 - SIZE.ilog2())) as usize];
+        if entry.bits != 0 {
+            self.skip(entry.bits);
+            return entry;
         }
-        self.skip(entry.bits());
-        entry
+        std::hint::cold_path();
+        self.refill();
+        *spare = lookup.single(self.window);
+        self.skip(spare.bits);
+        self.refill();
+        std::hint::black_box(spare)
     }
 
     /// Fills `block`, which is zero, and moves `level` to its first coefficient. False if the data is unsound.
     #[inline(always)]
-    pub fn block(&mut self, [dc, ac]: &[Lookup; 2], level: &mut i16, block: &mut Block) -> bool {
-        let first = self.take(dc);
-        *level = level.wrapping_add(first.value());
+    pub fn block(&mut self, tables: &Tables, level: &mut i16, block: &mut Spread) -> bool {
+        const AT_ONCE: u32 = (REFILLED - DC_BITS) / AC_BITS;
+        self.refill();
+        let mut spare = Entry::default();
+        let mut entry = self.take(&tables.dc, &mut spare);
+        let mut first = entry.steps[0];
+        let mut position = entry.steps[1];
+        *level = level.wrapping_add(entry.values[0]);
+        block[usize::from(PLACES[usize::from(position)])] = entry.values[1];
         block[0] = *level;
-        let mut position = first.step();
-        while position < 63 {
-            let entry = self.take(ac);
-            position += entry.step();
-            if position >= 64 {
-                break;
+        'block: while position < LAST {
+            for _ in 0..AT_ONCE {
+                entry = self.take(&tables.ac, &mut spare);
+                first = position + entry.steps[0];
+                position += entry.steps[1];
+                block[usize::from(PLACES[usize::from(position)])] = entry.values[1];
+                block[usize::from(PLACES[usize::from(first)])] = entry.values[0];
+                if position >= LAST {
+                    break 'block;
+                }
             }
-            block[usize::from(PLACES[position]) % 64] = entry.value();
+            self.refill();
         }
-        position == 63 || (usize::from(FINISH)..usize::from(BAD_CODE)).contains(&position)
+        if (LAST..FINISH).contains(&first) {
+            // The block was full without an end, so any second coefficient was the start of the next.
+            std::hint::cold_path();
+            *self = Self::new(self.data, self.position() - usize::from(entry.second_bits));
+            return first == LAST;
+        }
+        (position == LAST) | (FINISH..BAD_CODE).contains(&position)
     }
 }
 
-/// What the coming bits mean, in one word so that it is loaded at once.
+/// What the coming bits mean: two coefficients, or one twice.
 #[derive(Clone, Copy, Default)]
-struct Entry(u32);
+#[repr(C, align(8))]
+struct Entry {
+    /// The bits of the codes and values together. Zero if not even the first are within those looked up.
+    bits: u8,
+    /// How many of those are the second coefficient's.
+    second_bits: u8,
+    /// How far on in the block each belongs.
+    steps: [u8; 2],
+    values: [i16; 2],
+}
 
 impl Entry {
-    const fn new(bits: u32, step: u8, value: i16) -> Self {
-        Self(bits | (step as u32) << 8 | (value as u32) << 16)
-    }
-
-    /// The bits of the code and the value together. Zero if that is more than was looked up; the
-    /// step and the value then hold the code's length and its symbol, or zero if it is longer still.
-    const fn bits(self) -> u32 {
-        self.0 % 256
-    }
-
-    /// How far on in the block the value belongs.
-    const fn step(self) -> usize {
-        self.0 as usize / 256 % 256
-    }
-
-    const fn value(self) -> i16 {
-        (self.0 >> 16) as i16
+    /// This coefficient and then `second`, if they lie within `bits` and in one block.
+    fn followed_by(self, second: Self, bits: u32) -> Option<Self> {
+        (self.steps[0] < FINISH && u32::from(self.bits + second.bits) <= bits).then(|| Self {
+            bits: self.bits + second.bits,
+            second_bits: second.bits,
+            steps: [self.steps[0], self.steps[0] + second.steps[0]],
+            values: [self.values[0], second.values[0]],
+        })
     }
 }
 
-pub struct Lookup {
-    quick: [Entry; 1 << QUICK_BITS],
-    /// The codes that `quick` is too short for, in rising order.
-    rare: Vec<(u8, Code)>,
+/// A component's two tables, ready for decoding.
+pub struct Tables {
+    dc: Lookup<{ 1 << DC_BITS }>,
+    ac: Lookup<{ 1 << AC_BITS }>,
+}
+
+impl Tables {
+    pub fn new(dc: &Table, ac: &Table) -> Self {
+        let mut tables = Self { dc: Lookup::new(dc, Class::Dc), ac: Lookup::new(ac, Class::Ac) };
+        tables.dc.quick = tables.dc.paired_with(&tables.ac);
+        tables.ac.quick = tables.ac.paired_with(&tables.ac);
+        tables
+    }
+}
+
+/// A symbol, and the length of its code; zero where there is no code.
+#[derive(Clone, Copy, Default)]
+struct Symbol {
+    symbol: u8,
+    length: u8,
+}
+
+struct Lookup<const SIZE: usize> {
+    quick: [Entry; SIZE],
+    /// The symbols whose codes lie within the bits that are looked up.
+    short: [Symbol; SIZE],
+    /// The others, for each value of [`CODE_BITS`] from `first_long` on. Longer codes are larger.
+    long: Vec<Symbol>,
+    first_long: usize,
     class: Class,
 }
 
-impl Lookup {
-    pub fn new(table: &Table, class: Class) -> Self {
-        let mut lookup = Self { quick: [Entry::default(); _], rare: Vec::new(), class };
-        for (symbol, code) in table.codes() {
-            let Some(spare) = QUICK_BITS.checked_sub(code.length) else {
-                lookup.rare.push((symbol, code));
-                continue;
-            };
-            for index in code.bits << spare..(code.bits + 1) << spare {
-                let entry = lookup.entry(symbol, code.length, u64::from(index) << (64 - QUICK_BITS));
-                let partial = Entry::new(0, code.length as u8, symbol.into());
-                lookup.quick[index as usize] = if entry.bits() <= QUICK_BITS { entry } else { partial };
+impl<const SIZE: usize> Lookup<SIZE> {
+    const BITS: u32 = SIZE.ilog2();
+
+    /// With no quick entries yet.
+    fn new(table: &Table, class: Class) -> Self {
+        let mut short = Vec::new();
+        let mut long = Vec::new();
+        for (symbol, Code { length, .. }) in table.codes() {
+            let (symbols, bits) =
+                if length <= Self::BITS { (&mut short, Self::BITS) } else { (&mut long, CODE_BITS) };
+            symbols
+                .extend(std::iter::repeat_n(Symbol { symbol, length: length as u8 }, 1 << (bits - length)));
+        }
+        Self {
+            quick: [Entry::default(); SIZE],
+            first_long: short.len() << (CODE_BITS - Self::BITS),
+            short: std::array::from_fn(|index| short.get(index).copied().unwrap_or_default()),
+            long,
+            class,
+        }
+    }
+
+    /// The quick entries, where `next` codes the coefficient after this table's.
+    fn paired_with<const NEXT: usize>(&self, next: &Lookup<NEXT>) -> [Entry; SIZE] {
+        std::array::from_fn(|index| {
+            let window = (index as u64) << (64 - Self::BITS);
+            let first = self.single(window);
+            if u32::from(first.bits) > Self::BITS {
+                return Entry::default();
             }
-        }
-        lookup
+            first.followed_by(next.single(window << first.bits), Self::BITS).unwrap_or(first)
+        })
     }
 
+    /// The one coefficient that `window` starts with.
     #[inline(always)]
-    fn long(&self, partial: Entry, window: u64) -> Entry {
-        match partial.step() {
-            0 => self.search(window),
-            length => self.entry(partial.value() as u8, length as u32, window),
+    fn single(&self, window: u64) -> Entry {
+        let Symbol { symbol, length } =
+            match ((window >> (64 - CODE_BITS)) as usize).checked_sub(self.first_long) {
+                Some(index) => self.long.get(index).copied().unwrap_or_default(),
+                None => self.short[(window >> (64 - Self::BITS)) as usize],
+            };
+        if length == 0 {
+            return Entry { bits: CODE_BITS as u8, steps: [BAD_CODE; 2], ..Entry::default() };
         }
-    }
-
-    #[cold]
-    fn search(&self, window: u64) -> Entry {
-        let found = self.rare.iter().find(|(_, code)| window >> (64 - code.length) == u64::from(code.bits));
-        let bad = Entry::new(16, BAD_CODE, 0);
-        found.map_or(bad, |&(symbol, code)| self.entry(symbol, code.length, window))
-    }
-
-    /// The meaning of `window`, which starts with the `length` bits of the code for `symbol`.
-    #[inline(always)]
-    fn entry(&self, symbol: u8, length: u32, window: u64) -> Entry {
-        let size = u32::from(symbol % 16);
+        let size = symbol % 16;
         let step = match self.class {
             Class::Dc => 0,
             Class::Ac if size == 0 && symbol != ZEROS => FINISH,
@@ -172,6 +222,6 @@ impl Lookup {
         let stored = (rest >> 32 >> (32 - size)) as i32;
         // A value that starts with a zero bit is negative.
         let offset = !((rest as i64 >> 63) as i32) & ((1 << size) - 1);
-        Entry::new(length + size, step, (stored - offset) as i16)
+        Entry { bits: length + size, second_bits: 0, steps: [step; 2], values: [(stored - offset) as i16; 2] }
     }
 }

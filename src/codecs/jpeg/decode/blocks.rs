@@ -1,12 +1,12 @@
 //! Where a picture's coefficients come from.
 
-use libjpeg_turbo_rs::common::quant_table::NATURAL_ORDER;
 use libjpeg_turbo_rs::{JpegCoefficients, read_coefficients};
 
 use super::scan::Scan;
 use crate::codecs::Format;
 use crate::codecs::decoder;
-use crate::codecs::jpeg::header::{Block, Frame, Header};
+use crate::codecs::jpeg::header::{Frame, Header};
+use crate::codecs::jpeg::quad::{self, Groups, PLACES};
 use crate::codecs::jpeg::quality::Steps;
 use crate::codecs::jpeg::segments;
 
@@ -36,23 +36,30 @@ impl Blocks {
         }
     }
 
-    /// Gives `take` the column and the blocks of each unit in a row.
-    pub fn row(&self, frame: &Frame, row: usize, take: &mut dyn FnMut(usize, &[Block])) {
-        let stored = match self {
-            Self::Scan(scan) => return scan.decode_row(row, take),
-            Self::Stored(stored) => stored,
-        };
-        let layout = frame.blocks();
-        let mut blocks = vec![[0; 64]; layout.len()];
-        for column in 0..frame.units().0 {
-            for (block, &(index, x, y)) in blocks.iter_mut().zip(&layout) {
-                let plane = &stored.components[index];
-                let component = frame.components[index];
-                let zigzag = &plane.blocks
-                    [(row * component.down + y) * plane.blocks_x + column * component.across + x];
-                *block = std::array::from_fn(|place| zigzag[NATURAL_ORDER[place]]);
+    /// The coefficients of a row of units.
+    pub fn row(&self, frame: &Frame, row: usize) -> Groups {
+        let mut groups = Groups::for_row(frame);
+        match self {
+            Self::Scan(scan) => scan.decode_row(row, &mut groups),
+            Self::Stored(stored) => copy_row(stored, frame, row, &mut groups),
+        }
+        groups
+    }
+}
+
+fn copy_row(stored: &JpegCoefficients, frame: &Frame, row: usize, groups: &mut Groups) {
+    let slots = Groups::slots(frame);
+    let units = slots.chunks(slots.len() / quad::LANES).cycle().take(frame.units().0);
+    for (column, slots) in units.enumerate() {
+        let group = column / quad::LANES;
+        for slot in slots {
+            let plane = &stored.components[slot.component];
+            let component = frame.components[slot.component];
+            let (x, y) = (group * quad::LANES * component.across + slot.x, row * component.down + slot.y);
+            let block = slot.block(groups.values_mut(group));
+            for (&place, &value) in PLACES.iter().zip(&plane.blocks[y * plane.blocks_x + x]) {
+                block[usize::from(place)] = value;
             }
-            take(column, &blocks);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 mod bits;
 pub mod blocks;
+mod paint;
 mod plane;
 mod scan;
 mod shrink;
-mod small;
 mod stream;
 mod whole;
 
@@ -68,7 +68,7 @@ fn upright(
 ) -> Result<(Source, Option<Notice>)> {
     let short = coded.blocks.scan().filter(|scan| scan.looks_short());
     if let Some(scan) = short {
-        scan.survey();
+        scan.survey(&coded.frame);
         decoder::require_most(Format::Jpeg, scan.present())?;
     }
     let wanted = options.shrink_to.map(|(width, height)| turn.shape(Shape::rgb8(width, height)));

@@ -1,9 +1,8 @@
 //! One component: from its blocks to samples, at full size or smaller, and from those to full rows.
 
-use libjpeg_turbo_rs::simd::SimdRoutines;
-
-use super::small::{self, Energy, Reducer};
-use crate::codecs::jpeg::header::{Block, Component, Frame};
+use super::paint::{Painter, Risk};
+use crate::codecs::jpeg::header::{Component, Frame};
+use crate::codecs::jpeg::quad;
 use crate::codecs::jpeg::quality::Steps;
 use crate::pixels::simd::vectorised;
 
@@ -12,18 +11,8 @@ const CHROMA_RISK: u16 = 2;
 /// The same for overshoot that a smaller block has and loses to clipping, which shifts its mean.
 const CLIPPING_RISK: f32 = 20.0;
 
-/// What shrinking may get wrong in some blocks.
-#[derive(Clone, Copy, Default)]
-pub struct Risk {
-    detail: Energy,
-    clipped: Energy,
-}
-
 pub struct Plane {
-    steps: Steps,
-    /// What each coefficient counts for as detail that shrinking may get wrong. None at full size.
-    risks: Option<Block>,
-    reducer: Reducer,
+    pub painter: Painter,
     /// Samples along a block's side: 8, 4, 2 or 1.
     pub side: usize,
     /// Samples in a row of a band, and its rows.
@@ -52,13 +41,12 @@ impl Plane {
         let risk = |at: usize| {
             if (at / 8).max(at % 8) < safe { 0 } else { (weight * steps[at].min(255)).cast_signed() }
         };
+        let weights = (factor > 1).then(|| std::array::from_fn(|y| std::array::from_fn(|x| risk(8 * y + x))));
         let (width, height) = frame.samples(component);
         Some(Self {
-            steps,
-            risks: (factor > 1).then(|| std::array::from_fn(risk)),
-            reducer: Reducer::new(&steps, side),
+            painter: Painter::new(&steps, weights, side),
             side,
-            stride: frame.units().0 * component.across * side,
+            stride: frame.units().0.next_multiple_of(quad::LANES) * component.across * side,
             rows: component.down * side,
             width: (width * side).div_ceil(8),
             height: (height * side).div_ceil(8),
@@ -66,35 +54,9 @@ impl Plane {
         })
     }
 
-    /// Writes a block's samples at the start of `band`.
-    #[inline(always)]
-    pub fn paint(&self, kernels: &SimdRoutines, block: &Block, band: &mut [u8], risk: &mut Risk) {
-        if let Some(weights) = &self.risks {
-            small::add_energy(block, weights, &mut risk.detail);
-        }
-        if self.side == 8 {
-            let mut samples = [0; 64];
-            (kernels.idct_islow)(block, &self.steps, &mut samples);
-            return self.place::<8>(&samples, 8, band);
-        }
-        let samples = self.reducer.reduce(block, &mut risk.clipped);
-        match self.side {
-            4 => self.place::<4>(&samples, 4, band),
-            2 => self.place::<2>(&samples, 4, band),
-            _ => self.place::<1>(&samples, 4, band),
-        }
-    }
-
-    #[inline(always)]
-    fn place<const SIDE: usize>(&self, samples: &[u8], stride: usize, band: &mut [u8]) {
-        for y in 0..SIDE {
-            band[y * self.stride..][..SIDE].copy_from_slice(&samples[y * stride..][..SIDE]);
-        }
-    }
-
     /// `risk` as a sum of squares over the pixels of the smaller picture.
     pub fn total(&self, risk: &Risk) -> f32 {
-        let [detail, clipped] = [risk.detail, risk.clipped].map(|energy| energy.iter().sum::<f32>());
+        let [detail, clipped] = [risk.detail as f32, risk.clipped as f32];
         let a_sample = detail * (self.side * self.side) as f32 / 64.0 + CLIPPING_RISK * clipped;
         a_sample * (self.spread.0 * self.spread.1) as f32
     }

@@ -3,13 +3,16 @@
 //! Where a row starts is known only once the row above has been decoded, or from a restart marker.
 //! Each start is remembered, so that any row can be decoded again.
 
+use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::bits::{Lookup, Reader};
-use crate::codecs::jpeg::header::{Block, Header};
+use super::bits::{Reader, Tables};
+use crate::codecs::jpeg::header::{Frame, Header};
 use crate::codecs::jpeg::huffman::{Class, Table};
+use crate::codecs::jpeg::quad::{self, Groups, PLACES, Slot};
 use crate::codecs::jpeg::segments::{self, number};
+use crate::pixels::simd::vectorised;
 
 /// Some cameras leave a few harmless bytes before a marker. More mean that decoding lost its way.
 const SPARE_BYTES: usize = 32;
@@ -34,10 +37,9 @@ pub struct Scan {
     data: Unstuffed,
     /// Units between restart markers.
     interval: usize,
-    /// The DC and AC tables of each component.
-    lookups: Vec<[Lookup; 2]>,
-    /// The component of each block in a unit.
-    owners: Vec<usize>,
+    /// Those of each component. Two that name the same share them, and so the cache.
+    tables: Vec<Arc<Tables>>,
+    slots: Vec<Slot>,
     across: usize,
     outcomes: Vec<OnceLock<Outcome>>,
 }
@@ -54,8 +56,12 @@ impl Scan {
         if !sequential || header.precision != 8 || header.splits_components() || !in_order {
             return None;
         }
-        let both = |&[_, numbers]: &[u8; 2]| {
-            [lookup(header, Class::Dc, numbers >> 4), lookup(header, Class::Ac, numbers & 15)]
+        let mut made = HashMap::new();
+        let tables = |&[_, numbers]: &[u8; 2]| {
+            let make = || {
+                Tables::new(&table(header, Class::Dc, numbers >> 4), &table(header, Class::Ac, numbers & 15))
+            };
+            Arc::clone(made.entry(numbers).or_insert_with(|| Arc::new(make())))
         };
         let (across, down) = frame.units();
         let stated = header.bodies(segments::RESTART_INTERVAL).last().and_then(|body| number(body, 0));
@@ -63,8 +69,8 @@ impl Scan {
         Some(Self {
             data: Unstuffed::new(&bytes[scan.end..], (across * down).div_ceil(interval)),
             interval,
-            lookups: selectors.iter().map(both).collect(),
-            owners: frame.blocks().into_iter().map(|(component, ..)| component).collect(),
+            tables: selectors.iter().map(tables).collect(),
+            slots: Groups::slots(frame),
             across,
             outcomes: vec![OnceLock::new(); down],
         })
@@ -82,51 +88,81 @@ impl Scan {
         self.outcomes[row - 1].get().map(|outcome| outcome.next)
     }
 
-    /// Gives `take` the column and the blocks of each unit in a reachable row. Missing units are grey.
-    pub fn decode_row(&self, row: usize, take: &mut dyn FnMut(usize, &[Block])) {
+    /// Puts a reachable row into `groups`, which are zero unless the row is only being passed. Missing units are grey.
+    pub fn decode_row(&self, row: usize, groups: &mut Groups) {
         let next = self.start(row).expect("the row is reachable");
         let mut outcome = Outcome { next, missing: 0, sound: true };
-        let mut blocks = vec![[0; 64]; self.owners.len()];
-        for column in 0..self.across {
-            self.decode_unit(row * self.across + column, &mut outcome, &mut blocks);
-            take(column, &blocks);
+        let units = row * self.across..(row + 1) * self.across;
+        for interval in units.start / self.interval..units.end.div_ceil(self.interval) {
+            let whole = interval * self.interval..(interval + 1) * self.interval;
+            let bytes = self.data.intervals.get(interval).unwrap_or(&(0..0));
+            if whole.start >= units.start {
+                outcome.next = Start { bit: 8 * bytes.start, levels: [0; 4] };
+            }
+            let columns = whole.start.saturating_sub(units.start)..whole.end.min(units.end) - units.start;
+            // There are no vectors in it, but processors with AVX2 also have quicker shifts.
+            let missing = vectorised(
+                #[inline(always)]
+                || self.decode_units(columns, 8 * bytes.end, &mut outcome, groups),
+            );
+            outcome.missing += missing;
+            if missing == 0 && whole.end <= units.end {
+                let spare = &self.data.bytes[outcome.next.bit.div_ceil(8)..bytes.end];
+                outcome.sound &= spare.iter().filter(|&&byte| byte != 0).count() <= SPARE_BYTES;
+            }
         }
         self.outcomes[row].get_or_init(|| outcome);
     }
 
-    fn decode_unit(&self, unit: usize, outcome: &mut Outcome, blocks: &mut [Block]) {
-        let bytes = self.data.intervals.get(unit / self.interval).unwrap_or(&(0..0));
-        let place = unit % self.interval;
-        if place == 0 {
-            outcome.next = Start { bit: 8 * bytes.start, levels: [0; 4] };
+    /// Decodes some of a row's units from data that stops at the bit `end`, and returns how many are missing.
+    #[inline(always)]
+    fn decode_units(
+        &self,
+        columns: Range<usize>,
+        end: usize,
+        outcome: &mut Outcome,
+        groups: &mut Groups,
+    ) -> usize {
+        if outcome.next.bit > end {
+            return columns.len();
         }
-        blocks.fill([0; 64]);
-        let Start { bit, levels } = &mut outcome.next;
-        if *bit <= 8 * bytes.end {
-            let mut reader = Reader::new(&self.data.bytes, *bit);
-            for (block, &owner) in blocks.iter_mut().zip(&self.owners) {
-                outcome.sound &= reader.block(&self.lookups[owner], &mut levels[owner], block);
+        let blocks_each = self.slots.len() / quad::LANES;
+        let tables: [&Tables; 4] =
+            std::array::from_fn(|index| self.tables[index % self.tables.len()].as_ref());
+        let mut reader = Reader::new(&self.data.bytes, outcome.next.bit);
+        let mut levels = outcome.next.levels;
+        let mut sound = true;
+        let mut missing = 0;
+        for column in columns.clone() {
+            let slots = &self.slots[column % quad::LANES * blocks_each..][..blocks_each];
+            let values = groups.values_mut(column / quad::LANES);
+            for slot in slots {
+                let component = slot.component % 4;
+                sound &= reader.block(tables[component], &mut levels[component], slot.block(values));
             }
-            *bit = reader.position();
+            if reader.position() > end {
+                for slot in slots {
+                    PLACES.iter().for_each(|&place| slot.block(values)[usize::from(place)] = 0);
+                }
+                missing = columns.end - column;
+                break;
+            }
         }
-        if *bit > 8 * bytes.end {
-            blocks.fill([0; 64]);
-            outcome.missing += 1;
-        } else if place + 1 == self.interval {
-            let spare = &self.data.bytes[bit.div_ceil(8)..bytes.end];
-            outcome.sound &= spare.iter().filter(|&&byte| byte != 0).count() <= SPARE_BYTES;
-        }
+        outcome.next = Start { bit: reader.position(), levels };
+        outcome.sound &= sound;
+        missing
     }
 
     /// Whether the data stops without an end marker, or is too little for the two codes of every block.
     pub fn looks_short(&self) -> bool {
-        let blocks = self.owners.len() * self.across * self.outcomes.len();
+        let blocks = self.slots.len() / quad::LANES * self.across * self.outcomes.len();
         !self.data.finished || self.data.bytes.len() < blocks / 4
     }
 
     /// Decodes every row, only to learn how much is there.
-    pub fn survey(&self) {
-        (0..self.outcomes.len()).for_each(|row| self.decode_row(row, &mut |_, _| {}));
+    pub fn survey(&self, frame: &Frame) {
+        let mut groups = Groups::for_row(frame);
+        (0..self.outcomes.len()).for_each(|row| self.decode_row(row, &mut groups));
     }
 
     pub fn is_whole(&self, row: usize) -> bool {
@@ -145,10 +181,10 @@ impl Scan {
     }
 }
 
-fn lookup(header: &Header, class: Class, number: u8) -> Lookup {
+fn table(header: &Header, class: Class, number: u8) -> Table {
     let tables = header.bodies(segments::HUFFMAN_TABLES).flat_map(Table::parse);
     let stated = tables.filter(|(name, _)| *name == class.name(number)).last();
-    Lookup::new(&stated.map_or_else(|| Table::standard(class, number), |(_, table)| table), class)
+    stated.map_or_else(|| Table::standard(class, number), |(_, table)| table)
 }
 
 /// Compressed data without its stuffing and markers.

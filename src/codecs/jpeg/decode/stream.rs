@@ -7,17 +7,18 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use libjpeg_turbo_rs::simd::{self, SimdRoutines};
-
 use super::blocks::Blocks;
-use super::plane::{Plane, Risk, Scratch};
+use super::paint::Risk;
+use super::plane::{Plane, Scratch};
 use crate::base::error::Result;
 use crate::base::sync::locked;
 use crate::codecs::decoder::colour::Colours;
 use crate::codecs::jpeg::header::{Frame, Model};
+use crate::codecs::jpeg::quad::{self, Groups};
 use crate::codecs::jpeg::quality::Steps;
+use crate::codecs::jpeg::ycbcr;
 use crate::codecs::{Format, decoder};
-use crate::pixels::simd::vectorised;
+use crate::pixels::simd::Level;
 use crate::pixels::{Picture, Rows, Shape};
 
 /// Bands kept for the reader of the next strip, who needs some of the same.
@@ -46,7 +47,7 @@ pub struct Stream {
     coded: Arc<Coded>,
     shape: Shape,
     planes: Vec<Plane>,
-    kernels: SimdRoutines,
+    level: Level,
     slots: Vec<Mutex<Slot>>,
     latest: Mutex<VecDeque<Arc<Band>>>,
     /// The first of the bands that have been asked for.
@@ -65,7 +66,7 @@ impl Stream {
             coded: coded.clone(),
             shape: Shape::rgb8(frame.width / factor, frame.height / factor),
             planes: planes.collect::<Option<_>>()?,
-            kernels: simd::detect(),
+            level: Level::current(),
             slots: (0..frame.units().1).map(|_| Mutex::default()).collect(),
             latest: Mutex::default(),
             topmost: AtomicUsize::new(usize::MAX),
@@ -80,11 +81,12 @@ impl Stream {
 
     fn band(&self, row: usize) -> Result<Arc<Band>> {
         let Some(scan) = self.coded.blocks.scan() else { return Ok(self.reachable_band(row)) };
+        let mut passed = None;
         loop {
             let reachable = scan.reachable(row);
             let band = if reachable < self.topmost.load(Ordering::Relaxed) {
                 // Above a crop, a row is decoded only to find where the next one starts.
-                scan.decode_row(reachable, &mut |_, _| {});
+                scan.decode_row(reachable, passed.get_or_insert_with(|| Groups::for_row(&self.coded.frame)));
                 None
             } else {
                 Some(self.reachable_band(reachable))
@@ -117,22 +119,18 @@ impl Stream {
 
     fn decode_band(&self, row: usize) -> (Band, f32) {
         let frame = &self.coded.frame;
+        let groups = self.coded.blocks.row(frame, row);
         let mut band: Band = self.planes.iter().map(|plane| vec![0; plane.stride * plane.rows]).collect();
         let layout = frame.blocks();
         let mut risks = [Risk::default(); 4];
-        self.coded.blocks.row(frame, row, &mut |column, blocks| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (block, &(index, x, y)) in blocks.iter().zip(&layout) {
-                        let plane = &self.planes[index];
-                        let start =
-                            (y * plane.stride + column * frame.components[index].across + x) * plane.side;
-                        plane.paint(&self.kernels, block, &mut band[index][start..], &mut risks[index]);
-                    }
-                },
-            );
-        });
+        for (group, quads) in groups.each().enumerate() {
+            for (quad, &(index, x, y)) in quads.iter().zip(&layout) {
+                let plane = &self.planes[index];
+                let column = (group * frame.components[index].across + x) * quad::LANES;
+                let samples = &mut band[index][(y * plane.stride + column) * plane.side..];
+                plane.painter.paint(self.level, quad, samples, plane.stride, &mut risks[index]);
+            }
+        }
         (band, self.planes.iter().zip(&risks).map(|(plane, risk)| plane.total(risk)).sum())
     }
 
@@ -151,7 +149,7 @@ impl Stream {
     fn mix(&self, values: [&[u8]; 4], rgb: &mut [u8]) {
         let ([first, second, third, black], model) = (values, self.coded.model);
         if matches!(model, Model::YCbCr | Model::Ycck) {
-            self.kernels.ycbcr_to_rgb_row(first, second, third, rgb, self.shape.width as usize);
+            ycbcr::mix(self.level, [first, second, third], rgb.as_chunks_mut().0);
         } else {
             let [red, green, blue] = if model == Model::Grey { [first; 3] } else { [first, second, third] };
             for (((pixel, red), green), blue) in

@@ -3,11 +3,12 @@
 use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
 use rayon::prelude::*;
 
-use super::tokens::{SYMBOLS, Tokens, first_symbol};
+use super::tokens::{SYMBOLS, Token, Tokens, first_symbol};
 use crate::codecs::jpeg::header::Frame;
 use crate::codecs::jpeg::huffman::{Class, Code, Table};
 use crate::codecs::jpeg::quality::Steps;
 use crate::codecs::jpeg::segments::{self, put};
+use crate::pixels::simd::vectorised;
 
 /// Adds the tables, the picture and the end to `file`. A component's `table` is a place in `steps`.
 pub fn finish(
@@ -60,12 +61,18 @@ pub fn put_frame(file: &mut Vec<u8>, frame: &Frame, steps: &[Steps], progressive
 
 /// How often each symbol is used.
 fn uses(strips: &[Tokens]) -> Vec<u64> {
-    let count = |mut uses: Box<[u64; SYMBOLS]>, strip: &Tokens| {
-        strip.iter().for_each(|(symbol, _)| uses[symbol] += 1);
+    // Neighbours are counted apart, so that one symbol twice in a row does not wait for itself.
+    let count = |mut uses: Box<[[u64; SYMBOLS]; 2]>, strip: &Tokens| {
+        let (pairs, last) = strip.pairs();
+        for [first, second] in pairs {
+            uses[0][first.symbol()] += 1;
+            uses[1][second.symbol()] += 1;
+        }
+        last.inspect(|last| uses[0][last.symbol()] += 1);
         uses
     };
-    let shares: Vec<_> = strips.par_iter().fold(|| Box::new([0; SYMBOLS]), count).collect();
-    (0..SYMBOLS).map(|symbol| shares.iter().map(|uses| uses[symbol]).sum()).collect()
+    let shares: Vec<_> = strips.par_iter().fold(|| Box::new([[0; SYMBOLS]; 2]), count).collect();
+    (0..SYMBOLS).map(|symbol| shares.iter().map(|uses| uses[0][symbol] + uses[1][symbol]).sum()).collect()
 }
 
 /// Writes the Huffman tables. Returns each symbol's code, with room after it for its value's bits.
@@ -95,19 +102,34 @@ struct Bits {
 }
 
 fn code(strip: &Tokens, codes: &[Code; SYMBOLS]) -> Bits {
-    // A token takes at most 27 bits, and each write is eight bytes wide.
-    let mut bytes = vec![0; 4 * strip.iter().len() + 8];
-    let mut done = 0;
-    let mut pending = 0_u64;
-    let mut count = 0;
-    for (symbol, value) in strip.iter() {
-        let Code { bits, length } = codes[symbol];
-        pending = pending << length | u64::from(bits | value);
-        count += length;
-        bytes[done..done + 8].copy_from_slice(&pending.rotate_right(count).to_be_bytes());
-        done += count as usize / 8;
-        count %= 8;
-    }
+    // A token takes at most 27 bits, so two always fit beside the bits left over. Each write is eight bytes wide.
+    let mut bytes = vec![0; 4 * strip.count() + 8];
+    let coded = move |token: Token| {
+        let Code { bits, length } = codes[token.symbol()];
+        (u64::from(bits | token.bits()), length)
+    };
+    let (done, pending, count) = vectorised(
+        #[inline(always)]
+        || {
+            let room = bytes.as_mut_slice();
+            let coded = coded;
+            let (mut done, mut pending, mut count) = (0, 0_u64, 0_u32);
+            let mut put = |(bits, length): (u64, u32)| {
+                pending = pending << length | bits;
+                count += length;
+                room[done..done + 8].copy_from_slice(&(pending << (count.wrapping_neg() % 64)).to_be_bytes());
+                done += count as usize / 8;
+                count %= 8;
+            };
+            let (pairs, last) = strip.pairs();
+            for [first, second] in pairs {
+                let (first, second) = (coded(first), coded(second));
+                put((first.0 << second.1 | second.0, first.1 + second.1));
+            }
+            last.map(coded).into_iter().for_each(put);
+            (done, pending, count)
+        },
+    );
     Bits { bytes: bytes[..done].to_vec(), rest: Code { bits: pending as u32 % (1 << count), length: count } }
 }
 

@@ -3,10 +3,11 @@
 
 pub mod file;
 pub mod progressive;
+mod quantise;
 mod strip;
 pub mod tokens;
 
-use self::strip::Quantiser;
+use self::strip::StripEncoder;
 use super::header::{Component, Frame};
 use super::{annotations, quality};
 use crate::base::error::{Error, Result};
@@ -46,9 +47,9 @@ pub fn encode(
     let start = annotations::start_file(false, icc, metadata)?;
     let frame = Frame { width, height, components: components(settings) };
     let steps = &quality::standard(settings.quality)[..frame.components.len().min(2)];
-    let quantiser = Quantiser::new(&frame, steps);
+    let encoder = StripEncoder::new(&frame, steps);
     let rows_each = strip_rows(source, frame.unit().1 as u32);
-    let strips = map_strips(height, rows_each, |rows| Ok(quantiser.tokens(&source.read(rows)?)))?;
+    let strips = map_strips(height, rows_each, |rows| Ok(encoder.tokens(&source.read(rows)?)))?;
     Ok(file::finish(start, &frame, steps, strips, settings.optimise))
 }
 

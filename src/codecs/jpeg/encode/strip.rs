@@ -1,80 +1,99 @@
 //! From a strip of RGB to tokens, with the arithmetic of libjpeg and so with its coefficients.
 
-use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
-use libjpeg_turbo_rs::encode::pipeline::compute_reciprocal;
-use libjpeg_turbo_rs::simd::{self, EncoderSimdRoutines, QuantDivisors};
-
+use super::quantise::Quantiser;
 use super::tokens::Tokens;
-use crate::codecs::jpeg::header::{Block, Frame};
+use crate::codecs::jpeg::header::Frame;
+use crate::codecs::jpeg::quad::{self, Groups, PLACES, Slot};
 use crate::codecs::jpeg::quality::Steps;
+use crate::codecs::jpeg::ycbcr;
 use crate::pixels::Picture;
-use crate::pixels::simd::vectorised;
+use crate::pixels::simd::{Level, vectorised};
 
-pub struct Quantiser<'a> {
+/// Groups that are separated at once, so that their samples stay in the first-level cache.
+const TILE_GROUPS: usize = 8;
+
+pub struct StripEncoder<'a> {
     frame: &'a Frame,
-    divisors: Vec<QuantDivisors>,
-    kernels: EncoderSimdRoutines,
+    quantisers: Vec<Quantiser>,
+    slots: Vec<Slot>,
+    level: Level,
 }
 
-/// One component's samples for a row of units, repeating the picture's edges to fill it.
+/// One component's samples for a tile, centred on zero, and repeating the picture's edges to fill it.
 struct Plane {
-    samples: Vec<u8>,
+    samples: Vec<i16>,
     stride: usize,
     /// Blocks across and down that hold some of the picture.
     blocks: (usize, usize),
 }
 
-impl<'a> Quantiser<'a> {
+/// Part of a row of units.
+struct Tile {
+    planes: [Plane; 3],
+    /// Two rows of each chroma, before they are halved.
+    pairs: [Vec<i16>; 2],
+}
+
+impl<'a> StripEncoder<'a> {
     /// `frame` is grey, 4:4:4 or 4:2:0.
     pub fn new(frame: &'a Frame, steps: &[Steps]) -> Self {
-        Self { frame, divisors: steps.iter().map(divisors).collect(), kernels: simd::detect_encoder() }
+        let quantisers = steps.iter().map(Quantiser::new).collect();
+        Self { frame, quantisers, slots: Groups::slots(frame), level: Level::current() }
     }
 
     /// `strip` starts at the top of a row of units.
     pub fn tokens(&self, strip: &Picture) -> Tokens {
         let side = self.frame.unit().0;
-        let stride = self.frame.unit().0 * self.frame.units().0;
+        let width = strip.width() as usize;
+        let stride = TILE_GROUPS * quad::LANES * side;
         let plane = |shrink: usize| Plane {
             samples: vec![0; stride * side / shrink / shrink],
             stride: stride / shrink,
             blocks: (0, 0),
         };
-        let mut planes = [1, side / 8, side / 8].map(plane);
-        let mut tokens = Tokens::default();
-        for rows in strip.bytes().chunks(side * strip.shape().row_bytes()) {
-            vectorised(
-                #[inline(always)]
-                || {
-                    self.separate(rows, &mut planes);
-                    self.quantise(&planes, &mut tokens);
-                },
-            );
+        let mut tile =
+            Tile { planes: [1, side / 8, side / 8].map(plane), pairs: [(); 2].map(|()| vec![0; 2 * stride]) };
+        let mut group = Groups::new(self.frame, 1);
+        let mut tokens = Tokens::with_room(strip.shape().pixels() / 4);
+        for rows in strip.pixels::<u8, 3>().chunks(side * width) {
+            for left in (0..width).step_by(stride) {
+                let tile_width = stride.min(width - left);
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        self.separate(rows, left, &mut tile);
+                        self.tokenise(&tile.planes, tile_width.div_ceil(side), &mut group, &mut tokens);
+                    },
+                );
+            }
         }
         tokens.finish()
     }
 
+    /// Fills `tile` with `rows` from the column `left` on.
     #[inline(always)]
-    fn separate(&self, rgb: &[u8], [luma, blue, red]: &mut [Plane; 3]) {
-        let width = self.frame.width as usize;
+    fn separate(&self, rows: &[[u8; 3]], left: usize, tile: &mut Tile) {
+        let Tile { planes: [luma, blue, red], pairs: [blues, reds] } = tile;
         let stride = luma.stride;
         let shrink = luma.stride / blue.stride;
-        let height = rgb.len() / 3 / width;
-        let mut pairs = [vec![0; 2 * stride], vec![0; 2 * stride]];
+        let width = stride.min(self.frame.width as usize - left);
+        let height = rows.len() / self.frame.width as usize;
         for y in 0..height.next_multiple_of(shrink) {
-            let (row, [blues, reds]) = (y * stride..(y + 1) * stride, &mut pairs);
+            let row = y * stride..(y + 1) * stride;
             let [cb, cr] = match shrink {
                 1 => [&mut blue.samples[row.clone()], &mut red.samples[row.clone()]],
                 _ => [&mut blues[y % 2 * stride..][..stride], &mut reds[y % 2 * stride..][..stride]],
             };
             let lumas = &mut luma.samples[row];
-            self.kernels.rgb_to_ycbcr_row(&rgb[y.min(height - 1) * 3 * width..], lumas, cb, cr, width);
+            let pixels = &rows[y.min(height - 1) * self.frame.width as usize + left..];
+            ycbcr::separate(self.level, pixels, [&mut lumas[..width], &mut cb[..width], &mut cr[..width]]);
             for row in [lumas, cb, cr] {
                 let last = row[width - 1];
-                row[width..].fill(last);
+                row[width..width.next_multiple_of(8 * shrink)].fill(last);
             }
             if shrink == 2 && y % 2 == 1 {
-                halve(blues, &mut blue.samples[y / 2 * blue.stride..]);
-                halve(reds, &mut red.samples[y / 2 * red.stride..]);
+                ycbcr::halve(self.level, blues, &mut blue.samples[y / 2 * blue.stride..][..blue.stride]);
+                ycbcr::halve(self.level, reds, &mut red.samples[y / 2 * red.stride..][..red.stride]);
             }
         }
         luma.fill_below(width, height);
@@ -82,23 +101,39 @@ impl<'a> Quantiser<'a> {
         red.fill_below(width.div_ceil(shrink), height.div_ceil(shrink));
     }
 
+    /// Adds the first `units` units of a tile to `tokens`. `group` is room to work in.
     #[inline(always)]
-    fn quantise(&self, planes: &[Plane; 3], tokens: &mut Tokens) {
-        let layout = self.frame.blocks();
-        let mut coefficients = [0; 64];
-        let mut spare = [[0; 3]; 128];
-        for unit in 0..self.frame.units().0 {
-            for &(index, x, y) in &layout {
-                let plane = &planes[index];
-                let component = &self.frame.components[index];
-                let x = unit * component.across + x;
-                if x >= plane.blocks.0 || y >= plane.blocks.1 {
-                    tokens.push_filler(index);
+    fn tokenise(&self, planes: &[Plane; 3], units: usize, group: &mut Groups, tokens: &mut Tokens) {
+        let blocks_each = self.slots.len() / quad::LANES;
+        let mut masks = [[0; quad::LANES]; 6];
+        for first in (0..units).step_by(quad::LANES) {
+            let column = |slot: &Slot| first * self.frame.components[slot.component].across + slot.x;
+            for slot in self.slots.iter().filter(|slot| slot.lane == 0) {
+                let Plane { samples, stride, .. } = &planes[slot.component];
+                let quantiser = &self.quantisers[usize::from(self.frame.components[slot.component].table)];
+                let samples = &samples[8 * (slot.y * stride + column(slot))..];
+                masks[slot.quad] =
+                    quantiser.fill(self.level, samples, *stride, &mut group.quads_mut(0)[slot.quad]);
+            }
+            let values = group.values_mut(0);
+            let is_inside = |slot: &Slot| {
+                let (across, down) = planes[slot.component].blocks;
+                column(slot) < across && slot.y < down
+            };
+            // The group's last unit reaches furthest.
+            let all_inside = self.slots[self.slots.len() - blocks_each..].iter().all(is_inside);
+            for slot in self.slots.iter().take((units - first) * blocks_each) {
+                if !all_inside && !is_inside(slot) {
+                    tokens.push_filler(slot.component);
                     continue;
                 }
-                let divisors = &self.divisors[usize::from(component.table)];
-                (self.kernels.fdct_quantize)(&mut plane.block(x, y), divisors, &mut coefficients);
-                tokens.push(index, &coefficients, &mut spare);
+                let block = slot.block(values);
+                tokens.push(
+                    slot.component,
+                    masks[slot.quad][slot.lane],
+                    #[inline(always)]
+                    |position| block[usize::from(PLACES[position])],
+                );
             }
         }
     }
@@ -111,56 +146,5 @@ impl Plane {
         for y in height..8 * self.blocks.1 {
             self.samples.copy_within((y - 1) * self.stride..y * self.stride, y * self.stride);
         }
-    }
-
-    /// The samples of a block, centred on zero.
-    #[inline(always)]
-    fn block(&self, x: usize, y: usize) -> Block {
-        let mut block = [0; 64];
-        let samples = &self.samples[8 * (y * self.stride + x)..];
-        for (y, row) in block.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            let samples = &samples[y * self.stride..][..8];
-            *row = std::array::from_fn(|x| i16::from(samples[x]) - 128);
-        }
-        block
-    }
-}
-
-/// Averages two rows in squares of four, rounding down and up by turns so that no tint builds up.
-#[inline(always)]
-fn halve(rows: &[u8], halved: &mut [u8]) {
-    let (upper, lower) = rows.split_at(rows.len() / 2);
-    let sum = |pair: [u8; 2]| (u16::from_le_bytes(pair) >> 8) + (u16::from_le_bytes(pair) & 255);
-    let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
-    for (x, (mean, (&upper, &lower))) in halved.iter_mut().zip(squares).enumerate() {
-        *mean = ((sum(upper) + sum(lower) + 1 + x as u16 % 2) / 4) as u8;
-    }
-}
-
-/// The steps in the forms that the crate's kernels divide by. Its transform's values are eight times too large.
-fn divisors(steps: &Steps) -> QuantDivisors {
-    fn zigzag<T: Copy>(values: [T; 64]) -> [T; 64] {
-        ZIGZAG_ORDER.map(|place| values[place])
-    }
-    let divisors = steps.map(|step| 8 * step);
-    let parts = divisors.map(compute_reciprocal);
-    let reciprocals = parts.map(|part| part.0);
-    let corrections = parts.map(|part| part.1);
-    let scales = parts.map(|part| part.2);
-    let shifts = parts.map(|part| part.3);
-    QuantDivisors {
-        divisors,
-        reciprocals,
-        corrections,
-        shifts,
-        scales,
-        divisors_zigzag: zigzag(divisors),
-        reciprocals_zigzag: zigzag(reciprocals),
-        corrections_zigzag: zigzag(corrections),
-        shifts_zigzag: zigzag(shifts),
-        scales_zigzag: zigzag(scales),
-        // Only the floating-point transform reads these.
-        float_divisors: [0.0; 64],
-        float_divisors_zigzag: [0.0; 64],
     }
 }
