@@ -44,8 +44,12 @@ impl Reduction {
         if factor == 1 {
             return None;
         }
+        let in_bytes = factor <= 16 && strip.is_opaque();
+        if in_bytes && shape.is_16_bit {
+            return self.reduce(&strip.narrowed(), space);
+        }
         let mut reduced = Picture::new(shape.sized(self.reduced.width, shape.height.div_ceil(self.factor)));
-        if !shape.is_16_bit && factor <= 16 && strip.is_opaque() {
+        if in_bytes {
             vectorised(
                 #[inline(always)]
                 || {

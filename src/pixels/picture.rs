@@ -6,8 +6,11 @@
 
 use rayon::prelude::*;
 
+use super::simd::vectorised;
 use super::{Rect, Sample, Shape, by_layout};
 use crate::base::limits;
+
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
 #[derive(Clone, PartialEq)]
 enum Samples {
@@ -215,8 +218,28 @@ impl Picture {
         if shape == self.shape {
             return self;
         }
+        if !is_16_bit && alpha == self.shape.alpha {
+            return self.narrowed();
+        }
         let mut target = Self::new(shape);
         by_layout!(self.shape, from(&self, &mut target));
+        target
+    }
+
+    /// A 16-bit picture at the nearest 8-bit levels.
+    #[must_use]
+    pub fn narrowed(&self) -> Self {
+        let mut target = Self::new(Shape { is_16_bit: false, ..self.shape });
+        let pairs = target.bytes_mut().iter_mut().zip(self.samples::<u16>());
+        vectorised(
+            #[inline(always)]
+            || {
+                // This divides by 257 in steps that each fit 16 bits.
+                pairs.for_each(|(to, &from)| {
+                    *to = ((((u32::from(from) * 0xFF01) >> 16) as u16 + 128) >> 8) as u8
+                });
+            },
+        );
         target
     }
 
@@ -255,13 +278,24 @@ impl Picture {
 fn prefer_huge_pages<T>(untouched: &mut [T]) {
     #[cfg(target_os = "linux")]
     if size_of_val(untouched) >= 6 << 20 {
-        const PAGE: usize = 2 << 20;
         let start = untouched.as_mut_ptr().cast::<u8>();
-        let skip = start.align_offset(PAGE);
-        let length = (size_of_val(untouched) - skip) / PAGE * PAGE;
+        let skip = start.align_offset(HUGE_PAGE);
+        let length = (size_of_val(untouched) - skip) / HUGE_PAGE * HUGE_PAGE;
         // SAFETY: the range lies inside the buffer, and the advice changes none of its bytes.
         unsafe { libc::madvise(start.add(skip).cast(), length, libc::MADV_HUGEPAGE) };
     }
     #[cfg(not(target_os = "linux"))]
     let _ = untouched;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn narrowing_gives_the_nearest_level() {
+        let shape = Shape { alpha: true, is_16_bit: true, ..Shape::rgb8(128, 128) };
+        let narrowed = Picture::from_samples(shape, (0..=u16::MAX).collect()).narrowed();
+        assert!((0_u32..).zip(narrowed.bytes()).all(|(deep, &level)| u32::from(level) == (deep + 128) / 257));
+    }
 }

@@ -1,14 +1,16 @@
 //! Pictures as streams of strips, so that memory stays flat and each strip stays in the cache.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
+use super::picture::HUGE_PAGE;
 use super::{Picture, Rect, Shape};
 use crate::base::error::Result;
 use crate::base::notice::Notice;
+use crate::base::sync::locked;
 
 /// Anything that can produce rows of a picture on demand: a file, a buffer, or an operation on
 /// another source. The pixels must not depend on how a reader divides the rows.
@@ -161,10 +163,19 @@ impl Picture {
     ) -> Result<Self> {
         let mut picture = Self::new(shape);
         let bands = picture.bytes_mut().chunks_mut(rows_each as usize * shape.row_bytes());
-        let bands: Vec<_> = bands.map(std::sync::Mutex::new).collect();
+        let bands: Vec<_> = bands.map(|band| Mutex::new(Some(band))).collect();
+        let bands_a_page = (HUGE_PAGE / (rows_each as usize * shape.row_bytes()).max(1)).max(1);
         map_strips(shape.height, rows_each, |rows| {
-            let band = &bands[(rows.start / rows_each) as usize];
-            fill(rows, &mut band.lock().expect("each band is locked once"))
+            let index = (rows.start / rows_each) as usize;
+            // Two cores that reach a fresh huge page together both clear one. So one core gets there early.
+            if index.is_multiple_of(bands_a_page)
+                && let Some(later) = bands.get(index + 2 * bands_a_page)
+                && let Some([untouched, ..]) = locked(later).as_deref_mut()
+            {
+                *std::hint::black_box(untouched) = 0;
+            }
+            let band = locked(&bands[index]).take().expect("each band is filled once");
+            fill(rows, band)
         })?;
         Ok(picture)
     }

@@ -1,6 +1,7 @@
 //! The numbers that every answer carries, gathered a strip at a time.
 
 mod meter;
+mod opaque;
 mod sums;
 mod vector;
 

@@ -2,6 +2,7 @@
 
 use std::iter::repeat;
 
+use super::opaque;
 use super::sums::{HIGHLIGHT, SHADOW, Sums, WEIGHTS};
 use crate::pixels::Sample;
 use crate::pixels::simd::{
@@ -24,6 +25,9 @@ pub fn sum<T: Sample, const N: usize>(level: Level, pixels: &[[T; N]]) -> Sums {
 /// The sums of a run at the start of `pixels`, and its length; none if they are too few.
 #[inline(always)]
 fn sum_run<S: Vectors, T: Sample, const N: usize>(simd: S, pixels: &[[T; N]]) -> Option<(Sums, usize)> {
+    if size_of::<[T; N]>() == 3 {
+        return opaque::sum_run(simd, bytemuck::cast_slice(pixels.as_flattened()).as_chunks().0);
+    }
     let count = (pixels.len().checked_sub(S::LANES + SLACK)? / S::LANES + 1).min(RUN) * S::LANES;
     let full = T::MAX.index() as i32;
     let per_level = full / 255;

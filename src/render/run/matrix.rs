@@ -1,8 +1,10 @@
-//! An affine colour map on 8-bit pixels in fixed point: the whole of a typical colour edit.
+//! An affine colour map, which is the whole of a typical colour edit: in fixed point for 8-bit pixels, and
+//! in floats for opaque 16-bit ones.
 
 use crate::ops::Affine;
 use crate::pixels::simd::{
-    Level, SLACK, Vectors, dispatch, load_channels, load_pixels, store_channels, weighted_sum,
+    Bytes, Level, Planes, SLACK, SimdBase, SimdFloat, SimdInt, Vectors, dispatch, load_channels, load_pixels,
+    store_channels, weighted_sum,
 };
 
 /// The map that does `first` and then `second`.
@@ -74,6 +76,49 @@ impl Matrix {
     }
 }
 
+/// The map on the scale of 16-bit levels. Its offsets include the half that makes truncating round.
+pub struct DeepMatrix(Affine);
+
+impl DeepMatrix {
+    /// None if a result could be too large for 32 bits.
+    pub fn new(map: &Affine) -> Option<Self> {
+        let fits = map.as_flattened().iter().all(|weight| weight.abs() < 1000.0);
+        fits.then(|| Self(map.map(|[red, green, blue, offset]| [red, green, blue, offset * 65_535.0 + 0.5])))
+    }
+
+    pub fn apply(&self, level: Level, pixels: &mut [[u16; 3]]) {
+        let done = dispatch!(level, simd => self.apply_vector(simd, pixels)).unwrap_or(0);
+        for pixel in &mut pixels[done..] {
+            let [red, green, blue] = pixel.map(f32::from);
+            *pixel = self.0.map(|row| (red * row[0] + green * row[1] + blue * row[2] + row[3]) as u16);
+        }
+    }
+
+    /// Returns how many pixels it did.
+    #[inline(always)]
+    fn apply_vector<S: Vectors>(&self, simd: S, pixels: &mut [[u16; 3]]) -> usize {
+        let step = Planes::<S>::pixels::<u16>();
+        for group in pixels.chunks_exact_mut(step) {
+            let Planes(mut planes) = Planes::load(simd, group);
+            let mut halves = [[S::f32s::splat(simd, 0.0); 3]; 2];
+            for (channel, &plane) in planes.iter().enumerate() {
+                let (low, high) = simd.zip_words(plane, S::u8s::splat(simd, 0));
+                halves[0][channel] = S::i32s::from_bytes(low).to_float();
+                halves[1][channel] = S::i32s::from_bytes(high).to_float();
+            }
+            for (plane, row) in planes.iter_mut().zip(self.0) {
+                let mut levels = [S::i32s::splat(simd, 0); 2];
+                for (level, [red, green, blue]) in levels.iter_mut().zip(halves) {
+                    *level = (red * row[0] + green * row[1] + blue * row[2] + row[3]).to_int();
+                }
+                *plane = simd.pack_u16(levels[0], levels[1]).to_bytes();
+            }
+            Planes::<S>(planes).store(simd, group);
+        }
+        pixels.len() / step * step
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -88,6 +133,28 @@ mod tests {
             matrix.apply(level, &mut pixels);
             pixels
         };
+        for level in Level::supported() {
+            assert_eq!(mapped(level), mapped(Level::Scalar), "{level:?}");
+        }
+    }
+
+    #[test]
+    fn the_deep_kernels_give_the_nearest_level() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let map: Affine = std::array::from_fn(|_| std::array::from_fn(|_| random.f32() * 2.0 - 0.75));
+        let pixels: Vec<[u16; 3]> = (0..301).map(|_| std::array::from_fn(|_| random.u16(..))).collect();
+        let mapped = |level| {
+            let mut pixels = pixels.clone();
+            DeepMatrix::new(&map).unwrap().apply(level, &mut pixels);
+            pixels
+        };
+        for (from, to) in pixels.iter().zip(mapped(Level::Scalar)) {
+            for (row, level) in map.iter().zip(to) {
+                let mixed: f64 = (0..3).map(|c| f64::from(row[c]) * f64::from(from[c])).sum();
+                let exact = (mixed + f64::from(row[3]) * 65_535.0).clamp(0.0, 65_535.0);
+                assert!((f64::from(level) - exact).abs() < 0.52, "{level} for {exact}");
+            }
+        }
         for level in Level::supported() {
             assert_eq!(mapped(level), mapped(Level::Scalar), "{level:?}");
         }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use crate::ops::{Affine, Curve, Map, Tone};
 use crate::pixels::simd::{Level, vectorised};
-use crate::pixels::{Picture, Sample, Source, by_layout, map_rows};
-use matrix::Matrix;
+use crate::pixels::{Picture, Sample, Shape, Source, by_layout, map_rows};
+use matrix::{DeepMatrix, Matrix};
 use table::Table;
 
 /// How long a run has grown, which alone decides where it is cut.
@@ -32,7 +32,7 @@ impl RunLength {
 pub fn fuse(base: &Source, tones: &[Tone]) -> Source {
     let shape = base.shape();
     let base = base.clone();
-    let program = Program::new(merge(tones), shape.is_16_bit);
+    let program = Program::new(merge(tones), shape);
     map_rows(shape, base.reach(), move |rows| {
         let mut strip = base.read(rows)?;
         by_layout!(shape, program.apply(&mut strip));
@@ -69,6 +69,8 @@ fn as_curve(tone: &Tone) -> Option<Arc<Curve>> {
 enum Program {
     /// One affine map on 8-bit pixels, in whole numbers.
     Matrix(Matrix),
+    /// One affine map on opaque 16-bit pixels.
+    DeepMatrix(DeepMatrix),
     /// Each channel's result for every sample.
     Lookup([Vec<u16>; 3]),
     /// Samples become floats, through a first curve if there is one, and pass each stage.
@@ -82,11 +84,14 @@ enum Stage {
 }
 
 impl Program {
-    fn new(tones: Vec<Tone>, is_16_bit: bool) -> Self {
-        if let [Tone::Affine(map)] = &tones[..]
-            && let Some(matrix) = Matrix::new(map).filter(|_| !is_16_bit)
-        {
-            return Self::Matrix(matrix);
+    fn new(tones: Vec<Tone>, Shape { is_16_bit, alpha, .. }: Shape) -> Self {
+        let matrix = match &tones[..] {
+            [Tone::Affine(map)] if !is_16_bit => Matrix::new(map).map(Self::Matrix),
+            [Tone::Affine(map)] if !alpha => DeepMatrix::new(map).map(Self::DeepMatrix),
+            _ => None,
+        };
+        if let Some(matrix) = matrix {
+            return matrix;
         }
         let full: u16 = if is_16_bit { u16::MAX } else { 255 };
         let entry: Option<[Vec<f32>; 3]> = match tones.first() {
@@ -110,6 +115,7 @@ impl Program {
     fn apply<T: Sample, const N: usize>(&self, strip: &mut Picture) {
         match self {
             Self::Matrix(matrix) => matrix.apply::<N>(Level::current(), strip.pixels_mut()),
+            Self::DeepMatrix(matrix) => matrix.apply(Level::current(), strip.pixels_mut()),
             Self::Lookup(tables) => {
                 let tables = tables.each_ref().map(|table| &table[..=T::MAX.index()]);
                 for pixel in strip.pixels_mut::<T, N>() {

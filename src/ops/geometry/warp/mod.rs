@@ -99,8 +99,13 @@ impl Warp {
     #[inline(always)]
     fn place(&self, x: u32, y: u32) -> (f64, f64) {
         let along = |row: [f64; 3]| row[0] * (f64::from(x) + 0.5) + row[1] * (f64::from(y) + 0.5) + row[2];
-        let scale = along(self.matrix[2]).recip();
+        let scale = if self.is_affine() { 1.0 } else { along(self.matrix[2]).recip() };
         (along(self.matrix[0]) * scale, along(self.matrix[1]) * scale)
+    }
+
+    #[inline(always)]
+    fn is_affine(&self) -> bool {
+        self.matrix[2] == [0.0, 0.0, 1.0]
     }
 }
 

@@ -99,8 +99,7 @@ fn misses_wholly<T, const N: usize>(warp: &Warp, from: &Sampler<T, N>, left: u32
     let first = warp.place(left, y);
     let last = warp.place(left + TILE as u32, y);
     let beyond = |a: f64, b: f64, side: usize| a.max(b) < -1.0 || a.min(b) > side as f64 + 1.0;
-    warp.matrix[2] == [0.0, 0.0, 1.0]
-        && (beyond(first.0, last.0, from.width) || beyond(first.1, last.1, from.height))
+    warp.is_affine() && (beyond(first.0, last.0, from.width) || beyond(first.1, last.1, from.height))
 }
 
 /// Filters the squares of 4x4 pixels that begin at the bytes `starts`, into premultiplied channels.
