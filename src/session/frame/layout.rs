@@ -73,25 +73,20 @@ pub fn swap_byte_order(shape: Shape, rows: &mut [u8]) {
     }
 }
 
-/// All that the chunks of `rows` hold besides the samples, which are big-endian: see [`row_pattern`].
-pub fn framing(shape: Shape, rows: &[u8]) -> Vec<u8> {
-    let mut framing = Vec::new();
-    let length = (row_stride(shape) - CHUNK_OVERHEAD) as u32;
-    for row in rows.chunks(shape.row_bytes()) {
-        framing.extend(length.to_be_bytes());
-        let mut checksum = crc32fast::Hasher::new();
-        let (first, rest) = row.split_at(row.len().min(BLOCK - 1));
-        let others = rest.chunks(BLOCK).map(|block| (&b""[..], &b""[..], block));
-        for (kind, filter, block) in [(&b"IDAT"[..], &[0][..], first)].into_iter().chain(others) {
-            let start = framing.len();
-            let length = (filter.len() + block.len()) as u16;
-            framing.extend(
-                [kind, &[0], &length.to_le_bytes(), &(!length).to_le_bytes(), filter].into_iter().flatten(),
-            );
-            checksum.update(&framing[start..]);
-            checksum.update(block);
+/// Adds all that the chunk of `row` holds besides its samples, which are big-endian: see [`row_pattern`].
+pub fn put_framing(framing: &mut Vec<u8>, shape: Shape, row: &[u8]) {
+    framing.extend(((row_stride(shape) - CHUNK_OVERHEAD) as u32).to_be_bytes());
+    let mut checksum = crc32fast::Hasher::new();
+    let (first, rest) = row.split_at(row.len().min(BLOCK - 1));
+    let others = rest.chunks(BLOCK).map(|block| (&b""[..], &b""[..], block));
+    for (kind, filter, block) in [(&b"IDAT"[..], &[0][..], first)].into_iter().chain(others) {
+        let start = framing.len();
+        let length = (filter.len() + block.len()) as u16;
+        for part in [kind, &[0], &length.to_le_bytes(), &(!length).to_le_bytes(), filter] {
+            framing.extend_from_slice(part);
         }
-        framing.extend(checksum.finalize().to_be_bytes());
+        checksum.update(&framing[start..]);
+        checksum.update(block);
     }
-    framing
+    framing.extend(checksum.finalize().to_be_bytes());
 }

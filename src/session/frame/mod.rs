@@ -2,6 +2,7 @@
 
 mod file;
 mod layout;
+mod turnstile;
 mod vectored;
 mod write;
 
@@ -105,7 +106,7 @@ impl Frame {
         self.start + u64::from(row) * layout::row_stride(self.shape) as u64
     }
 
-    /// `rows` in runs short enough to stay in the cache between being checksummed and being moved.
+    /// `rows` in runs short enough to stay in the cache between being read and being checked.
     fn row_layouts<'a>(
         &'a self,
         rows: Range<u32>,
@@ -125,11 +126,15 @@ impl Frame {
         for row_layout in self.row_layouts(rows, &layout::row_pattern(shape)) {
             let start = samples.len();
             let framing = row_layout.read(&mut samples).ok();
-            let added = bytemuck::cast_slice_mut(&mut samples[start..]);
-            if framing != Some(layout::framing(shape, added)) {
+            let added: &mut [u8] = bytemuck::cast_slice_mut(&mut samples[start..]);
+            let mut expected = Vec::new();
+            for row in added.chunks_mut(shape.row_bytes()) {
+                layout::put_framing(&mut expected, shape, row);
+                layout::swap_byte_order(shape, row);
+            }
+            if framing != Some(expected) {
                 return Err(self.damaged());
             }
-            layout::swap_byte_order(shape, added);
         }
         Ok(Picture::from_samples(shape, samples))
     }

@@ -6,9 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use flate2::{Compression, write::ZlibEncoder};
-use simd_adler32::Adler32;
+use libdeflater::Adler32;
 
 use super::layout::{self, KEY_CHUNK, LAST_BLOCK, PREVIEW_CHUNK, ZLIB_HEADER};
+use super::turnstile::Turnstile;
+use super::vectored::RowLayout;
 use super::{Frame, file};
 use crate::analysis::preview::Reduction;
 use crate::analysis::stats::{Stats, Tally};
@@ -41,13 +43,16 @@ impl Frame {
         let shape = self.shape;
         let reduction = Reduction::new(self.shape);
         file::reserve(&self.file, self.offset(shape.height)).at("write", path)?;
+        let turnstile = Turnstile::new(|strip| self.store(&strip));
         let strips = map_strips(shape.height, strip_rows(source, reduction.factor), |rows| {
-            let mut strip = source.read(rows.clone())?;
+            let strip = source.read(rows.clone())?;
             let tally = Tally::of(&strip, rows.start, shape, space);
             let reduced = reduction.reduce(&strip, space);
-            let adler = self.write_rows(rows.start, &mut strip).at("write", path)?;
+            let (framed, adler) = Framed::new(rows.start, strip);
+            turnstile.offer(framed).at("write", path)?;
             Ok(((adler, rows.len()), (tally, reduced)))
         })?;
+        turnstile.finish().at("write", path)?;
         let (adlers, (tallies, reduced)): (Vec<_>, (Vec<_>, Vec<_>)) = strips.into_iter().unzip();
         let payload = |rows: usize| rows as u64 * (1 + shape.row_bytes() as u64);
         let adler =
@@ -67,22 +72,35 @@ impl Frame {
         Ok(Tally::finish(tallies, shape))
     }
 
-    /// Stores a strip whose first row is `top`, and returns the Adler checksum of its rows.
-    fn write_rows(&self, top: u32, strip: &mut Picture) -> std::io::Result<u32> {
-        layout::swap_byte_order(self.shape, strip.bytes_mut());
+    fn store(&self, strip: &Framed) -> std::io::Result<()> {
+        let pattern = layout::row_pattern(self.shape);
+        let repeats = strip.samples.height() as usize;
+        let rows = RowLayout { file: &self.file, offset: self.offset(strip.top), pattern: &pattern, repeats };
+        rows.write(&strip.framing, strip.samples.bytes())
+    }
+}
+
+/// A strip that is ready to be stored.
+struct Framed {
+    top: u32,
+    /// In the file's byte order.
+    samples: Picture,
+    framing: Vec<u8>,
+}
+
+impl Framed {
+    /// The strip whose first row is `top`, and the Adler checksum of its rows.
+    fn new(top: u32, mut samples: Picture) -> (Self, u32) {
+        let shape = samples.shape();
         let mut adler = Adler32::new();
-        let row_bytes = self.shape.row_bytes();
-        let mut rest = strip.bytes();
-        for row_layout in self.row_layouts(top..top + strip.height(), &layout::row_pattern(self.shape)) {
-            let rows;
-            (rows, rest) = rest.split_at(row_layout.repeats * row_bytes);
-            for row in rows.chunks(row_bytes) {
-                adler.write(&[0]);
-                adler.write(row);
-            }
-            row_layout.write(&layout::framing(self.shape, rows), rows)?;
+        let mut framing = Vec::new();
+        for row in samples.bytes_mut().chunks_mut(shape.row_bytes()) {
+            layout::swap_byte_order(shape, row);
+            adler.update(&[0]);
+            adler.update(row);
+            layout::put_framing(&mut framing, shape, row);
         }
-        Ok(adler.finish())
+        (Self { top, samples, framing }, adler.sum())
     }
 }
 
