@@ -171,8 +171,10 @@ impl<L: Lane> Kernel<L> {
             let under = &lanes[index * length..][..2 * reach + length];
             let mut sums = [start; GROUP];
             for (k, &weight) in self.weights.iter().enumerate() {
-                let before = &under[reach - k * step..][..length];
-                let after = &under[reach + k * step..][..length];
+                // An offset of 32 bits cannot overflow, which halves the checks.
+                let (before, after) =
+                    ((reach - k * step) as u32 as usize, (reach + k * step) as u32 as usize);
+                let (before, after) = (&under[before..before + length], &under[after..after + length]);
                 for (vector, sum) in sums.iter_mut().enumerate() {
                     let at = vector * simd.bytes();
                     *sum =

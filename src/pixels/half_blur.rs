@@ -7,139 +7,142 @@ use std::ops::Range;
 
 use super::gaussian::Kernel;
 use super::row_window::RowWindow;
-use super::simd::vectorised;
+use super::simd::{Level, join_channels, split_channels, vectorised};
 use super::{Picture, Rows, Source, map_rows};
 use crate::base::error::Result;
 
 /// From this sigma on, a blur is smooth enough.
 pub const LEAST_SIGMA: f32 = 5.0;
-/// Half pixels that share one check of their bounds.
-const GROUP: usize = 8;
 
 pub fn blur(source: Source, sigma: f32) -> Source {
     // Halving and doubling each add a variance of three quarters.
     let kernel = Kernel::<u16>::new((sigma * sigma - 1.5).sqrt() / 2.0);
     let shape = source.shape();
-    // The margin costs only its halving, so strips can be short enough to need little memory.
+    let layout = Layout { width: shape.width as usize, margin: kernel.radius() as usize + 2 };
+    // The rows beyond a strip cost only their halving, so strips can be short enough to need little memory.
     map_rows(shape, source.reach() + kernel.radius() + 2, move |rows| {
-        let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
         // A half row stands for a pair that starts at an even row, wherever the strip does. Doubling needs one
         // more at each end.
         let pairs = i64::from(rows.start / 2) - 1..i64::from(rows.end.div_ceil(2)) + 1;
         let radius = i64::from(kernel.radius());
-        let halved = halved(source.as_ref(), pairs.start - radius..pairs.end + radius)?;
-        let lanes = 3 * half_width(shape.width);
-        let mut above = vec![0; 2 * lanes + 1];
-        let mut below = above.clone();
-        let mut line = vec![0; lanes + 4];
-        vectorised(
-            #[inline(always)]
-            || {
-                kernel.blur(
-                    (lanes / 3, (pairs.end - pairs.start) as usize, 3),
-                    #[inline(always)]
-                    |y, x, tile| tile.copy_from_slice(&halved[y * lanes + 3 * x..][..tile.len()]),
-                    #[inline(always)]
-                    |index, blurred| {
-                        line.iter_mut().zip(blurred).for_each(|(lane, blurred)| *lane = (blurred + 1) >> 1);
-                        double_across(&line, &mut below);
-                        // Between two pairs lie the second row of one and the first row of the next.
-                        let first = 2 * (pairs.start + index as i64);
-                        for (y, near, far) in [(first - 1, &above, &below), (first, &below, &above)] {
-                            if let Some(y) = u32::try_from(y).ok().filter(|y| rows.contains(y)) {
-                                double_down(&near[3..], &far[3..], strip.row_mut(y - rows.start));
-                            }
-                        }
-                        std::mem::swap(&mut above, &mut below);
-                    },
-                );
+        let halved = layout.halved(source.as_ref(), pairs.start - radius..pairs.end + radius)?;
+        let lanes = layout.lanes();
+        let mut above = vec![0; lanes];
+        let mut scratch = (vec![0; lanes], vec![[0; 2]; lanes]);
+        let mut row = vec![0; shape.row_bytes()];
+        let mut samples = Vec::with_capacity(rows.len() * row.len());
+        kernel.blur(
+            (lanes, (pairs.end - pairs.start) as usize, 1),
+            |y, x, tile| tile.copy_from_slice(&halved[y * lanes + x..][..tile.len()]),
+            |index, below| {
+                // Between two pairs lie the second row of one and the first row of the next.
+                let first = 2 * (pairs.start + index as i64);
+                for (y, near, far) in [(first - 1, &above[..], below), (first, below, &above[..])] {
+                    if u32::try_from(y).is_ok_and(|y| rows.contains(&y)) {
+                        layout.double(near, far, &mut scratch, &mut row);
+                        samples.extend_from_slice(&row);
+                    }
+                }
+                above.copy_from_slice(below);
             },
         );
-        Ok(strip)
+        Ok(Picture::from_samples(shape.sized(shape.width, rows.len() as u32), samples))
     })
 }
 
-/// The pixels in a half row. At least one at each end lies outside the picture, and is purely its edge.
-fn half_width(width: u32) -> usize {
-    (width.div_ceil(2) as usize + 2).next_multiple_of(GROUP)
+/// A half row holds the three channels one after another, so that it is blurred as one grey row.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// That of the picture.
+    width: usize,
+    /// Half pixels at each end of a channel, which repeat its edge and keep it from the next.
+    margin: usize,
 }
 
-/// The given half rows, end to end, as levels times 128.
-fn halved(source: &dyn Rows, pairs: Range<i64>) -> Result<Vec<u16>> {
-    const MARGIN: usize = 3 * 3;
-    let shape = source.shape();
-    let lanes = 3 * half_width(shape.width);
-    let row = |pair: i64, k: i64| (2 * pair - 1 + k).clamp(0, (shape.height - 1).into()) as u32;
-    let mut window = RowWindow::new(source, row(pairs.start, 0)..row(pairs.end - 1, 3) + 1);
-    let mut halved = vec![0; lanes * (pairs.end - pairs.start) as usize + 1];
-    let mut line = vec![0; 2 * lanes + MARGIN];
-    for (index, pair) in pairs.enumerate() {
-        window.advance(row(pair, 0)..row(pair, 3) + 1)?;
-        let rows = [0, 1, 2, 3].map(|k| window.row(row(pair, k)));
+impl Layout {
+    fn lanes(self) -> usize {
+        3 * (self.width.div_ceil(2) + 2 * self.margin)
+    }
+
+    /// The given half rows, end to end, as levels times 128.
+    fn halved(self, source: &dyn Rows, pairs: Range<i64>) -> Result<Vec<u16>> {
+        let lanes = self.lanes();
+        let last = i64::from(source.shape().height - 1);
+        let rows = (2 * pairs.start - 1..2 * pairs.end + 1).map(|y| y.clamp(0, last) as u32);
+        let mut window =
+            RowWindow::new(source, rows.clone().min().unwrap_or(0)..rows.clone().max().unwrap_or(0) + 1);
+        let mut samples = vec![0; 2 * lanes + 2];
+        let mut latest = [(); 4].map(|()| vec![0; lanes]);
+        let mut halved = Vec::with_capacity(lanes * (pairs.end - pairs.start) as usize);
+        for (index, y) in rows.enumerate() {
+            window.advance(y..y + 1)?;
+            latest.rotate_left(1);
+            self.halve_across(window.row(y), &mut samples, &mut latest[3]);
+            if index >= 3 && index % 2 == 1 {
+                let [a, b, c, d] = &latest;
+                let sums = a.iter().zip(b).zip(c).zip(d).map(|(((a, b), c), d)| 2 * (a + 3 * (b + c) + d));
+                vectorised(
+                    #[inline(always)]
+                    || halved.extend(sums),
+                );
+            }
+        }
+        Ok(halved)
+    }
+
+    /// Sets `halved` to `row` as levels times 8. `samples` is room to work in.
+    fn halve_across(self, row: &[u8], samples: &mut [u8], halved: &mut [u16]) {
+        // Starting one sample late makes each result the sum of two whole pairs.
+        let (reds, rest) = samples[1..].split_at_mut(2 * self.lanes() / 3);
+        let (greens, blues) = rest.split_at_mut(reds.len());
+        let left = 2 * self.margin;
+        let mut planes = [reds, greens, blues];
+        split_channels(
+            Level::current(),
+            row.as_chunks().0,
+            planes.each_mut().map(|plane| &mut plane[left..]),
+        );
+        for plane in planes {
+            let (first, last) = (plane[left], plane[left + self.width - 1]);
+            plane[..left].fill(first);
+            plane[left + self.width..].fill(last);
+        }
+        let pairs = samples.as_chunks().0;
         vectorised(
             #[inline(always)]
             || {
-                halve_down(rows, &mut line[MARGIN..]);
-                (0..MARGIN).rev().for_each(|lane| line[lane] = line[lane + 3]);
-                (MARGIN + shape.row_bytes()..line.len()).for_each(|lane| line[lane] = line[lane - 3]);
-                halve_across(&line, &mut halved[index * lanes..][..=lanes]);
+                for ((sum, &left), &right) in halved.iter_mut().zip(pairs).zip(&pairs[1..]) {
+                    let (left, right) = (u16::from_le_bytes(left), u16::from_le_bytes(right));
+                    *sum = (left & 255) + 3 * ((left >> 8) + (right & 255)) + (right >> 8);
+                }
             },
         );
     }
-    Ok(halved)
-}
 
-/// To levels times 16.
-#[inline(always)]
-fn halve_down([a, b, c, d]: [&[u8]; 4], lanes: &mut [u16]) {
-    for ((((lane, &a), &b), &c), &d) in lanes.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        *lane = 2 * (u16::from(a) + 3 * (u16::from(b) + u16::from(c)) + u16::from(d));
-    }
-}
-
-/// A pixel's channels travel together in one word, whose fourth lane the next pixel overwrites.
-#[inline(always)]
-fn pixel(lanes: &[u16], x: usize) -> u64 {
-    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes[3 * x..3 * x + 4]))
-}
-
-#[inline(always)]
-fn set_pixel(lanes: &mut [u16], x: usize, pixel: u64) {
-    lanes[3 * x..3 * x + 4].copy_from_slice(&bytemuck::cast::<_, [u16; 4]>(pixel));
-}
-
-/// Multiplies by 8.
-#[inline(always)]
-fn halve_across(line: &[u16], halved: &mut [u16]) {
-    for start in (0..halved.len() - 1).step_by(3 * GROUP) {
-        let from = &line[2 * start..][..6 * GROUP + 7];
-        let to = &mut halved[start..][..=3 * GROUP];
-        for x in 0..GROUP {
-            let inner = pixel(from, 2 * x + 1) + pixel(from, 2 * x + 2);
-            set_pixel(to, x, pixel(from, 2 * x) + 3 * inner + pixel(from, 2 * x + 3));
-        }
-    }
-}
-
-/// Multiplies by 4. The first pixel of `doubled` lies left of the picture.
-#[inline(always)]
-fn double_across(line: &[u16], doubled: &mut [u16]) {
-    for start in (0..line.len() - 4).step_by(3 * GROUP) {
-        let from = &line[start..][..3 * GROUP + 4];
-        let to = &mut doubled[2 * start..][..=6 * GROUP];
-        for x in 0..GROUP {
-            let (left, right) = (pixel(from, x), pixel(from, x + 1));
-            set_pixel(to, 2 * x, 3 * left + right);
-            set_pixel(to, 2 * x + 1, left + 3 * right);
-        }
-    }
-}
-
-/// From levels times 256.
-#[inline(always)]
-fn double_down(near: &[u16], far: &[u16], row: &mut [u8]) {
-    for ((sample, &near), &far) in row.iter_mut().zip(near).zip(far) {
-        *sample = ((near - (near >> 2) + (far >> 2) + 128) >> 8) as u8;
+    /// Sets `row` from the half rows on either side of it.
+    fn double(
+        self,
+        near: &[u16],
+        far: &[u16],
+        (between, pairs): &mut (Vec<u16>, Vec<[u8; 2]>),
+        row: &mut [u8],
+    ) {
+        vectorised(
+            #[inline(always)]
+            || {
+                // Levels times 64, each with its share of the half that rounds the result.
+                for ((lane, &near), &far) in between.iter_mut().zip(near).zip(far) {
+                    *lane = (near - (near >> 2) + (far >> 2) + 64) >> 1;
+                }
+                let neighbours = between.iter().zip(&between[1..]).zip(&between[2..]);
+                for (pair, ((before, own), after)) in pairs[1..].iter_mut().zip(neighbours) {
+                    *pair = ((3 * own + before) >> 8 | (3 * own + after) & 0xFF00).to_le_bytes();
+                }
+            },
+        );
+        let planes =
+            [0, 1, 2].map(|channel| pairs[channel * self.lanes() / 3 + self.margin..].as_flattened());
+        join_channels(Level::current(), planes, row.as_chunks_mut().0);
     }
 }
 

@@ -16,7 +16,7 @@ pub use layout::{
     SLACK, WITHOUT_GAPS, load_channels, load_pixels, nearest, store_channels, store_pixels, weighted_sum,
     widen,
 };
-pub use planes::{Planes, store_planes};
+pub use planes::{Planes, join_channels, split_channels, store_planes};
 pub use vectors::{BLOCK, MOST_BLOCKS, Vectors, ZERO};
 
 /// The instructions that kernels use.

@@ -165,6 +165,10 @@ impl Scan {
         (0..self.outcomes.len()).for_each(|row| self.decode_row(row, &mut groups));
     }
 
+    pub fn is_decoded(&self, row: usize) -> bool {
+        self.outcomes[row].get().is_some()
+    }
+
     pub fn is_whole(&self, row: usize) -> bool {
         self.outcomes[row].get().is_none_or(|outcome| outcome.missing == 0)
     }

@@ -1,11 +1,11 @@
 //! A JPEG as rows on demand. Each row of units is decoded to a band of samples when first needed,
-//! and only the latest bands are kept. While one reader decodes, the others are free to convert
-//! colours and do their own work.
+//! and only the latest bands are kept. Only the Huffman decoding is sequential: meanwhile the other
+//! readers transform blocks, convert colours and do their own work.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::blocks::Blocks;
 use super::paint::Risk;
@@ -38,6 +38,14 @@ type Band = Vec<Vec<u8>>;
 
 #[derive(Default)]
 struct Slot {
+    /// Held while the row's Huffman codes are read.
+    reading: Mutex<()>,
+    /// Held until the band is made as well.
+    made: Mutex<Made>,
+}
+
+#[derive(Default)]
+struct Made {
     band: Weak<Band>,
     /// Whether the band's risk has been counted.
     counted: bool,
@@ -48,7 +56,7 @@ pub struct Stream {
     shape: Shape,
     planes: Vec<Plane>,
     level: Level,
-    slots: Vec<Mutex<Slot>>,
+    slots: Vec<Slot>,
     latest: Mutex<VecDeque<Arc<Band>>>,
     /// The first of the bands that have been asked for.
     topmost: AtomicUsize,
@@ -67,7 +75,7 @@ impl Stream {
             shape: Shape::rgb8(frame.width / factor, frame.height / factor),
             planes: planes.collect::<Option<_>>()?,
             level: Level::current(),
-            slots: (0..frame.units().1).map(|_| Mutex::default()).collect(),
+            slots: (0..frame.units().1).map(|_| Slot::default()).collect(),
             latest: Mutex::default(),
             topmost: AtomicUsize::new(usize::MAX),
             risk: AtomicU64::new(0),
@@ -79,47 +87,61 @@ impl Stream {
         self.risk.load(Ordering::Relaxed) as f64 / self.shape.pixels() as f64
     }
 
-    fn band(&self, row: usize) -> Result<Arc<Band>> {
-        let Some(scan) = self.coded.blocks.scan() else { return Ok(self.reachable_band(row)) };
+    fn bands(&self, rows: Range<usize>) -> Result<Vec<Arc<Band>>> {
+        self.topmost.fetch_min(rows.start, Ordering::Relaxed);
+        // Going on to the last row comes first, as other readers may be waiting for where the next one starts.
+        let reached = rows.clone().map(|row| self.reach(row)).collect::<Result<Vec<_>>>()?;
+        let made = |(band, row): (Option<_>, usize)| band.unwrap_or_else(|| self.band(row, None));
+        Ok(reached.into_iter().zip(rows).map(made).collect())
+    }
+
+    /// Decodes the scan down to the end of `row`. Gives the band unless that means waiting or decoding it again.
+    fn reach(&self, row: usize) -> Result<Option<Arc<Band>>> {
+        let Some(scan) = self.coded.blocks.scan() else { return Ok(None) };
         let mut passed = None;
         loop {
-            let reachable = scan.reachable(row);
-            let band = if reachable < self.topmost.load(Ordering::Relaxed) {
+            let next = scan.reachable(row);
+            let reading = locked(&self.slots[next].reading);
+            let band = if scan.is_decoded(next) {
+                self.slots[next].made.try_lock().ok().and_then(|made| made.band.upgrade())
+            } else if next < self.topmost.load(Ordering::Relaxed) {
                 // Above a crop, a row is decoded only to find where the next one starts.
-                scan.decode_row(reachable, passed.get_or_insert_with(|| Groups::for_row(&self.coded.frame)));
+                scan.decode_row(next, passed.get_or_insert_with(|| Groups::for_row(&self.coded.frame)));
                 None
             } else {
-                Some(self.reachable_band(reachable))
+                Some(self.band(next, Some(reading)))
             };
-            if !scan.is_whole(reachable) {
+            if !scan.is_whole(next) {
                 decoder::require_most(Format::Jpeg, scan.present())?;
             }
-            if let Some(band) = band.filter(|_| reachable == row) {
+            if next == row {
                 return Ok(band);
             }
         }
     }
 
-    fn reachable_band(&self, row: usize) -> Arc<Band> {
-        let mut slot = locked(&self.slots[row]);
-        if let Some(band) = slot.band.upgrade() {
+    /// The band of a reachable row. `reading` is let go as soon as the next row is reachable too.
+    fn band(&self, row: usize, reading: Option<MutexGuard<()>>) -> Arc<Band> {
+        let mut made = locked(&self.slots[row].made);
+        if let Some(band) = made.band.upgrade() {
             return band;
         }
-        let (band, risk) = self.decode_band(row);
-        if !slot.counted {
+        let groups = self.coded.blocks.row(&self.coded.frame, row);
+        drop(reading);
+        let (band, risk) = self.paint(&groups);
+        if !made.counted {
             self.risk.fetch_add(risk as u64, Ordering::Relaxed);
         }
         let band = Arc::new(band);
-        *slot = Slot { band: Arc::downgrade(&band), counted: true };
+        *made = Made { band: Arc::downgrade(&band), counted: true };
         let mut latest = locked(&self.latest);
         latest.truncate(KEPT_BANDS - 1);
         latest.push_front(band.clone());
         band
     }
 
-    fn decode_band(&self, row: usize) -> (Band, f32) {
+    fn paint(&self, groups: &Groups) -> (Band, f32) {
         let frame = &self.coded.frame;
-        let groups = self.coded.blocks.row(frame, row);
         let mut band: Band = self.planes.iter().map(|plane| vec![0; plane.stride * plane.rows]).collect();
         let layout = frame.blocks();
         let mut risks = [Risk::default(); 4];
@@ -175,8 +197,7 @@ impl Rows for Stream {
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         let needed = self.bands_for(&rows);
-        self.topmost.fetch_min(needed.start, Ordering::Relaxed);
-        let bands = needed.clone().map(|row| self.band(row)).collect::<Result<Vec<_>>>()?;
+        let bands = self.bands(needed.clone())?;
         let mut strip = Picture::new(self.shape.sized(self.shape.width, rows.len() as u32));
         let mut scratches: [Scratch; 4] = Default::default();
         for (y, rgb) in (rows.start as usize..).zip(strip.bytes_mut().chunks_mut(self.shape.row_bytes())) {
