@@ -16,7 +16,7 @@ pub use layout::{
     SLACK, WITHOUT_GAPS, load_channels, load_pixels, nearest, store_channels, store_pixels, weighted_sum,
     widen,
 };
-pub use planes::{Planes, join_channels, split_channels, store_planes};
+pub use planes::{Planes, store_planes};
 pub use vectors::{BLOCK, MOST_BLOCKS, Vectors, ZERO};
 
 /// The instructions that kernels use.
@@ -62,13 +62,12 @@ impl Level {
         levels.into_iter().flatten()
     }
 
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn avx2(self) -> Option<fearless_simd::Avx2> {
+    pub fn at_most_256_bits(self) -> Self {
         match self {
-            Self::Avx2(simd) => Some(simd),
-            Self::Avx512(simd) => simd.level().as_avx2(),
-            Self::Scalar | Self::Sse4(_) => None,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => simd.level().as_avx2().map_or(Self::Scalar, Self::Avx2),
+            narrow => narrow,
         }
     }
 
@@ -106,7 +105,7 @@ pub(crate) use dispatch;
 #[inline(always)]
 pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = Level::current().avx2() {
+    if let Level::Avx2(avx2) = Level::current().at_most_256_bits() {
         return avx2.vectorize(kernel);
     }
     kernel()

@@ -7,7 +7,7 @@ use crate::pixels::simd::{Bytes, SimdBase, Vectors};
 
 /// Each frequency at the first four samples, times 2^13 and the root of 2. The other four mirror them,
 /// negated at odd frequencies.
-pub const COSINES: [[i16; 4]; 8] = [
+const COSINES: [[i16; 4]; 8] = [
     [8192, 8192, 8192, 8192],
     [11_363, 9633, 6437, 2260],
     [10_703, 4433, -4433, -10_703],
@@ -18,9 +18,9 @@ pub const COSINES: [[i16; 4]; 8] = [
     [2260, -6436, 9633, -11_363],
 ];
 /// The bits that each pass drops. The forward transform's results are eight times too large.
-pub const FIRST_SHIFT: u32 = 11;
-pub const FORWARD_SHIFT: u32 = 15;
-pub const INVERSE_SHIFT: u32 = 18;
+const FIRST_SHIFT: u32 = 11;
+const FORWARD_SHIFT: u32 = 15;
+const INVERSE_SHIFT: u32 = 18;
 
 pub type Square = [[i16; 8]; 8];
 
@@ -30,7 +30,7 @@ fn cosine(frequency: usize, x: usize) -> i16 {
 }
 
 /// Multiplies each column by a matrix, and transposes the result.
-pub fn pass(rows: &Square, shift: u32, weight: impl Fn(usize, usize) -> i16) -> Square {
+fn pass(rows: &Square, shift: u32, weight: impl Fn(usize, usize) -> i16) -> Square {
     let result = |column: usize, to: usize| {
         let products = (0..8).map(|from| i32::from(rows[from][column]) * i32::from(weight(from, to)));
         let sum = products.fold(1 << (shift - 1), i32::wrapping_add);

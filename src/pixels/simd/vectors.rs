@@ -140,6 +140,13 @@ pub trait Vectors: Simd {
         a.max(zero).cast_unsigned().saturating_narrow(b.max(zero).cast_unsigned())
     }
 
+    /// The sum of the lanes, which cannot overflow.
+    #[inline(always)]
+    fn wide_sum(self, lanes: Self::u32s) -> u64 {
+        let pairs: Self::u64s = lanes.bitcast();
+        ((pairs >> 32) + (pairs & u64::from(u32::MAX))).reduce_sum()
+    }
+
     /// The upper 16 bits of each product.
     #[inline(always)]
     fn mul_high_u16(self, a: Self::u16s, b: Self::u16s) -> Self::u16s {

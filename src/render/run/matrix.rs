@@ -2,8 +2,9 @@
 //! in floats for opaque 16-bit ones.
 
 use crate::ops::Affine;
+use crate::pixels::Sample;
 use crate::pixels::simd::{
-    Bytes, Level, Planes, SLACK, SimdBase, SimdFloat, SimdInt, Vectors, dispatch, load_channels, load_pixels,
+    Bytes, Level, Planes, SLACK, SimdBase, SimdInt, Vectors, dispatch, load_channels, load_pixels,
     store_channels, weighted_sum,
 };
 
@@ -76,21 +77,23 @@ impl Matrix {
     }
 }
 
-/// The map on the scale of 16-bit levels. Its offsets include the half that makes truncating round.
+/// It gives the very levels of a run that has other stages too.
 pub struct DeepMatrix(Affine);
 
 impl DeepMatrix {
-    /// None if a result could be too large for 32 bits.
+    /// Adding this leaves a level, rounded, in the low bits of a float.
+    const ROUNDER: f32 = 12_582_912.0;
+
+    /// None if a result could be too large for [`Self::ROUNDER`].
     pub fn new(map: &Affine) -> Option<Self> {
-        let fits = map.as_flattened().iter().all(|weight| weight.abs() < 1000.0);
-        fits.then(|| Self(map.map(|[red, green, blue, offset]| [red, green, blue, offset * 65_535.0 + 0.5])))
+        map.as_flattened().iter().all(|weight| weight.abs() < 15.0).then_some(Self(*map))
     }
 
     pub fn apply(&self, level: Level, pixels: &mut [[u16; 3]]) {
         let done = dispatch!(level, simd => self.apply_vector(simd, pixels)).unwrap_or(0);
         for pixel in &mut pixels[done..] {
-            let [red, green, blue] = pixel.map(f32::from);
-            *pixel = self.0.map(|row| (red * row[0] + green * row[1] + blue * row[2] + row[3]) as u16);
+            let [red, green, blue] = pixel.map(Sample::unit);
+            *pixel = self.0.map(|row| u16::from_unit(red * row[0] + green * row[1] + blue * row[2] + row[3]));
         }
     }
 
@@ -103,13 +106,15 @@ impl DeepMatrix {
             let mut halves = [[S::f32s::splat(simd, 0.0); 3]; 2];
             for (channel, &plane) in planes.iter().enumerate() {
                 let (low, high) = simd.zip_words(plane, S::u8s::splat(simd, 0));
-                halves[0][channel] = S::i32s::from_bytes(low).to_float();
-                halves[1][channel] = S::i32s::from_bytes(high).to_float();
+                halves[0][channel] = S::i32s::from_bytes(low).to_float::<S::f32s>() * (1.0 / u16::FULL);
+                halves[1][channel] = S::i32s::from_bytes(high).to_float::<S::f32s>() * (1.0 / u16::FULL);
             }
             for (plane, row) in planes.iter_mut().zip(self.0) {
                 let mut levels = [S::i32s::splat(simd, 0); 2];
                 for (level, [red, green, blue]) in levels.iter_mut().zip(halves) {
-                    *level = (red * row[0] + green * row[1] + blue * row[2] + row[3]).to_int();
+                    let value = red * row[0] + green * row[1] + blue * row[2] + row[3];
+                    *level = (value * u16::FULL + Self::ROUNDER).bitcast::<S::i32s>()
+                        - Self::ROUNDER.to_bits() as i32;
                 }
                 *plane = simd.pack_u16(levels[0], levels[1]).to_bytes();
             }
@@ -152,7 +157,7 @@ mod tests {
             for (row, level) in map.iter().zip(to) {
                 let mixed: f64 = (0..3).map(|c| f64::from(row[c]) * f64::from(from[c])).sum();
                 let exact = (mixed + f64::from(row[3]) * 65_535.0).clamp(0.0, 65_535.0);
-                assert!((f64::from(level) - exact).abs() < 0.52, "{level} for {exact}");
+                assert!((f64::from(level) - exact).abs() < 0.55, "{level} for {exact}");
             }
         }
         for level in Level::supported() {

@@ -6,6 +6,7 @@ mod paint;
 mod plane;
 mod scan;
 mod shrink;
+mod small;
 mod stream;
 mod whole;
 

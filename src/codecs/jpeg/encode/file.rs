@@ -104,15 +104,15 @@ struct Bits {
 fn code(strip: &Tokens, codes: &[Code; SYMBOLS]) -> Bits {
     // A token takes at most 27 bits, so two always fit beside the bits left over. Each write is eight bytes wide.
     let mut bytes = vec![0; 4 * strip.count() + 8];
-    let coded = move |token: Token| {
-        let Code { bits, length } = codes[token.symbol()];
-        (u64::from(bits | token.bits()), length)
-    };
+    let room = bytes.as_mut_slice();
+    // There are no vectors in it, but processors with AVX2 also have quicker shifts.
     let (done, pending, count) = vectorised(
         #[inline(always)]
-        || {
-            let room = bytes.as_mut_slice();
-            let coded = coded;
+        move || {
+            let coded = |token: Token| {
+                let Code { bits, length } = codes[token.symbol()];
+                (u64::from(bits | token.bits()), length)
+            };
             let (mut done, mut pending, mut count) = (0, 0_u64, 0_u32);
             let mut put = |(bits, length): (u64, u32)| {
                 pending = pending << length | bits;

@@ -61,7 +61,7 @@ impl Quantiser {
                 *row = S::i16s::from_slice(simd, &samples[y * stride..][..WIDTH][columns.clone()]);
             }
             let mut sizes = rows;
-            for (y, values) in dct::forward_vector(simd, rows).into_iter().enumerate() {
+            for (y, &values) in dct::forward_vector(simd, rows).iter().enumerate() {
                 let size = values.unsigned_abs() + S::u16s::from_bytes(simd.repeat(self.corrections[y]));
                 let size = simd.mul_high_u16(size, simd.repeat(self.reciprocals[y]).bitcast());
                 sizes[y] = simd.mul_high_u16(size, simd.repeat(self.scales[y]).bitcast()).cast_signed();

@@ -29,7 +29,7 @@ fn rows_each(row_bytes: usize) -> u32 {
 impl Band {
     fn new(filtered: &[u8], effort: Effort) -> Result<Self> {
         let blocks = deflate::open_ended(filtered, effort)?;
-        Ok(Self { blocks, adler: libdeflater::adler32(&filtered), length: filtered.len() })
+        Ok(Self { blocks, adler: libdeflater::adler32(filtered), length: filtered.len() })
     }
 
     fn of_samples(samples: &[u8], row_bytes: usize, pixel_bytes: usize, effort: Effort) -> Result<Self> {

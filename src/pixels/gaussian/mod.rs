@@ -2,13 +2,18 @@
 //!
 //! imageproc blurs only whole pictures; this works on strips, and in fixed point where 8 bits allow.
 
+mod wide;
+
+use std::ops::Range;
+
 use super::simd::{Bytes, Level, SimdBase, Vectors, dispatch};
+pub use wide::Wide;
 
 /// Above this sigma it is cheaper, and as exact, to blur a reduced copy: see [`super::Plane`].
 pub const DIRECT_SIGMA: f32 = 12.0;
 
 /// Rows are padded to this many lanes: whole pixels of any layout, and whole groups of registers.
-const BLOCK: usize = 192;
+const BLOCK: usize = 96;
 
 /// A number that the convolution can run on.
 pub trait Lane: bytemuck::Pod + Default + Send + Sync {
@@ -131,10 +136,7 @@ impl<L: Lane> Kernel<L> {
                 }
             }
             for (y, row) in band.chunks_exact_mut(stride).take(height).enumerate() {
-                for k in 0..margin {
-                    row[k] = row[margin + k % channels];
-                    row[margin + lanes + k] = row[margin + lanes - channels + k % channels];
-                }
+                repeat_edges(row, margin..margin + lanes, channels);
                 self.convolve(level, row, channels, &mut line);
                 emit(top + y, &line[..lanes]);
             }
@@ -143,7 +145,8 @@ impl<L: Lane> Kernel<L> {
 
     /// One direction: taps lie `step` lanes apart, and the first result is centred one radius in.
     fn convolve(&self, level: Level, lanes: &[L], step: usize, target: &mut [L]) {
-        dispatch!(level, simd => self.convolve_vector(simd, lanes, step, target))
+        // Most loads of a wider vector would straddle two cache lines, which makes it the slower.
+        dispatch!(level.at_most_256_bits(), simd => self.convolve_vector(simd, lanes, step, target))
             .unwrap_or_else(|| self.convolve_scalar(lanes, step, target));
     }
 
@@ -188,13 +191,22 @@ impl<L: Lane> Kernel<L> {
     }
 }
 
+/// Repeats the first and last pixel of the lanes `inside` for as many lanes on each side as lie before them.
+#[inline(always)]
+fn repeat_edges<L: Lane>(row: &mut [L], inside: Range<usize>, channels: usize) {
+    for k in 0..inside.start {
+        row[k] = row[inside.start + k % channels];
+        row[inside.end + k] = row[inside.end - channels + k % channels];
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn agree<L: Lane + PartialEq + std::fmt::Debug>(lane: impl FnMut() -> L) {
         let (kernel, lanes): (_, Vec<L>) =
-            (Kernel::new(2.5), std::iter::repeat_with(lane).take(3 * BLOCK).collect());
+            (Kernel::new(2.5), std::iter::repeat_with(lane).take(400).collect());
         let convolved = |level| {
             let mut target = [L::default(); 2 * BLOCK];
             kernel.convolve(level, &lanes, 3, &mut target);
