@@ -72,9 +72,10 @@ impl Difference {
     /// The areas that changed by more than [`JPEG_NOISE`], if a twentieth of the picture changed by less.
     /// Such noise is all over, unlike a slight edit.
     pub fn areas_over_noise(&self) -> Option<Vec<Area>> {
-        let slight = self.changes.weights.iter().filter(|change| (1..=JPEG_NOISE).contains(change)).count();
         let spread = self.areas.iter().map(|area| area.bounds).reduce(Rect::union)?.area();
-        (slight as u64 >= self.total_pixels.div_ceil(20) && 2 * spread > self.total_pixels).then(|| {
+        let slight =
+            || self.changes.weights.iter().filter(|change| (1..=JPEG_NOISE).contains(change)).count();
+        (2 * spread > self.total_pixels && slight() as u64 >= self.total_pixels.div_ceil(20)).then(|| {
             let mut clear = self.changes.clone();
             clear.weights.iter_mut().for_each(|change| *change = change.saturating_sub(JPEG_NOISE));
             areas::find(&clear)
