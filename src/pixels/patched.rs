@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::picture::Picture;
 use super::rect::Rect;
 use super::rows::{Patch, Rows, Source, gather};
+use super::sample::Sample;
 use super::shape::Shape;
 use crate::base::error::Result;
 
@@ -33,6 +34,18 @@ pub fn pasted(source: &Source, picture: Picture, x: u32, y: u32) -> Result<Sourc
         target.paste(&own, part.x - view.x, part.y - view.y);
     };
     patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
+}
+
+impl Picture {
+    /// Each row of `part` with its pixels, where this picture is the box `view` of a larger one.
+    pub fn rows_within<T: Sample, const N: usize>(
+        &mut self,
+        view: Rect,
+        part: Rect,
+    ) -> impl Iterator<Item = (u32, &mut [[T; N]])> {
+        let rows = self.pixels_mut().chunks_mut(view.width as usize).skip((part.y - view.y) as usize);
+        part.rows().zip(rows.map(move |row| &mut row[(part.x - view.x) as usize..][..part.width as usize]))
+    }
 }
 
 struct Patched {

@@ -209,7 +209,10 @@ impl Picture {
             source: &[[T; N]],
             target: &mut [[U; M]],
         ) {
-            let scaled = |sample: &T| U::nearest(sample.level() * (U::FULL / T::FULL));
+            let scaled = |&sample: &T| {
+                bytemuck::try_cast(sample)
+                    .unwrap_or_else(|_| U::nearest(sample.level() * (U::FULL / T::FULL)))
+            };
             for (from, to) in source.iter().zip(target) {
                 *to = std::array::from_fn(|channel| from.get(channel).map_or(U::MAX, scaled));
             }

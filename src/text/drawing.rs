@@ -1,8 +1,11 @@
 //! Fills outlines with colour, smooth-edged, on a picture of any depth.
 
+use std::sync::Arc;
+
 use tiny_skia::{FillRule, Mask, Path, Transform};
 
-use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+use crate::base::error::Result;
+use crate::pixels::{Patch, Picture, Rect, Sample, Shape, Source, by_layout, patched};
 
 /// The rasteriser samples only four heights in a pixel, which shows in small letters. So a drawing
 /// is made up to four times larger, as long as it stays within this many pixels, and averaged.
@@ -35,26 +38,24 @@ impl Drawing {
     }
 
     /// `source` with this drawn on it.
-    pub fn over(self, source: &Source) -> Source {
-        let source = source.clone();
-        map_rows(source.shape(), source.reach(), move |rows| {
-            let mut strip = source.read(rows.clone())?;
-            self.paint(&mut strip, rows.start);
-            Ok(strip)
-        })
+    pub fn over(self, source: &Source) -> Result<Source> {
+        let (bounds, bytes) = (self.bounds, self.layers.len() * self.bounds.area() as usize);
+        let paint = move |picture: &mut Picture, view, _| self.paint(picture, view);
+        patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
     }
 
-    /// Paints a strip that begins at row `top` of the picture.
-    pub fn paint(&self, strip: &mut Picture, top: u32) {
-        by_layout!(strip.shape(), self.paint_pixels(strip, top));
+    /// Paints `picture`, which is the box `view` of the whole.
+    pub fn paint(&self, picture: &mut Picture, view: Rect) {
+        if let Some(part) = self.bounds.intersect(view) {
+            by_layout!(picture.shape(), self.paint_pixels(picture, view, part));
+        }
     }
 
-    fn paint_pixels<T: Sample, const N: usize>(&self, strip: &mut Picture, top: u32) {
-        let (width, Rect { x: left, width: span, .. }) = (strip.width() as usize, self.bounds);
-        let rows = (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width));
-        for (y, row) in rows.filter(|(y, _)| self.bounds.rows().contains(y)) {
-            let first = (y - self.bounds.y) as usize * span as usize;
-            for (at, pixel) in (first..).zip(&mut row[left as usize..][..span as usize]) {
+    fn paint_pixels<T: Sample, const N: usize>(&self, picture: &mut Picture, view: Rect, part: Rect) {
+        for (y, row) in picture.rows_within::<T, N>(view, part) {
+            let first =
+                (y - self.bounds.y) as usize * self.bounds.width as usize + (part.x - self.bounds.x) as usize;
+            for (at, pixel) in (first..).zip(row) {
                 let mut ink = [0.0; 4];
                 for (weights, colour) in self.layers.iter().filter(|(weights, _)| weights[at] > 0) {
                     ink = std::array::from_fn(|c| ink[c] + (colour[c] - ink[c]) * weights[at].unit());
@@ -89,10 +90,17 @@ fn coverage(path: &Path, bounds: Rect) -> Option<Vec<u8>> {
     }
     let width = mask.width() as usize;
     let fine = fine as usize;
-    let mean = |rows: &[u8], x: usize| {
-        let cell = rows.chunks(width).flat_map(|row| &row[x..x + fine]);
-        ((cell.map(|&weight| usize::from(weight)).sum::<usize>() + fine * fine / 2) / (fine * fine)) as u8
-    };
-    let bands = mask.data().chunks(width * fine);
-    Some(bands.flat_map(|rows| (0..width).step_by(fine).map(move |x| mean(rows, x))).collect())
+    let mut means = Vec::with_capacity(bounds.area() as usize);
+    let mut columns = vec![0_u16; width];
+    let cells = (fine * fine) as u16;
+    for rows in mask.data().chunks(width * fine) {
+        columns.fill(0);
+        for row in rows.chunks(width) {
+            columns.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += u16::from(weight));
+        }
+        means.extend(
+            columns.chunks_exact(fine).map(|cell| ((cell.iter().sum::<u16>() + cells / 2) / cells) as u8),
+        );
+    }
+    Some(means)
 }

@@ -24,7 +24,7 @@ pub fn label(picture: &mut Picture, text: &str, x: f32, y: f32, size_px: f32, co
     let outline =
         Block::new(&shaped, f32::INFINITY, LINE_HEIGHT).lettering(Some(Align::Left), place).outlines;
     if let Some(drawing) = outline.and_then(|path| Drawing::new(&[(path, colour.0)], 1.0, picture.shape())) {
-        drawing.paint(picture, 0);
+        drawing.paint(picture, picture.shape().bounds());
     }
 }
 

@@ -92,7 +92,8 @@ impl Style {
 impl Label {
     /// Paints a strip that begins at row `top` of the picture.
     pub fn paint(&self, strip: &mut Picture, top: u32) {
-        self.letters.iter().for_each(|letters| letters.paint(strip, top));
-        self.emoji.paint(strip, top);
+        let view = Rect { y: top, ..strip.shape().bounds() };
+        self.letters.iter().for_each(|letters| letters.paint(strip, view));
+        self.emoji.paint(strip, view);
     }
 }

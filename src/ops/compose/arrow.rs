@@ -81,7 +81,7 @@ fn parse(call: &Call) -> Result<Action> {
             Error::invalid("--arrow needs two different points.").suggest("Example", OP.example_command())
         })?;
         let drawing = Drawing::new(&[(path, context.space.encode(line.colour))], line.opacity, shape);
-        Ok(drawing.ok_or_else(|| style::off_picture(&call, shape))?.over(source))
+        drawing.ok_or_else(|| style::off_picture(&call, shape))?.over(source)
     }))
 }
 

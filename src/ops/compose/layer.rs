@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::blend_mode::Mix;
-use crate::pixels::{Picture, Rect, Sample, Shape, Source, by_layout, map_rows};
+use crate::base::error::Result;
+use crate::pixels::{Patch, Picture, Rect, Sample, Shape, Source, by_layout, patched};
 use crate::text::lay_over;
 
 pub struct Layer {
@@ -27,17 +28,14 @@ impl Layer {
         Rect::between(left, top, right, bottom).intersect(shape.bounds())
     }
 
-    pub fn over(self, source: &Source) -> Source {
+    pub fn over(self, source: &Source) -> Result<Source> {
         let shape = source.shape();
-        let source = source.clone();
-        let columns: Vec<(usize, u32)> = (0..shape.width)
-            .filter_map(|x| Some((x as usize, self.own(x, self.x, self.picture.width())?)))
-            .collect();
-        map_rows(shape, source.reach(), move |rows| {
-            let mut strip = source.read(rows.clone())?;
-            by_layout!(shape, self.paint(&mut strip, rows.start, &columns));
-            Ok(strip)
-        })
+        let covered = if self.gap.is_some() { Some(shape.bounds()) } else { self.seen(shape) };
+        let Some(bounds) = covered else { return Ok(source.clone()) };
+        let bytes = self.picture.bytes().len();
+        let paint =
+            move |picture: &mut Picture, view, part| by_layout!(shape, self.paint(picture, view, part));
+        patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
     }
 
     /// Which of the layer's own `count` rows or columns lies at `at`.
@@ -47,12 +45,13 @@ impl Layer {
         u32::try_from(offset).ok().filter(|&offset| offset < count)
     }
 
-    /// `columns` pairs each covered column of the strip with the layer's own.
-    fn paint<T: Sample, const N: usize>(&self, strip: &mut Picture, top: u32, columns: &[(usize, u32)]) {
-        let width = strip.width() as usize;
-        for (y, row) in (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width)) {
+    fn paint<T: Sample, const N: usize>(&self, picture: &mut Picture, view: Rect, part: Rect) {
+        // Each covered column of the part, with the layer's own.
+        let own_x = |(index, x)| Some((index, self.own(x, self.x, self.picture.width())?));
+        let columns: Vec<(usize, u32)> = part.columns().enumerate().filter_map(own_x).collect();
+        for (y, row) in picture.rows_within::<T, N>(view, part) {
             let Some(own_y) = self.own(y, self.y, self.picture.height()) else { continue };
-            for &(x, own_x) in columns {
+            for &(x, own_x) in &columns {
                 let pixel = &mut row[x];
                 let mut colour = self.picture.get(own_x, own_y);
                 if let Some(mix) = self.mix {

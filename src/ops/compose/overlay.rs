@@ -156,7 +156,7 @@ impl Overlay {
                 Notice::warning(NoticeCode::OverlayCut, message)
             });
         }
-        Ok(layer.over(source))
+        layer.over(source)
     }
 
     /// The file at its final size and angle, in the picture's colour space.

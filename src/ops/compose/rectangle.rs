@@ -133,7 +133,7 @@ fn parse(call: &Call) -> Result<Action> {
         let fills: Vec<_> = parts[usize::from(!lined)..].iter().filter_map(part).collect();
         let drawing =
             Drawing::new(&fills, line.opacity, shape).ok_or_else(|| style::off_picture(&call, shape))?;
-        Ok(drawing.over(source))
+        drawing.over(source)
     }))
 }
 

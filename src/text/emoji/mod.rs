@@ -3,6 +3,8 @@
 mod bitmap;
 mod colr;
 
+use std::sync::Arc;
+
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -13,7 +15,8 @@ use tiny_skia::{Path, PathBuilder, Pixmap, Transform};
 
 use super::drawing::{Drawing, lay_over};
 use super::font::Font;
-use crate::pixels::{Colour, Picture, Rect, Sample, Shape, Source, Space, by_layout, map_rows};
+use crate::base::error::Result;
+use crate::pixels::{Colour, Patch, Picture, Rect, Sample, Shape, Source, Space, by_layout, patched};
 
 /// How far below and above the baseline a colour glyph with no box of its own may reach, in ems.
 const REACH: [f32; 2] = [-0.3, 1.0];
@@ -94,31 +97,26 @@ impl Sprites {
     }
 
     /// `source` with these painted on it.
-    pub fn over(self, source: &Source) -> Source {
-        let source = source.clone();
-        if self.drawn.is_empty() {
-            return source;
-        }
-        map_rows(source.shape(), source.reach(), move |rows| {
-            let mut strip = source.read(rows.clone())?;
-            self.paint(&mut strip, rows.start);
-            Ok(strip)
-        })
+    pub fn over(self, source: &Source) -> Result<Source> {
+        let Some(bounds) = self.drawn.iter().map(|(bounds, _)| *bounds).reduce(Rect::union) else {
+            return Ok(source.clone());
+        };
+        let bytes = self.drawn.iter().map(|(_, sprite)| sprite.bytes().len()).sum();
+        let paint = move |picture: &mut Picture, view, _| self.paint(picture, view);
+        patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
     }
 
-    /// Paints a strip that begins at row `top` of the picture.
-    pub fn paint(&self, strip: &mut Picture, top: u32) {
-        by_layout!(strip.shape(), self.paint_pixels(strip, top));
+    /// Paints `picture`, which is the box `view` of the whole.
+    pub fn paint(&self, picture: &mut Picture, view: Rect) {
+        by_layout!(picture.shape(), self.paint_pixels(picture, view));
     }
 
-    fn paint_pixels<T: Sample, const N: usize>(&self, strip: &mut Picture, top: u32) {
-        let width = strip.width() as usize;
+    fn paint_pixels<T: Sample, const N: usize>(&self, picture: &mut Picture, view: Rect) {
         for (bounds, sprite) in &self.drawn {
-            let rows = (top..).zip(strip.pixels_mut::<T, N>().chunks_mut(width));
-            for (y, row) in rows.filter(|(y, _)| bounds.rows().contains(y)) {
-                for (pixel, ink) in
-                    row[bounds.x as usize..].iter_mut().zip(sprite.row(y - bounds.y).chunks(4))
-                {
+            let Some(part) = bounds.intersect(view) else { continue };
+            for (y, row) in picture.rows_within::<T, N>(view, part) {
+                let inks = sprite.row(y - bounds.y).chunks(4).skip((part.x - bounds.x) as usize);
+                for (pixel, ink) in row.iter_mut().zip(inks) {
                     let alpha = ink[3].unit() * self.opacity;
                     lay_over(
                         pixel,

@@ -155,12 +155,12 @@ impl Text {
             .and_then(|(width, colour)| Some((edge(placed.letters.outlines.as_ref()?, width)?, colour)));
         let plate = placed.plate.zip(self.ink.backdrop);
         let letters = edge.into_iter().chain(placed.letters.outlines.map(|path| (path, self.ink.colour())));
-        let drawings = [Vec::from_iter(plate), letters.collect()].into_iter().filter_map(|fills| {
+        let mut drawings = [Vec::from_iter(plate), letters.collect()].into_iter().filter_map(|fills| {
             let fills: Vec<_> =
                 fills.into_iter().map(|(path, colour)| (path, context.space.encode(colour))).collect();
             Drawing::new(&fills, self.opacity, shape)
         });
-        let written = drawings.fold(source.clone(), |under, drawing| drawing.over(&under));
+        let written = drawings.try_fold(source.clone(), |under, drawing| drawing.over(&under))?;
         let emoji = Sprites::new(
             &placed.letters.colour_glyphs,
             self.ink.colour(),
@@ -168,7 +168,7 @@ impl Text {
             shape,
             &context.space,
         );
-        Ok(emoji.over(&written))
+        emoji.over(&written)
     }
 }
 

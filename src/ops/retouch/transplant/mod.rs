@@ -170,7 +170,7 @@ impl Transplant {
             opacity: self.opacity,
             mix: self.mix,
         };
-        Ok(layer.over(&ground))
+        layer.over(&ground)
     }
 
     fn leaves_hole(&self) -> bool {
