@@ -1,6 +1,7 @@
 """Writes the sessions and recipes beside this file with a released binary. They must never be written by a later one.
 
-Usage: python3 make.py RELEASE PATH-OF-THAT-BINARY, where RELEASE is first or second. The second needs IMAGE_MODELS.
+Usage: python3 make.py RELEASE PATH-OF-THAT-BINARY, where RELEASE is first, second or third.
+The second needs IMAGE_MODELS.
 """
 
 import json
@@ -162,9 +163,23 @@ SECOND: Sessions = {
     "shrunk": ("large.jpg", ["edit --resize 45 --sharpen"]),
     "styled": ("drawing.svg", ["edit --resize 36"]),
 }
+THIRD: Sessions = {
+    "hues": ("wide.png", ["edit --saturation 30 --in hue:blue", "edit --brightness -20 --in hue:green --or hue:red"]),
+    "softened": ("wide.png", ["edit --resize 230 --then --blur 8", "edit --rotate 90 --then --blur 5.5"]),
+    "solid": ("solid.png", ["edit --brightness 15 --contrast -10 --saturation 5"]),
+    "marked": (
+        "wide.png",
+        [
+            "edit --box 20x14+3+3 --text A1 --size 14 --at 8,20 --overlay logo.png --at 12,22 --arrow '60,5 20,30'",
+            "edit --text B2 --size 11 --at 14,18 --overlay logo.png --at 63,40 --blend screen --then --resize 90%",
+        ],
+    ),
+    "reduced": ("larger.jpg", ["edit --resize 30"]),
+}
 # The others depend on how a file is read or on an estimate, and a recipe records neither.
 RECIPES = ["colour", "matched", "detail", "regions", "layout"]
 RECIPES += ["expressions", "retouched", "art", "light", "resampled", "deep", "card", "shrunk"]
+RECIPES += list(THIRD)
 
 
 def png(width: int, height: int, rows: list[bytes], alpha: bool = False, extra: bytes = b"", bits: int = 8) -> bytes:
@@ -221,6 +236,16 @@ def write_second_sources(folder: Path, binary: str) -> None:
         subprocess.run([binary, *shlex.split(line)], cwd=folder, check=True)
 
 
+def write_third_sources(folder: Path, binary: str) -> None:
+    solid = [
+        b"".join(struct.pack(">3H", *(level * 256 + x * y % 256 for level in scene(x, y))) for x in range(35))
+        for y in range(27)
+    ]
+    (folder / "solid.png").write_bytes(png(35, 27, solid, bits=16))
+    line = "apply wide.png --stretch 336x224 --quality 60 -o larger.jpg"
+    subprocess.run([binary, *shlex.split(line)], cwd=folder, check=True)
+
+
 def main(release: str, binary: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -230,9 +255,11 @@ def main(release: str, binary: str) -> None:
             subprocess.run([binary, *shlex.split(line)], cwd=folder, env=environment, check=True)
 
         write_sources(folder, binary)
-        if release == "second":
+        if release != "first":
             write_second_sources(folder, binary)
-        for name, (source, commands) in {"first": FIRST, "second": SECOND}[release].items():
+        if release == "third":
+            write_third_sources(folder, binary)
+        for name, (source, commands) in {"first": FIRST, "second": SECOND, "third": THIRD}[release].items():
             for line in [f"open {source} --session {name}", *commands]:
                 image(line)
             session, kept = folder / "home/sessions" / name, HERE / "data" / name

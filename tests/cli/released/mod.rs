@@ -32,7 +32,7 @@ fn with_session(name: &str) -> TestEnv {
 #[test]
 fn sessions_replay_to_the_same_pixels_even_where_a_fresh_open_reads_the_file_better() {
     let names = names_with("expected.png");
-    assert_eq!(names.len(), 22);
+    assert_eq!(names.len(), 27);
     let replays = |name: &str| {
         let mut env = with_session(name);
         // What a model found is in the session.
@@ -65,7 +65,7 @@ fn a_released_history_can_be_walked_revised_and_added_to() {
 #[test]
 fn recipes_give_the_same_pixels() {
     let names = names_with("recipe.json");
-    assert_eq!(names.len(), 13);
+    assert_eq!(names.len(), 18);
     let replays = |name: &str| {
         let env = TestEnv::new();
         let [source, recipe] = ["session/source", "recipe.json"].map(|file| data(name).join(file));
