@@ -8,7 +8,7 @@ use super::row_window::RowWindow;
 use super::simd::{Level, vectorised};
 use super::{Picture, Source, map_rows};
 
-/// From this sigma on, a blur is smooth enough.
+/// From this sigma on, a blur is smooth enough to be computed on every second row.
 pub const LEAST_SIGMA: f32 = 5.0;
 
 pub fn blur(source: Source, sigma: f32) -> Source {

@@ -31,7 +31,7 @@ pub use colour::{Colour, LUMA, luma, srgb_from_linear, srgb_to_linear};
 pub use ease::ease;
 pub use fill::Fill;
 pub use mask::Mask;
-pub use patched::{pasted, patched};
+pub use patched::{marked, pasted, patched};
 pub use picture::{Picture, zeroed};
 pub use places::{Area, Length, Placement, Point, split_size};
 pub use plane::{Plane, WideBlur};

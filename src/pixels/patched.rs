@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::picture::Picture;
 use super::rect::Rect;
-use super::rows::{Patch, Rows, Source, gather};
+use super::rows::{Patch, Rows, Source, gather, map_rows};
 use super::sample::Sample;
 use super::shape::Shape;
 use crate::base::error::Result;
 
-/// `source` under `patch`. Any number of patches make one layer, until they hold as much memory as a picture.
+/// `source` under `patch`. Any number of patches make one layer, until they hold half the memory of a picture.
 pub fn patched(source: &Source, patch: Patch) -> Result<Source> {
     let shape = source.shape();
     let has_room = |patches: &[Patch]| {
@@ -23,6 +23,17 @@ pub fn patched(source: &Source, patch: Patch) -> Result<Source> {
     };
     patches.push(patch);
     Ok(Arc::new(Patched { under, patches }))
+}
+
+/// [`patched`] for a mark that may be of any size. A large one is painted as its rows are read, like any other
+/// operation, so that it neither fills a layer nor is painted again by every later edit.
+pub fn marked(source: &Source, patch: Patch) -> Result<Source> {
+    let shape = source.shape();
+    if patch.bounds.area() <= shape.pixels() as u64 / 8 {
+        return patched(source, patch);
+    }
+    let layer = Patched { under: source.clone(), patches: vec![patch] };
+    Ok(map_rows(shape, source.reach(), move |rows| layer.read(rows)))
 }
 
 /// `source` with `picture` in place of its pixels from `x`, `y` on.
@@ -95,6 +106,20 @@ impl Rows for Patched {
 mod tests {
     use super::*;
     use crate::pixels::read_rect;
+
+    #[test]
+    fn small_marks_share_a_layer_and_a_large_one_streams() {
+        let mark = |source: &Source, side| {
+            let bounds = Rect::between(0, 0, side, side);
+            let paint = Arc::new(|picture: &mut Picture, _, _| picture.bytes_mut()[0] += 1);
+            marked(source, Patch { bounds, bytes: 4 * bounds.area() as usize, paint }).unwrap()
+        };
+        let large = mark(&Picture::new(Shape::rgb8(40, 40)).into_source(), 40);
+        let all = mark(&mark(&large, 5), 5);
+        let (under, patches) = all.patches().unwrap();
+        assert!(Arc::ptr_eq(under, &large) && patches.len() == 2);
+        assert_eq!(all.read(0..1).unwrap().bytes()[0], 3);
+    }
 
     #[test]
     fn patches_lie_in_order_in_one_layer_of_bounded_size() {

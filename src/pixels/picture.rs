@@ -33,11 +33,14 @@ impl std::fmt::Debug for Picture {
 
 /// `count` zeros. Where memory is short it unwinds with an error, which the command then fails with.
 pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Vec<T> {
-    let mut zeros = bytemuck::allocation::try_zeroed_vec(count).unwrap_or_else(|()| {
-        std::panic::resume_unwind(Box::new(limits::out_of_memory((count * size_of::<T>()) as u64)))
-    });
+    let mut zeros =
+        bytemuck::allocation::try_zeroed_vec(count).unwrap_or_else(|()| out_of_memory::<T>(count));
     prefer_huge_pages(&mut zeros);
     zeros
+}
+
+fn out_of_memory<T>(count: usize) -> ! {
+    std::panic::resume_unwind(Box::new(limits::out_of_memory((count * size_of::<T>()) as u64)))
 }
 
 impl Picture {
@@ -58,6 +61,19 @@ impl Picture {
             Samples::Eight(bytemuck::cast_vec(samples))
         };
         Self { shape, samples }
+    }
+
+    /// Joins rows that come from pictures of this layout. Unlike [`Self::new`], it has nothing to clear first.
+    pub fn from_rows<'a>(shape: Shape, rows: impl Iterator<Item = &'a [u8]>) -> Self {
+        fn joined<'a, T: Sample>(shape: Shape, rows: impl Iterator<Item = &'a [u8]>) -> Picture {
+            let mut samples = Vec::<T>::new();
+            let count = shape.pixels() * shape.channels();
+            samples.try_reserve_exact(count).unwrap_or_else(|_| out_of_memory::<T>(count));
+            prefer_huge_pages(samples.spare_capacity_mut());
+            rows.for_each(|row| samples.extend_from_slice(bytemuck::cast_slice(row)));
+            Picture::from_samples(shape, samples)
+        }
+        if shape.is_16_bit { joined::<u16>(shape, rows) } else { joined::<u8>(shape, rows) }
     }
 
     /// Builds a picture on all cores from RGBA values on the scale 0 to 1.
@@ -175,13 +191,9 @@ impl Picture {
     /// A copy of the part within `rect`, which must lie inside the picture.
     #[must_use]
     pub fn crop(&self, rect: Rect) -> Self {
-        let mut part = Self::new(self.shape.sized(rect.width, rect.height));
-        let start = rect.x as usize * self.shape.pixel_bytes();
-        let length = part.shape.row_bytes();
-        for y in 0..rect.height {
-            part.row_mut(y).copy_from_slice(&self.row(rect.y + y)[start..][..length]);
-        }
-        part
+        let shape = self.shape.sized(rect.width, rect.height);
+        let start = rect.x as usize * shape.pixel_bytes();
+        Self::from_rows(shape, rect.rows().map(|y| &self.row(y)[start..][..shape.row_bytes()]))
     }
 
     /// Copies `part`, which has this layout and must fit, to `x`, `y`.

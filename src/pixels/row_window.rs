@@ -24,7 +24,7 @@ impl<'a> RowWindow<'a> {
         Self { source, held: rows.start..rows.start, end, rows_each, pieces: VecDeque::new() }
     }
 
-    /// Reads as far as `rows` need, and lets go of what lies above them. They never move up.
+    /// Reads as far as `rows` need, and lets go of what lies above them. Their start must not decrease.
     pub fn advance(&mut self, rows: Range<u32>) -> Result<()> {
         while self.held.start + self.rows_each <= rows.start.min(self.end - 1)
             && self.pieces.pop_front().is_some()

@@ -42,7 +42,7 @@ pub trait Rows: Send + Sync {
         None
     }
 
-    /// Whether any rows can be read, in any order, for the cost of copying them.
+    /// Whether any rows can be read, in any order, for about the cost of copying them.
     fn is_seekable(&self) -> bool {
         false
     }
@@ -167,7 +167,7 @@ impl Picture {
         let bands_a_page = (HUGE_PAGE / (rows_each as usize * shape.row_bytes()).max(1)).max(1);
         map_strips(shape.height, rows_each, |rows| {
             let index = (rows.start / rows_each) as usize;
-            // Two cores that reach a fresh huge page together both clear one. So one core gets there early.
+            // Two cores that reach a fresh huge page together both clear one. So one touches it two pages early.
             if index.is_multiple_of(bands_a_page)
                 && let Some(later) = bands.get(index + 2 * bands_a_page)
                 && let Some([untouched, ..]) = locked(later).as_deref_mut()

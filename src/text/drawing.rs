@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tiny_skia::{FillRule, Mask, Path, Transform};
 
 use crate::base::error::Result;
-use crate::pixels::{Patch, Picture, Rect, Sample, Shape, Source, by_layout, patched};
+use crate::pixels::{Patch, Picture, Rect, Sample, Shape, Source, by_layout, marked};
 
 /// The rasteriser samples only four heights in a pixel, which shows in small letters. So a drawing
 /// is made up to four times larger, as long as it stays within this many pixels, and averaged.
@@ -41,7 +41,7 @@ impl Drawing {
     pub fn over(self, source: &Source) -> Result<Source> {
         let (bounds, bytes) = (self.bounds, self.layers.len() * self.bounds.area() as usize);
         let paint = move |picture: &mut Picture, view, _| self.paint(picture, view);
-        patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
+        marked(source, Patch { bounds, bytes, paint: Arc::new(paint) })
     }
 
     /// Paints `picture`, which is the box `view` of the whole.

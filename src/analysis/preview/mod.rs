@@ -52,8 +52,8 @@ impl Reduction {
             let Some(each) = parts.first().map(Picture::height) else {
                 return Ok(displayed(whole.read(rows)?, &space));
             };
-            let lines: Vec<&[u8]> = rows.map(|y| parts[(y / each) as usize].row(y % each)).collect();
-            Ok(Picture::from_samples(reduced.sized(reduced.width, lines.len() as u32), lines.concat()))
+            let shape = reduced.sized(reduced.width, rows.len() as u32);
+            Ok(Picture::from_rows(shape, rows.map(|y| parts[(y / each) as usize].row(y % each))))
         });
         if self.shape != reduced {
             source = resample::resize_roughly(&source, self.shape.width, self.shape.height)?;

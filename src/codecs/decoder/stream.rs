@@ -140,14 +140,13 @@ impl Rows for Stream {
 
     fn read(&self, rows: Range<u32>) -> Result<Picture> {
         let Bands { shape, rows_each, .. } = self.bands;
-        let mut strip = Picture::new(shape.sized(shape.width, rows.len() as u32));
-        for index in rows.start / rows_each..rows.end.div_ceil(rows_each) {
-            let band = self.band(index as usize)?;
-            let top = index * rows_each;
-            for y in rows.start.max(top)..rows.end.min(top + band.height()) {
-                strip.row_mut(y - rows.start).copy_from_slice(band.row(y - top));
-            }
-        }
+        let first = rows.start / rows_each;
+        let bands = (first..rows.end.div_ceil(rows_each)).map(|index| self.band(index as usize));
+        let bands = bands.collect::<Result<Vec<_>>>()?;
+        let row = |y: u32| bands[(y / rows_each - first) as usize].row(y % rows_each);
+        let mut strip =
+            Picture::from_rows(shape.sized(shape.width, rows.len() as u32), rows.clone().map(row));
+        drop(bands);
         self.advance(rows);
         self.colours.apply(&mut strip);
         Ok(strip)

@@ -1,11 +1,11 @@
-//! The cosine transform in libjpeg's accurate integer arithmetic, and so with its very results.
+//! The cosine transform in libjpeg's accurate integer arithmetic, and so with its results for a sound file.
 //!
 //! libjpeg multiplies out a factored form, but rounds only at the end of each pass. So a pass equals a
 //! product with [`COSINES`], which suits instructions that multiply and add pairs.
 
 use crate::pixels::simd::{Bytes, SimdBase, Vectors};
 
-/// Each frequency at the first four samples, times 2^13 and the root of 2. The other four mirror them,
+/// Each frequency at the first four samples, times 2^13, and all but the first times √2. The other four mirror them,
 /// negated at odd frequencies.
 const COSINES: [[i16; 4]; 8] = [
     [8192, 8192, 8192, 8192],
@@ -51,21 +51,21 @@ pub fn inverse(coefficients: &Square) -> Square {
     pass(&pass(coefficients, FIRST_SHIFT, cosine), INVERSE_SHIFT, cosine)
 }
 
-/// [`forward`] for a square in each block of the vectors.
+/// [`forward`] for as many squares as the vectors hold side by side.
 #[inline(always)]
 pub fn forward_vector<S: Vectors>(simd: S, samples: [S::i16s; 8]) -> [S::i16s; 8] {
     let across = forward_pass(simd, simd.transpose_words(samples), FIRST_SHIFT);
     forward_pass(simd, simd.transpose_words(across), FORWARD_SHIFT)
 }
 
-/// [`inverse`] for a square in each block of the vectors.
+/// [`inverse`] for as many squares as the vectors hold side by side.
 #[inline(always)]
 pub fn inverse_vector<S: Vectors>(simd: S, coefficients: [S::i16s; 8]) -> [S::i16s; 8] {
     let down = inverse_pass(simd, coefficients, FIRST_SHIFT);
     simd.transpose_words(inverse_pass(simd, simd.transpose_words(down), INVERSE_SHIFT))
 }
 
-/// Two vectors as pairs of lanes: the first half of each block, and the second.
+/// Two vectors as pairs of lanes: those of each square's left half, and those of its right.
 #[inline(always)]
 fn pairs<S: Vectors>(simd: S, a: S::i16s, b: S::i16s) -> [S::u8s; 2] {
     let (low, high) = simd.zip_words(a.to_bytes(), b.to_bytes());

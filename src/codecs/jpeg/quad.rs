@@ -1,6 +1,7 @@
 //! Coefficients laid out for vectors: four blocks side by side, so that one load takes the same row of each.
 //!
-//! Four units make a *group*, whose quads lie as the blocks of one unit do: see [`Frame::blocks`].
+//! A quad's blocks are neighbours in a row of one component. Four units make a *group*, which has as many quads
+//! as a unit has blocks, in the same arrangement: see [`Frame::blocks`].
 
 use libjpeg_turbo_rs::common::quant_table::ZIGZAG_ORDER;
 
@@ -34,7 +35,7 @@ impl Quad {
     }
 }
 
-/// The values from a block's first on. Its others lie at [`PLACES`].
+/// A stretch of quads that starts at a block's first coefficient. Its others lie at [`PLACES`].
 pub type Spread = [i16; 256];
 
 /// Where each position in zigzag order lies in a [`Spread`]. Those past the last stand for the last.
@@ -111,7 +112,7 @@ impl Groups {
         &mut self.quads[group * self.quads_each..][..self.quads_each]
     }
 
-    /// The values from a group's first on.
+    /// The coefficients from the start of a group on.
     #[inline(always)]
     pub fn values_mut(&mut self, group: usize) -> &mut [i16] {
         bytemuck::cast_slice_mut(&mut self.quads[group * self.quads_each..])

@@ -101,6 +101,17 @@ fn strips_read_in_any_order_are_libjpegs_pixels() {
 }
 
 #[test]
+fn blocks_that_use_their_last_coefficient_are_libjpegs_pixels() {
+    // Fitted tables give the short codes with which a block's last coefficient shares a look-up with the next bits.
+    for (quality, optimise) in [(100, true), (100, false), (97, true), (90, true)] {
+        let file = encoded(&picture(203, 77), Settings { quality, optimise, ..USUAL });
+        let stream = source(&file, Options { once: true, ..Options::default() });
+        let wanted = turbo::decompress_to(&file, PixelFormat::Rgb).unwrap().data;
+        assert!(gather(&stream).unwrap().bytes() == wanted && stream.damage().is_none(), "quality {quality}");
+    }
+}
+
+#[test]
 fn every_standard_quality_is_recognised() {
     for wanted in 1..=100 {
         assert_eq!(quality::estimate(&quality::standard(wanted)[0]), wanted);

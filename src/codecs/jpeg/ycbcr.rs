@@ -17,7 +17,7 @@ pub fn separate(level: Level, pixels: &[[u8; 3]], mut planes: [&mut [i16]; 3]) {
     }
 }
 
-/// Eight pixels to each block. Returns how many it did.
+/// Eight pixels to each 128 bits. Returns how many it did.
 #[inline(always)]
 fn separate_vector<S: Vectors>(simd: S, pixels: &[[u8; 3]], planes: &mut [&mut [i16]; 3]) -> usize {
     /// For red and green, and for blue and green. So that they fit 16 bits, luma's green is shared between

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::blend_mode::Mix;
 use crate::base::error::Result;
-use crate::pixels::{Patch, Picture, Rect, Sample, Shape, Source, by_layout, patched};
+use crate::pixels::{Patch, Picture, Rect, Sample, Shape, Source, by_layout, marked};
 use crate::text::lay_over;
 
 pub struct Layer {
@@ -35,7 +35,7 @@ impl Layer {
         let bytes = self.picture.bytes().len();
         let paint =
             move |picture: &mut Picture, view, part| by_layout!(shape, self.paint(picture, view, part));
-        patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
+        marked(source, Patch { bounds, bytes, paint: Arc::new(paint) })
     }
 
     /// Which of the layer's own `count` rows or columns lies at `at`.

@@ -145,7 +145,8 @@ impl<L: Lane> Kernel<L> {
 
     /// One direction: taps lie `step` lanes apart, and the first result is centred one radius in.
     fn convolve(&self, level: Level, lanes: &[L], step: usize, target: &mut [L]) {
-        // Most loads of a wider vector would straddle two cache lines, which makes it the slower.
+        // Most loads of a wider vector would straddle two cache lines, which makes it the slower. Nor would
+        // whole groups of them fit a row that is padded to `BLOCK`.
         dispatch!(level.at_most_256_bits(), simd => self.convolve_vector(simd, lanes, step, target))
             .unwrap_or_else(|| self.convolve_scalar(lanes, step, target));
     }
@@ -174,7 +175,7 @@ impl<L: Lane> Kernel<L> {
             let under = &lanes[index * length..][..2 * reach + length];
             let mut sums = [start; GROUP];
             for (k, &weight) in self.weights.iter().enumerate() {
-                // An offset of 32 bits cannot overflow, which halves the checks.
+                // The casts let the compiler drop the check that adding `length` overflows.
                 let (before, after) =
                     ((reach - k * step) as u32 as usize, (reach + k * step) as u32 as usize);
                 let (before, after) = (&under[before..before + length], &under[after..after + length]);

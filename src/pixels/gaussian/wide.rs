@@ -6,6 +6,7 @@
 use super::{BLOCK, Kernel, Lane, repeat_edges};
 use crate::base::error::Result;
 use crate::pixels::simd::{Bytes, Level, SimdBase, Vectors, dispatch};
+use crate::pixels::zeroed;
 
 /// The rows that are made together.
 const BAND: usize = 4;
@@ -38,8 +39,8 @@ impl Wide {
         let reach = 2 * self.down.radius() as usize;
         let margin = 3 * self.across.radius() as usize;
         let stride = padded + 2 * margin;
-        let mut under = vec![vec![Line([0; _]); padded / Line::LANES]; reach + BAND];
-        let mut band = vec![0; stride * BAND];
+        let mut under = Vec::from_iter((0..reach + BAND).map(|_| zeroed::<Line>(padded / Line::LANES)));
+        let mut band = zeroed(stride * BAND);
         let mut line = vec![0; padded];
         let mut loaded = 0;
         for top in (0..rows).step_by(BAND) {
@@ -61,10 +62,17 @@ impl Wide {
 
     /// Makes the rows of a band, `stride` apart.
     fn down_scalar(&self, under: &[Vec<Line>], band: &mut [u16], stride: usize) {
-        let lanes = under[0].len() * Line::LANES;
-        let under: Vec<u16> = bytemuck::cast_slice(&under.concat()).to_vec();
+        let weights = &self.down.weights;
+        let row = |y: usize| bytemuck::cast_slice::<_, u16>(&under[y]);
         for y in 0..BAND {
-            self.down.convolve_scalar(&under[y * lanes..], lanes, &mut band[y * stride..][..lanes]);
+            let centre = y + weights.len() - 1;
+            let sums = &mut band[y * stride..][..row(0).len()];
+            sums.fill(u16::start(weights.len()));
+            for (k, &weight) in weights.iter().enumerate() {
+                for ((sum, &before), &after) in sums.iter_mut().zip(row(centre - k)).zip(row(centre + k)) {
+                    *sum = sum.add_pair(before, after, weight);
+                }
+            }
         }
     }
 

@@ -179,7 +179,7 @@ fn down_vector<S: Vectors>(simd: S, rows: &[&[u8]], weights: &[i16], line: &mut 
     line.len()
 }
 
-/// One line in each block, and four results at a time. `count` is that of `taps`.
+/// One line in each block, and four results at a time. `count` repeats that of `taps`, to be a constant.
 #[inline(always)]
 fn across_vector<S: Vectors>(simd: S, lines: &[u8], taps: &Taps, count: usize, target: &mut [u8]) {
     let stride = lines.len() / MOST_BLOCKS;

@@ -39,7 +39,7 @@ pub trait Vectors: Simd {
         Self::u8s::block_splat(u8x16::load_array(self, bytemuck::cast(block)))
     }
 
-    /// The vector whose blocks begin `stride` bytes apart.
+    /// The vector whose blocks begin `stride` bytes apart, which is a multiple of four.
     #[inline(always)]
     fn load_strided(self, bytes: &[u8], stride: usize) -> Self::u8s {
         let bytes = &bytes[..(Self::BLOCKS - 1) * stride + BLOCK];

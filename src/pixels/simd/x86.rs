@@ -83,9 +83,10 @@ impl Vectors for Avx512 {
         low.combine(high)
     }
 
-    /// Loads the two ends of the stretch, and picks each block's lanes from them. `stride` is a multiple of four.
+    /// Loads the two ends of the stretch, and picks each block's lanes from them.
     #[inline(always)]
     fn load_strided(self, bytes: &[u8], stride: usize) -> u8x64<Self> {
+        debug_assert!(stride.is_multiple_of(4));
         let bytes = &bytes[..3 * stride + BLOCK];
         let (first, last, length) = match bytes.len() {
             32..64 => {

@@ -77,7 +77,7 @@ impl Matrix {
     }
 }
 
-/// It gives the very levels of a run that has other stages too.
+/// For opaque 16-bit pixels, with the arithmetic of a run that has several stages, and so with its levels.
 pub struct DeepMatrix(Affine);
 
 impl DeepMatrix {

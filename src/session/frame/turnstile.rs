@@ -3,7 +3,7 @@
 //! Most file systems lock a file for each write, and a thread that meets that lock spins.
 
 use std::io;
-use std::sync::Mutex;
+use std::sync::{Mutex, TryLockError};
 
 use crate::base::sync::locked;
 
@@ -28,8 +28,9 @@ impl<T, F: FnMut(T) -> io::Result<()>> Turnstile<T, F> {
         drop(waiting);
         match self.write.try_lock() {
             Ok(mut write) => self.drain(&mut write),
-            Err(_) if is_full => self.drain(&mut locked(&self.write)),
-            Err(_) => Ok(()),
+            Err(TryLockError::Poisoned(write)) => self.drain(&mut write.into_inner()),
+            Err(TryLockError::WouldBlock) if is_full => self.drain(&mut locked(&self.write)),
+            Err(TryLockError::WouldBlock) => Ok(()),
         }
     }
 
@@ -46,6 +47,19 @@ impl<T, F: FnMut(T) -> io::Result<()>> Turnstile<T, F> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn writing_goes_on_after_a_panic() {
+        let mut written = Vec::new();
+        let turnstile = Turnstile::new(|item| {
+            assert_ne!(item, 0);
+            written.push(item);
+            Ok(())
+        });
+        assert!(std::panic::catch_unwind(|| turnstile.offer(0)).is_err());
+        (1..5).for_each(|item| turnstile.offer(item).unwrap());
+        assert_eq!(written, [1, 2, 3, 4]);
+    }
 
     #[test]
     fn every_item_is_written_once_and_a_failure_is_reported() {

@@ -3,10 +3,8 @@
 mod bitmap;
 mod colr;
 
-use std::sync::Arc;
-
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use skrifa::instance::{LocationRef, Size};
@@ -16,7 +14,7 @@ use tiny_skia::{Path, PathBuilder, Pixmap, Transform};
 use super::drawing::{Drawing, lay_over};
 use super::font::Font;
 use crate::base::error::Result;
-use crate::pixels::{Colour, Patch, Picture, Rect, Sample, Shape, Source, Space, by_layout, patched};
+use crate::pixels::{Colour, Patch, Picture, Rect, Sample, Shape, Source, Space, by_layout, marked};
 
 /// How far below and above the baseline a colour glyph with no box of its own may reach, in ems.
 const REACH: [f32; 2] = [-0.3, 1.0];
@@ -103,7 +101,7 @@ impl Sprites {
         };
         let bytes = self.drawn.iter().map(|(_, sprite)| sprite.bytes().len()).sum();
         let paint = move |picture: &mut Picture, view, _| self.paint(picture, view);
-        patched(source, Patch { bounds, bytes, paint: Arc::new(paint) })
+        marked(source, Patch { bounds, bytes, paint: Arc::new(paint) })
     }
 
     /// Paints `picture`, which is the box `view` of the whole.

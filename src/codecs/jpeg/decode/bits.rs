@@ -5,8 +5,7 @@
 use crate::codecs::jpeg::huffman::{Class, Code, Table, ZEROS};
 use crate::codecs::jpeg::quad::{PLACES, Spread};
 
-/// Bits looked up at once, at a block's start and in the rest. Luma's and chroma's tables must share the
-/// first-level cache.
+/// Bits looked up at once, at a block's start and in the rest. With more, the tables miss the cache too often.
 const DC_BITS: u32 = 9;
 const AC_BITS: u32 = 11;
 /// The bits of the longest code.
@@ -58,8 +57,8 @@ impl<'a> Reader<'a> {
         self.count -= u32::from(bits);
     }
 
-    /// Takes one or two coefficients. It uses up no more of the window than it looks up. An entry that is not in
-    /// the table is put in `spare`, as reading its fields from memory is quicker than unpacking them.
+    /// Takes one or two coefficients, and refills the window if that took more bits than are looked up. An entry
+    /// that is not in the table is put in `spare`, as reading fields from memory is quicker than unpacking them.
     #[inline(always)]
     fn take<'e, const SIZE: usize>(&mut self, lookup: &'e Lookup<SIZE>, spare: &'e mut Entry) -> &'e Entry {
         let entry = &lookup.quick[(self.window >> (64 - SIZE.ilog2())) as usize];
@@ -92,6 +91,7 @@ impl<'a> Reader<'a> {
                 entry = self.take(&tables.ac, &mut spare);
                 first = position + entry.steps[0];
                 position += entry.steps[1];
+                // The second goes first, since past the end it lands where the first may belong.
                 block[usize::from(PLACES[usize::from(position)])] = entry.values[1];
                 block[usize::from(PLACES[usize::from(first)])] = entry.values[0];
                 if position >= LAST {
@@ -100,25 +100,32 @@ impl<'a> Reader<'a> {
             }
             self.refill();
         }
-        if (LAST..FINISH).contains(&first) {
-            // The block was full without an end, so any second coefficient was the start of the next.
+        let is_full = (LAST..FINISH).contains(&first);
+        if is_full | (LAST + 1..FINISH).contains(&position) {
             std::hint::cold_path();
-            *self = Self::new(self.data, self.position() - usize::from(entry.second_bits));
+            if is_full {
+                // The block ended with the first coefficient, so any second one was the start of the next.
+                *self = Self::new(self.data, self.position() - usize::from(entry.second_bits));
+            }
+            if first != LAST {
+                // A run of zeros led past the end.
+                block[usize::from(PLACES[usize::from(LAST)])] = 0;
+            }
             return first == LAST;
         }
         (position == LAST) | (FINISH..BAD_CODE).contains(&position)
     }
 }
 
-/// What the coming bits mean: two coefficients, or one twice.
+/// What the coming bits mean: two coefficients. A lone one stands as both.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(8))]
 struct Entry {
-    /// The bits of the codes and values together. Zero if not even the first are within those looked up.
+    /// The bits of the codes and values together. Zero if the first coefficient is longer than the look-up.
     bits: u8,
     /// How many of those are the second coefficient's.
     second_bits: u8,
-    /// How far on in the block each belongs.
+    /// How far each lies after the coefficient that came before the first.
     steps: [u8; 2],
     values: [i16; 2],
 }
@@ -161,7 +168,7 @@ struct Lookup<const SIZE: usize> {
     quick: [Entry; SIZE],
     /// The symbols whose codes lie within the bits that are looked up.
     short: [Symbol; SIZE],
-    /// The others, for each value of [`CODE_BITS`] from `first_long` on. Longer codes are larger.
+    /// The others, for each value of [`CODE_BITS`] from `first_long` on. Codes rise with their length.
     long: Vec<Symbol>,
     first_long: usize,
     class: Class,

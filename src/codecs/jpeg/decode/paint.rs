@@ -8,7 +8,7 @@ use crate::codecs::jpeg::quad::{LANES, Quad};
 use crate::codecs::jpeg::quality::Steps;
 use crate::pixels::simd::{Level, Vectors, dispatch};
 
-/// What shrinking may get wrong in some blocks, as sums of squares. Only a damaged file overflows them.
+/// What shrinking may get wrong in some blocks, as sums of squares. A damaged block's share may wrap around.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Risk {
     /// Of the coefficients, each times its weight.
@@ -47,11 +47,12 @@ impl Painter {
             std::array::from_fn(|y| std::array::from_fn(|x| block[y][x].wrapping_mul(factors[y][x])))
         };
         if let Some(weighted) = self.weights.map(times) {
-            risk.detail += weighted
-                .as_flattened()
-                .iter()
-                .map(|value| u64::from(value.unsigned_abs()).pow(2))
-                .sum::<u64>();
+            // As in the vector kernel, each two columns have a sum of 32 bits.
+            for pair in 0..4 {
+                let values = weighted.iter().flat_map(|row| row.as_chunks::<2>().0[pair]);
+                let squares = values.map(|value| u32::from(value.unsigned_abs()).pow(2));
+                risk.detail += u64::from(squares.fold(0, u32::wrapping_add));
+            }
         }
         if let Some(reducer) = &self.reducer {
             risk.clipped += reducer.paint_scalar(&block, band, stride);
@@ -132,7 +133,7 @@ mod tests {
             let painted = |level| {
                 let (mut band, mut risk) = ([0; 8 * 40], Risk::default());
                 painter.paint(level, &quad, &mut band, 40, &mut risk);
-                (band, (range < i16::MAX).then_some(risk))
+                (band, risk)
             };
             for level in Level::supported() {
                 assert_eq!(painted(level), painted(Level::Scalar), "{level:?}, {side}, {range}");

@@ -1,6 +1,7 @@
 //! One component: from its blocks to samples, at full size or smaller, and from those to full rows.
 
 use super::paint::{Painter, Risk};
+use super::small::CLIPPED_UNITS;
 use crate::codecs::jpeg::header::{Component, Frame};
 use crate::codecs::jpeg::quad;
 use crate::codecs::jpeg::quality::Steps;
@@ -15,7 +16,7 @@ pub struct Plane {
     pub painter: Painter,
     /// Samples along a block's side: 8, 4, 2 or 1.
     pub side: usize,
-    /// Samples in a row of a band, and its rows.
+    /// Samples in a row of a band, which is padded to whole groups, and its rows.
     pub stride: usize,
     pub rows: usize,
     /// Samples that lie in the picture.
@@ -56,7 +57,7 @@ impl Plane {
 
     /// `risk` as a sum of squares over the pixels of the smaller picture.
     pub fn total(&self, risk: &Risk) -> f32 {
-        let [detail, clipped] = [risk.detail as f32, risk.clipped as f32];
+        let [detail, clipped] = [risk.detail as f32, risk.clipped as f32 / CLIPPED_UNITS];
         let a_sample = detail * (self.side * self.side) as f32 / 64.0 + CLIPPING_RISK * clipped;
         a_sample * (self.spread.0 * self.spread.1) as f32
     }

@@ -37,7 +37,7 @@ pub struct Scan {
     data: Unstuffed,
     /// Units between restart markers.
     interval: usize,
-    /// Those of each component. Two that name the same share them, and so the cache.
+    /// Those of each component. Two that name the same tables share one copy, which spares the cache.
     tables: Vec<Arc<Tables>>,
     slots: Vec<Slot>,
     across: usize,
@@ -88,7 +88,7 @@ impl Scan {
         self.outcomes[row - 1].get().map(|outcome| outcome.next)
     }
 
-    /// Puts a reachable row into `groups`, which are zero unless the row is only being passed. Missing units are grey.
+    /// Puts a reachable row into `groups`, which must be zero if they are to be used. Missing units are grey.
     pub fn decode_row(&self, row: usize, groups: &mut Groups) {
         let next = self.start(row).expect("the row is reachable");
         let mut outcome = Outcome { next, missing: 0, sound: true };
@@ -100,7 +100,7 @@ impl Scan {
                 outcome.next = Start { bit: 8 * bytes.start, levels: [0; 4] };
             }
             let columns = whole.start.saturating_sub(units.start)..whole.end.min(units.end) - units.start;
-            // There are no vectors in it, but processors with AVX2 also have quicker shifts.
+            // There are no vectors in it, but processors with AVX2 also have BMI2's quicker shifts.
             let missing = vectorised(
                 #[inline(always)]
                 || self.decode_units(columns, 8 * bytes.end, &mut outcome, groups),

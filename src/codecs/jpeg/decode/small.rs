@@ -9,7 +9,9 @@ use crate::codecs::jpeg::dct::Square;
 use crate::codecs::jpeg::quality::Steps;
 use crate::pixels::simd::{BLOCK, Vectors};
 
-/// Keeps a damaged block's overshoot within 32 bits.
+/// The squares of a row's overshoots are counted in whole numbers, so many to a level squared.
+pub const CLIPPED_UNITS: f32 = 1024.0;
+/// Keeps that count within 32 bits in a damaged block.
 const MOST_CLIPPED: f32 = 1e9;
 
 pub struct Reducer {
@@ -34,7 +36,7 @@ impl Reducer {
         }
     }
 
-    /// Writes the samples at the start of `band`, and returns the sum of the squares of how far they were out of range.
+    /// Writes the samples at the start of `band`, and returns how far they were out of range: see [`CLIPPED_UNITS`].
     pub fn paint_scalar(&self, block: &Square, band: &mut [u8], stride: usize) -> u64 {
         let value = |v: usize, u: usize| f32::from(block[v][u]) * self.steps[v][u];
         let mut clipped = 0;
@@ -47,12 +49,12 @@ impl Reducer {
                 squares += (level - inside) * (level - inside);
                 *sample = inside.round_ties_even() as u8;
             }
-            clipped += f32::min(squares, MOST_CLIPPED) as u64;
+            clipped += f32::min(squares * CLIPPED_UNITS, MOST_CLIPPED) as u64;
         }
         clipped
     }
 
-    /// The same for a block in each block of the vectors.
+    /// The same for as many blocks as the vectors hold side by side.
     #[inline(always)]
     pub fn paint_vector<S: Vectors>(
         &self,
@@ -89,7 +91,7 @@ impl Reducer {
             2 => store::<S, 2>(simd, samples, band, stride),
             _ => store::<S, 1>(simd, samples, band, stride),
         }
-        simd.wide_sum(squares.min(MOST_CLIPPED).to_int::<S::i32s>().cast_unsigned())
+        simd.wide_sum((squares * CLIPPED_UNITS).min(MOST_CLIPPED).to_int::<S::i32s>().cast_unsigned())
     }
 
     /// `start` plus each frequency's cosine at `x` times its value.
@@ -100,7 +102,7 @@ impl Reducer {
     }
 }
 
-/// Each block of `columns` holds four columns of four samples.
+/// Each sixteen bytes of `columns` are four columns of four samples.
 #[inline(always)]
 fn store<S: Vectors, const SIDE: usize>(simd: S, columns: S::u8s, band: &mut [u8], stride: usize) {
     let rows = simd.shuffle(columns, [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]);

@@ -23,6 +23,8 @@ use crate::pixels::{Picture, Rows, Shape};
 
 /// Bands kept for the reader of the next strip, who needs some of the same.
 const KEPT_BANDS: usize = 12;
+/// A reader comes back for no more bands than this, as earlier ones might no longer be kept.
+const PUT_OFF_BANDS: usize = 3;
 
 /// All that is needed to decode the picture at any size.
 pub struct Coded {
@@ -36,11 +38,12 @@ pub struct Coded {
 /// Each component's samples for one row of units.
 type Band = Vec<Vec<u8>>;
 
+/// Its locks are taken in this order, and before [`Stream::latest`].
 #[derive(Default)]
 struct Slot {
     /// Held while the row's Huffman codes are read.
     reading: Mutex<()>,
-    /// Held until the band is made as well.
+    /// Held from then until its blocks have been painted.
     made: Mutex<Made>,
 }
 
@@ -89,13 +92,17 @@ impl Stream {
 
     fn bands(&self, rows: Range<usize>) -> Result<Vec<Arc<Band>>> {
         self.topmost.fetch_min(rows.start, Ordering::Relaxed);
-        // Going on to the last row comes first, as other readers may be waiting for where the next one starts.
-        let reached = rows.clone().map(|row| self.reach(row)).collect::<Result<Vec<_>>>()?;
+        // Reaching the last row comes before waiting for a band, as other readers need to know where the next starts.
+        let reach = |row: usize| {
+            let is_early = row + PUT_OFF_BANDS < rows.end;
+            Ok(self.reach(row)?.or_else(|| is_early.then(|| self.band(row, None))))
+        };
+        let reached = rows.clone().map(reach).collect::<Result<Vec<_>>>()?;
         let made = |(band, row): (Option<_>, usize)| band.unwrap_or_else(|| self.band(row, None));
         Ok(reached.into_iter().zip(rows).map(made).collect())
     }
 
-    /// Decodes the scan down to the end of `row`. Gives the band unless that means waiting or decoding it again.
+    /// Decodes the scan down to the end of `row`. Gives the band if this made it, or found it ready.
     fn reach(&self, row: usize) -> Result<Option<Arc<Band>>> {
         let Some(scan) = self.coded.blocks.scan() else { return Ok(None) };
         let mut passed = None;

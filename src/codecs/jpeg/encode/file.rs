@@ -105,7 +105,7 @@ fn code(strip: &Tokens, codes: &[Code; SYMBOLS]) -> Bits {
     // A token takes at most 27 bits, so two always fit beside the bits left over. Each write is eight bytes wide.
     let mut bytes = vec![0; 4 * strip.count() + 8];
     let room = bytes.as_mut_slice();
-    // There are no vectors in it, but processors with AVX2 also have quicker shifts.
+    // There are no vectors in it, but processors with AVX2 also have BMI2's quicker shifts.
     let (done, pending, count) = vectorised(
         #[inline(always)]
         move || {

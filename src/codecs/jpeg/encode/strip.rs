@@ -19,7 +19,7 @@ pub struct StripEncoder<'a> {
     level: Level,
 }
 
-/// One component's samples for a tile, centred on zero, and repeating the picture's edges to fill it.
+/// One component's samples for a tile, centred on zero, and repeating the picture's edges to fill their blocks.
 struct Plane {
     samples: Vec<i16>,
     stride: usize,

@@ -8,7 +8,7 @@ pub const SYMBOLS: usize = 4 * 256;
 /// A token is a symbol, counted through all tables, in the low ten bits; and above it, the bits that follow
 /// its code. It is moved as four bytes, of which the last belongs to the next token.
 const TOKEN_BYTES: usize = 3;
-/// Room for a block's tokens, in which no offset of eight bits needs a check.
+/// Room for a block's tokens, where four bytes fit at any offset of eight bits, so that none needs a check.
 const BLOCK_ROOM: usize = 256 + 4;
 
 /// Where a table's symbols start. The first component has tables 0, and the rest share tables 1.

@@ -27,7 +27,7 @@ pub fn adaptive(samples: &[u8], row_bytes: usize, pixel_bytes: usize) -> Vec<u8>
     for row in samples.chunks(row_bytes) {
         let kinds: &[u8] = if above.is_some() { &[UP, LEFT, AVERAGE, PAETH] } else { &[LEFT] };
         let mut chosen = NONE;
-        let mut least = u64::MAX;
+        let mut least = u32::MAX;
         for &kind in kinds {
             let cost = apply(kind, row, above.unwrap_or(row), pixel_bytes, &mut trial);
             if cost < least {
@@ -42,8 +42,8 @@ pub fn adaptive(samples: &[u8], row_bytes: usize, pixel_bytes: usize) -> Vec<u8>
     filtered
 }
 
-/// Fills `out` with the differences, and returns the sum of their sizes.
-fn apply(kind: u8, row: &[u8], above: &[u8], step: usize, out: &mut [u8]) -> u64 {
+/// Fills `out` with the differences, and returns the sum of their sizes, which the longest row cannot overflow.
+fn apply(kind: u8, row: &[u8], above: &[u8], step: usize, out: &mut [u8]) -> u32 {
     vectorised(
         #[inline(always)]
         || {
@@ -53,7 +53,7 @@ fn apply(kind: u8, row: &[u8], above: &[u8], step: usize, out: &mut [u8]) -> u64
                 AVERAGE => subtract(row, above, step, out, |left, up, _| left.midpoint(up)),
                 _ => subtract(row, above, step, out, paeth),
             }
-            out.iter().map(|&byte| u64::from((byte as i8).unsigned_abs())).sum()
+            out.iter().map(|&byte| u32::from((byte as i8).unsigned_abs())).sum()
         },
     )
 }
