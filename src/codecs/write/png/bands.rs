@@ -70,7 +70,9 @@ pub fn of_pixels(pixels: &dyn Rows, grey: bool, effort: Effort) -> Result<Vec<Ba
     let row_bytes = shape.width as usize * pixel_bytes;
     map_strips(shape.height, rows_each(row_bytes).max(pixels.reach().saturating_mul(8)), |rows| {
         // In strips, since the rows behind a whole band may be many times its size.
-        let step = strip_rows(pixels, 1);
+        // They are of one height: a streamed source would take a short last one for read, and drop its rows.
+        let count = rows.len() as u32;
+        let step = count.div_ceil(count.div_ceil(strip_rows(pixels, 1)));
         let mut stored = Vec::with_capacity(rows.len() * row_bytes);
         for top in rows.clone().step_by(step as usize) {
             stored.extend(samples::stored(&pixels.read(top..rows.end.min(top.saturating_add(step)))?, grey));
@@ -111,5 +113,27 @@ pub fn join(bands: Vec<Band>, mut put: impl FnMut(&[&[u8]])) {
         } else {
             put(&[header, &band.blocks, EMPTY_FINAL_BLOCK, &adler.to_be_bytes()]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use super::*;
+    use crate::pixels::{Picture, Shape, map_rows};
+
+    #[test]
+    fn a_band_ends_in_no_strip_that_its_neighbours_could_cover() {
+        let shape = Shape::rgb8(1920, 2 * rows_each(3 * 1920));
+        let heights = Arc::new(Mutex::new(Vec::new()));
+        let seen = heights.clone();
+        let source = map_rows(shape, 3, move |rows| {
+            seen.lock().unwrap().push(rows.len() as u32);
+            Ok(Picture::new(shape.sized(shape.width, rows.len() as u32)))
+        });
+        of_pixels(source.as_ref(), false, Effort::Quick).unwrap();
+        let heights = heights.lock().unwrap();
+        assert!(heights.iter().all(|&height| height > 2 * source.reach()), "{heights:?}");
     }
 }
