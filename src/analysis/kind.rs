@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::error::Result;
-use crate::pixels::{Rows, luma};
+use crate::pixels::{Rows, luma, map_strips};
 
 const ROWS: u32 = 64;
 const MAX_COLUMNS: u32 = 1024;
@@ -67,7 +67,7 @@ fn sampled_rows(source: &dyn Rows) -> Result<Vec<Vec<Tone>>> {
         let pixels = source.read(y..y + 1)?;
         Ok((0..shape.width).step_by(spacing).map(|x| tone(pixels.get(x, 0))).collect())
     };
-    (0..ROWS).map(row).collect()
+    map_strips(ROWS, 1, |indices| row(indices.start))
 }
 
 /// All but a fifth at each end.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f64x4, i32x4, i32x8, u8x16, u8x32, u32x4};
+use fearless_simd::{f32x16, f64x4, f64x8, i32x4, i32x8, i32x16, u8x16, u8x64, u32x4};
 
 use super::Filter;
 use crate::pixels::simd::{BLOCK, Vectors, ZERO, load_channels, nearest, store_channels};
@@ -17,9 +17,9 @@ pub const HEADROOM: f32 = 0.8;
 /// Weights with more bits after the point would make sums that a double rounds.
 const MAX_BITS: i32 = 36;
 /// Columns of the result that are made together, so that their work stays in the cache.
-const TILE: usize = 48;
+const TILE: usize = 32;
 /// Rows that share each load of a weight.
-const ROWS: usize = 4;
+const ROWS: usize = 8;
 
 /// For each result along one axis: its first source pixel, and a fixed number of weights from there.
 pub struct Axis {
@@ -86,7 +86,7 @@ pub fn convolve<S: Vectors, T: Sample, const N: usize>(
     target: &mut [u8],
 ) {
     let zero = f64x4::splat(simd, 0.0);
-    let half = f64x4::splat(simd, 0.5);
+    let half = f64x8::splat(simd, 0.5);
     let width = across.starts.len();
     let rows = down.under(0..down.starts.len());
     let target = bytemuck::cast_slice_mut::<u8, T>(target).as_chunks_mut::<N>().0;
@@ -96,7 +96,7 @@ pub fn convolve<S: Vectors, T: Sample, const N: usize>(
     for left in (0..width).step_by(TILE) {
         let results = left..width.min(left + TILE);
         let columns = across.under(results.clone());
-        lines.resize(columns.len().next_multiple_of(2), [zero; ROWS]);
+        lines.resize(columns.len().next_multiple_of(2), [half; ROWS / 2]);
         // Copying the tile first lets the processor fetch many of its rows at once.
         let stride = lines.len() * size_of::<[T; N]>() + BLOCK;
         tile.resize(stride * narrowed.len(), 0);
@@ -106,19 +106,19 @@ pub fn convolve<S: Vectors, T: Sample, const N: usize>(
             copy[..length].copy_from_slice(&row[..length]);
         }
         for (tile, narrowed) in tile.chunks_exact(ROWS * stride).zip(narrowed.as_chunks_mut::<ROWS>().0) {
-            for (row, bytes) in tile.chunks_exact(stride).enumerate() {
-                load::<S, T, N>(simd, bytes, &mut lines, row);
+            for (pair, bytes) in tile.chunks_exact(2 * stride).enumerate() {
+                load::<S, T, N>(simd, bytes, &mut lines, pair);
             }
             for (own, x) in results.clone().enumerate() {
                 let (start, weights) = across.of(x);
-                let mut sums = [half; ROWS];
+                let mut sums = [half; ROWS / 2];
                 for (pixels, &weight) in lines[start - columns.start..].iter().zip(weights) {
-                    for row in 0..ROWS {
-                        sums[row] = pixels[row].mul_add(weight, sums[row]);
+                    for pair in 0..ROWS / 2 {
+                        sums[pair] = pixels[pair].mul_add(weight, sums[pair]);
                     }
                 }
-                for row in 0..ROWS {
-                    narrowed[row][own] = clipped(sums[row]).floor();
+                for (pair, sum) in sums.into_iter().enumerate() {
+                    (narrowed[2 * pair][own], narrowed[2 * pair + 1][own]) = clipped(sum).floor().split();
                 }
             }
         }
@@ -127,14 +127,16 @@ pub fn convolve<S: Vectors, T: Sample, const N: usize>(
             let (start, weights) = down.of(y);
             let mut pixels = [[0; 4]; TILE];
             for (group, pixels) in pixels.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-                let mut sums = [half; GROUP];
+                let mut sums = [half; GROUP / 2];
                 for (row, &weight) in narrowed[start - rows.start..].iter().zip(weights) {
-                    for (sum, pixel) in sums.iter_mut().zip(&row.as_chunks::<GROUP>().0[group]) {
-                        *sum = pixel.mul_add(weight, *sum);
+                    let pairs = row.as_chunks::<GROUP>().0[group].as_chunks().0;
+                    for (sum, &[first, second]) in sums.iter_mut().zip(pairs) {
+                        *sum = first.combine(second).mul_add(weight, *sum);
                     }
                 }
-                for (pair, sums) in pixels.as_chunks_mut::<2>().0.iter_mut().zip(sums.as_chunks::<2>().0) {
-                    let levels: i32x8<S> = clipped(sums[0]).floor().narrow(clipped(sums[1]).floor()).to_int();
+                for (pair, sum) in pixels.as_chunks_mut::<2>().0.iter_mut().zip(sums) {
+                    let (first, second) = clipped(sum).floor().split();
+                    let levels: i32x8<S> = first.narrow(second).to_int();
                     let (first, second): (u32x4<S>, _) = levels.cast_unsigned().split();
                     first.relaxed_narrow(second).store_slice(pair.as_flattened_mut());
                 }
@@ -168,33 +170,37 @@ fn straight<S: Vectors, T: Sample, const N: usize>(simd: S, pixels: &[[u16; 4]; 
 }
 
 #[inline(always)]
-fn clipped<S: Simd>(levels: f64x4<S>) -> f64x4<S> {
+fn clipped<S: Simd>(levels: f64x8<S>) -> f64x8<S> {
     levels.max(0.0).min(f64::from(u16::MAX))
 }
 
-/// Sets one `row` of `lines` to the pixels at the start of `bytes`, on the 16-bit scale, two at a time.
+/// Sets one `pair` of rows in `lines` to the two rows of `bytes`, on the 16-bit scale, two columns at a time.
 #[inline(always)]
 fn load<S: Simd, T: Sample, const N: usize>(
     simd: S,
     bytes: &[u8],
-    lines: &mut [[f64x4<S>; ROWS]],
-    row: usize,
+    lines: &mut [[f64x8<S>; ROWS / 2]],
+    pair: usize,
 ) {
     let size = size_of::<[T; N]>();
     // Doubling a byte multiplies it by 257.
-    let levels = u8x32::from_fn(simd, |at| match at % 4 {
-        byte @ 0..2 => (at / BLOCK * size + at / 4 % 4 * size_of::<T>() + byte % size_of::<T>()) as u8,
+    let levels = u8x64::from_fn(simd, |at| match at % 4 {
+        byte @ 0..2 => (at / (2 * BLOCK) * size + at / 4 % 4 * size_of::<T>() + byte % size_of::<T>()) as u8,
         _ => ZERO,
     });
-    let alphas = u8x32::from_fn(simd, |at| 12 + at as u8 % 4);
-    let is_alpha = i32x8::block_splat(i32x4::load_array(simd, [0, 0, 0, 1])).simd_eq(1);
-    for (pair, bytes) in lines.as_chunks_mut::<2>().0.iter_mut().zip(bytes.windows(BLOCK).step_by(2 * size)) {
-        let samples = u8x32::block_splat(u8x16::from_slice(simd, bytes)).swizzle_dyn_within_blocks(levels);
-        let mut pixels: f32x8<S> = i32x8::from_bytes(samples).to_float();
+    let alphas = u8x64::from_fn(simd, |at| 12 + at as u8 % 4);
+    let is_alpha = i32x16::block_splat(i32x4::load_array(simd, [0, 0, 0, 1])).simd_eq(1);
+    let (upper, lower) = bytes.split_at(bytes.len() / 2);
+    for (index, columns) in lines.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+        let under = 2 * size * index..2 * size * index + BLOCK;
+        let rows =
+            u8x16::from_slice(simd, &upper[under.clone()]).combine(u8x16::from_slice(simd, &lower[under]));
+        let samples = rows.combine(rows).swizzle_dyn_within_blocks(levels);
+        let mut pixels: f32x16<S> = i32x16::from_bytes(samples).to_float();
         if N == 4 {
             let factors = pixels.swizzle_dyn_within_blocks(alphas) * (1.0 / u16::FULL) * HEADROOM;
-            pixels = (pixels * is_alpha.select(f32x8::splat(simd, HEADROOM), factors)).round_ties_even();
+            pixels = (pixels * is_alpha.select(f32x16::splat(simd, HEADROOM), factors)).round_ties_even();
         }
-        (pair[0][row], pair[1][row]) = pixels.widen();
+        (columns[0][pair], columns[1][pair]) = pixels.widen();
     }
 }
