@@ -190,12 +190,8 @@ pub fn read_padded(source: &dyn Rows, rows: Range<u32>, margin: u32) -> Result<P
     if strip.height() == height {
         return Ok(strip);
     }
-    let mut padded = Picture::new(shape.sized(shape.width, height));
-    for y in 0..height {
-        let wanted = (rows.start + y).saturating_sub(margin).min(real.end - 1);
-        padded.row_mut(y).copy_from_slice(strip.row(wanted - real.start));
-    }
-    Ok(padded)
+    let row = |y: u32| strip.row((rows.start + y).saturating_sub(margin).min(real.end - 1) - real.start);
+    Ok(Picture::from_rows(shape.sized(shape.width, height), (0..height).map(row)))
 }
 
 /// A source of `shape` whose rows `read` computes on demand, with the given [`Rows::reach`].

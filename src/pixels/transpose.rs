@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::simd::{
-    BLOCK, Level, MOST_BLOCKS, SLACK, SimdBase, Vectors, WITHOUT_GAPS, ZERO, dispatch, store_pixels, widen,
+    BLOCK, Level, SLACK, SimdBase, Vectors, WITHOUT_GAPS, ZERO, dispatch, store_pixels, widen,
 };
 use super::{Picture, Rows, Sample, Source, by_layout, map_rows, strip_rows};
 use crate::base::error::Result;
@@ -38,13 +38,13 @@ pub fn transposed(source: &dyn Rows, mirror_x: bool, mirror_y: bool) -> Result<S
 
 /// Fills `tile` with the columns of `strip`, each from the bottom up if `reversed`.
 fn turn_strip<T: Sample, const N: usize>(level: Level, strip: &Picture, reversed: bool, tile: &mut [u8]) {
-    let (width, height) = (strip.width() as usize, strip.height() as usize);
+    let width = strip.width() as usize;
     let mut rows: Vec<&[[T; N]]> = strip.pixels().chunks(width).collect();
     if reversed {
         rows.reverse();
     }
     let mut done = 0;
-    if size_of::<T>() == 1 && height.is_multiple_of(4 * MOST_BLOCKS) {
+    if size_of::<T>() == 1 {
         let bytes: Vec<&[u8]> = rows.iter().map(|row| bytemuck::cast_slice(row.as_flattened())).collect();
         done = dispatch!(level, simd => turn_vector::<_, N>(simd, &bytes, tile)).unwrap_or(0);
     }
@@ -61,6 +61,9 @@ fn turn_scalar<T: Sample, const N: usize>(rows: &[&[[T; N]]], columns: Range<usi
 /// Turns squares of four 8-bit pixels, each spread to 32 bits. Returns how many columns it did.
 #[inline(always)]
 fn turn_vector<S: Vectors, const N: usize>(simd: S, rows: &[&[u8]], tile: &mut [u8]) -> usize {
+    if !rows.len().is_multiple_of(S::LANES) {
+        return 0;
+    }
     let count = (rows[0].len() / N).saturating_sub(SLACK) / 4 * 4;
     let line = rows.len() * N;
     for (x, lines) in (0..count).step_by(4).zip(tile.chunks_exact_mut(4 * line)) {
@@ -88,8 +91,8 @@ mod tests {
     use super::*;
     use crate::pixels::Shape;
 
-    fn agree<const N: usize>() {
-        let shape = Shape { alpha: N == 4, ..Shape::rgb8(43, 16) };
+    fn agree<const N: usize>(height: u32) {
+        let shape = Shape { alpha: N == 4, ..Shape::rgb8(43, height) };
         let mut random = fastrand::Rng::with_seed(6);
         let strip = Picture::from_samples(shape, (0..shape.pixels() * N).map(|_| random.u8(..)).collect());
         let turned = |level| {
@@ -104,7 +107,9 @@ mod tests {
 
     #[test]
     fn the_vector_kernel_matches_the_scalar_one() {
-        agree::<3>();
-        agree::<4>();
+        for height in [5, 12, 16, 24] {
+            agree::<3>(height);
+            agree::<4>(height);
+        }
     }
 }

@@ -129,10 +129,9 @@ fn cover(source: &Source, Target { bounds, mask }: Target, colour: [f32; 4]) -> 
         colour: [f32; 4],
     ) {
         let solid = std::array::from_fn(|channel| T::from_unit(colour[channel]));
-        let rows = picture.pixels_mut::<T, N>().chunks_mut(view.width as usize);
-        for (y, row) in part.rows().zip(rows.skip((part.y - view.y) as usize)) {
+        for (y, row) in picture.rows_within::<T, N>(view, part) {
             let is_covered = |&x: &u32| mask.is_none_or(|mask| mask.row(y)[x as usize] > 0);
-            part.columns().filter(is_covered).for_each(|x| row[(x - view.x) as usize] = solid);
+            part.columns().filter(is_covered).for_each(|x| row[(x - part.x) as usize] = solid);
         }
     }
     let bytes = mask.as_ref().map_or(0, |mask| mask.weights.len());
